@@ -1,1 +1,3 @@
+mod wgsl;
+
 fn main() {}

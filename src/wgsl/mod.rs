@@ -1,0 +1,3 @@
+//! WGSL, with the imports and flags of WESL and naga_oil.
+
+mod syntax;
