@@ -1,0 +1,3 @@
+//! Slang, and HLSL as a dialect of it.
+
+mod syntax;
