@@ -1,3 +1,5 @@
+mod spirv;
+
 mod wgsl;
 
 fn main() {}

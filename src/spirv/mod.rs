@@ -1,0 +1,4 @@
+//! SPIR-V, as assembly text and as binaries.
+
+mod grammar;
+mod module;

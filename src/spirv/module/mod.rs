@@ -1,0 +1,197 @@
+//! A module as the rules see it, whether it came from text or from a binary.
+
+mod globals;
+mod instruction;
+mod part;
+
+use rustc_hash::FxHashMap;
+
+pub use globals::{Applied, EntryPoint, Globals};
+pub use instruction::{Instruction, Place};
+pub use part::{LOCAL, Part, Record, Slot, decode_string};
+
+use super::grammar::{AddressingModel, Capability, Environment, ExtendedSet, Extension, MemoryModel, Op, Version};
+use globals::Annotation;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Id {
+    pub word: u32,
+    /// The body that numbered it, or 0.
+    pub part: u32,
+}
+
+impl Id {
+    pub const NONE: Self = Self { word: 0, part: 0 };
+}
+
+/// A view of the globals and of some of the bodies: none to check the globals, one to check a function, and all for
+/// the few rules that follow values across calls. Every `OpFunction` is among the globals, so it is always in view.
+pub struct Module<'m> {
+    pub shared: &'m Globals,
+    /// In order.
+    bodies: &'m [&'m Part],
+    /// With several bodies in view, the one that defines each id that the globals can name.
+    owners: FxHashMap<u32, &'m Part>,
+}
+
+impl<'m> Module<'m> {
+    pub fn new(shared: &'m Globals, bodies: &'m [&'m Part]) -> Self {
+        let mut owners = FxHashMap::default();
+        if bodies.len() > 1 {
+            for &body in bodies.iter().rev() {
+                owners.extend(body.definitions.keys().filter(|&word| word & LOCAL == 0).map(|&word| (word, body)));
+            }
+        }
+        Self { shared, bodies, owners }
+    }
+
+    pub fn environment(&self) -> Environment {
+        self.shared.environment
+    }
+
+    pub fn is_vulkan(&self) -> bool {
+        self.environment().is_vulkan()
+    }
+
+    pub fn version(&self) -> Version {
+        self.shared.version
+    }
+
+    /// Whether the capability is declared or implied.
+    pub fn has(&self, capability: Capability) -> bool {
+        self.shared.index.capabilities.contains(&capability)
+    }
+
+    pub fn has_any(&self, capabilities: &[Capability]) -> bool {
+        capabilities.iter().any(|&capability| self.has(capability))
+    }
+
+    pub fn has_extension(&self, extension: Extension) -> bool {
+        self.shared.index.extensions.contains(&extension)
+    }
+
+    pub fn addressing_model(&self) -> Option<AddressingModel> {
+        self.shared.index.models.map(|models| models.0)
+    }
+
+    pub fn memory_model(&self) -> Option<MemoryModel> {
+        self.shared.index.models.map(|models| models.1)
+    }
+
+    /// The operand of `OpSamplerImageAddressingModeNV`.
+    pub fn sampler_image_width(&self) -> Option<u32> {
+        self.shared.index.sampler_image_width
+    }
+
+    pub fn extended_set(&self, import: Id) -> Option<ExtendedSet> {
+        self.shared.index.sets.get(&import).copied()
+    }
+
+    pub fn is_forward_pointer(&self, id: Id) -> bool {
+        self.shared.index.forward_pointers.contains(&id)
+    }
+
+    pub fn entry_points(&self) -> &'m [EntryPoint] {
+        &self.shared.index.entry_points
+    }
+
+    /// The `OpExecutionMode`s and `OpExecutionModeId`s of a function.
+    pub fn modes(&'m self, function: Id) -> impl Iterator<Item = Instruction<'m>> + Clone {
+        self.shared.index.modes.get(&function).into_iter().flatten().map(|&index| self.global(index))
+    }
+
+    /// The definition of an id, if it is in view and no error was found in it.
+    pub fn def(&'m self, id: Id) -> Option<Instruction<'m>> {
+        self.declaration(id).filter(|definition| !definition.is_faulty())
+    }
+
+    /// The definition of an id, even if it is faulty.
+    pub fn declaration(&'m self, id: Id) -> Option<Instruction<'m>> {
+        let find = |part: &'m Part| Some(Instruction { module: self, part, index: *part.definitions.get(&id.word)? });
+        if id.part != 0 {
+            return find(self.part(id.part)?);
+        }
+        find(&self.shared.part).or_else(|| match self.bodies {
+            [only] => find(only),
+            _ => find(self.owners.get(&id.word)?),
+        })
+    }
+
+    pub fn part(&self, number: u32) -> Option<&'m Part> {
+        match number {
+            0 => Some(&self.shared.part),
+            _ => self.bodies.binary_search_by_key(&number, |body| body.number).ok().map(|index| self.bodies[index]),
+        }
+    }
+
+    fn body_of(&self, header: u32) -> Option<&'m Part> {
+        self.bodies.binary_search_by_key(&header, |body| body.header).ok().map(|index| self.bodies[index])
+    }
+
+    pub fn at(&'m self, place: Place) -> Option<Instruction<'m>> {
+        Some(Instruction { module: self, part: self.part(place.part)?, index: place.index })
+    }
+
+    pub fn global(&'m self, index: u32) -> Instruction<'m> {
+        Instruction { module: self, part: &self.shared.part, index }
+    }
+
+    fn instructions_in(&'m self, part: &'m Part) -> impl DoubleEndedIterator<Item = Instruction<'m>> + Clone {
+        (0..part.records.len() as u32).map(move |index| Instruction { module: self, part, index })
+    }
+
+    /// Everything outside the bodies of functions, in order: graphs and each `OpFunction` too.
+    pub fn globals(&'m self) -> impl DoubleEndedIterator<Item = Instruction<'m>> + Clone {
+        self.instructions_in(&self.shared.part)
+    }
+
+    /// The `OpFunction` of each body in view.
+    pub fn functions(&'m self) -> impl Iterator<Item = Instruction<'m>> + Clone {
+        self.bodies.iter().map(|body| self.global(body.header))
+    }
+
+    /// Everything in view, in order.
+    pub fn instructions(&'m self) -> impl Iterator<Item = Instruction<'m>> {
+        self.globals().flat_map(|global| {
+            let body = (global.op() == Op::Function).then(|| global.body());
+            std::iter::once(global).chain(body.into_iter().flatten())
+        })
+    }
+
+    fn annotations(&self, id: Id) -> &'m [Annotation] {
+        self.shared.index.decorations.get(&id).map_or(&[], Vec::as_slice)
+    }
+
+    fn applied(&'m self, annotations: &'m [Annotation]) -> impl Iterator<Item = Applied<'m>> + Clone {
+        let apply =
+            |it: &Annotation| Applied { decoration: it.decoration, member: it.member, source: self.global(it.source) };
+        annotations.iter().map(apply)
+    }
+
+    /// The decorations of an id, then those of its members.
+    pub fn decorations(&'m self, id: Id) -> impl Iterator<Item = Applied<'m>> + Clone {
+        self.applied(self.annotations(id))
+    }
+
+    pub fn member_decorations(&'m self, id: Id, member: u32) -> impl Iterator<Item = Applied<'m>> + Clone {
+        let all = self.annotations(id);
+        let rest = &all[all.partition_point(|it| it.member < Some(member))..];
+        self.applied(&rest[..rest.partition_point(|it| it.member == Some(member))])
+    }
+
+    /// What `OpName` calls an id, or `OpMemberName` one of its members.
+    pub fn debug_name(&'m self, id: Id, member: Option<u32>) -> Option<String> {
+        let naming = self.global(*self.shared.index.names.get(&(id, member))?);
+        Some(naming.string(naming.operand_count() - 1)).filter(|name| !name.is_empty())
+    }
+
+    /// An id as its author wrote it. In a binary, its `OpName` or its number.
+    pub fn name(&'m self, id: Id) -> String {
+        let written = self.part(id.part).and_then(|part| part.names.get(((id.word & !LOCAL) as usize).checked_sub(1)?));
+        match (written, self.debug_name(id, None)) {
+            (Some(name), _) => format!("%{name}"),
+            (None, Some(name)) => format!("%{}_{}", name.replace(|c: char| !c.is_ascii_alphanumeric(), "_"), id.word),
+            (None, None) => format!("%{}", id.word),
+        }
+    }
+}
