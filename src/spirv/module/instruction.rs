@@ -1,7 +1,7 @@
 //! A handle on one instruction.
 
 use std::fmt;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::part::{LOCAL, Part, Record, Slot, decode_string};
 use super::{Applied, Id, Module};
@@ -186,6 +186,11 @@ impl<'m> Instruction<'m> {
     /// Whether the result, or one of its members, has the decoration.
     pub fn has_decoration(self, decoration: Decoration) -> bool {
         self.decorations().any(|applied| applied.decoration == decoration)
+    }
+
+    /// Where the type rules remember what a type is made of.
+    pub fn makeup(self) -> &'m AtomicU32 {
+        &self.record().makeup
     }
 
     pub fn is_malformed(self) -> bool {

@@ -1,6 +1,6 @@
 //! The storage of instructions: a module has one part for what lies outside functions, and one for each function.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
 use rowan::TextRange;
 use rustc_hash::FxHashMap;
@@ -32,6 +32,8 @@ pub struct Record {
     pub is_malformed: bool,
     /// Set while the part is built, once an error is found that would make the result's users fail too.
     pub(super) faulty: AtomicBool,
+    /// For a type, what it is made of: 0 until that is first asked.
+    pub(super) makeup: AtomicU32,
 }
 
 impl Record {
@@ -63,7 +65,8 @@ impl Part {
             self.definitions.entry(result).or_insert(self.records.len() as u32);
         }
         let (words, slots) = (words..self.words.len() as u32, slots..self.slots.len() as u32);
-        self.records.push(Record { op, result, words, slots, range, is_malformed, faulty: AtomicBool::new(false) });
+        let (faulty, makeup) = (AtomicBool::new(false), AtomicU32::new(0));
+        self.records.push(Record { op, result, words, slots, range, is_malformed, faulty, makeup });
     }
 
     pub fn words_of(&self, record: &Record) -> &[u32] {
