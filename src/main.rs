@@ -1,5 +1,6 @@
-mod spirv;
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-mod wgsl;
-
-fn main() {}
+fn main() -> std::process::ExitCode {
+    shaderlens::run()
+}

@@ -1,3 +1,5 @@
 //! Slang, and HLSL as a dialect of it.
 
 mod syntax;
+
+pub use crate::pending::Pending as Slang;

@@ -2,3 +2,5 @@
 
 mod grammar;
 mod module;
+
+pub use crate::pending::Pending as Spirv;

@@ -75,30 +75,68 @@ pub(crate) enum DeclKind {
     Variable(Variable),
     Parameter(Variable),
     Function(Function),
-    Property { ty: ExprId, accessors: List<DeclId> },
+    Property {
+        ty: ExprId,
+        accessors: List<DeclId>,
+    },
     /// A struct, class, interface or enum.
-    Aggregate { kind: AggregateKind, bases: List<ExprId>, members: List<DeclId> },
-    EnumCase { value: Option<ExprId> },
-    Extension { target: ExprId, bases: List<ExprId>, members: List<DeclId> },
+    Aggregate {
+        kind: AggregateKind,
+        bases: List<ExprId>,
+        members: List<DeclId>,
+    },
+    EnumCase {
+        value: Option<ExprId>,
+    },
+    Extension {
+        target: ExprId,
+        bases: List<ExprId>,
+        members: List<DeclId>,
+    },
     /// `cbuffer Name { ... }` and its kin. Without an instance name, its members are in the enclosing scope.
-    Buffer { kind: BufferKind, members: List<DeclId>, instance: Option<Name> },
+    Buffer {
+        kind: BufferKind,
+        members: List<DeclId>,
+        instance: Option<Name>,
+    },
     /// `typedef`, `typealias` and `using Name = Type`.
-    Alias { ty: ExprId },
-    AssociatedType { bounds: List<ExprId> },
+    Alias {
+        ty: ExprId,
+    },
+    AssociatedType {
+        bounds: List<ExprId>,
+    },
     /// A generic's type parameter, or a global `type_param`.
-    TypeParameter { bounds: List<ExprId>, default: Option<ExprId>, is_pack: bool },
+    TypeParameter {
+        bounds: List<ExprId>,
+        default: Option<ExprId>,
+        is_pack: bool,
+    },
     /// `let N : int`, `int N`, or a global `__generic_value_param`.
-    ValueParameter { ty: Option<ExprId>, default: Option<ExprId>, is_pack: bool },
+    ValueParameter {
+        ty: Option<ExprId>,
+        default: Option<ExprId>,
+        is_pack: bool,
+    },
     /// `namespace a.b { }` is one inside another.
-    Namespace { members: List<DeclId> },
+    Namespace {
+        members: List<DeclId>,
+    },
     /// `using namespace a.b;` or `using a.b;`.
-    Using { target: ExprId },
+    Using {
+        target: ExprId,
+    },
     /// `import a.b_c;` is named `a.b_c`; `import "a/b.slang";` is named `a/b.slang`, and is quoted.
-    Reference { kind: ReferenceKind, is_quoted: bool },
+    Reference {
+        kind: ReferenceKind,
+        is_quoted: bool,
+    },
     /// Parsed, and of no meaning to us: `syntax`, `__require_capability`, `__constraint` and the like.
     Other,
     /// `attribute_syntax [name(parameters)] : Class;`
-    AttributeSyntax { parameters: List<DeclId> },
+    AttributeSyntax {
+        parameters: List<DeclId>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -263,35 +301,83 @@ pub(crate) enum ExprKind {
     Literal(Literal),
     Paren(ExprId),
     /// `base.name`, `base::name` or `base->name`. The name is empty while it is being typed.
-    Member { base: ExprId, name: Name, access: Access },
+    Member {
+        base: ExprId,
+        name: Name,
+        access: Access,
+    },
     /// `base<arguments>`
-    Generic { base: ExprId, arguments: List<ExprId> },
-    Call { callee: ExprId, arguments: List<ExprId> },
+    Generic {
+        base: ExprId,
+        arguments: List<ExprId>,
+    },
+    Call {
+        callee: ExprId,
+        arguments: List<ExprId>,
+    },
     /// A subscript, or an array type; `T[]` has no indices.
-    Index { base: ExprId, indices: List<ExprId> },
-    Unary { op: UnaryOp, operand: ExprId },
+    Index {
+        base: ExprId,
+        indices: List<ExprId>,
+    },
+    Unary {
+        op: UnaryOp,
+        operand: ExprId,
+    },
     /// `A & B` on interfaces is `BitAnd`.
-    Binary { op: BinaryOp, op_loc: Loc, left: ExprId, right: ExprId },
+    Binary {
+        op: BinaryOp,
+        op_loc: Loc,
+        left: ExprId,
+        right: ExprId,
+    },
     /// `=`, or with an operator `+=` and its kin.
-    Assign { op: Option<BinaryOp>, op_loc: Loc, target: ExprId, value: ExprId },
-    Conditional { condition: ExprId, then: ExprId, otherwise: ExprId },
+    Assign {
+        op: Option<BinaryOp>,
+        op_loc: Loc,
+        target: ExprId,
+        value: ExprId,
+    },
+    Conditional {
+        condition: ExprId,
+        then: ExprId,
+        otherwise: ExprId,
+    },
     /// `(ty) operand`
-    Cast { ty: ExprId, operand: ExprId },
-    Is { value: ExprId, ty: ExprId },
-    As { value: ExprId, ty: ExprId },
+    Cast {
+        ty: ExprId,
+        operand: ExprId,
+    },
+    Is {
+        value: ExprId,
+        ty: ExprId,
+    },
+    As {
+        value: ExprId,
+        ty: ExprId,
+    },
     /// `{ a, b }`
     InitializerList(List<ExprId>),
     /// `()`. As in C, `(a, b)` is the comma operator, before language version 2026.
     Tuple(List<ExprId>),
     /// `(parameters) => body`. An expression for a body is wrapped in a `Return`.
-    Lambda { parameters: List<DeclId>, body: StmtId },
+    Lambda {
+        parameters: List<DeclId>,
+        body: StmtId,
+    },
     /// A keyword that takes operands: `sizeof`, `alignof`, `countof`, `try`, `no_diff`, `fwd_diff`, `bwd_diff`, `new`,
     /// `expand`, `each`, `__getAddress`, ...
-    Keyword { keyword: Symbol, operands: List<ExprId> },
+    Keyword {
+        keyword: Symbol,
+        operands: List<ExprId>,
+    },
     /// `T*`
     Pointer(ExprId),
     /// A type with keywords, where no declaration takes them: `RWTexture2D<unorm float4>`.
-    Modified { keywords: List<Name>, ty: ExprId },
+    Modified {
+        keywords: List<Name>,
+        ty: ExprId,
+    },
     /// The type declared in place by `struct S { } s;`. It is also listed just before the variable.
     Declared(DeclId),
 }
@@ -307,9 +393,15 @@ pub(crate) enum Access {
 pub(crate) enum Literal {
     Bool(bool),
     /// The type follows from the suffix and the magnitude. A character is a `UInt`.
-    Int { value: u64, ty: IntType },
+    Int {
+        value: u64,
+        ty: IntType,
+    },
     /// The bits of an `f64`.
-    Float { bits: u64, ty: FloatType },
+    Float {
+        bits: u64,
+        ty: FloatType,
+    },
     /// Without quotes and escapes; neighbours are joined.
     String(Symbol),
     NullPtr,
@@ -432,21 +524,50 @@ pub(crate) enum StmtKind {
     /// Declares into the enclosing block.
     Declare(List<DeclId>),
     Expr(ExprId),
-    If { condition: ExprId, then: StmtId, otherwise: Option<StmtId> },
+    If {
+        condition: ExprId,
+        then: StmtId,
+        otherwise: Option<StmtId>,
+    },
     /// `if (let name = value)`: the variable holds what the optional value wraps.
-    IfLet { variable: DeclId, then: StmtId, otherwise: Option<StmtId> },
-    For { start: Option<StmtId>, condition: Option<ExprId>, step: Option<ExprId>, body: StmtId },
+    IfLet {
+        variable: DeclId,
+        then: StmtId,
+        otherwise: Option<StmtId>,
+    },
+    For {
+        start: Option<StmtId>,
+        condition: Option<ExprId>,
+        step: Option<ExprId>,
+        body: StmtId,
+    },
     /// `$for (variable in Range(start, end))`
-    CompileTimeFor { variable: DeclId, range: List<ExprId>, body: StmtId },
-    While { condition: ExprId, body: StmtId },
-    DoWhile { body: StmtId, condition: ExprId },
+    CompileTimeFor {
+        variable: DeclId,
+        range: List<ExprId>,
+        body: StmtId,
+    },
+    While {
+        condition: ExprId,
+        body: StmtId,
+    },
+    DoWhile {
+        body: StmtId,
+        condition: ExprId,
+    },
     /// The body is a block, with `Case` and `Default` among its statements.
-    Switch { value: ExprId, body: StmtId },
+    Switch {
+        value: ExprId,
+        body: StmtId,
+    },
     Case(ExprId),
     Default,
     /// `__target_switch` or `__stage_switch`: a block for each run of cases.
     TargetSwitch(List<StmtId>),
-    Labeled { label: Name, body: StmtId },
+    Labeled {
+        label: Name,
+        body: StmtId,
+    },
     Break(Option<Name>),
     Continue,
     Return(Option<ExprId>),
@@ -454,7 +575,11 @@ pub(crate) enum StmtKind {
     Defer(StmtId),
     Throw(ExprId),
     /// `do body catch (parameter) handler`
-    Catch { body: StmtId, parameter: Option<DeclId>, handler: StmtId },
+    Catch {
+        body: StmtId,
+        parameter: Option<DeclId>,
+        handler: StmtId,
+    },
 }
 
 impl Decl {

@@ -1,0 +1,16 @@
+//! `shaderlens.toml`, the editors' settings and the flags: one type, in layers.
+
+mod language;
+mod options;
+mod project;
+mod resolver;
+mod settings;
+#[cfg(test)]
+mod tests;
+mod vscode;
+
+pub use language::{Family, Language};
+pub use options::{Define, Dialect, Level, Options, SpirvOptions, Target, WgslOptions, canonical_code};
+pub use project::{FILE_NAME, Mistake, ProjectFile, schema};
+pub use resolver::Resolver;
+pub use settings::Settings;

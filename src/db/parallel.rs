@@ -1,0 +1,47 @@
+//! Spreads cold work over the cores.
+
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
+
+use super::Db;
+
+/// The stack of every thread that runs queries. Only the pages in use take memory.
+pub const STACK_BYTES: usize = 256 << 20;
+
+/// Cached answers come back sooner than another thread wakes.
+const WORTH_SHARING: Duration = Duration::from_millis(2);
+const ITEMS_BETWEEN_LOOKS: usize = 8;
+
+struct Forked(Box<dyn Db>);
+
+impl Clone for Forked {
+    fn clone(&self) -> Self {
+        Self(self.0.fork())
+    }
+}
+
+/// Maps `items` in order, on all cores once the work proves slow.
+///
+/// Never call it inside a query: salsa would not see what the other threads read.
+pub fn par_map<T: Sync, R: Send>(db: &dyn Db, items: &[T], work: impl Fn(&dyn Db, &T) -> R + Sync + Send) -> Vec<R> {
+    let (start, mut results) = (Instant::now(), Vec::with_capacity(items.len()));
+    for item in items {
+        let done = results.len();
+        if (done < ITEMS_BETWEEN_LOOKS || done % ITEMS_BETWEEN_LOOKS == 0) && start.elapsed() > WORTH_SHARING {
+            break;
+        }
+        results.push(work(db, item));
+    }
+    if results.len() < items.len() {
+        start_pool();
+        let rest = items[results.len()..].par_iter();
+        results.par_extend(rest.map_with(Forked(db.fork()), |db, item| work(&*db.0, item)));
+    }
+    results
+}
+
+fn start_pool() {
+    static POOL: std::sync::Once = std::sync::Once::new();
+    POOL.call_once(|| _ = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global());
+}

@@ -1,0 +1,42 @@
+//! Rules that mean the same in every language.
+
+super::rules! {
+    /// The text does not follow the language's grammar.
+    ///
+    /// The message says what was expected. The rest of the file is still checked.
+    SYNTAX = Error "syntax";
+
+    /// A name is used that nothing in scope declares.
+    ///
+    /// Check its spelling, or declare or import it.
+    UNDEFINED_NAME = Error "undefined-name";
+
+    /// One name is declared twice in the same scope.
+    ///
+    /// Rename or remove one of the two. The note shows the first.
+    DUPLICATE_NAME = Error "duplicate-name";
+
+    /// An imported module or included file was not found.
+    ///
+    /// Check its spelling, and the `search-paths` setting or the `-I` flags. Names that may come from it get no
+    /// further errors.
+    UNRESOLVED_IMPORT = Error "unresolved-import";
+
+    /// The input is past one of shaderlens's limits on size, nesting or expansion.
+    ///
+    /// The message names the limit. The limits lie well above real use, so look for a cycle or a runaway generator.
+    LIMIT_EXCEEDED = Error "limit-exceeded";
+
+    /// This code is switched off by a condition, and is not checked.
+    ///
+    /// Set the macro or flag in `defines` or with `-D`, or choose another variant.
+    INACTIVE_CODE = Hint "inactive-code";
+
+    /// Nothing uses this declaration.
+    UNUSED = Hint "unused";
+
+    /// A configuration file has a mistake.
+    ///
+    /// In an editor, the last good configuration stays in force until it is mended.
+    INVALID_CONFIGURATION = Error "invalid-configuration";
+}

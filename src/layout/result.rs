@@ -1,0 +1,101 @@
+//! A shape with every offset worked out.
+
+use std::sync::Arc;
+
+use smol_str::SmolStr;
+
+use super::{MatrixOrder, Scalar, StructShape};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Layout {
+    /// A runtime-sized array counts one element.
+    pub size: u64,
+    pub align: u64,
+    pub kind: LayoutKind,
+}
+
+#[derive(Clone, Debug, Eq)]
+pub enum LayoutKind {
+    Scalar(Scalar),
+    Vector { scalar: Scalar, count: u8 },
+    Matrix { scalar: Scalar, rows: u8, columns: u8, order: MatrixOrder, stride: u64 },
+    Array { element: Arc<Layout>, length: Option<u64>, stride: u64 },
+    Struct { shape: Arc<StructShape>, members: Vec<Member> },
+}
+
+/// Compares structs by their shapes and their own members' places, so that no comparison is exponential.
+impl PartialEq for LayoutKind {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Scalar(a), Self::Scalar(b)) => a == b,
+            (Self::Vector { scalar, count }, Self::Vector { scalar: s, count: c }) => (scalar, count) == (s, c),
+            (
+                Self::Matrix { scalar, rows, columns, order, stride },
+                Self::Matrix { scalar: a, rows: b, columns: c, order: d, stride: e },
+            ) => (scalar, rows, columns, order, stride) == (a, b, c, d, e),
+            (Self::Array { element, length, stride }, Self::Array { element: e, length: l, stride: s }) => {
+                (length, stride, element) == (l, s, e)
+            }
+            (Self::Struct { shape, members }, Self::Struct { shape: s, members: m }) => {
+                let place = |member: &Member| (member.offset, member.size, member.align);
+                shape == s && members.iter().map(place).eq(m.iter().map(place))
+            }
+            _ => false,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Member {
+    pub name: SmolStr,
+    pub type_name: SmolStr,
+    /// From the start of the struct that directly holds it.
+    pub offset: u64,
+    /// These two include what the member's attributes ask for; `layout` has its type's own.
+    pub size: u64,
+    pub align: u64,
+    pub layout: Arc<Layout>,
+}
+
+/// A run of bytes that no member uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Padding {
+    pub offset: u64,
+    pub size: u64,
+}
+
+impl Layout {
+    /// Empty for anything but a struct.
+    pub fn members(&self) -> &[Member] {
+        match &self.kind {
+            LayoutKind::Struct { members, .. } => members,
+            _ => &[],
+        }
+    }
+
+    /// The element of an array of any rank, or else the layout itself.
+    pub fn innermost_element(&self) -> &Self {
+        match &self.kind {
+            LayoutKind::Array { element, .. } => element.innermost_element(),
+            _ => self,
+        }
+    }
+
+    /// The runs between and after a struct's own members, in order.
+    pub fn padding(&self) -> Vec<Padding> {
+        let mut used: Vec<_> = self.members().iter().map(|member| (member.offset, member.layout.size)).collect();
+        if used.is_empty() {
+            return Vec::new();
+        }
+        used.sort_unstable();
+        used.push((self.size, 0));
+        let (mut end, mut runs) = (0, Vec::new());
+        for (offset, size) in used {
+            if offset > end {
+                runs.push(Padding { offset: end, size: offset - end });
+            }
+            end = end.max(offset.saturating_add(size));
+        }
+        runs
+    }
+}

@@ -1,0 +1,29 @@
+//! Text, the places in it, and how editors count them.
+
+mod read;
+mod source;
+mod spelling;
+
+pub use read::{LARGEST_FILE, decode, read_bytes, read_text, too_large};
+pub use rowan::{TextRange, TextSize};
+pub use source::{Encoding, Position, Source};
+pub use spelling::nearest;
+
+/// "1 byte", "2 bytes": a count with its regular English noun.
+pub fn counted<N: std::fmt::Display + PartialEq + From<u8>>(count: N, noun: &str) -> String {
+    let ending = if count == N::from(1) { "" } else { "s" };
+    format!("{count} {noun}{ending}")
+}
+
+/// The smallest single edit that turns `old` into `new`: a range of `old`, and what replaces it.
+pub fn difference<'a>(old: &str, new: &'a str) -> (TextRange, &'a str) {
+    let same = |(a, b): &(char, char)| a == b;
+    let front: usize = old.chars().zip(new.chars()).take_while(same).map(|(a, _)| a.len_utf8()).sum();
+    let ends = old[front..].chars().rev().zip(new[front..].chars().rev());
+    let back: usize = ends.take_while(same).map(|(a, _)| a.len_utf8()).sum();
+    (range_of(front..old.len() - back), &new[front..new.len() - back])
+}
+
+pub fn range_of(bytes: std::ops::Range<usize>) -> TextRange {
+    TextRange::new(TextSize::new(bytes.start as u32), TextSize::new(bytes.end as u32))
+}
