@@ -1,15 +1,15 @@
 //! The grammar's tree, over preprocessed tokens, in arenas.
 //!
 //! A file's declarations are one [`Ast`], and each function body is another, parsed late. Ids belong to the `Ast` that
-//! they came from. Types are expressions, since the grammar cannot tell them apart. No tree is deeper than
-//! [`MAX_DEPTH`], so a walk over one may recurse.
+//! they came from. Types are expressions, since the grammar cannot tell them apart. A tree's depth is
+//! limited (see [`MAX_DEPTH`]), so a walk over one may recurse.
 
 use std::ops::Index;
 
 pub(crate) use super::location::Loc;
 pub(crate) use super::symbol::Symbol;
 
-/// The greatest depth of a tree. Chains of operators and of `else if` count towards it.
+/// The longest chain of operators, or of `else if`.
 pub(crate) const MAX_DEPTH: u32 = 2048;
 
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -60,11 +60,15 @@ pub(crate) struct Decl {
     pub name: Name,
     /// From the first modifier to the end of the header.
     pub loc: Loc,
+    /// The last token.
+    pub end: Loc,
     /// The declaration that holds this one as a member, parameter, generic parameter or accessor.
     pub parent: Option<DeclId>,
     pub modifiers: Modifiers,
     /// From `<...>`, `__generic<...>` or `template<...>`, and `where`.
     pub generics: Option<Box<Generics>>,
+    /// Only in the standard library. Elsewhere, comments are read from the source tree.
+    pub doc: Option<Symbol>,
     /// A syntax error lies in this declaration, so parts of it (members, parameters) may be missing.
     pub is_broken: bool,
 }
@@ -277,6 +281,8 @@ pub(crate) enum Semantic {
     Register { register: Name, space: Option<Name>, loc: Loc },
     /// `: packoffset(c1.y)`
     PackOffset { register: Name, component: Option<Name>, loc: Loc },
+    /// `: read(stages)` or `: write(stages)`
+    PayloadAccess(Name),
     /// `: 3`
     BitField { width: u64, loc: Loc },
 }
@@ -595,8 +601,38 @@ impl Decl {
         }
     }
 
+    pub(crate) fn parameters(&self) -> &[DeclId] {
+        match &self.kind {
+            DeclKind::Function(Function { parameters, .. }) | DeclKind::AttributeSyntax { parameters } => parameters,
+            _ => &[],
+        }
+    }
+
     pub(crate) fn generic_parameters(&self) -> &[DeclId] {
         self.generics.as_ref().map_or(&[], |generics| &generics.parameters)
+    }
+}
+
+impl ExprKind {
+    /// Visits the expressions directly inside this one. Those in a lambda belong to its statements.
+    pub(crate) fn for_each_operand(&self, mut visit: impl FnMut(ExprId)) {
+        use ExprKind::*;
+        match self {
+            Error | Opaque(_) | Name(_) | GlobalName(_) | This | Literal(_) | Lambda { .. } | Declared(_) => {}
+            Paren(only) | Pointer(only) | Member { base: only, .. } => visit(*only),
+            Unary { operand: only, .. } | Modified { ty: only, .. } => visit(*only),
+            Generic { base, arguments: rest } | Call { callee: base, arguments: rest } | Index { base, indices: rest } => {
+                visit(*base);
+                rest.iter().copied().for_each(visit);
+            }
+            Binary { left, right, .. }
+            | Assign { target: left, value: right, .. }
+            | Cast { ty: left, operand: right }
+            | Is { value: left, ty: right }
+            | As { value: left, ty: right } => [*left, *right].into_iter().for_each(visit),
+            Conditional { condition, then, otherwise } => [*condition, *then, *otherwise].into_iter().for_each(visit),
+            InitializerList(all) | Tuple(all) | Keyword { operands: all, .. } => all.iter().copied().for_each(visit),
+        }
     }
 }
 
