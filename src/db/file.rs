@@ -86,6 +86,10 @@ impl File {
         *self.content(db) != Content::Missing
     }
 
+    pub fn is_binary(self, db: &dyn Db) -> bool {
+        matches!(self.content(db), Content::Binary(_))
+    }
+
     /// Not for queries, unless the file is [`Family::Plain`].
     pub fn source(self, db: &dyn Db) -> &Source {
         &self.document(db).source

@@ -16,7 +16,7 @@ pub use database::Database;
 pub use file::{Content, Document, File, Piece};
 pub use folder::{Entry, normalize, walk};
 pub use parallel::{STACK_BYTES, par_map};
-pub use span::{Location, Span};
+pub use span::{Location, Locator, Span};
 
 use crate::config::Family;
 

@@ -1,7 +1,9 @@
 //! Places that survive edits elsewhere, and how they turn into places in the text.
 
+use rustc_hash::FxHashMap;
+
 use super::cut::{Cut, Hole};
-use super::{Content, Db, File, Piece};
+use super::{Db, File, Piece};
 use crate::text::{TextRange, TextSize};
 
 /// A range of a piece's own text, in which each hole is one byte wide.
@@ -52,12 +54,48 @@ impl Cut {
     }
 }
 
-/// The piece's cut and where it starts in the file, unless it has left the text.
-fn find(db: &dyn Db, piece: Piece) -> Option<(&Cut, TextSize)> {
-    let Some(parent) = piece.parent(db) else { return Some((&piece.file(db).pieces(db).root, TextSize::new(0))) };
-    let (cut, start) = find(db, parent)?;
-    let hole = cut.holes.get(parent.children(db).iter().position(|child| *child == piece)?)?;
-    Some((&hole.cut, start + hole.start))
+/// Turns spans into locations, and remembers where each piece lies. Not for queries: the answers change with every
+/// edit above them.
+pub struct Locator<'db> {
+    db: &'db dyn Db,
+    /// Each piece's cut and where it starts in the file.
+    found: FxHashMap<Piece, (&'db Cut, TextSize)>,
+    searches: usize,
+}
+
+/// Past so many searches among a piece's children, it is quicker to note them all.
+const SEARCHES_BEFORE_INDEXING: usize = 32;
+
+impl<'db> Locator<'db> {
+    pub fn new(db: &'db dyn Db) -> Self {
+        Self { db, found: FxHashMap::default(), searches: 0 }
+    }
+
+    /// `None` if the piece has left the text.
+    fn find(&mut self, piece: Piece) -> Option<(&'db Cut, TextSize)> {
+        if let Some(known) = self.found.get(&piece) {
+            return Some(*known);
+        }
+        let db = self.db;
+        let Some(parent) = piece.parent(db) else { return Some((&piece.file(db).pieces(db).root, TextSize::new(0))) };
+        let (cut, start) = self.find(parent)?;
+        let index = parent.children(db).iter().position(|child| *child == piece)?;
+        self.searches += 1;
+        let noted = if self.searches > SEARCHES_BEFORE_INDEXING { &cut.holes[..] } else { &cut.holes[index..=index] };
+        self.found.extend(noted.iter().map(|hole| (hole.cut.piece, (&hole.cut, start + hole.start))));
+        self.found.get(&piece).copied()
+    }
+
+    pub fn locate(&mut self, span: Span) -> Option<Location> {
+        let file = span.piece.file(self.db);
+        if file.is_binary(self.db) {
+            return Some(Location { file, range: span.range });
+        }
+        let (cut, start) = self.find(span.piece)?;
+        let text = file.text(self.db);
+        let place = |own| TextSize::new(text.floor_char_boundary((start + cut.to_whole(own)).into()) as u32);
+        Some(Location { file, range: TextRange::new(place(span.range.start()), place(span.range.end())) })
+    }
 }
 
 impl Span {
@@ -65,16 +103,15 @@ impl Span {
         Self { piece, range }
     }
 
-    /// Not for queries: the answer changes with every edit above the span.
+    /// Not for queries. For many spans, a [`Locator`] is quicker.
     pub fn locate(self, db: &dyn Db) -> Option<Location> {
-        let file = self.piece.file(db);
-        if matches!(file.content(db), Content::Binary(_)) {
-            return Some(Location { file, range: self.range });
-        }
-        let (cut, start) = find(db, self.piece)?;
-        let text = file.text(db);
-        let place = |own| TextSize::new(text.floor_char_boundary((start + cut.to_whole(own)).into()) as u32);
-        Some(Location { file, range: TextRange::new(place(self.range.start()), place(self.range.end())) })
+        Locator::new(db).locate(self)
+    }
+}
+
+impl Location {
+    pub fn text(self, db: &dyn Db) -> &str {
+        self.file.text(db).get(std::ops::Range::<usize>::from(self.range)).unwrap_or_default()
     }
 }
 

@@ -1,0 +1,99 @@
+//! `shaderlens check`.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use rustc_hash::FxHashSet;
+
+use super::arguments::{Check, CheckFormat};
+use super::inputs::{Input, Inputs};
+use super::{Outcome, Status, fail, note, print_json, print_styled, report, sarif};
+use crate::db::{Db, par_map};
+use crate::diagnostic::Severity;
+use crate::front_ends;
+use crate::ide::diagnostics::{self, Finding};
+use crate::text::counted;
+
+/// Fewer files are done before a progress bar could be read.
+const FILES_FOR_PROGRESS: usize = 20;
+
+pub fn run(arguments: &Check) -> Outcome {
+    let mut inputs = Inputs::new(&arguments.shader)?;
+    once(arguments, &mut inputs)
+}
+
+fn once(arguments: &Check, inputs: &mut Inputs) -> Outcome {
+    let (mut status, mut files, mut listed) = (Status::Clean, Vec::new(), FxHashSet::default());
+    for path in &arguments.paths {
+        match inputs.expand(path, |_| false) {
+            Ok(found) => files.extend(found.into_iter().filter(|input| listed.insert(input.path.clone()))),
+            Err(reason) => status = fail(&reason),
+        }
+    }
+    files.iter().try_for_each(|input| inputs.require_variant(input))?;
+    let named: Vec<_> = files.iter().map(|input| (input, inputs.name(&input.path))).collect();
+    let db: &dyn Db = &*inputs.db;
+
+    let progress = if files.len() < FILES_FOR_PROGRESS { ProgressBar::hidden() } else { progress_bar(files.len()) };
+    let results = par_map(db, &named, |db, (input, name)| {
+        let result = check_file(db, input, name);
+        progress.inc(1);
+        result
+    });
+    progress.finish_and_clear();
+
+    let mut seen = FxHashSet::default();
+    let configurations = files.iter().filter_map(|input| inputs.configuration(input)).filter(|file| seen.insert(*file));
+    let mut findings: Vec<_> = configurations.flat_map(|file| diagnostics::check(db, file)).collect();
+    for result in results {
+        match result {
+            Ok(found) => findings.extend(found),
+            Err(reason) => status = fail(&reason),
+        }
+    }
+    // A header's mistake is found through every file that includes it.
+    let mut seen = FxHashSet::default();
+    findings.retain(|one| {
+        (arguments.hints || one.severity != Severity::Hint) && seen.insert((one.place, one.rule, one.message.clone()))
+    });
+
+    match arguments.format {
+        CheckFormat::Human => print_styled(&report::human(inputs, &findings))?,
+        CheckFormat::Json => print_json(&report::json(inputs, &findings))?,
+        CheckFormat::Sarif => print_json(&sarif::log(inputs, &findings))?,
+    };
+    if arguments.format == CheckFormat::Human && status != Status::Failed {
+        note(&summary(files.len(), &findings));
+    }
+    if arguments.unknown_share {
+        note(&unknown_share(db, &files));
+    }
+    Ok(status.max(report::status(&findings)))
+}
+
+fn check_file(db: &dyn Db, input: &Input, name: &str) -> Result<Vec<Finding>, String> {
+    let check = || Inputs::read(db, input, name).map(|file| diagnostics::check(db, file));
+    catch_unwind(AssertUnwindSafe(check))
+        .unwrap_or_else(|_| Err(format!("an internal error stopped the check of `{name}`; please report it")))
+}
+
+/// It is drawn only if standard error is a terminal.
+fn progress_bar(files: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("checking {wide_bar} {pos}/{len}");
+    ProgressBar::new(files as u64).with_style(style.expect("the template is well formed"))
+}
+
+fn summary(files: usize, findings: &[Finding]) -> String {
+    let count = |severity| findings.iter().filter(|one| one.severity == severity).count();
+    let (errors, warnings) = (counted(count(Severity::Error), "error"), counted(count(Severity::Warning), "warning"));
+    format!("checked {}: {errors}, {warnings}", counted(files, "file"))
+}
+
+fn unknown_share(db: &dyn Db, files: &[Input]) -> String {
+    let counts = par_map(db, files, |db, input| {
+        let file = db.file(&input.path, input.family);
+        front_ends::of_file(db, file).map_or((0, 0), |front_end| front_end.expression_census(db, file))
+    });
+    let (unknown, all) = counts.iter().fold((0, 0), |sum, count| (sum.0 + count.0, sum.1 + count.1));
+    format!("{unknown} of {all} expressions have an unknown type ({:.2}%)", 100.0 * unknown as f64 / all.max(1) as f64)
+}

@@ -1,0 +1,88 @@
+//! `shaderlens layout`, `bindings` and `disassemble`.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::arguments::{Bindings, Format, Layout, LayoutFormat, Shader};
+use super::inputs::Inputs;
+use super::report::{self, printable};
+use super::{Outcome, Status, draw, note, print, print_json, print_styled};
+use crate::config::Language;
+use crate::db::{Db, File};
+use crate::diagnostic::Severity;
+use crate::front_ends;
+use crate::ide::{bindings, diagnostics, layouts};
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Json<'a> {
+    Structs(Vec<layouts::StructReport<'a, ()>>),
+    Bindings(Vec<bindings::BindingReport<'a, ()>>),
+}
+
+/// What is shown of a file with errors may be wrong, so they go to standard error and set the exit status.
+pub fn report_errors(inputs: &Inputs, file: File) -> Status {
+    let mut errors = diagnostics::check(&*inputs.db, file);
+    errors.retain(|finding| finding.severity == Severity::Error);
+    if !errors.is_empty() {
+        note(report::human(inputs, &errors).trim_end());
+    }
+    report::status(&errors)
+}
+
+pub fn layout(arguments: &Layout) -> Outcome {
+    let mut inputs = Inputs::new(&arguments.shader)?;
+    let file = inputs.shader(&arguments.file)?;
+    let (db, status): (&dyn Db, _) = (&*inputs.db, report_errors(&inputs, file));
+    let name = inputs.name(file.path(db));
+    let structs = match layouts::structs(db, file, arguments.name.as_deref(), arguments.rules) {
+        Ok(structs) => structs,
+        Err(_) if status == Status::ErrorsFound => Vec::new(),
+        Err(reason) => return Err(format!("cannot lay out `{name}`: {reason}")),
+    };
+    match arguments.format {
+        LayoutFormat::Json => {
+            print_json(&Json::Structs(structs.iter().map(|it| layouts::report(it, |_| None)).collect()))?
+        }
+        LayoutFormat::Svg => print(&draw::svg(&structs))?,
+        LayoutFormat::Human => {
+            let show = |info| printable(&layouts::table(info, None, usize::MAX)) + &draw::terminal(info);
+            print_styled(&structs.iter().map(show).collect::<Vec<_>>().join("\n"))?
+        }
+    };
+    if structs.is_empty() && arguments.format == LayoutFormat::Human && status == Status::Clean {
+        note(&format!("`{name}` declares no struct"));
+    }
+    Ok(status)
+}
+
+pub fn bindings(arguments: &Bindings) -> Outcome {
+    let mut inputs = Inputs::new(&arguments.shader)?;
+    let file = inputs.shader(&arguments.file)?;
+    let (db, status): (&dyn Db, _) = (&*inputs.db, report_errors(&inputs, file));
+    let resources = front_ends::of_file(db, file).map(|front_end| front_end.bindings(db, file)).unwrap_or_default();
+    let rows = resources.iter().map(|resource| &resource.binding);
+    match arguments.format {
+        Format::Json => _ = print_json(&Json::Bindings(rows.map(|row| bindings::report(row, None)).collect()))?,
+        Format::Human if resources.is_empty() => note(&format!("`{}` binds no resource", inputs.name(file.path(db)))),
+        Format::Human => _ = print(&printable(&bindings::table(rows)))?,
+    }
+    Ok(status)
+}
+
+pub fn disassemble(path: &Path) -> Outcome {
+    let mut shader = Shader::default();
+    shader.language = Some(Language::Spirv);
+    let mut inputs = Inputs::new(&shader)?;
+    let file = inputs.shader(path)?;
+    let db: &dyn Db = &*inputs.db;
+    let front_end = front_ends::of_file(db, file).ok_or("SPIR-V has no front end")?;
+    match front_end.disassemble(db, file) {
+        Ok(disassembly) => print(&disassembly.text),
+        Err(reason) => {
+            super::fail(&format!("cannot disassemble `{}`: {reason}", inputs.name(file.path(db))));
+            Ok(Status::ErrorsFound)
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Diagnostics as a SARIF 2.1.0 log, for code scanning.
+
+use std::path::Path;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value, json};
+use tower_lsp_server::ls_types::Uri;
+
+use super::inputs::Inputs;
+use super::report::{Place, Places};
+use crate::db::Location;
+use crate::diagnostic::{Fix, Rule, Severity};
+use crate::ide::catalogue;
+use crate::ide::diagnostics::Finding;
+
+const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+
+pub fn log(inputs: &Inputs, findings: &[Finding]) -> Value {
+    let places = Places::new(inputs);
+    let mut rules: Vec<_> = findings.iter().map(|finding| finding.rule).collect();
+    rules.sort_by_key(|rule| rule.code);
+    rules.dedup();
+    let result = |finding: &Finding| {
+        let help = finding.help.as_ref().map(|help| format!("\n{help}")).unwrap_or_default();
+        let related = finding.related.iter().enumerate().map(|(id, (place, note))| {
+            json!({ "id": id, "physicalLocation": physical_location(&places.of(*place)), "message": message(note) })
+        });
+        let mut fixes: Vec<_> = finding.fixes.iter().map(|one| fix(&places, one)).collect();
+        fixes.dedup();
+        json!({
+            "ruleId": finding.rule.code,
+            "ruleIndex": rules.partition_point(|rule| rule.code < finding.rule.code),
+            "level": level(finding.severity),
+            "message": message(&format!("{}{help}", finding.message)),
+            "locations": [{ "physicalLocation": physical_location(&places.of(finding.place)) }],
+            "relatedLocations": related.collect::<Vec<_>>(),
+            "fixes": fixes,
+        })
+    };
+    let driver = json!({
+        "name": env!("CARGO_PKG_NAME"),
+        "version": env!("CARGO_PKG_VERSION"),
+        "rules": rules.iter().map(|rule| descriptor(rule)).collect::<Vec<_>>(),
+    });
+    json!({
+        "$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{
+            "tool": { "driver": driver },
+            "columnKind": "unicodeCodePoints",
+            "newlineSequences": ["\r\n", "\n", "\r"],
+            "results": findings.iter().map(result).collect::<Vec<_>>(),
+        }],
+    })
+}
+
+fn descriptor(rule: &Rule) -> Value {
+    json!({
+        "id": rule.code,
+        "shortDescription": message(&catalogue::summary(rule)),
+        "fullDescription": message(&rule.explanation()),
+        "help": message(&rule.explanation()),
+        "defaultConfiguration": { "level": level(rule.severity) },
+    })
+}
+
+fn level(severity: Severity) -> &'static str {
+    match severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Info | Severity::Hint => "note",
+    }
+}
+
+/// In SARIF, braces make a placeholder and `[a](b)` makes a link.
+fn message(text: &str) -> Value {
+    json!({ "text": text.replace('{', "{{").replace('}', "}}").replace("](", "\\](") })
+}
+
+fn artifact_location(file: &str) -> Value {
+    let absolute = Some(Path::new(file)).filter(|path| path.is_absolute()).and_then(Uri::from_file_path);
+    let relative = || utf8_percent_encode(&file.replace(std::path::MAIN_SEPARATOR, "/"), ESCAPED_IN_PATHS).to_string();
+    json!({ "uri": absolute.map_or_else(relative, |uri| uri.as_str().into()) })
+}
+
+fn region(place: &Place) -> Value {
+    match place.byte_offset {
+        Some(offset) => json!({ "byteOffset": offset }),
+        None => json!({
+            "startLine": place.line,
+            "startColumn": place.column,
+            "endLine": place.end_line,
+            "endColumn": place.end_column,
+        }),
+    }
+}
+
+fn physical_location(place: &Place) -> Value {
+    json!({ "artifactLocation": artifact_location(&place.file), "region": region(place) })
+}
+
+fn fix(places: &Places<'_>, fix: &Fix<Location>) -> Value {
+    let mut edits: Vec<_> = fix.edits.iter().map(|(location, text)| (places.of(*location), text)).collect();
+    edits.sort_by(|a, b| a.0.file.cmp(&b.0.file));
+    let change = |edits: &[(Place, &String)]| {
+        let replacement =
+            |(place, text): &(Place, _)| json!({ "deletedRegion": region(place), "insertedContent": { "text": text } });
+        let replacements: Vec<_> = edits.iter().map(replacement).collect();
+        json!({ "artifactLocation": artifact_location(&edits[0].0.file), "replacements": replacements })
+    };
+    let changes: Vec<_> = edits.chunk_by(|a, b| a.0.file == b.0.file).map(change).collect();
+    json!({ "description": message(&fix.title), "artifactChanges": changes })
+}

@@ -1,0 +1,95 @@
+//! A file's diagnostics as the user sees them: placed, filtered by the configuration and by comments, and in order.
+
+use rustc_hash::FxHashSet;
+
+use super::catalogue;
+use crate::config::{FILE_NAME, Family, Level, ProjectFile, Settings, canonical_code};
+use crate::db::{Content, Db, File, Location, Locator};
+use crate::diagnostic::{Diagnostic, Severity, shared};
+use crate::front_ends;
+use crate::text::TextRange;
+
+pub type Finding = Diagnostic<Location>;
+
+/// For one file. Nobody reads more, and an editor chokes on them.
+pub const MOST_FINDINGS: usize = 1000;
+
+const ALLOW_MARK: &str = "shaderlens: allow(";
+
+/// A finding may lie in a file that this one includes.
+pub fn check(db: &dyn Db, file: File) -> Vec<Finding> {
+    let start = Location { file, range: TextRange::default() };
+    if let Content::Refused(reason) = file.content(db) {
+        return vec![Finding::new(shared::LIMIT_EXCEEDED, start, format!("this file is not checked: {reason}"))];
+    }
+    let settings = file.settings(db);
+    let mut findings: Vec<_> = unfiltered(db, file).into_iter().filter_map(|one| weigh(settings, one)).collect();
+    if findings.len() > MOST_FINDINGS {
+        findings.sort_by_key(|one| (one.severity, one.place.range.start()));
+    }
+    let mut seen = FxHashSet::default();
+    let mut wanted = findings
+        .into_iter()
+        .filter(|one| seen.insert((one.place, one.rule, one.message.clone())) && !is_allowed_by_comment(db, one));
+    let mut kept: Vec<_> = wanted.by_ref().take(MOST_FINDINGS).collect();
+    if wanted.next().is_some_and(|next| next.severity != Severity::Hint) {
+        let message = format!("only the first {MOST_FINDINGS} problems in this file are shown");
+        kept.push(Finding::new(shared::LIMIT_EXCEEDED, start, message).severity(Severity::Info));
+    }
+    kept.sort_by_key(|one| (one.place.file != file, one.place.file.path(db), one.place.range.start(), one.severity));
+    kept
+}
+
+fn unfiltered(db: &dyn Db, file: File) -> Vec<Finding> {
+    if file.family(db) == Family::Plain && file.path(db).ends_with(FILE_NAME) {
+        return check_configuration(db, file);
+    }
+    let found = front_ends::of_file(db, file).map(|front_end| front_end.diagnostics(db, file)).unwrap_or_default();
+    let mut locator = Locator::new(db);
+    found.into_iter().filter_map(|one| one.map_places(|span| locator.locate(span))).collect()
+}
+
+fn check_configuration(db: &dyn Db, file: File) -> Vec<Finding> {
+    let at = |range, message| Finding::new(shared::INVALID_CONFIGURATION, Location { file, range }, message);
+    match ProjectFile::parse(file.text(db)) {
+        Err(mistake) => vec![at(mistake.range, mistake.message)],
+        // Only a warning, so that a project can name a rule of a later release.
+        Ok(project) => (project.rule_codes.iter())
+            .filter_map(|(code, range)| Some(at(*range, catalogue::require_known(code).err()?)))
+            .map(|finding| finding.severity(Severity::Warning))
+            .collect(),
+    }
+}
+
+/// Gives the finding the severity that the configuration asks for. The compiler's number is the narrower, so it wins.
+fn weigh(settings: &Settings, finding: Finding) -> Option<Finding> {
+    let level = finding.compiler_code.and_then(|code| settings.rules.get(code));
+    let severity = match level.or_else(|| settings.rules.get(finding.rule.code)) {
+        None => finding.severity,
+        Some(Level::Allow) => return None,
+        Some(Level::Hint) => Severity::Hint,
+        Some(Level::Info) => Severity::Info,
+        Some(Level::Warning) => Severity::Warning,
+        Some(Level::Error) => Severity::Error,
+    };
+    Some(finding.severity(severity))
+}
+
+/// The comment stands on the finding's first line, or alone on the line above.
+fn is_allowed_by_comment(db: &dyn Db, finding: &Finding) -> bool {
+    let source = finding.place.file.source(db);
+    let number = source.line_of(finding.place.range.start());
+    let line = |number| &source.text()[source.line(number)];
+    let is_comment = |line: &&str| ["//", "/*", ";"].iter().any(|opener| line.trim_start().starts_with(opener));
+    let above = number.checked_sub(1).map(line).filter(is_comment);
+    let lists = above.into_iter().chain([line(number)]).flat_map(|line| line.split(ALLOW_MARK).skip(1));
+    let codes = lists.filter_map(|list| list.split_once(')')).flat_map(|(list, _)| list.split(','));
+    codes
+        .map(|code| canonical_code(code.trim()))
+        .any(|code| code == finding.rule.code || finding.compiler_code == Some(&code))
+}
+
+/// The comment's text that silences `finding`, without the language's comment mark.
+pub fn allowance(finding: &Finding) -> String {
+    format!("{ALLOW_MARK}{})", finding.rule.code)
+}
