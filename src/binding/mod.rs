@@ -1,5 +1,15 @@
 //! Slots, sets and their allocation. Knows no language.
 
+mod allocator;
+mod slots;
+#[cfg(test)]
+mod tests;
+mod usage;
+pub mod webgpu;
+
+pub use allocator::{Allocator, Leaf, Place, Start, collisions};
+pub use usage::{Class, Fault, Length, MAX_RESOURCES, Usage};
+
 /// Where one resource is bound.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Binding {

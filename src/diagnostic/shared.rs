@@ -27,6 +27,23 @@ super::rules! {
     /// The message names the limit. The limits lie well above real use, so look for a cycle or a runaway generator.
     LIMIT_EXCEEDED = Error "limit-exceeded";
 
+    /// One struct lays out differently in two buffers that hold it, or on two of the project's `targets`.
+    ///
+    /// One struct on the host cannot match both. Reorder or pad the members until the layouts agree, or keep a host
+    /// struct for each.
+    LAYOUT_DIFFERS = Warning "layout-differs";
+
+    /// A fragment shader's input does not match the output of the vertex shader that feeds it.
+    ///
+    /// Each input needs an output at the same location, of the same type. The pipeline is refused otherwise, or the
+    /// input holds another value than its name suggests.
+    STAGE_MISMATCH = Warning "stage-mismatch";
+
+    /// The shader needs more than WebGPU's default limits allow.
+    ///
+    /// It runs only on a device that was requested with a higher limit, which not every adapter offers.
+    WEBGPU_LIMIT = Warning "webgpu-limit";
+
     /// This code is switched off by a condition, and is not checked.
     ///
     /// Set the macro or flag in `defines` or with `-D`, or choose another variant.

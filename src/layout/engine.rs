@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
+use self::LayoutError::Overflow;
 use super::{Layout, LayoutKind, MatrixOrder, Member, Rules, Scalar, Shape, StructShape};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,10 +33,6 @@ pub struct Engine {
     structs: FxHashMap<Arc<StructShape>, Arc<Layout>>,
 }
 
-fn round_up(value: u64, align: u64) -> Result<u64, LayoutError> {
-    value.checked_next_multiple_of(align).ok_or(LayoutError::Overflow)
-}
-
 impl Engine {
     pub fn new(rules: Rules) -> Self {
         Self { rules, structs: FxHashMap::default() }
@@ -43,11 +40,14 @@ impl Engine {
 
     pub fn lay_out(&mut self, shape: &Shape) -> Result<Arc<Layout>, LayoutError> {
         let layout = match *shape {
-            Shape::Scalar(scalar) => Layout { kind: LayoutKind::Scalar(scalar), ..self.vector(scalar, 1) },
+            Shape::Scalar(scalar) => {
+                Layout { kind: LayoutKind::Scalar(self.rules.stored(scalar)), ..self.vector(scalar, 1) }
+            }
             Shape::Vector { scalar, count } => self.vector(scalar, count),
             Shape::Matrix { scalar, rows, columns, order } => {
                 let (count, length) = if order == MatrixOrder::ColumnMajor { (rows, columns) } else { (columns, rows) };
                 let (size, align, stride) = self.repeat(&self.vector(scalar, count), length.into())?;
+                let scalar = self.rules.stored(scalar);
                 Layout { size, align, kind: LayoutKind::Matrix { scalar, rows, columns, order, stride } }
             }
             Shape::Array { ref element, length } => {
@@ -62,40 +62,49 @@ impl Engine {
     }
 
     fn vector(&self, scalar: Scalar, count: u8) -> Layout {
-        let (bytes, lanes) = (u64::from(scalar.bytes), u64::from(count));
-        let is_aligned = matches!(self.rules, Rules::Wgsl | Rules::Std140 | Rules::Std430);
-        let align = if is_aligned { bytes * lanes.next_power_of_two() } else { bytes };
-        Layout { size: bytes * lanes, align, kind: LayoutKind::Vector { scalar, count } }
+        let scalar = self.rules.stored(scalar);
+        let (size, align) = self.rules.vector(scalar, count);
+        Layout { size, align, kind: LayoutKind::Vector { scalar, count } }
     }
 
-    fn least_aggregate_align(&self) -> u64 {
-        if self.rules == Rules::Std140 { 16 } else { 1 }
+    /// The size of an aggregate whose last part ends at `end`.
+    fn close(&self, end: u64, align: u64) -> Result<u64, LayoutError> {
+        if self.rules.pads_tail() { end.checked_next_multiple_of(align).ok_or(Overflow) } else { Ok(end) }
     }
 
     /// The size, alignment and stride of `length` elements in a row.
     fn repeat(&self, element: &Layout, length: u64) -> Result<(u64, u64, u64), LayoutError> {
-        let align = element.align.max(self.least_aggregate_align());
-        let stride = round_up(element.size, align)?;
-        Ok((stride.checked_mul(length).ok_or(LayoutError::Overflow)?, align, stride))
+        let align = element.align.max(self.rules.aggregate_align());
+        let stride = element.size.checked_next_multiple_of(align).ok_or(Overflow)?;
+        let Some(last) = length.checked_sub(1) else { return Ok((0, align, stride)) };
+        let end = stride.checked_mul(last).and_then(|start| start.checked_add(element.size)).ok_or(Overflow)?;
+        Ok((self.close(end, align)?, align, stride))
     }
 
     fn structure(&mut self, shape: &Arc<StructShape>) -> Result<Arc<Layout>, LayoutError> {
         if let Some(known) = self.structs.get(shape) {
             return Ok(known.clone());
         }
-        let (mut end, mut struct_align, mut members) = (0, self.least_aggregate_align(), Vec::new());
+        let (mut next, mut end, mut struct_align) = (0, 0, self.rules.aggregate_align());
+        let mut members = Vec::with_capacity(shape.fields.len());
         for field in &shape.fields {
             let layout = self.lay_out(&field.shape)?;
-            let align = field.explicit_align.unwrap_or(layout.align);
             let size = field.explicit_size.unwrap_or(layout.size);
-            let offset = field.explicit_offset.map_or_else(|| round_up(end, align), Ok)?;
-            end = end.max(offset.checked_add(size).ok_or(LayoutError::Overflow)?);
+            // What takes no bytes moves nothing.
+            let align = field.explicit_align.unwrap_or(if size == 0 { 1 } else { layout.align });
+            let offset = field.explicit_offset.or_else(|| self.rules.place(next, size, align)).ok_or(Overflow)?;
+            next = offset.checked_add(size).ok_or(Overflow)?;
+            end = end.max(next);
             struct_align = struct_align.max(align);
+            if field.ends_base {
+                next = self.close(end, struct_align)?;
+                end = next;
+            }
             let (name, type_name) = (field.name.clone(), field.type_name.clone());
             members.push(Member { name, type_name, offset, size, align, layout });
         }
         let kind = LayoutKind::Struct { shape: shape.clone(), members };
-        let layout = Arc::new(Layout { size: round_up(end, struct_align)?, align: struct_align, kind });
+        let layout = Arc::new(Layout { size: self.close(end, struct_align)?, align: struct_align, kind });
         self.structs.insert(shape.clone(), layout.clone());
         Ok(layout)
     }

@@ -1,10 +1,14 @@
 //! Shapes, and the rules that pack them into bytes. Knows no language.
 
+mod advice;
 mod engine;
 mod result;
 mod rules;
 mod shape;
+#[cfg(test)]
+mod tests;
 
+pub use advice::{Difference, Reordering, first_difference, tighter_order};
 pub use engine::{Engine, LayoutError, lay_out};
 pub use result::{Layout, LayoutKind, Member, Padding};
 pub use rules::Rules;

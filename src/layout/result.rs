@@ -73,6 +73,17 @@ impl Layout {
         }
     }
 
+    /// Of an array's outermost dimension.
+    pub fn stride(&self) -> Option<u64> {
+        if let LayoutKind::Array { stride, .. } = self.kind { Some(stride) } else { None }
+    }
+
+    /// Whether it is, or ends in, a runtime-sized array.
+    pub fn is_runtime_sized(&self) -> bool {
+        matches!(self.kind, LayoutKind::Array { length: None, .. })
+            || self.members().last().is_some_and(|last| last.layout.is_runtime_sized())
+    }
+
     /// The element of an array of any rank, or else the layout itself.
     pub fn innermost_element(&self) -> &Self {
         match &self.kind {

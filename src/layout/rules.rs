@@ -1,5 +1,10 @@
 //! The sets of packing rules.
 
+use super::{Scalar, ScalarKind};
+
+/// The bytes in one of Direct3D's constant registers, and the least alignment of an aggregate in std140.
+const REGISTER: u64 = 16;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, clap::ValueEnum)]
 pub enum Rules {
     Wgsl,
@@ -26,5 +31,48 @@ impl Rules {
             Self::Cuda => "cuda",
             Self::C => "c",
         }
+    }
+
+    /// The scalar as it is stored.
+    pub(super) fn stored(self, scalar: Scalar) -> Scalar {
+        match (scalar.kind, self) {
+            (ScalarKind::Bool, Self::Metal | Self::Cuda | Self::C) => Scalar { bytes: 1, ..scalar },
+            (ScalarKind::Bool, _) => Scalar { bytes: 4, ..scalar },
+            _ => scalar,
+        }
+    }
+
+    /// The size and alignment of `count` stored scalars in a vector.
+    pub(super) fn vector(self, scalar: Scalar, count: u8) -> (u64, u64) {
+        let (bytes, count) = (u64::from(scalar.bytes), u64::from(count));
+        let (size, rounded) = (bytes * count, bytes * count.next_power_of_two());
+        match self {
+            Self::Wgsl | Self::Std140 | Self::Std430 => (size, rounded),
+            Self::Scalar | Self::D3dCbuffer | Self::D3dStructured | Self::C => (size, bytes),
+            Self::Metal => (rounded, rounded),
+            // CUDA builds these from pairs of halves.
+            Self::Cuda if scalar.kind == ScalarKind::Float && bytes == 2 && count > 2 => (rounded, 4),
+            Self::Cuda if count == 3 => (size, bytes),
+            Self::Cuda => (size, rounded.min(16)),
+        }
+    }
+
+    /// The least alignment of an array, a matrix or a struct.
+    pub(super) fn aggregate_align(self) -> u64 {
+        if matches!(self, Self::Std140 | Self::D3dCbuffer) { REGISTER } else { 1 }
+    }
+
+    /// Whether an aggregate's size is a multiple of its alignment. If not, the next member may start in its tail.
+    pub fn pads_tail(self) -> bool {
+        !matches!(self, Self::Scalar | Self::D3dCbuffer | Self::D3dStructured)
+    }
+
+    /// Where a member goes when the one before it ends at `end`. `None` on overflow.
+    pub(super) fn place(self, end: u64, size: u64, align: u64) -> Option<u64> {
+        let offset = end.checked_next_multiple_of(align)?;
+        if self == Self::D3dCbuffer && size > REGISTER - offset % REGISTER {
+            return offset.checked_next_multiple_of(REGISTER);
+        }
+        Some(offset)
     }
 }

@@ -61,12 +61,23 @@ pub struct Field {
     pub shape: Shape,
     pub explicit_align: Option<u64>,
     pub explicit_size: Option<u64>,
+    /// The next field follows this one, wherever it lies.
     pub explicit_offset: Option<u64>,
+    /// It is the last field that a base struct gives, so the base's own tail padding follows it.
+    pub ends_base: bool,
 }
 
 impl Field {
     pub fn new(name: SmolStr, type_name: SmolStr, shape: Shape) -> Self {
-        Self { name, type_name, shape, explicit_align: None, explicit_size: None, explicit_offset: None }
+        Self {
+            name,
+            type_name,
+            shape,
+            explicit_align: None,
+            explicit_size: None,
+            explicit_offset: None,
+            ends_base: false,
+        }
     }
 }
 
