@@ -126,7 +126,7 @@ impl Condition {
 
     /// Whether some setting of the flags may make both hold.
     pub(crate) fn is_compatible_with(&self, other: &Self) -> bool {
-        self.may_hold_with(other, true)
+        self.is_always() && other.is_always() || self.may_hold_with(other, true)
     }
 
     /// Whether `other` is sure to hold wherever this does.

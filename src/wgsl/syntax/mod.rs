@@ -2,3 +2,52 @@
 
 pub(crate) mod ast;
 pub(crate) mod condition;
+pub(crate) mod directive;
+pub(crate) mod flaws;
+mod grammar;
+mod kind;
+mod lexer;
+mod literal;
+mod lower;
+mod node;
+mod parser;
+pub(crate) mod rules;
+#[cfg(test)]
+mod tests;
+pub(crate) mod words;
+
+use ast::{Body, Declaration};
+pub(crate) use grammar::WgslGrammar;
+pub(crate) use kind::{Kind, is_line_break};
+pub(crate) use lower::{Lowered, stray_guard};
+pub(crate) use node::Element;
+
+use crate::db::{Db, Piece};
+
+#[salsa::tracked]
+pub(crate) fn lowered_declaration(db: &dyn Db, piece: Piece) -> Lowered<Declaration> {
+    lower::lower_declaration(piece.green(db))
+}
+
+#[salsa::tracked]
+pub(crate) fn lowered_body(db: &dyn Db, piece: Piece) -> Lowered<Body> {
+    lower::lower_body(piece.green(db))
+}
+
+pub(crate) fn declaration(db: &dyn Db, piece: Piece) -> &Declaration {
+    &lowered_declaration(db, piece).ast
+}
+
+pub(crate) fn body(db: &dyn Db, piece: Piece) -> &Body {
+    &lowered_body(db, piece).ast
+}
+
+/// `None` for any other declaration, and for a function that is cut short.
+pub(crate) fn body_of(db: &dyn Db, function: Piece) -> Option<Piece> {
+    function.children(db).first().copied()
+}
+
+/// The piece's own lossless tree.
+pub(crate) fn node(db: &dyn Db, piece: Piece) -> Element<'_> {
+    Element::root(piece.green(db))
+}

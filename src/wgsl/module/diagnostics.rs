@@ -1,0 +1,81 @@
+//! What is wrong with a file's syntax, its module-scope names and its imports.
+
+use rustc_hash::FxHashSet;
+
+use super::survey::{Pairing, survey};
+use super::{Meaning, Table, all_items, inactive, is_composed};
+use crate::db::{Db, Diagnostic, File, Piece, Span};
+use crate::diagnostic::shared::{DUPLICATE_NAME, UNDEFINED_NAME};
+use crate::wgsl::imports;
+use crate::wgsl::syntax::ast::StmtKind;
+use crate::wgsl::syntax::{Kind, body_of, declaration, lowered_body, node};
+
+/// Adds this layer's diagnostics to those that the checker `found`.
+pub(crate) fn diagnostics(db: &dyn Db, file: File, found: &mut Vec<Diagnostic>) {
+    let (survey, is_composed) = (survey(db, file), is_composed(db, file));
+    let (mut pairing, mut swallowed) = (Pairing::default(), FxHashSet::default());
+    for &piece in bodies(db, file) {
+        let body = lowered_body(db, piece);
+        found.extend(body.flaws.iter().map(|flaw| flaw.in_piece(piece)));
+        if survey.is_balanced {
+            body.unmatched.iter().for_each(|(range, directive)| pairing.follow(Span::new(piece, *range), directive));
+        }
+        if body.ast.is_broken && node(db, piece).child(Kind::CloseBrace).is_none() {
+            let tree = &body.ast.tree;
+            swallowed.extend(tree.stmts.iter().filter_map(|statement| match statement.kind {
+                StmtKind::Variable(variable) => Some(tree[variable.name].text.as_str()),
+                _ => None,
+            }));
+        }
+        if is_composed {
+            inactive::in_body(db, piece, found);
+        }
+    }
+    // A body without its `}` has taken the constants and variables after it for its own.
+    if !swallowed.is_empty() {
+        found.retain(|it| it.rule != UNDEFINED_NAME || !swallowed.contains(text_of(db, it.place)));
+    }
+    found.extend(pairing.finish());
+    found.extend_from_slice(&survey.diagnostics);
+    found.extend_from_slice(name_diagnostics(db, file));
+    if is_composed {
+        imports::diagnostics(db, file, found);
+    }
+}
+
+/// Not for queries.
+pub(crate) fn text_of(db: &dyn Db, span: Span) -> &str {
+    span.locate(db).map_or("", |place| &place.file.text(db)[place.range])
+}
+
+#[salsa::tracked(returns(deref))]
+fn bodies(db: &dyn Db, file: File) -> Vec<Piece> {
+    all_items(db, file)
+        .iter()
+        .filter(|item| item.kind == Kind::Function)
+        .filter_map(|it| body_of(db, it.piece))
+        .collect()
+}
+
+#[salsa::tracked(returns(deref))]
+fn name_diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
+    let table = Table::of(db, file);
+    let span = |piece| Some(Span::new(piece, declaration(db, piece).name()?.range));
+    let mut found = Vec::new();
+    for binding in table.declared().filter(|binding| !binding.condition.is_never()) {
+        let earlier = table.get(&binding.name).iter().take_while(|other| other.piece != binding.piece);
+        // Under unrelated flags the two may never meet.
+        let first = earlier.filter(|other| other.meaning == Meaning::Declared).find(|other| {
+            let (a, b) = (&other.condition, &binding.condition);
+            a.is_compatible_with(b) && (a.implies(b) || b.implies(a))
+        });
+        if let Some((first, second)) = first.and_then(|first| span(first.piece).zip(span(binding.piece))) {
+            let diagnostic = Diagnostic::new(DUPLICATE_NAME, second, format!("`{}` is declared twice", binding.name));
+            found.push(diagnostic.related(first, "the first declaration"));
+        }
+    }
+    if is_composed(db, file) {
+        inactive::in_declarations(db, file, &mut found);
+    }
+    found
+}

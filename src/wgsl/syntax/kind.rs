@@ -1,0 +1,192 @@
+//! The kinds of token and node.
+
+use logos::{Lexer, Logos};
+
+macro_rules! kinds {
+    (fixed { $($fixed:ident = $text:literal,)* } $($(#[$attribute:meta])* $other:ident,)*) => {
+        #[derive(Logos, Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+        #[repr(u16)]
+        pub(crate) enum Kind {
+            $(#[token($text)] $fixed,)*
+            $($(#[$attribute])* $other,)*
+        }
+
+        impl Kind {
+            pub(super) const ALL: &[Kind] = &[$(Kind::$fixed,)* $(Kind::$other,)*];
+
+            /// The spelling of a keyword or of punctuation.
+            pub(crate) fn text(self) -> Option<&'static str> {
+                [$($text),*].get(self as usize).copied()
+            }
+        }
+    };
+}
+
+kinds! {
+    fixed {
+        AliasKw = "alias", BreakKw = "break", CaseKw = "case", ConstKw = "const", ConstAssertKw = "const_assert",
+        ContinueKw = "continue", ContinuingKw = "continuing", DefaultKw = "default", DiagnosticKw = "diagnostic",
+        DiscardKw = "discard", ElseKw = "else", EnableKw = "enable", FalseKw = "false", FnKw = "fn", ForKw = "for",
+        IfKw = "if", LetKw = "let", LoopKw = "loop", OverrideKw = "override", RequiresKw = "requires",
+        ReturnKw = "return", StructKw = "struct", SwitchKw = "switch", TrueKw = "true", VarKw = "var",
+        WhileKw = "while",
+
+        OpenParen = "(", CloseParen = ")", OpenBracket = "[", CloseBracket = "]", OpenBrace = "{", CloseBrace = "}",
+        At = "@", Arrow = "->", Colon = ":", ColonColon = "::", Comma = ",", Dot = ".", Semicolon = ";",
+        Underscore = "_", Bang = "!", Tilde = "~", PlusPlus = "++", MinusMinus = "--",
+
+        Plus = "+", Minus = "-", Star = "*", Slash = "/", Percent = "%", And = "&", Or = "|", Xor = "^",
+        ShiftLeft = "<<", ShiftRight = ">>", AndAnd = "&&", OrOr = "||", EqualEqual = "==", NotEqual = "!=",
+        Less = "<", LessEqual = "<=", Greater = ">", GreaterEqual = ">=",
+
+        Equal = "=", PlusEqual = "+=", MinusEqual = "-=", StarEqual = "*=", SlashEqual = "/=", PercentEqual = "%=",
+        AndEqual = "&=", OrEqual = "|=", XorEqual = "^=", ShiftLeftEqual = "<<=", ShiftRightEqual = ">>=",
+    }
+
+    TemplateOpen,
+    TemplateClose,
+    #[regex(r"[a-zA-Z]|[a-zA-Z_][a-zA-Z0-9_]+")]
+    Ident,
+    /// Anything that starts like a number; whether it is one is decided when it is read.
+    #[regex(r"[0-9]|\.[0-9]", rest_of_number)]
+    Number,
+    /// A file's path in `#import`.
+    #[regex(r#""[^"\r\n]*""#)]
+    Quoted,
+    /// `#{NAME}`, `#{NAME}u` or `#NAME`.
+    #[regex(r"#\{[a-zA-Z0-9_]+\}[a-z]*|#[a-zA-Z0-9_]+")]
+    HostValue,
+    #[regex(r"#[ \t]*import", priority = 20)]
+    HashImport,
+    #[regex(r"#[ \t]*define", priority = 20)]
+    HashDefine,
+    #[regex(r"#[ \t]*define_import_path", priority = 40)]
+    HashModulePath,
+    UnclosedComment,
+    Invalid,
+    End,
+
+    #[regex(r"[ \t\n\x0B\x0C\r]+")]
+    Whitespace,
+    #[token("//", rest_of_line)]
+    LineComment,
+    #[token("/*")]
+    BlockComment,
+    /// A line that starts with `#if`, `#ifdef` or `#ifndef`. Like a comment, it may stand between any two tokens.
+    #[regex(r"#[ \t]*if(def|ndef)?", rest_of_directive, priority = 20)]
+    HashIf,
+    #[regex(r"#[ \t]*else", rest_of_directive, priority = 20)]
+    HashElse,
+    #[regex(r"#[ \t]*endif", rest_of_directive, priority = 20)]
+    HashEndif,
+    /// A branch after `#else` that holds only part of a construct, so that one tree cannot hold it too.
+    Alternative,
+
+    Root,
+
+    // The pieces: every child node of the root, and a function's body.
+    Global, Alias, Struct, Function, GlobalAssert, Enable, Requires, Diagnostic, Import, ModulePath, Define,
+    /// `@if(A) {` around declarations.
+    GroupStart,
+    GroupEnd,
+    Junk,
+    Body,
+
+    Name, Attribute, Field, Parameters, ResultType, ImportTree, ImportList, Template, Arguments,
+
+    Block, Local, Assign, Phony, Step, CallStatement, If, Switch, Case, Loop, Continuing, For, While, Return, Break,
+    BreakIf, Continue, Discard, Assert, BadStatement,
+
+    Literal, Path, Call, Parenthesized, Unary, Binary, Index, Member, Host,
+
+    /// What follows an error, up to the place where parsing goes on.
+    Skipped,
+    // Each of these is an error. Those that miss something are empty.
+    TooDeep, MissingDeclaration, MissingStatement, MissingExpression, MissingType, MissingName,
+    MissingAssignment, MissingCase, MissingSemicolon, MissingComma, MissingColon, MissingEqual, MissingOpenParen,
+    MissingCloseParen, MissingCloseBracket, MissingOpenBrace, MissingCloseBrace, MissingTemplateClose,
+}
+
+impl Kind {
+    pub(crate) fn from_raw(raw: rowan::SyntaxKind) -> Self {
+        Self::ALL[usize::from(raw.0)]
+    }
+
+    pub(crate) fn raw(self) -> rowan::SyntaxKind {
+        rowan::SyntaxKind(self as u16)
+    }
+
+    pub(crate) fn is_keyword(self) -> bool {
+        self <= Self::WhileKw
+    }
+
+    pub(crate) fn is_assignment(self) -> bool {
+        (Self::Equal..=Self::ShiftRightEqual).contains(&self)
+    }
+
+    pub(crate) fn is_trivia(self) -> bool {
+        (Self::Whitespace..=Self::Alternative).contains(&self)
+    }
+
+    pub(crate) fn is_comment(self) -> bool {
+        matches!(self, Self::LineComment | Self::BlockComment)
+    }
+
+    pub(crate) fn is_conditional(self) -> bool {
+        matches!(self, Self::HashIf | Self::HashElse | Self::HashEndif)
+    }
+
+    pub(crate) fn is_piece(self) -> bool {
+        (Self::Global..=Self::Body).contains(&self)
+    }
+
+    pub(crate) fn is_statement(self) -> bool {
+        (Self::Block..=Self::BadStatement).contains(&self)
+    }
+
+    pub(crate) fn is_expression(self) -> bool {
+        (Self::Literal..=Self::Host).contains(&self)
+    }
+
+    pub(crate) fn is_error(self) -> bool {
+        self >= Self::TooDeep
+    }
+}
+
+pub(crate) fn is_line_break(character: char) -> bool {
+    matches!(character, '\n' | '\x0B' | '\x0C' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
+}
+
+fn rest_of_line(lexer: &mut Lexer<'_, Kind>) {
+    let rest = lexer.remainder();
+    lexer.bump(rest.find(is_line_break).unwrap_or(rest.len()));
+}
+
+/// Up to a comment or the end of the line, without trailing blanks.
+fn rest_of_directive(lexer: &mut Lexer<'_, Kind>) {
+    let rest = lexer.remainder();
+    let end = rest.find(|character| character == '/' || is_line_break(character)).unwrap_or(rest.len());
+    lexer.bump(rest[..end].trim_end().len());
+}
+
+/// Takes letters and digits, one point, and the sign of an exponent.
+fn rest_of_number(lexer: &mut Lexer<'_, Kind>) {
+    let rest = lexer.remainder().as_bytes();
+    let is_hex = lexer.slice() == "0" && matches!(rest.first(), Some(b'x' | b'X'));
+    let exponent = if is_hex { b'p' } else { b'e' };
+    let mut takes_point = !lexer.slice().starts_with('.');
+    let mut previous = b'0';
+    let mut length = usize::from(is_hex);
+    for &byte in &rest[length..] {
+        match byte {
+            b'.' if takes_point => takes_point = false,
+            b'+' | b'-' if previous.to_ascii_lowercase() == exponent => {}
+            _ if byte.is_ascii_digit() || is_hex && byte.is_ascii_hexdigit() => {}
+            _ if byte.is_ascii_alphabetic() => takes_point = false,
+            _ => break,
+        }
+        previous = byte;
+        length += 1;
+    }
+    lexer.bump(length);
+}

@@ -1,0 +1,123 @@
+//! Text to tokens, with the specification's template list discovery.
+
+use logos::{Lexer, Logos};
+use unicode_ident::{is_xid_continue, is_xid_start};
+
+use super::kind::Kind;
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Token {
+    pub kind: Kind,
+    /// It ends where the next one starts.
+    pub start: u32,
+}
+
+/// Every byte of `text` is in one token. The last is an empty [`Kind::End`].
+pub(crate) fn tokenize(text: &str) -> Vec<Token> {
+    let mut tokens: Vec<Token> = Vec::with_capacity(text.len() / 3);
+    let mut templates = Templates::default();
+    let mut lexer = Kind::lexer(text);
+    let mut start = 0;
+    while let Some(kind) = lexer.next() {
+        let mut kind = complete(kind.unwrap_or(Kind::Invalid), &mut lexer);
+        if !kind.is_trivia() {
+            kind = templates.classify(kind, &mut tokens);
+        }
+        tokens.push(Token { kind, start: start as u32 });
+        if kind == Kind::TemplateClose && lexer.slice().len() > 1 {
+            // The rest of `>>` or `>=` starts the next token.
+            lexer = Kind::lexer(text);
+            lexer.bump(start + 1);
+        }
+        start = lexer.span().end;
+    }
+    tokens.push(Token { kind: Kind::End, start: text.len() as u32 });
+    tokens
+}
+
+/// Lexes what a regular expression cannot, or not compactly: nested comments, and all that is not ASCII.
+fn complete(kind: Kind, lexer: &mut Lexer<'_, Kind>) -> Kind {
+    match kind {
+        Kind::BlockComment => block_comment(lexer),
+        Kind::Invalid if lexer.slice().starts_with(is_xid_start) => rest_of_name(lexer),
+        Kind::Invalid if lexer.slice().starts_with(['\u{85}', '\u{200E}', '\u{200F}', '\u{2028}', '\u{2029}']) => {
+            Kind::Whitespace
+        }
+        _ if (kind == Kind::Ident || kind == Kind::Underscore || kind.is_keyword())
+            && lexer.remainder().starts_with(|next: char| !next.is_ascii() && is_xid_continue(next)) =>
+        {
+            rest_of_name(lexer)
+        }
+        _ => kind,
+    }
+}
+
+fn rest_of_name(lexer: &mut Lexer<'_, Kind>) -> Kind {
+    let rest = lexer.remainder();
+    lexer.bump(rest.find(|next| !is_xid_continue(next)).unwrap_or(rest.len()));
+    Kind::Ident
+}
+
+fn block_comment(lexer: &mut Lexer<'_, Kind>) -> Kind {
+    let rest = lexer.remainder().as_bytes();
+    let (mut depth, mut length) = (1_usize, 0);
+    while depth > 0 && length < rest.len() {
+        match &rest[length..] {
+            [b'/', b'*', ..] => (depth, length) = (depth + 1, length + 2),
+            [b'*', b'/', ..] => (depth, length) = (depth - 1, length + 2),
+            _ => length += 1,
+        }
+    }
+    lexer.bump(length);
+    if depth == 0 { Kind::BlockComment } else { Kind::UnclosedComment }
+}
+
+/// Decides which `<` and `>` enclose a template list.
+#[derive(Default)]
+struct Templates {
+    /// Each `<` after a name that may yet be closed: its index, and how many brackets were open.
+    candidates: Vec<(usize, u32)>,
+    brackets: u32,
+    follows_name: bool,
+}
+
+impl Templates {
+    fn classify(&mut self, kind: Kind, tokens: &mut [Token]) -> Kind {
+        let follows_name = std::mem::replace(&mut self.follows_name, matches!(kind, Kind::Ident | Kind::VarKw));
+        match kind {
+            Kind::Less if follows_name => self.candidates.push((tokens.len(), self.brackets)),
+            Kind::Greater | Kind::GreaterEqual | Kind::ShiftRight | Kind::ShiftRightEqual => {
+                if let Some((open, _)) = self.candidates.pop_if(|&mut (_, brackets)| brackets == self.brackets) {
+                    tokens[open].kind = Kind::TemplateOpen;
+                    return Kind::TemplateClose;
+                }
+            }
+            Kind::OpenParen | Kind::OpenBracket => self.brackets += 1,
+            Kind::CloseParen | Kind::CloseBracket => {
+                self.drop_innermost();
+                self.brackets = self.brackets.saturating_sub(1);
+            }
+            Kind::AndAnd | Kind::OrOr => self.drop_innermost(),
+            Kind::TrueKw | Kind::FalseKw => {}
+            // No expression holds these. The keywords keep a broken declaration from reaching into the next.
+            Kind::Semicolon | Kind::OpenBrace | Kind::CloseBrace | Kind::Colon | Kind::At => self.reset(),
+            Kind::HashImport | Kind::HashDefine | Kind::HashModulePath => self.reset(),
+            _ if kind.is_assignment() || kind.is_keyword() => self.reset(),
+            _ => {}
+        }
+        kind
+    }
+
+    fn drop_innermost(&mut self) {
+        while self.candidates.pop_if(|&mut (_, brackets)| brackets >= self.brackets).is_some() {}
+    }
+
+    fn reset(&mut self) {
+        self.candidates.clear();
+        self.brackets = 0;
+    }
+}
+
+pub(super) fn is_one_token(text: &str, kind: Kind) -> bool {
+    matches!(tokenize(text)[..], [token, _] if token.kind == kind)
+}

@@ -1,0 +1,243 @@
+//! A recovering parser that keeps every byte. Errors are nodes of the tree.
+//!
+//! After an error the parser records no other until the next statement, member or declaration.
+
+mod branches;
+mod declarations;
+mod expressions;
+mod statements;
+
+use rowan::{GreenNode, GreenToken, NodeOrToken};
+use rustc_hash::FxHashMap;
+
+use self::branches::Branches;
+use super::kind::{Kind, is_line_break};
+use super::lexer::{Token, tokenize};
+
+/// How deep blocks may nest, and brackets in one expression.
+pub(super) const MAX_NESTING: u32 = 128;
+/// How many operators may lie between an expression and its furthest operand.
+pub(super) const MAX_HEIGHT: u32 = 512;
+
+pub(crate) fn parse(text: &str) -> GreenNode {
+    let mut parser = Parser::new(text);
+    parser.module();
+    GreenNode::new(Kind::Root.raw(), parser.elements)
+}
+
+/// `text` as a function's body, if it would be parsed as one in any file.
+pub(crate) fn parse_body(text: &str) -> Option<GreenNode> {
+    let mut parser = Parser::new(text);
+    // A quote on the first line may close one in the function's header.
+    let has_quote = text.split(['\r', '\n']).next()?.contains('"');
+    if !text.starts_with('{') || has_quote || parser.tokens.iter().any(|token| token.kind.is_conditional()) {
+        return None;
+    }
+    let is_closed = parser.body();
+    let is_whole = parser.emitted + 1 == parser.tokens.len();
+    parser.elements.pop()?.into_node().filter(|_| is_closed && is_whole)
+}
+
+/// Where a node starts.
+#[derive(Clone, Copy)]
+struct Mark(usize);
+
+struct Parser<'a> {
+    text: &'a str,
+    tokens: Vec<Token>,
+    /// The next token that is not trivia, and its kind.
+    position: usize,
+    current: Kind,
+    /// The tokens before this one are in the tree.
+    emitted: usize,
+    /// The children of the nodes that are still open.
+    elements: Vec<NodeOrToken<GreenNode, GreenToken>>,
+    /// Equal tokens share their memory: by kind where that fixes the text, else by text.
+    fixed_tokens: Vec<Option<GreenToken>>,
+    other_tokens: FxHashMap<&'a str, GreenToken>,
+    branches: Branches,
+    blocks: u32,
+    brackets: u32,
+    has_failed: bool,
+}
+
+impl<'a> Parser<'a> {
+    fn new(text: &'a str) -> Self {
+        let tokens = tokenize(text);
+        let position = tokens.iter().take_while(|token| token.kind.is_trivia()).count();
+        Self {
+            text,
+            current: tokens[position].kind,
+            tokens,
+            position,
+            emitted: 0,
+            elements: Vec::new(),
+            fixed_tokens: vec![None; Kind::Ident as usize],
+            other_tokens: FxHashMap::default(),
+            branches: Branches::default(),
+            blocks: 0,
+            brackets: 0,
+            has_failed: false,
+        }
+    }
+
+    fn at(&self, kind: Kind) -> bool {
+        self.current == kind
+    }
+
+    fn at_word(&self, word: &str) -> bool {
+        self.at(Kind::Ident) && self.text_of(self.position) == word
+    }
+
+    fn text_of(&self, index: usize) -> &'a str {
+        let end = self.tokens.get(index + 1).map_or(self.text.len(), |next| next.start as usize);
+        &self.text[self.tokens[index].start as usize..end]
+    }
+
+    fn text_before(&self) -> &'a str {
+        &self.text[..self.tokens[self.position].start as usize]
+    }
+
+    /// The kinds of the tokens from `index` on, without trivia.
+    fn kinds_from(&self, index: usize) -> impl Iterator<Item = Kind> + '_ {
+        self.tokens[index..].iter().map(|token| token.kind).filter(|kind| !kind.is_trivia())
+    }
+
+    fn next(&self) -> Kind {
+        self.kinds_from(self.position).nth(1).unwrap_or(Kind::End)
+    }
+
+    fn at_line_start(&self) -> bool {
+        let trivia = (0..self.position).rev().take_while(|&index| self.tokens[index].kind.is_trivia());
+        trivia.into_iter().any(|index| self.text_of(index).contains(is_line_break))
+    }
+
+    /// Moves one token into the tree.
+    fn emit(&mut self) {
+        let first = self.emitted;
+        let kind = self.tokens[first].kind;
+        let mut text = self.text_of(first);
+        self.emitted += 1;
+        if kind == Kind::Alternative {
+            self.emitted += self.tokens[first + 1..].iter().take_while(|token| token.kind == kind).count();
+            text = &self.text[self.tokens[first].start as usize..self.tokens[self.emitted].start as usize];
+        }
+        let new = || GreenToken::new(kind.raw(), text);
+        let token = match self.fixed_tokens.get_mut(kind as usize) {
+            Some(slot) => slot.get_or_insert_with(new).clone(),
+            None if matches!(kind, Kind::Whitespace | Kind::Ident | Kind::Number) => {
+                self.other_tokens.entry(text).or_insert_with(new).clone()
+            }
+            None => new(),
+        };
+        self.elements.push(token.into());
+    }
+
+    fn emit_trivia(&mut self) {
+        while self.emitted < self.position {
+            self.emit();
+        }
+    }
+
+    fn bump(&mut self) {
+        if self.at(Kind::End) {
+            return;
+        }
+        self.emit_trivia();
+        self.emit();
+        let previous = self.current;
+        self.branches.take(previous);
+        self.position += 1;
+        while self.tokens[self.position].kind.is_trivia() {
+            if self.tokens[self.position].kind.is_conditional() {
+                self.conditional(previous);
+            }
+            self.position += 1;
+        }
+        self.current = self.tokens[self.position].kind;
+    }
+
+    fn eat(&mut self, kind: Kind) -> bool {
+        let is_there = self.at(kind);
+        if is_there {
+            self.bump();
+        }
+        is_there
+    }
+
+    fn expect(&mut self, kind: Kind, otherwise: Kind) -> bool {
+        let is_there = self.eat(kind);
+        if !is_there {
+            self.fail(otherwise);
+        }
+        is_there
+    }
+
+    /// Records an error, unless it may follow from the last.
+    fn fail(&mut self, missing: Kind) {
+        if !std::mem::replace(&mut self.has_failed, true) {
+            self.elements.push(GreenNode::new(missing.raw(), []).into());
+        }
+    }
+
+    /// Starts a node at the current token; the trivia before it stays outside.
+    fn open(&mut self) -> Mark {
+        self.emit_trivia();
+        Mark(self.elements.len())
+    }
+
+    fn close(&mut self, start: Mark, kind: Kind) {
+        let node = GreenNode::new(kind.raw(), self.elements.drain(start.0..));
+        self.elements.push(node.into());
+    }
+
+    /// The current token as a node of its own.
+    fn leaf(&mut self, kind: Kind) {
+        let start = self.open();
+        self.bump();
+        self.close(start, kind);
+    }
+
+    /// Skips tokens until `stop`, which is told how many of the skipped brackets are open, or the next declaration.
+    fn skip(&mut self, kind: Kind, stop: fn(&Self, u32) -> bool) {
+        let mut start = None;
+        let mut depth = 0_u32;
+        while !stop(self, depth) && !self.at(Kind::End) && !self.at_declaration_keyword() {
+            start = start.or_else(|| Some(self.open()));
+            match self.current {
+                Kind::OpenParen | Kind::OpenBracket | Kind::OpenBrace | Kind::TemplateOpen => depth += 1,
+                Kind::CloseParen | Kind::CloseBracket | Kind::CloseBrace | Kind::TemplateClose => {
+                    depth = depth.saturating_sub(1);
+                }
+                _ => {}
+            }
+            self.bump();
+        }
+        if start.is_some() || kind.is_error() {
+            self.close(start.unwrap_or(Mark(self.elements.len())), kind);
+        }
+    }
+
+    /// Gives up on what nests deeper than the limit.
+    fn too_deep(&mut self, stop: fn(&Self, u32) -> bool) {
+        let kind = if std::mem::replace(&mut self.has_failed, true) { Kind::Skipped } else { Kind::TooDeep };
+        self.skip(kind, stop);
+    }
+
+    /// The name that something is declared with. A keyword in its place is taken for one, and reported as such.
+    fn name(&mut self) {
+        let is_misused = || {
+            use Kind::*;
+            self.current.is_keyword() && matches!(self.next(), Colon | Equal | OpenParen | OpenBrace | Semicolon)
+        };
+        if self.at(Kind::Ident) || !self.at_line_start() && is_misused() || self.at_keyword_as_field() {
+            self.leaf(Kind::Name);
+        } else {
+            self.fail(Kind::MissingName);
+        }
+    }
+
+    fn at_keyword_as_field(&self) -> bool {
+        self.current.is_keyword() && self.next() == Kind::Colon
+    }
+}

@@ -1,0 +1,265 @@
+//! Blocks and statements.
+
+use super::Kind::{self, *};
+use super::{MAX_NESTING, Mark, Parser, is_line_break};
+
+impl Parser<'_> {
+    /// Returns whether the body was closed.
+    pub(super) fn body(&mut self) -> bool {
+        let start = self.open();
+        let is_closed = self.braces(Self::statement);
+        self.take_alternatives();
+        self.close(start, Body);
+        is_closed
+    }
+
+    /// `{`, items and `}`. Returns whether the `}` was there.
+    fn braces(&mut self, item: fn(&mut Self)) -> bool {
+        if self.blocks == MAX_NESTING {
+            self.bump();
+            self.too_deep(|parser, depth| depth == 0 && parser.at(CloseBrace));
+            return self.eat(CloseBrace);
+        }
+        self.blocks += 1;
+        if self.eat(OpenBrace) {
+            self.has_failed = false;
+        }
+        while !matches!(self.current, CloseBrace | End) && !self.at_declaration_keyword() {
+            self.has_failed = false;
+            item(self);
+        }
+        self.blocks -= 1;
+        if self.blocks == 0 {
+            self.branches.end_body();
+        }
+        let is_closed = self.expect(CloseBrace, MissingCloseBrace);
+        self.has_failed = !is_closed;
+        is_closed
+    }
+
+    /// Reports a missing `{`, and looks for one before the next statement.
+    pub(super) fn skip_to_block(&mut self) {
+        if self.at(OpenBrace) {
+            return;
+        }
+        let is_fresh = !self.has_failed;
+        self.fail(MissingOpenBrace);
+        let ends_search = |kind: &Kind| matches!(kind, OpenBrace | CloseBrace | Semicolon) || starts_statement(*kind);
+        let found = self.kinds_from(self.position).take(64).find(ends_search);
+        if found == Some(OpenBrace) || !is_fresh && found == Some(Semicolon) && !self.at_line_start() {
+            self.skip(Skipped, |parser, _| matches!(parser.current, OpenBrace | Semicolon));
+        }
+    }
+
+    /// Whether statements and a `}` seem to follow a missing `{`, rather than C's single statement or nothing.
+    pub(super) fn at_forgotten_brace(&self) -> bool {
+        if self.at(End) || self.at_declaration_keyword() {
+            return false;
+        }
+        let line = (self.position..self.tokens.len()).take(256);
+        let mut line = line.take_while(|&index| !self.text_of(index).contains(is_line_break));
+        self.at_line_start() || line.any(|index| self.tokens[index].kind == CloseBrace)
+    }
+
+    fn block(&mut self) {
+        self.block_of(Self::statement);
+    }
+
+    fn block_of(&mut self, item: fn(&mut Self)) {
+        if matches!(self.current, OpenBrace | At) && !self.at_declaration_keyword() {
+            let start = self.open();
+            self.attributes();
+            self.skip_to_block();
+            if self.at(OpenBrace) {
+                self.braces(item);
+            }
+            return self.close(start, Block);
+        }
+        self.skip_to_block();
+        if self.at(OpenBrace) || self.at_forgotten_brace() {
+            let start = self.open();
+            self.braces(item);
+            self.close(start, Block);
+        }
+    }
+
+    fn statement(&mut self) {
+        if self.eat(Semicolon) {
+            return;
+        }
+        let start = self.open();
+        let before = self.position;
+        self.attributes();
+        let kind = match self.current {
+            OpenBrace => {
+                self.braces(Self::statement);
+                Block
+            }
+            IfKw => self.if_statement(),
+            SwitchKw => self.headed(Switch, Self::value, Self::case),
+            WhileKw => self.headed(While, Self::value, Self::statement),
+            ForKw => self.headed(For, Self::for_header, Self::statement),
+            LoopKw => self.headed(Loop, |_| {}, Self::statement),
+            ContinuingKw => self.headed(Continuing, |_| {}, Self::statement),
+            _ => {
+                let kind = self.simple_statement();
+                if self.position == before {
+                    self.leaf(Skipped);
+                }
+                self.terminator();
+                kind
+            }
+        };
+        self.close(start, kind);
+    }
+
+    /// The `;`. After an error it skips the rest of the statement.
+    pub(super) fn terminator(&mut self) {
+        if self.eat(Semicolon) {
+            return;
+        }
+        let is_fresh = !self.has_failed;
+        self.fail(MissingSemicolon);
+        if is_fresh && self.at_line_start() && matches!(self.current, Ident | Underscore | At | OpenBrace) {
+            return;
+        }
+        self.skip(Skipped, |parser, _| {
+            let starts_line = parser.at(Ident) && parser.next().is_assignment() || parser.at_word("import");
+            matches!(parser.current, Semicolon | OpenBrace | CloseBrace)
+                || starts_statement(parser.current)
+                || starts_line && parser.at_line_start()
+        });
+        self.eat(Semicolon);
+    }
+
+    /// A keyword, a header and a block.
+    fn headed(&mut self, kind: Kind, header: fn(&mut Self), item: fn(&mut Self)) -> Kind {
+        self.bump();
+        header(self);
+        self.block_of(item);
+        kind
+    }
+
+    /// A chain of `else if` stays flat, so its length costs no depth.
+    fn if_statement(&mut self) -> Kind {
+        loop {
+            self.headed(If, Self::value, Self::statement);
+            if !self.eat(ElseKw) {
+                return If;
+            }
+            if !self.at(IfKw) {
+                self.block();
+                return If;
+            }
+        }
+    }
+
+    fn for_header(&mut self) {
+        self.expect(OpenParen, MissingOpenParen);
+        self.for_clause(Semicolon);
+        self.expect(Semicolon, MissingSemicolon);
+        if !self.at(Semicolon) {
+            self.value();
+        }
+        self.expect(Semicolon, MissingSemicolon);
+        self.for_clause(CloseParen);
+        if !self.expect(CloseParen, MissingCloseParen) {
+            self.skip(Skipped, |parser, _| matches!(parser.current, OpenBrace | CloseBrace));
+        }
+    }
+
+    fn for_clause(&mut self, end: Kind) {
+        let is_declaration = end == Semicolon && matches!(self.current, VarKw | LetKw | ConstKw);
+        if is_declaration || self.at(Underscore) || self.at_assignable() {
+            let start = self.open();
+            let kind = self.simple_statement();
+            self.close(start, kind);
+        }
+    }
+
+    fn case(&mut self) {
+        let start = self.open();
+        let before = self.position;
+        self.attributes();
+        if self.eat(CaseKw) {
+            loop {
+                if !self.eat(DefaultKw) {
+                    self.value();
+                }
+                if !self.eat(Comma) || matches!(self.current, Colon | OpenBrace | At) {
+                    break;
+                }
+            }
+        } else if !self.eat(DefaultKw) {
+            return self.bad_case(start, before);
+        }
+        self.eat(Colon);
+        self.block();
+        self.close(start, Case);
+    }
+
+    fn bad_case(&mut self, start: Mark, before: usize) {
+        self.fail(MissingCase);
+        self.skip(Skipped, |parser, depth| depth == 0 && matches!(parser.current, CaseKw | DefaultKw | CloseBrace));
+        if self.position == before {
+            self.bump();
+        }
+        self.close(start, BadStatement);
+    }
+
+    fn at_assignable(&self) -> bool {
+        matches!(self.current, Ident | OpenParen | Star | And)
+    }
+
+    /// A statement up to its `;`.
+    fn simple_statement(&mut self) -> Kind {
+        let keyword = self.current;
+        if matches!(keyword, VarKw | LetKw | ConstKw) {
+            self.variable();
+            return Local;
+        }
+        if self.at_assignable() {
+            return self.assignment_or_call();
+        }
+        if !matches!(keyword, ReturnKw | BreakKw | ContinueKw | DiscardKw | ConstAssertKw | Underscore) {
+            self.fail(MissingStatement);
+            return BadStatement;
+        }
+        self.bump();
+        let (kind, has_value) = match keyword {
+            ReturnKw => (Return, self.at_expression()),
+            BreakKw if self.eat(IfKw) => (BreakIf, true),
+            BreakKw => (Break, false),
+            ContinueKw => (Continue, false),
+            DiscardKw => (Discard, false),
+            ConstAssertKw => (Assert, true),
+            _ => (Phony, self.expect(Equal, MissingEqual)),
+        };
+        if has_value {
+            self.value();
+        }
+        kind
+    }
+
+    fn assignment_or_call(&mut self) -> Kind {
+        self.unary();
+        let is_call = self.elements.last().is_some_and(|target| target.kind() == Call.raw());
+        if self.current.is_assignment() {
+            self.bump();
+            self.value();
+            Assign
+        } else if self.eat(PlusPlus) || self.eat(MinusMinus) {
+            Step
+        } else if is_call {
+            CallStatement
+        } else {
+            self.fail(MissingAssignment);
+            BadStatement
+        }
+    }
+}
+
+fn starts_statement(kind: Kind) -> bool {
+    matches!(kind, VarKw | LetKw | ConstKw | ConstAssertKw | ReturnKw | BreakKw | ContinueKw | DiscardKw)
+        || matches!(kind, IfKw | SwitchKw | WhileKw | ForKw | LoopKw | ContinuingKw | CaseKw)
+}
