@@ -38,14 +38,14 @@ impl Class {
 pub enum Length {
     Fixed(u64),
     Unbounded,
-    /// With the reason.
+    /// What it depends on, as a noun.
     Unknown(SmolStr),
 }
 
 /// Why the counts cannot be trusted.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fault {
-    /// As a clause: "`N` is set at link time".
+    /// What they depend on, as a noun: "a module that was not found".
     Unknown(SmolStr),
     /// It takes more slots than 32 bits can number.
     Overflow,
@@ -56,6 +56,8 @@ pub struct Usage {
     counts: [u64; 6],
     /// It has plain data that no buffer inside it holds.
     pub has_data: bool,
+    /// Something of an unknown type lies outside its buffers.
+    pub may_have_data: bool,
     /// How many rows it gives.
     pub resources: u64,
     pub fault: Option<Fault>,
@@ -81,7 +83,7 @@ impl Usage {
     }
 
     pub fn unknown(reason: SmolStr) -> Self {
-        Self { fault: Some(Fault::Unknown(reason)), ..Self::resource("unknown", &[]) }
+        Self { fault: Some(Fault::Unknown(reason)), may_have_data: true, ..Self::resource("unknown", &[]) }
     }
 
     pub fn resource(kind: &'static str, classes: &'static [Class]) -> Self {
@@ -95,6 +97,7 @@ impl Usage {
         let mut usage = Self::default();
         for (_, field) in &fields {
             usage.has_data |= field.has_data;
+            usage.may_have_data |= field.may_have_data;
             usage.resources = usage.resources.saturating_add(field.resources);
             usage.fault = usage.fault.or_else(|| field.fault.clone());
             for class in Class::ALL {
@@ -112,6 +115,7 @@ impl Usage {
         let has_data = element.has_data && length != Length::Fixed(0);
         let mut usage =
             Self { has_data, resources: element.resources, fault: element.fault.clone(), ..Self::default() };
+        usage.may_have_data = element.may_have_data;
         for class in Class::ALL.into_iter().filter(|&class| element.count(class) > 0) {
             let each = element.count(class);
             match &length {
@@ -122,7 +126,7 @@ impl Usage {
                     usage.add(class, Some(each));
                 }
                 Length::Unbounded if class == Class::Set => {
-                    usage.fault = Some(Fault::Unknown("an unbounded array cannot hold whole sets".into()));
+                    usage.fault = Some(Fault::Unknown("an unbounded array of whole sets".into()));
                 }
                 Length::Unbounded if element.is_one_resource() => usage.counts[class as usize] = UNBOUNDED,
                 Length::Unbounded => {}
@@ -140,7 +144,7 @@ impl Usage {
             return buffer;
         }
         let fields = vec![(SmolStr::default(), Arc::new(buffer)), (SmolStr::default(), content)];
-        Self { has_data: false, ..Self::fields(fields) }
+        Self { has_data: false, may_have_data: false, ..Self::fields(fields) }
     }
 
     /// `content` in a set of its own, unless it has nothing but other sets.
@@ -161,6 +165,10 @@ impl Usage {
 
     pub fn count(&self, class: Class) -> u64 {
         self.counts[class as usize]
+    }
+
+    pub fn obstacle(&self) -> Option<&SmolStr> {
+        if let Some(Fault::Unknown(obstacle)) = &self.fault { Some(obstacle) } else { None }
     }
 
     /// Whether it takes a slot that is not a whole set.

@@ -10,7 +10,7 @@ mod tests;
 mod vscode;
 
 pub use language::{Family, Language};
-pub use options::{Define, Dialect, Level, Options, SpirvOptions, Target, WgslOptions, canonical_code};
+pub use options::{Define, Dialect, Level, Options, Pipeline, SpirvOptions, Target, WgslOptions, canonical_code};
 pub use project::{FILE_NAME, Mistake, ProjectFile, schema};
 pub use resolver::Resolver;
 pub use settings::Settings;

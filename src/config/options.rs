@@ -26,6 +26,8 @@ pub struct Options {
     pub entry: Option<String>,
     /// The stage of `entry`, such as `vertex`, `fragment` or `compute`.
     pub stage: Option<String>,
+    /// Vertex and fragment shaders that are used together, so that what one writes is held against what the other reads.
+    pub pipelines: Vec<Pipeline>,
     /// The name of the variant in force.
     pub variant: Option<String>,
     /// Named sets of defines, each with an optional entry point.
@@ -110,6 +112,23 @@ pub enum Level {
     Warning,
     #[serde(alias = "deny")]
     Error,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Pipeline {
+    /// `FILE:ENTRY`, with the file relative to the project's root. `FILE` alone means its only vertex shader.
+    pub vertex: String,
+    /// `FILE:ENTRY`, or `FILE` alone for its only fragment shader.
+    pub fragment: String,
+}
+
+impl Pipeline {
+    /// The file and the entry point that one of a pipeline's ends names.
+    pub fn split(end: &str) -> (&Path, Option<&str>) {
+        let named = end.rsplit_once(':').filter(|(_, entry)| !entry.contains(['/', '\\', '.']));
+        named.map_or((Path::new(end), None), |(file, entry)| (Path::new(file), Some(entry)))
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
@@ -250,6 +269,7 @@ impl Options {
         self.search_paths.splice(0..0, over.search_paths.iter().map(|path| root.join(path)));
         self.defines.extend(over.defines);
         self.variants.extend(over.variants);
+        self.pipelines.extend(over.pipelines);
         self.rules.extend(over.rules.into_iter().map(|(code, level)| (canonical_code(&code), level)));
         self.associations.extend(over.associations);
         self.exclude.extend(over.exclude);

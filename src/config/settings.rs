@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::options::InlayHintOptions;
-use super::{Define, Level, Options, SpirvOptions, Target, WgslOptions};
+use super::{Define, Level, Options, Pipeline, SpirvOptions, Target, WgslOptions};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Settings {
@@ -18,6 +18,7 @@ pub struct Settings {
     pub targets: Vec<Target>,
     pub entry: Option<String>,
     pub stage: Option<String>,
+    pub pipelines: Vec<Pipeline>,
     pub variant: Option<String>,
     pub variant_names: Vec<String>,
     pub wgsl: WgslOptions,
@@ -37,6 +38,7 @@ impl Settings {
             targets: options.targets,
             entry: options.entry,
             stage: options.stage,
+            pipelines: options.pipelines,
             variant: options.variant.filter(|name| options.variants.contains_key(name)),
             variant_names: options.variants.into_keys().collect(),
             wgsl: options.wgsl,
