@@ -11,6 +11,7 @@ mod front_ends;
 mod ide;
 mod language;
 mod layout;
+mod lsp;
 mod pending;
 mod slang;
 mod spirv;

@@ -1,14 +1,16 @@
 //! `shaderlens check`.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use rustc_hash::FxHashSet;
 
 use super::arguments::{Check, CheckFormat};
-use super::inputs::{Input, Inputs};
+use super::inputs::{Input, Inputs, STANDARD_INPUT};
 use super::{Outcome, Status, fail, note, print_json, print_styled, report, sarif};
-use crate::db::{Db, par_map};
+use crate::db::{Db, Watcher, par_map};
 use crate::diagnostic::Severity;
 use crate::front_ends;
 use crate::ide::diagnostics::{self, Finding};
@@ -16,10 +18,40 @@ use crate::text::counted;
 
 /// Fewer files are done before a progress bar could be read.
 const FILES_FOR_PROGRESS: usize = 20;
+/// One save is several events. A file that is written without pause must not hold the check up, though.
+const SAVE_SETTLES: Duration = Duration::from_millis(30);
+const MOST_EVENTS: usize = 100;
 
 pub fn run(arguments: &Check) -> Outcome {
     let mut inputs = Inputs::new(&arguments.shader)?;
-    once(arguments, &mut inputs)
+    if arguments.watch { watch(arguments, &mut inputs) } else { once(arguments, &mut inputs) }
+}
+
+/// Ends only when it is interrupted.
+fn watch(arguments: &Check, inputs: &mut Inputs) -> Outcome {
+    if arguments.paths.iter().any(|path| path == Path::new(STANDARD_INPUT)) {
+        return Err("standard input cannot be watched".into());
+    }
+    let (sender, changes) = std::sync::mpsc::channel();
+    let mut watcher =
+        Watcher::new(move |paths| _ = sender.send(paths)).map_err(|error| format!("cannot watch files: {error}"))?;
+    let folders: Vec<_> =
+        arguments.paths.iter().filter(|path| path.is_dir()).map(|path| inputs.absolute(path)).collect();
+    loop {
+        folders.iter().for_each(|folder| watcher.watch_tree(folder, &inputs.db));
+        once(arguments, inputs).unwrap_or_else(|reason| fail(&reason));
+        watcher.follow(&inputs.db);
+        note("watching for changes");
+        loop {
+            let mut paths = changes.recv().map_err(|_| "the watcher stopped")?;
+            paths.extend(std::iter::from_fn(|| changes.recv_timeout(SAVE_SETTLES).ok()).take(MOST_EVENTS).flatten());
+            let is_new = |path: &PathBuf| path.is_dir() || inputs.db.resolver().language(path).is_some();
+            watcher.renew(&inputs.db, &paths);
+            if paths.iter().any(is_new) | inputs.db.refresh(&paths, |_| false) {
+                break;
+            }
+        }
+    }
 }
 
 fn once(arguments: &Check, inputs: &mut Inputs) -> Outcome {

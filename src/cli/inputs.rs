@@ -51,7 +51,7 @@ impl Inputs {
         self.names.get(path).cloned().unwrap_or_else(relative)
     }
 
-    fn absolute(&mut self, given: &Path) -> PathBuf {
+    pub fn absolute(&mut self, given: &Path) -> PathBuf {
         let path = normalize(&self.directory.join(given));
         self.names.entry(path.clone()).or_insert_with(|| given.display().to_string());
         path

@@ -41,7 +41,7 @@ pub fn run() -> ExitCode {
 
 fn dispatch(command: Option<Command>) -> Outcome {
     match command {
-        None | Some(Command::Lsp { .. }) => Err("no server".into()),
+        None | Some(Command::Lsp { .. }) => serve(),
         Some(Command::Check(arguments)) => check::run(&arguments),
         Some(Command::Layout(arguments)) => inspect::layout(&arguments),
         Some(Command::Bindings(arguments)) => inspect::bindings(&arguments),
@@ -55,6 +55,12 @@ fn dispatch(command: Option<Command>) -> Outcome {
             print(&String::from_utf8_lossy(&script))
         }
     }
+}
+
+/// The protocol asks for status 1 unless the client shut the server down first.
+fn serve() -> Outcome {
+    let was_shut_down = crate::lsp::serve().map_err(|error| format!("cannot start the server: {error}"))?;
+    Ok(if was_shut_down { Status::Clean } else { Status::ErrorsFound })
 }
 
 fn fail(reason: &str) -> Status {

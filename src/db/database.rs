@@ -1,7 +1,9 @@
 //! The store behind [`Db`], and every way to change it.
 
 use std::io::ErrorKind;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use dashmap::DashMap;
@@ -27,7 +29,10 @@ struct Inputs {
     files: Registry<(PathBuf, Family), File>,
     folders: Registry<PathBuf, Folder>,
     listings: Registry<(PathBuf, Family), Listing>,
+    on_listing: OnceLock<ListingObserver>,
 }
+
+type ListingObserver = Box<dyn Fn(&Path) + Send + Sync>;
 
 #[salsa::db]
 #[derive(Clone)]
@@ -36,6 +41,8 @@ pub struct Database {
     grammars: Grammars,
     inputs: Arc<Inputs>,
     resolver: Arc<Resolver>,
+    /// How many messages wait, for a handle that gives way to them.
+    waiting: Option<Arc<AtomicUsize>>,
 }
 
 #[salsa::db]
@@ -66,13 +73,19 @@ impl Db for Database {
 
     fn project_files(&self, root: &Path, family: Family) -> &[PathBuf] {
         let root = normalize(root);
-        let list =
-            || Listing::builder(list_project(&root, family, &self.resolver)).durability(Durability::MEDIUM).new(self);
+        let list = || {
+            self.inputs.on_listing.get().inspect(|observer| observer(&root));
+            Listing::builder(list_project(&root, family, &self.resolver)).durability(Durability::MEDIUM).new(self)
+        };
         slot(&self.inputs.listings, (root.clone(), family)).get_or_init(list).paths(self)
     }
 
     fn fork(&self) -> Box<dyn Db> {
         Box::new(self.clone())
+    }
+
+    fn is_superseded(&self) -> bool {
+        self.waiting.as_ref().is_some_and(|waiting| waiting.load(Ordering::Relaxed) > 0)
     }
 }
 
@@ -103,7 +116,28 @@ impl Database {
     }
 
     pub fn observed(grammars: Grammars, observer: Option<Box<dyn Fn(salsa::Event) + Send + Sync>>) -> Self {
-        Self { storage: salsa::Storage::new(observer), grammars, inputs: Arc::default(), resolver: Arc::default() }
+        Self {
+            storage: salsa::Storage::new(observer),
+            grammars,
+            inputs: Arc::default(),
+            resolver: Arc::default(),
+            waiting: None,
+        }
+    }
+
+    /// An empty database with the same configuration, in which to try a change out.
+    pub fn scratch(&self) -> Self {
+        Self { resolver: self.resolver.clone(), ..Self::new(self.grammars) }
+    }
+
+    /// A handle whose work stops while `waiting` is above zero. Drop it before any change.
+    pub fn giving_way_to(&self, waiting: &Arc<AtomicUsize>) -> Self {
+        Self { waiting: Some(waiting.clone()), ..self.clone() }
+    }
+
+    /// `observer` hears of each root that is about to be searched for the first time.
+    pub fn observe_listings(&self, observer: impl Fn(&Path) + Send + Sync + 'static) {
+        _ = self.inputs.on_listing.set(Box::new(observer));
     }
 
     /// After a change to it, call [`Self::reconfigure`].
@@ -120,7 +154,7 @@ impl Database {
         let pieces = Pieces::new(self, (self.grammars)(family), owner.clone(), self.parse(family, &text));
         let language = self.resolver.language(&path).filter(|language| language.family() == family);
         let (settings, root) = (self.resolver.settings(&path), pieces.root.piece);
-        let document = Document { source: Source::new(text), pieces: Some(pieces) };
+        let document = Document { source: Source::new(text), pieces: Some(pieces), is_torn: false };
         // Queries read the text of a manifest, and must not be rechecked at each keystroke in a shader.
         let durability = if family == Family::Plain { Durability::MEDIUM } else { Durability::LOW };
         let builder = File::builder(path, family, language, settings, content, root, document);
@@ -182,12 +216,19 @@ impl Database {
         let grammar = (self.grammars)(file.family(self));
         let mut document = file.set_document(self).to(Document::default());
         document.source.replace(range, new);
-        if let (Some(grammar), Some(pieces)) = (grammar, &mut document.pieces) {
-            let tree = reparse(grammar, &pieces.root.whole, range, document.source.text());
-            debug_assert_eq!(tree.text_len(), TextSize::of(document.source.text()));
+        let patch = || {
+            let (Some(grammar), Some(pieces)) = (grammar, &mut document.pieces) else { return };
+            let text = document.source.text();
+            let tree =
+                if document.is_torn { grammar.parse(text) } else { reparse(grammar, &pieces.root.whole, range, text) };
+            debug_assert_eq!(tree.text_len(), TextSize::of(text));
             pieces.update(self, tree);
-        }
+        };
+        // Whatever goes wrong, the user's text must survive it.
+        let outcome = catch_unwind(AssertUnwindSafe(patch));
+        document.is_torn = outcome.is_err();
         file.set_document(self).to(document);
+        outcome.unwrap_or_else(|panic| resume_unwind(panic));
     }
 
     /// Every file that has been asked for, found or not.

@@ -25,6 +25,8 @@ pub enum Content {
 pub struct Document {
     pub source: Source,
     pub(super) pieces: Option<Pieces>,
+    /// A panic left the tree behind the text, so the next edit must parse it all.
+    pub(super) is_torn: bool,
 }
 
 #[salsa::input]

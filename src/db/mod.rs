@@ -9,14 +9,16 @@ mod file;
 mod folder;
 mod parallel;
 mod span;
+mod watch;
 
 use std::path::{Path, PathBuf};
 
 pub use database::Database;
 pub use file::{Content, Document, File, Piece};
 pub use folder::{Entry, normalize, walk};
-pub use parallel::{STACK_BYTES, par_map};
+pub use parallel::{STACK_BYTES, Superseded, par_map};
 pub use span::{Location, Locator, Span};
+pub use watch::Watcher;
 
 use crate::config::Family;
 
@@ -36,4 +38,7 @@ pub trait Db: salsa::Database {
 
     /// Another handle on the same data, for another thread.
     fn fork(&self) -> Box<dyn Db>;
+
+    /// Whether newer input waits, and the work on this handle should give way to it.
+    fn is_superseded(&self) -> bool;
 }

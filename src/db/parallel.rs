@@ -13,6 +13,9 @@ pub const STACK_BYTES: usize = 256 << 20;
 const WORTH_SHARING: Duration = Duration::from_millis(2);
 const ITEMS_BETWEEN_LOOKS: usize = 8;
 
+/// What [`par_map`] unwinds with, between two items, once its handle is superseded. Finished queries stay cached.
+pub struct Superseded;
+
 struct Forked(Box<dyn Db>);
 
 impl Clone for Forked {
@@ -25,6 +28,12 @@ impl Clone for Forked {
 ///
 /// Never call it inside a query: salsa would not see what the other threads read.
 pub fn par_map<T: Sync, R: Send>(db: &dyn Db, items: &[T], work: impl Fn(&dyn Db, &T) -> R + Sync + Send) -> Vec<R> {
+    let work = |db: &dyn Db, item| {
+        if db.is_superseded() {
+            std::panic::resume_unwind(Box::new(Superseded));
+        }
+        work(db, item)
+    };
     let (start, mut results) = (Instant::now(), Vec::with_capacity(items.len()));
     for item in items {
         let done = results.len();

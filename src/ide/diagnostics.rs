@@ -1,11 +1,11 @@
 //! A file's diagnostics as the user sees them: placed, filtered by the configuration and by comments, and in order.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::catalogue;
+use super::{catalogue, navigation, search};
 use crate::config::{FILE_NAME, Family, Level, ProjectFile, Settings, canonical_code};
 use crate::db::{Content, Db, File, Location, Locator};
-use crate::diagnostic::{Diagnostic, Severity, shared};
+use crate::diagnostic::{Diagnostic, Fix, Severity, shared};
 use crate::front_ends;
 use crate::text::TextRange;
 
@@ -89,7 +89,44 @@ fn is_allowed_by_comment(db: &dyn Db, finding: &Finding) -> bool {
         .any(|code| code == finding.rule.code || finding.compiler_code == Some(&code))
 }
 
-/// The comment's text that silences `finding`, without the language's comment mark.
-pub fn allowance(finding: &Finding) -> String {
-    format!("{ALLOW_MARK}{})", finding.rule.code)
+/// A fix that writes the comment which silences `finding` above its line.
+pub fn allowance(db: &dyn Db, finding: &Finding) -> Option<Fix<Location>> {
+    let (file, code) = (finding.place.file, finding.rule.code);
+    let mark = match file.family(db) {
+        Family::Plain => return None,
+        Family::Spirv => ";",
+        Family::Wgsl | Family::Slang => "//",
+    };
+    let source = file.source(db);
+    let line = source.line(source.line_of(finding.place.range.start()));
+    // A comment cannot stand between the lines of a macro.
+    if source.text()[..line.start().into()].trim_end().ends_with('\\') {
+        return None;
+    }
+    let text = &source.text()[line];
+    let comment =
+        format!("{}{mark} {ALLOW_MARK}{code}){}", &text[..text.len() - text.trim_start().len()], source.line_ending());
+    let place = Location { file, range: TextRange::empty(line.start()) };
+    Some(Fix { title: format!("Allow `{code}` on this line"), edits: vec![(place, comment)] })
+}
+
+/// What an editor shows in `file`. An error in a file that it includes is put on the line that leads there.
+pub fn brought_home(db: &dyn Db, file: File, findings: Vec<Finding>) -> Vec<Finding> {
+    let mut ways_in = FxHashMap::default();
+    let bring = |mut finding: Finding| {
+        let there = finding.place;
+        if there.file == file {
+            return Some(finding);
+        }
+        if finding.severity != Severity::Error {
+            return None;
+        }
+        let leads_there = |(_, target): &(Location, File)| search::reachable(db, vec![*target]).contains(&there.file);
+        let way_in = || navigation::links(db, file).into_iter().find(leads_there).map(|(link, _)| link.range);
+        finding.place = Location { file, range: ways_in.entry(there.file).or_insert_with(way_in).unwrap_or_default() };
+        finding.related.insert(0, (there, "the error is here".into()));
+        let name = there.file.path(db).file_name().unwrap_or_default().display();
+        Some(Finding { message: format!("in `{name}`: {}", finding.message), ..finding })
+    };
+    findings.into_iter().filter_map(bring).collect()
 }

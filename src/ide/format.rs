@@ -34,9 +34,8 @@ pub fn format(db: &dyn Db, file: File, indent: &str) -> Result<String, Refusal> 
         return by_clang_format(db, front_end, file, indent);
     };
     let formatted = formatted.map_err(Refusal::Input)?;
-    let source = file.source(db);
-    Ok(match &source.text()[TextRange::new(source.line(0).end(), source.line(1).start())] {
-        "" | "\n" => formatted,
+    Ok(match file.source(db).line_ending() {
+        "\n" => formatted,
         ending => formatted.replace("\r\n", "\n").replace('\n', ending),
     })
 }

@@ -89,6 +89,12 @@ impl Source {
         TextRange::at(TextSize::new(start as u32), TextSize::of(content))
     }
 
+    /// How the first line ends, or `\n` if there is only one.
+    pub fn line_ending(&self) -> &str {
+        let ending = &self.text[TextRange::new(self.line(0).end(), self.line(1).start())];
+        if ending.is_empty() { "\n" } else { ending }
+    }
+
     pub fn position(&self, offset: TextSize, encoding: Encoding) -> Position {
         let offset = self.text.floor_char_boundary(offset.into());
         let line = self.line_of(TextSize::new(offset as u32));

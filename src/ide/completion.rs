@@ -1,0 +1,58 @@
+//! Narrows what may be written to the word that is being typed.
+
+use super::tokens;
+use crate::config::Family;
+use crate::db::{Db, File};
+use crate::front_ends;
+use crate::language::Completion;
+use crate::syntax::TokenClass;
+use crate::text::{TextRange, TextSize, range_of};
+
+/// Of a longer list the editor gets the best, and asks again as the word grows.
+const MOST_ITEMS: usize = 300;
+
+pub struct Completions {
+    /// The part of the word before the cursor, which an item replaces.
+    pub typed: TextRange,
+    pub items: Vec<Completion>,
+    pub is_incomplete: bool,
+}
+
+/// How well `name` matches what was typed, if at all: lower is better. Case does not count.
+pub fn rank(name: &str, typed: &str) -> Option<u8> {
+    let (name, typed) = (name.trim_start_matches('%').as_bytes(), typed.trim_start_matches('%').as_bytes());
+    if name.get(..typed.len()).is_some_and(|start| start.eq_ignore_ascii_case(typed)) {
+        return Some(u8::from(!name.starts_with(typed)));
+    }
+    let mut letters = name.iter();
+    if !typed.iter().all(|wanted| letters.any(|letter| letter.eq_ignore_ascii_case(wanted))) {
+        return None;
+    }
+    Some(if name.windows(typed.len()).any(|part| part.eq_ignore_ascii_case(typed)) { 2 } else { 3 })
+}
+
+fn is_in_comment(db: &dyn Db, file: File, offset: TextSize) -> bool {
+    tokens::within(db, file, TextRange::empty(offset)).iter().any(|token| {
+        let is_past = offset == token.range.end() && (token.text.ends_with("*/") || token.text.ends_with('\n'));
+        token.class == Some(TokenClass::Comment) && token.range.start() < offset && !is_past
+    })
+}
+
+pub fn complete(db: &dyn Db, file: File, offset: TextSize) -> Option<Completions> {
+    let front_end = front_ends::of_file(db, file).filter(|_| !is_in_comment(db, file, offset))?;
+    let before = &file.text(db)[..offset.into()];
+    let mut start = before.trim_end_matches(tokens::is_in_word);
+    if file.family(db) == Family::Spirv {
+        start = start.strip_suffix('%').unwrap_or(start);
+    }
+    let typed = &before[start.len()..];
+    let offered = front_end.completions(db, file, offset).into_iter();
+    let mut ranked: Vec<_> = offered.filter_map(|item| Some((rank(&item.label, typed)?, item))).collect();
+    ranked.sort_by_key(|(rank, item)| (*rank, item.import.is_some()));
+    Some(Completions {
+        typed: range_of(start.len()..before.len()),
+        // A front end may itself leave out what does not match.
+        is_incomplete: ranked.len() > MOST_ITEMS || !typed.is_empty(),
+        items: ranked.into_iter().take(MOST_ITEMS).map(|(_, item)| item).collect(),
+    })
+}

@@ -1,0 +1,51 @@
+//! What is shown for the name under the pointer.
+
+use super::markup::Markup;
+use super::{bindings, layouts};
+use crate::config::Language;
+use crate::db::{Db, File};
+use crate::front_ends;
+use crate::language::StructInfo;
+use crate::layout::tighter_order;
+use crate::text::{TextRange, TextSize, counted};
+
+const MOST_ROWS: usize = 60;
+const MOST_CHARACTERS_OF_CODE: usize = 2000;
+
+pub struct Hover {
+    pub range: Option<TextRange>,
+    pub text: String,
+}
+
+pub fn hover(db: &dyn Db, file: File, offset: TextSize, is_markdown: bool) -> Option<Hover> {
+    let description = front_ends::of_file(db, file)?.describe(db, file, offset)?;
+    let mut markup = Markup::new(is_markdown);
+    let mut signature = description.signature;
+    if let Some((at, _)) = signature.char_indices().nth(MOST_CHARACTERS_OF_CODE) {
+        signature.replace_range(at.., "…");
+    }
+    markup.code(file.language(db).map_or("slang", Language::name), &signature);
+    description.docs.iter().for_each(|docs| markup.prose(docs));
+    match description.bindings.as_slice() {
+        [] => {}
+        [only] if only.note.is_none() && !only.collides && !only.name.contains('.') && only.count == Some(1) => {
+            bindings::place(only).iter().for_each(|place| markup.prose(&format!("Bound at {place}.")));
+        }
+        rows => markup.code("text", &bindings::table(rows.iter().take(MOST_ROWS))),
+    }
+    description.notes.iter().for_each(|note| markup.prose(note));
+    for info in &description.layouts {
+        markup.code("text", &layouts::table(info, description.member.as_deref(), MOST_ROWS));
+        saving(info).filter(|_| description.member.is_none()).iter().for_each(|advice| markup.prose(advice));
+    }
+    let place = description.span.and_then(|span| span.locate(db)).filter(|place| place.file == file);
+    Some(Hover { range: place.map(|place| place.range), text: markup.finish() }).filter(|hover| !hover.text.is_empty())
+}
+
+fn saving(info: &StructInfo) -> Option<String> {
+    let layout = info.layout.as_ref().ok()?;
+    let better = tighter_order(layout, info.rules)?;
+    let names: Vec<_> = better.order.iter().map(|index| format!("`{}`", layout.members()[*index].name)).collect();
+    let (saved, size) = (counted(layout.size - better.size, "byte"), better.size);
+    Some(format!("Another order saves {saved}, for a size of {size}: {}.", names.join(", ")))
+}

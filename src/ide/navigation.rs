@@ -1,0 +1,71 @@
+//! From a name to its declaration, its type and its other uses in the file.
+
+use crate::db::{Db, File, Location, Locator};
+use crate::front_ends;
+use crate::language::{Role, Symbol};
+use crate::text::{TextRange, TextSize};
+
+/// An occurrence with its place in the text.
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub place: Location,
+    pub symbol: Symbol,
+    pub role: Role,
+}
+
+impl Name {
+    pub fn means(&self, symbol: &Symbol) -> bool {
+        is_same(&self.symbol, symbol)
+    }
+}
+
+fn is_same(a: &Symbol, b: &Symbol) -> bool {
+    a.declaration == b.declaration && (a.declaration.is_some() || a == b)
+}
+
+fn names_where(db: &dyn Db, file: File, within: TextRange, keep: impl Fn(&Symbol) -> bool) -> Vec<Name> {
+    let found = front_ends::of_file(db, file).map(|front_end| front_end.occurrences(db, file, within));
+    let mut locator = Locator::new(db);
+    let mut names: Vec<_> = (found.into_iter().flatten().filter(|one| keep(&one.symbol)))
+        .filter_map(|one| Some(Name { place: locator.locate(one.span)?, symbol: one.symbol, role: one.role }))
+        .filter(|name| name.place.file == file && name.place.range.intersect(within).is_some())
+        .collect();
+    // A macro's argument is read once for each time that it is expanded.
+    names.sort_by_key(|name| (name.place.range.start(), name.role != Role::Declaration));
+    names.dedup_by(|a, b| a.place == b.place && a.means(&b.symbol));
+    names
+}
+
+/// The names that touch `within`, in order.
+pub fn names(db: &dyn Db, file: File, within: TextRange) -> Vec<Name> {
+    names_where(db, file, within, |_| true)
+}
+
+pub fn uses_in(db: &dyn Db, file: File, symbol: &Symbol) -> Vec<Name> {
+    names_where(db, file, file.source(db).whole(), |other| is_same(other, symbol))
+}
+
+/// The name that holds `offset`, else the one that ends there.
+pub fn name_at(db: &dyn Db, file: File, offset: TextSize) -> Option<Name> {
+    names(db, file, TextRange::empty(offset)).into_iter().min_by_key(|name| name.place.range.end() == offset)
+}
+
+/// Each import and include, with the file that it names.
+pub fn links(db: &dyn Db, file: File) -> Vec<(Location, File)> {
+    let found = front_ends::of_file(db, file).map(|front_end| front_end.links(db, file)).unwrap_or_default();
+    let mut locator = Locator::new(db);
+    let placed = found.into_iter().filter_map(|(span, target)| Some((locator.locate(span)?, target)));
+    placed.filter(|(place, target)| place.file == file && target.exists(db)).collect()
+}
+
+pub fn definition(db: &dyn Db, file: File, offset: TextSize) -> Option<Location> {
+    let declared = name_at(db, file, offset).and_then(|name| name.symbol.declaration?.locate(db));
+    declared.or_else(|| {
+        let (_, file) = links(db, file).into_iter().find(|(link, _)| link.range.contains_inclusive(offset))?;
+        Some(Location { file, range: TextRange::default() })
+    })
+}
+
+pub fn type_definition(db: &dyn Db, file: File, offset: TextSize) -> Option<Location> {
+    front_ends::of_file(db, file)?.describe(db, file, offset)?.type_declaration?.locate(db)
+}

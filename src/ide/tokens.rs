@@ -1,0 +1,69 @@
+//! A file's tokens and brackets, whatever its language.
+
+use crate::db::{Db, File};
+use crate::front_ends;
+use crate::syntax::{TokenClass, visit_tokens};
+use crate::text::{TextRange, TextSize};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token<'db> {
+    pub text: &'db str,
+    pub range: TextRange,
+    pub class: Option<TokenClass>,
+}
+
+impl Token<'_> {
+    pub fn is_comment(&self) -> bool {
+        self.class == Some(TokenClass::Comment)
+    }
+
+    pub fn opens(&self) -> bool {
+        matches!(self.text, "(" | "[" | "{")
+    }
+
+    pub fn closes(&self) -> bool {
+        matches!(self.text, ")" | "]" | "}")
+    }
+}
+
+/// The tokens that touch `within`, without white space.
+pub fn within(db: &dyn Db, file: File, within: TextRange) -> Vec<Token<'_>> {
+    let Some(front_end) = front_ends::of_file(db, file) else { return Vec::new() };
+    let (grammar, mut tokens) = (front_end.grammar(), Vec::new());
+    visit_tokens(file.tree(db), TextSize::new(0), within, &mut |token, range| {
+        let class = grammar.token_class(token.kind());
+        if class != Some(TokenClass::Whitespace) && !token.text().trim().is_empty() {
+            tokens.push(Token { text: token.text(), range, class });
+        }
+    });
+    tokens
+}
+
+pub fn all(db: &dyn Db, file: File) -> Vec<Token<'_>> {
+    within(db, file, file.source(db).whole())
+}
+
+/// Each pair of matching brackets, from the opening one to the closing one.
+pub fn brackets(tokens: &[Token<'_>]) -> Vec<TextRange> {
+    let (mut open, mut pairs): (Vec<&Token<'_>>, _) = (Vec::new(), Vec::new());
+    for token in tokens {
+        if token.opens() {
+            open.push(token);
+        } else if let Some(opener) =
+            open.pop_if(|it| matches!((it.text, token.text), ("(", ")") | ("[", "]") | ("{", "}")))
+        {
+            pairs.push(opener.range.cover(token.range));
+        }
+    }
+    pairs
+}
+
+pub fn is_in_word(character: char) -> bool {
+    character == '_' || unicode_ident::is_xid_continue(character)
+}
+
+/// Whether `word` stands in `text` as a whole word.
+pub fn mentions(text: &str, word: &str) -> bool {
+    let is_whole = |(at, _)| !text[..at].ends_with(is_in_word) && !text[at + word.len()..].starts_with(is_in_word);
+    text.match_indices(word).any(is_whole)
+}

@@ -1,0 +1,138 @@
+//! Between the protocol's places and kinds, and ours.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use tower_lsp_server::jsonrpc::{Error, ErrorCode};
+use tower_lsp_server::ls_types as lsp;
+
+use super::session::Session;
+use crate::db::{File, Location, normalize};
+use crate::ide::markup::Markup;
+use crate::language::SymbolKind;
+use crate::text::{Position, TextRange, TextSize};
+
+pub fn path_of(uri: &lsp::Uri) -> Option<PathBuf> {
+    let path = uri.to_file_path().filter(|_| uri.scheme().as_str().eq_ignore_ascii_case("file"))?;
+    Some(normalize(&path))
+}
+
+/// The protocol's RequestFailed, whose message editors show to the user.
+pub fn refusal(reason: impl Into<String>) -> Error {
+    Error { code: ErrorCode::ServerError(-32803), message: reason.into().into(), data: None }
+}
+
+pub fn position(Position { line, column }: Position) -> lsp::Position {
+    lsp::Position::new(line, column)
+}
+
+pub fn markup_content(value: String, is_markdown: bool) -> lsp::MarkupContent {
+    lsp::MarkupContent { kind: if is_markdown { lsp::MarkupKind::Markdown } else { lsp::MarkupKind::PlainText }, value }
+}
+
+pub fn documentation(text: &str, is_markdown: bool) -> lsp::Documentation {
+    if !is_markdown {
+        return lsp::Documentation::String(text.into());
+    }
+    let mut markup = Markup::new(true);
+    markup.prose(text);
+    lsp::Documentation::MarkupContent(markup_content(markup.finish(), true))
+}
+
+impl Session {
+    pub fn offset(&self, file: File, lsp::Position { line, character }: lsp::Position) -> TextSize {
+        file.source(&self.db).offset(Position { line, column: character }, self.abilities.encoding())
+    }
+
+    /// A backwards range is turned round.
+    pub fn text_range(&self, file: File, range: lsp::Range) -> TextRange {
+        TextRange::empty(self.offset(file, range.start)).cover_offset(self.offset(file, range.end))
+    }
+
+    /// A document that has text, as a binary has not.
+    pub fn text_file(&self, document: &lsp::TextDocumentIdentifier) -> Option<File> {
+        self.file(&document.uri).filter(|file| !file.is_binary(&self.db))
+    }
+
+    pub fn point(&self, params: &lsp::TextDocumentPositionParams) -> Option<(File, TextSize)> {
+        let file = self.text_file(&params.text_document)?;
+        Some((file, self.offset(file, params.position)))
+    }
+
+    pub fn position(&self, file: File, offset: TextSize) -> lsp::Position {
+        position(file.source(&self.db).position(offset, self.abilities.encoding()))
+    }
+
+    pub fn range(&self, file: File, range: TextRange) -> lsp::Range {
+        lsp::Range::new(self.position(file, range.start()), self.position(file, range.end()))
+    }
+
+    pub fn uri(&self, file: File) -> Option<lsp::Uri> {
+        let open = self.documents.iter().find(|document| document.file == file).map(|document| document.uri.clone());
+        open.or_else(|| lsp::Uri::from_file_path(file.path(&self.db)))
+    }
+
+    pub fn location(&self, Location { file, range }: Location) -> Option<lsp::Location> {
+        Some(lsp::Location::new(self.uri(file)?, self.range(file, range)))
+    }
+
+    /// New lines end as those of the file that they go into.
+    pub fn text_edit(&self, Location { file, range }: Location, text: &str) -> lsp::TextEdit {
+        let text = text.replace("\r\n", "\n").replace('\n', file.source(&self.db).line_ending());
+        lsp::TextEdit::new(self.range(file, range), text)
+    }
+
+    pub fn workspace_edit<'a>(
+        &self,
+        edits: impl IntoIterator<Item = (Location, &'a str)>,
+    ) -> Option<lsp::WorkspaceEdit> {
+        let mut by_file: HashMap<File, Vec<_>> = HashMap::new();
+        for (place, text) in edits {
+            by_file.entry(place.file).or_default().push(self.text_edit(place, text));
+        }
+        let changes = by_file.into_iter().map(|(file, edits)| Some((self.uri(file)?, edits)));
+        Some(lsp::WorkspaceEdit::new(changes.collect::<Option<_>>()?))
+    }
+
+    pub fn symbol_kind(&self, kind: SymbolKind) -> lsp::SymbolKind {
+        use lsp::SymbolKind as To;
+        let newer = |kind, older| if self.abilities.newer_symbol_kinds { kind } else { older };
+        match kind {
+            SymbolKind::Module => To::NAMESPACE,
+            SymbolKind::Struct => newer(To::STRUCT, To::CLASS),
+            SymbolKind::Interface => To::INTERFACE,
+            SymbolKind::Enum => To::ENUM,
+            SymbolKind::EnumMember => newer(To::ENUM_MEMBER, To::CONSTANT),
+            SymbolKind::Type => To::CLASS,
+            SymbolKind::TypeParameter => newer(To::TYPE_PARAMETER, To::CLASS),
+            SymbolKind::Field => To::FIELD,
+            SymbolKind::Function => To::FUNCTION,
+            SymbolKind::Method => To::METHOD,
+            SymbolKind::Parameter | SymbolKind::Local | SymbolKind::Global => To::VARIABLE,
+            SymbolKind::Constant | SymbolKind::Macro => To::CONSTANT,
+            SymbolKind::Label | SymbolKind::Attribute | SymbolKind::Keyword => newer(To::KEY, To::PROPERTY),
+        }
+    }
+
+    pub fn completion_kind(&self, kind: SymbolKind) -> lsp::CompletionItemKind {
+        use lsp::CompletionItemKind as To;
+        let newer = |kind, older| if self.abilities.newer_completion_kinds { kind } else { older };
+        match kind {
+            SymbolKind::Module => To::MODULE,
+            SymbolKind::Struct => newer(To::STRUCT, To::CLASS),
+            SymbolKind::Interface => To::INTERFACE,
+            SymbolKind::Enum => To::ENUM,
+            SymbolKind::EnumMember => newer(To::ENUM_MEMBER, To::VALUE),
+            SymbolKind::Type => To::CLASS,
+            SymbolKind::TypeParameter => newer(To::TYPE_PARAMETER, To::CLASS),
+            SymbolKind::Field => To::FIELD,
+            SymbolKind::Function => To::FUNCTION,
+            SymbolKind::Method => To::METHOD,
+            SymbolKind::Parameter | SymbolKind::Local | SymbolKind::Global => To::VARIABLE,
+            SymbolKind::Constant | SymbolKind::Macro => newer(To::CONSTANT, To::VALUE),
+            SymbolKind::Label => To::REFERENCE,
+            SymbolKind::Attribute => To::PROPERTY,
+            SymbolKind::Keyword => To::KEYWORD,
+        }
+    }
+}

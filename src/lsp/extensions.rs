@@ -1,0 +1,97 @@
+//! The requests beyond the standard protocol. `docs/editors.md` describes them.
+
+use clap::ValueEnum;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tower_lsp_server::jsonrpc::{Error, Result};
+use tower_lsp_server::ls_types::{Position, TextDocumentIdentifier, Uri};
+
+use super::convert::{path_of, refusal};
+use super::session::Session;
+use crate::config::{Family, Target};
+use crate::db::{Content, Db, File, Locator};
+use crate::front_ends;
+use crate::ide::{actions, bindings, layouts};
+use crate::language::{FrontEnd, StructInfo};
+use crate::layout::Rules;
+
+const MOST_ROWS: usize = 1000;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct InDocument {
+    text_document: TextDocumentIdentifier,
+}
+
+#[derive(Deserialize)]
+pub struct LayoutParams {
+    #[serde(flatten)]
+    document: InDocument,
+    position: Option<Position>,
+    rules: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct DisassembleParams {
+    uri: Uri,
+}
+
+impl Session {
+    fn shader(&self, document: &InDocument) -> Result<(File, &'static dyn FrontEnd)> {
+        let file = self.file(&document.text_document.uri);
+        file.and_then(|file| Some((file, front_ends::of_file(&self.db, file)?)))
+            .ok_or_else(|| refusal("This is not a shader."))
+    }
+
+    fn structs(&self, params: &LayoutParams) -> Result<Vec<StructInfo>> {
+        let (file, front_end) = self.shader(&params.document)?;
+        let parse = |name: &String| {
+            Rules::from_str(name, false).map_err(|_| Error::invalid_params(format!("There are no rules `{name}`.")))
+        };
+        let rules = params.rules.as_ref().map(parse).transpose()?;
+        Ok(match params.position.filter(|_| !file.is_binary(&self.db)) {
+            Some(position) => actions::structs_at(&self.db, file, self.offset(file, position), rules),
+            None => front_end.structs(&self.db, file, None, rules),
+        })
+    }
+
+    pub fn layout(&self, params: LayoutParams) -> Result<Value> {
+        let (structs, mut locator) = (self.structs(&params)?, Locator::new(&self.db));
+        let reports = structs.iter().map(|info| layouts::report(info, |span| self.location(locator.locate(span)?)));
+        let tables: Vec<_> = structs.iter().map(|info| layouts::table(info, None, MOST_ROWS)).collect();
+        Ok(json!({ "structs": reports.collect::<Vec<_>>(), "text": tables.join("\n") }))
+    }
+
+    pub fn bindings(&self, params: InDocument) -> Result<Value> {
+        let (file, front_end) = self.shader(&params)?;
+        let (resources, mut locator) = (front_end.bindings(&self.db, file), Locator::new(&self.db));
+        let mut location = |span| self.location(locator.locate(span)?);
+        let reports: Vec<_> = resources.iter().map(|row| bindings::report(&row.binding, location(row.span))).collect();
+        let text = if resources.is_empty() {
+            String::new()
+        } else {
+            bindings::table(resources.iter().map(|row| &row.binding))
+        };
+        Ok(json!({ "bindings": reports, "text": text }))
+    }
+
+    pub fn variants(&self, params: InDocument) -> Result<Value> {
+        let settings = self.shader(&params)?.0.settings(&self.db);
+        let (target, variant, variants) = (settings.target, &settings.variant, &settings.variant_names);
+        Ok(json!({ "target": target, "targets": Target::value_variants(), "variant": variant, "variants": variants }))
+    }
+
+    pub fn disassemble(&mut self, params: DisassembleParams) -> Result<Value> {
+        let file = self.db.file(&path_of(&params.uri).ok_or_else(|| refusal("This is not a file."))?, Family::Spirv);
+        if self.document(&params.uri).is_none() {
+            self.db.reload(file);
+        }
+        let disassembly = match (file.content(&self.db), front_ends::of_file(&self.db, file)) {
+            (Content::Refused(reason), _) => Err(reason.clone()),
+            (Content::Missing, _) | (_, None) => Err("there is no such file".into()),
+            (_, Some(front_end)) => front_end.disassemble(&self.db, file),
+        };
+        let text = disassembly.map_err(|reason| refusal(format!("This file cannot be disassembled: {reason}.")))?.text;
+        Ok(json!({ "text": text, "diagnostics": self.diagnostics_of(&self.db, file) }))
+    }
+}

@@ -1,0 +1,93 @@
+//! Reads the client's messages, and keeps malformed ones from the library, whose loop would end at the first.
+
+use std::io::{BufRead, BufReader, Cursor, Read};
+use std::pin::Pin;
+use std::task::{Context, Poll, ready};
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::json;
+use tokio::io::{AsyncRead, ReadBuf};
+use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
+use tower_lsp_server::jsonrpc::{ErrorCode, Id, Request, Response};
+
+use crate::text::LARGEST_FILE;
+
+/// Stands in for a malformed message. Its handler answers with the error that its parameters describe.
+pub const REFUSE_METHOD: &str = "shaderlens/refuse";
+
+/// A file past its own limit must still arrive, to be refused by name.
+const LARGEST_MESSAGE: u64 = 8 * LARGEST_FILE as u64;
+const LONGEST_HEADER: u64 = 1024;
+
+pub struct Guarded {
+    messages: UnboundedReceiver<Vec<u8>>,
+    current: Cursor<Vec<u8>>,
+}
+
+pub fn guarded(input: impl Read + Send + 'static) -> std::io::Result<Guarded> {
+    let (sender, messages) = unbounded_channel();
+    std::thread::Builder::new().spawn(move || {
+        let mut input = BufReader::new(input);
+        while let Some(body) = next_body(&mut input).map(well_formed) {
+            _ = sender.send([format!("Content-Length: {}\r\n\r\n", body.len()).into_bytes(), body].concat());
+        }
+    })?;
+    Ok(Guarded { messages, current: Cursor::default() })
+}
+
+impl AsyncRead for Guarded {
+    fn poll_read(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+        buffer: &mut ReadBuf<'_>,
+    ) -> Poll<std::io::Result<()>> {
+        if self.current.position() == self.current.get_ref().len() as u64 {
+            self.current = Cursor::new(ready!(self.messages.poll_recv(context)).unwrap_or_default());
+        }
+        Pin::new(&mut self.current).poll_read(context, buffer)
+    }
+}
+
+/// `None` at the end of the input. Whatever stands before a `Content-Length` header is skipped.
+fn next_body(input: &mut impl BufRead) -> Option<Vec<u8>> {
+    let (mut line, mut length) = (Vec::new(), None);
+    let length: u64 = loop {
+        line.clear();
+        input.take(LONGEST_HEADER).read_until(b'\n', &mut line).ok().filter(|read| *read > 0)?;
+        let header = String::from_utf8_lossy(&line).to_ascii_lowercase();
+        match (header.rsplit_once("content-length:"), length) {
+            (Some((_, value)), _) => length = value.trim().parse().ok(),
+            (None, Some(length)) if header.trim().is_empty() => break length,
+            _ => {}
+        }
+    };
+    let mut body = Vec::new();
+    if length > LARGEST_MESSAGE {
+        std::io::copy(&mut input.take(length), &mut std::io::sink()).ok()?;
+    } else {
+        input.take(length).read_to_end(&mut body).ok()?;
+    }
+    Some(body)
+}
+
+fn well_formed(body: Vec<u8>) -> Vec<u8> {
+    #[derive(Deserialize)]
+    struct Addressed {
+        id: Id,
+        #[serde(rename = "method")]
+        _method: IgnoredAny,
+    }
+    let error = match serde_json::from_slice::<Request>(&body) {
+        Ok(_) if str::from_utf8(&body).is_ok() => return body,
+        Ok(_) => None,
+        Err(_) if serde_json::from_slice::<Response>(&body).is_ok() && str::from_utf8(&body).is_ok() => return body,
+        Err(error) => Some(error),
+    };
+    let is_json = serde_json::from_slice::<serde_json::Value>(&body).is_ok();
+    let code = if is_json { ErrorCode::InvalidRequest } else { ErrorCode::ParseError };
+    let message = error.map_or_else(|| "the message is not UTF-8".into(), |error| error.to_string());
+    let id = serde_json::from_slice::<Addressed>(&body).map_or(Id::Null, |addressed| addressed.id);
+    let params = json!({ "code": code, "message": message });
+    json!({ "jsonrpc": "2.0", "id": id, "method": REFUSE_METHOD, "params": params }).to_string().into_bytes()
+}

@@ -1,0 +1,130 @@
+//! Semantic tokens: whole, by range, and as a difference from the last.
+
+use tower_lsp_server::ls_types::*;
+
+use super::session::Session;
+use crate::db::File;
+use crate::ide::highlighting::{Class, highlights};
+use crate::language::{Role, SymbolKind};
+use crate::syntax::{TokenClass, common_ends};
+use crate::text::{TextRange, TextSize};
+
+pub const TYPES: [&str; 19] = [
+    "comment",
+    "keyword",
+    "number",
+    "string",
+    "namespace",
+    "struct",
+    "interface",
+    "enum",
+    "enumMember",
+    "type",
+    "typeParameter",
+    "property",
+    "function",
+    "method",
+    "parameter",
+    "variable",
+    "macro",
+    "label",
+    "decorator",
+];
+pub const MODIFIERS: [&str; 4] = ["declaration", "readonly", "defaultLibrary", "modification"];
+
+/// How many integers the protocol sends for one token.
+const INTEGERS_A_TOKEN: usize = 5;
+
+fn type_name(class: Class) -> &'static str {
+    match class {
+        Class::Token(TokenClass::Comment | TokenClass::Whitespace) => "comment",
+        Class::Token(TokenClass::Keyword) => "keyword",
+        Class::Token(TokenClass::Number) => "number",
+        Class::Token(TokenClass::String) => "string",
+        Class::Name { kind, .. } => match kind {
+            SymbolKind::Module => "namespace",
+            SymbolKind::Struct => "struct",
+            SymbolKind::Interface => "interface",
+            SymbolKind::Enum => "enum",
+            SymbolKind::EnumMember => "enumMember",
+            SymbolKind::Type => "type",
+            SymbolKind::TypeParameter => "typeParameter",
+            SymbolKind::Field => "property",
+            SymbolKind::Function => "function",
+            SymbolKind::Method => "method",
+            SymbolKind::Parameter => "parameter",
+            SymbolKind::Local | SymbolKind::Global | SymbolKind::Constant => "variable",
+            SymbolKind::Macro => "macro",
+            SymbolKind::Label => "label",
+            SymbolKind::Attribute => "decorator",
+            SymbolKind::Keyword => "keyword",
+        },
+    }
+}
+
+fn modifiers(class: Class) -> u32 {
+    let Class::Name { kind, role, is_built_in } = class else { return 0 };
+    let set: [bool; MODIFIERS.len()] =
+        [role == Role::Declaration, kind == SymbolKind::Constant, is_built_in, role == Role::Write];
+    set.into_iter().rfold(0, |bits, is_set| bits << 1 | u32::from(is_set))
+}
+
+impl Session {
+    /// Columns are counted from the token before, so that one long line stays linear.
+    fn encode(&self, file: File, within: TextRange) -> Vec<SemanticToken> {
+        let source = file.source(&self.db);
+        let width = |range: TextRange| self.abilities.encoding().width(&source.text()[range]);
+        let (mut last_line, mut last_start) = (0, TextSize::new(0));
+        let encode = |(range, class): (TextRange, Class)| {
+            let line = source.line_of(range.start());
+            let from = if line == last_line { last_start } else { source.line(line).start() };
+            last_start = range.start();
+            SemanticToken {
+                delta_line: line - std::mem::replace(&mut last_line, line),
+                delta_start: width(TextRange::new(from, range.start())),
+                length: width(range),
+                token_type: TYPES.iter().take_while(|name| **name != type_name(class)).count() as u32,
+                token_modifiers_bitset: modifiers(class),
+            }
+        };
+        highlights(&self.db, file, within).into_iter().map(encode).collect()
+    }
+
+    /// The document's tokens, and those that they replace.
+    fn renew_tokens(&mut self, document: &TextDocumentIdentifier) -> Option<(SemanticTokens, SemanticTokens)> {
+        let file = self.text_file(document)?;
+        let mut tokens = SemanticTokens { result_id: None, data: self.encode(file, file.source(&self.db).whole()) };
+        let Some(index) = self.document(&document.uri) else { return Some((tokens, SemanticTokens::default())) };
+        let kept = &mut self.documents[index].tokens;
+        let last = kept.result_id.as_ref().and_then(|id| id.parse::<u64>().ok());
+        tokens.result_id = Some(last.map_or(0, |last| last + 1).to_string());
+        Some((tokens.clone(), std::mem::replace(kept, tokens)))
+    }
+
+    pub fn semantic_tokens_full(&mut self, params: SemanticTokensParams) -> Option<SemanticTokensResult> {
+        Some(self.renew_tokens(&params.text_document)?.0.into())
+    }
+
+    pub fn semantic_tokens_full_delta(
+        &mut self,
+        params: SemanticTokensDeltaParams,
+    ) -> Option<SemanticTokensFullDeltaResult> {
+        let (new, old) = self.renew_tokens(&params.text_document)?;
+        if old.result_id != Some(params.previous_result_id) {
+            return Some(new.into());
+        }
+        let (front, back) = common_ends(&old.data, &new.data, |a, b| a == b);
+        let edit = SemanticTokensEdit {
+            start: (front * INTEGERS_A_TOKEN) as u32,
+            delete_count: ((old.data.len() - front - back) * INTEGERS_A_TOKEN) as u32,
+            data: Some(new.data[front..new.data.len() - back].to_vec()),
+        };
+        let edits = if old.data == new.data { Vec::new() } else { vec![edit] };
+        Some(SemanticTokensDelta { result_id: new.result_id, edits }.into())
+    }
+
+    pub fn semantic_tokens_range(&self, params: SemanticTokensRangeParams) -> Option<SemanticTokensRangeResult> {
+        let file = self.text_file(&params.text_document)?;
+        Some(SemanticTokens { result_id: None, data: self.encode(file, self.text_range(file, params.range)) }.into())
+    }
+}
