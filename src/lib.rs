@@ -8,6 +8,7 @@ mod config;
 mod db;
 mod diagnostic;
 mod front_ends;
+mod host;
 mod ide;
 mod language;
 mod layout;

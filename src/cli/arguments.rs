@@ -31,6 +31,10 @@ pub enum Command {
     Layout(Layout),
     /// Show where each resource is bound
     Bindings(Bindings),
+    /// Write Rust, C, C++ or TypeScript with the layout of a shader's struct
+    Emit(super::emit::Emit),
+    /// Compare Rust, C or C++ structs with a shader's
+    Host(super::host::Host),
     /// Format files and folders in place
     Fmt(Fmt),
     /// Print a SPIR-V binary as assembly

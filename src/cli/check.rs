@@ -12,9 +12,9 @@ use super::inputs::{Input, Inputs, STANDARD_INPUT};
 use super::{Outcome, Status, fail, note, print_json, print_styled, report, sarif};
 use crate::db::{Db, Watcher, par_map};
 use crate::diagnostic::Severity;
-use crate::front_ends;
 use crate::ide::diagnostics::{self, Finding};
 use crate::text::counted;
+use crate::{front_ends, host};
 
 /// Fewer files are done before a progress bar could be read.
 const FILES_FOR_PROGRESS: usize = 20;
@@ -57,7 +57,7 @@ fn watch(arguments: &Check, inputs: &mut Inputs) -> Outcome {
 fn once(arguments: &Check, inputs: &mut Inputs) -> Outcome {
     let (mut status, mut files, mut listed) = (Status::Clean, Vec::new(), FxHashSet::default());
     for path in &arguments.paths {
-        match inputs.expand(path, |_| false) {
+        match inputs.expand(path, host::is_marked) {
             Ok(found) => files.extend(found.into_iter().filter(|input| listed.insert(input.path.clone()))),
             Err(reason) => status = fail(&reason),
         }
@@ -83,6 +83,8 @@ fn once(arguments: &Check, inputs: &mut Inputs) -> Outcome {
             Err(reason) => status = fail(&reason),
         }
     }
+    let checked: Vec<_> = files.iter().map(|input| db.file(&input.path, input.family)).collect();
+    findings.extend(diagnostics::sift(db, host::check(db, &checked)));
     // A header's mistake is found through every file that includes it.
     let mut seen = FxHashSet::default();
     findings.retain(|one| {

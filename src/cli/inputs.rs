@@ -70,7 +70,7 @@ impl Inputs {
         let path = self.absolute(given);
         let family = match self.shader.language.or_else(|| self.db.resolver().language(&path)) {
             Some(language) => language.family(),
-            None if path.ends_with(FILE_NAME) || !path.is_file() => Family::Plain,
+            None if path.ends_with(FILE_NAME) || crate::host::is_source(&path) || !path.is_file() => Family::Plain,
             None => return Err(format!("cannot tell the language of `{}`: pass --language", given.display())),
         };
         if let Some(language) = self.shader.language.filter(|it| Some(*it) != self.db.resolver().language(&path)) {

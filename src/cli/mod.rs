@@ -3,8 +3,10 @@
 mod arguments;
 mod check;
 mod draw;
+mod emit;
 mod explain;
 mod fmt;
+mod host;
 mod inputs;
 mod inspect;
 mod report;
@@ -46,6 +48,8 @@ fn dispatch(command: Option<Command>) -> Outcome {
         Some(Command::Layout(arguments)) => inspect::layout(&arguments),
         Some(Command::Bindings(arguments)) => inspect::bindings(&arguments),
         Some(Command::Disassemble { file }) => inspect::disassemble(&file),
+        Some(Command::Emit(arguments)) => emit::run(&arguments),
+        Some(Command::Host(arguments)) => host::run(&arguments),
         Some(Command::Fmt(arguments)) => fmt::run(&arguments),
         Some(Command::Explain(arguments)) => explain::run(&arguments),
         Some(Command::Schema) => print(&format!("{:#}\n", crate::config::schema())),

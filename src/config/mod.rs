@@ -1,5 +1,6 @@
 //! `shaderlens.toml`, the editors' settings and the flags: one type, in layers.
 
+mod host;
 mod language;
 mod options;
 mod project;
@@ -9,6 +10,7 @@ mod settings;
 mod tests;
 mod vscode;
 
+pub use host::{HostOptions, HostPair, HostType};
 pub use language::{Family, Language};
 pub use options::{Define, Dialect, Level, Options, Pipeline, SpirvOptions, Target, WgslOptions, canonical_code};
 pub use project::{FILE_NAME, Mistake, ProjectFile, schema};

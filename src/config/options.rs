@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Language;
+use super::{HostOptions, Language};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields, default)]
@@ -42,6 +42,7 @@ pub struct Options {
     pub exclude: Vec<String>,
     /// Settings for the files that match some globs. Later entries win.
     pub overrides: Vec<Override>,
+    pub host: HostOptions,
     pub inlay_hints: InlayHintOptions,
     /// The program that formats Slang and HLSL. Only an editor's settings or a flag can name it, never a project.
     pub clang_format: Option<PathBuf>,
@@ -272,6 +273,8 @@ impl Options {
         self.pipelines.extend(over.pipelines);
         self.rules.extend(over.rules.into_iter().map(|(code, level)| (canonical_code(&code), level)));
         self.associations.extend(over.associations);
+        self.host.pairs.extend(over.host.pairs);
+        self.host.types.extend(over.host.types);
         self.exclude.extend(over.exclude);
         self.overrides.extend(over.overrides);
         if !over.targets.is_empty() {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::options::InlayHintOptions;
-use super::{Define, Level, Options, Pipeline, SpirvOptions, Target, WgslOptions};
+use super::{Define, HostOptions, Level, Options, Pipeline, SpirvOptions, Target, WgslOptions};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Settings {
@@ -24,6 +24,7 @@ pub struct Settings {
     pub wgsl: WgslOptions,
     pub spirv: SpirvOptions,
     pub rules: BTreeMap<String, Level>,
+    pub host: HostOptions,
     pub inlay_hints: InlayHintOptions,
     pub clang_format: Option<PathBuf>,
 }
@@ -44,6 +45,7 @@ impl Settings {
             wgsl: options.wgsl,
             spirv: options.spirv,
             rules: options.rules,
+            host: options.host,
             inlay_hints: options.inlay_hints,
             clang_format: options.clang_format,
         }

@@ -23,6 +23,7 @@ pub fn groups() -> Vec<Group> {
         ("WGSL and WESL", of(Family::Wgsl)),
         ("Slang and HLSL", of(Family::Slang)),
         ("SPIR-V", of(Family::Spirv)),
+        ("Host structs", crate::host::RULES.to_vec()),
     ];
     groups.into_iter().map(group).collect()
 }

@@ -40,6 +40,12 @@ pub fn check(db: &dyn Db, file: File) -> Vec<Finding> {
     kept
 }
 
+/// Applies the configuration and the comments to findings that are about two files, such as those of [`crate::host`].
+pub fn sift(db: &dyn Db, findings: Vec<Finding>) -> Vec<Finding> {
+    let weighed = findings.into_iter().filter_map(|one| weigh(one.place.file.settings(db), one));
+    weighed.filter(|one| !is_allowed_by_comment(db, one)).collect()
+}
+
 fn unfiltered(db: &dyn Db, file: File) -> Vec<Finding> {
     if file.family(db) == Family::Plain && file.path(db).ends_with(FILE_NAME) {
         return check_configuration(db, file);

@@ -5,7 +5,21 @@ use super::{Scalar, ScalarKind};
 /// The bytes in one of Direct3D's constant registers, and the least alignment of an aggregate in std140.
 const REGISTER: u64 = 16;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, clap::ValueEnum)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    clap::ValueEnum,
+    serde::Deserialize,
+    serde::Serialize,
+    schemars::JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
 pub enum Rules {
     Wgsl,
     Std140,

@@ -1,0 +1,84 @@
+//! `shaderlens host`.
+
+use std::path::PathBuf;
+
+use rustc_hash::FxHashSet;
+
+use super::arguments::{Format, Shader};
+use super::inputs::Inputs;
+use super::inspect::report_errors;
+use super::{Outcome, Status, note, print_json, print_styled, report};
+use crate::db::Db;
+use crate::host::{self, Comparison, Failure, Pair, Verdict};
+use crate::ide::diagnostics;
+use crate::layout::Rules;
+use crate::text::counted;
+
+#[derive(clap::Args)]
+pub struct Host {
+    /// The Rust, C or C++ file
+    host_file: PathBuf,
+    /// The shader, or - for standard input
+    shader_file: PathBuf,
+    /// The struct, or HOST_NAME=SHADER_NAME where its names differ [default: all that have the same name]
+    #[arg(value_name = "TYPE")]
+    name: Option<String>,
+    /// The packing rules [default: those of the buffers that hold the struct]
+    #[arg(long)]
+    rules: Option<Rules>,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    shader: Shader,
+}
+
+#[derive(serde::Serialize)]
+struct Json<'a> {
+    #[serde(flatten)]
+    diagnostics: report::Json<'a>,
+    pairs: &'a [Comparison],
+}
+
+pub fn run(arguments: &Host) -> Outcome {
+    let mut inputs = Inputs::new(&arguments.shader)?;
+    let input = inputs.plain(&arguments.host_file);
+    let name = inputs.name(&input.path);
+    if !host::is_source(&input.path) {
+        return Err(format!("`{name}` is not named like Rust, C or C++; the host file comes before the shader"));
+    }
+    inputs.require_sound_configuration(&input)?;
+    let shader = inputs.shader(&arguments.shader_file)?;
+    let db: &dyn Db = &*inputs.db;
+    let pair = Pair { host: Inputs::read(db, &input, &name)?, shader, rules: arguments.rules };
+    let status = report_errors(&inputs, shader);
+
+    let outcome = match arguments.name.as_deref().map(|name| name.split_once('=').unwrap_or((name, name))) {
+        Some((in_host, in_shader)) => pair.named(db, in_host, in_shader),
+        None => pair.namesakes(db),
+    };
+    let (pairs, unreadable) = match outcome {
+        Ok(pairs) => (pairs, None),
+        Err(Failure::Unreadable(finding)) => (Vec::new(), Some(*finding)),
+        Err(Failure::Missing(_)) if status == Status::ErrorsFound => (Vec::new(), None),
+        Err(Failure::Missing(sentence)) => return Err(sentence),
+    };
+    // A nested struct's difference is found through its holder too.
+    let mut seen = FxHashSet::default();
+    let findings = pairs.iter().filter_map(|pair| pair.finding.clone()).chain(unreadable);
+    let findings =
+        diagnostics::sift(db, findings.filter(|one| seen.insert((one.place, one.message.clone()))).collect());
+
+    match arguments.format {
+        Format::Json => _ = print_json(&Json { diagnostics: report::json(&inputs, &findings), pairs: &pairs })?,
+        Format::Human => {
+            print_styled(&report::human(&inputs, &findings))?;
+            let count = |verdict| pairs.iter().filter(|pair| pair.verdict == verdict).count();
+            let [same, different, unknown] = [Verdict::Same, Verdict::Different, Verdict::Unknown].map(count);
+            note(&format!(
+                "compared {}: {same} same, {different} different, {unknown} unknown",
+                counted(pairs.len(), "struct")
+            ));
+        }
+    }
+    Ok(status.max(report::status(&findings)))
+}

@@ -1,0 +1,194 @@
+//! Reads the structs of a C or C++ file, and of the headers that it includes from its own project.
+
+mod constants;
+mod library;
+mod preprocessor;
+mod record;
+mod types;
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use tree_sitter::{Node, Parser, Tree};
+
+use self::preprocessor::Preprocessor;
+use super::model::{DEEPEST, Known, Record, Type, Unknown};
+use crate::db::{Db, File, Location};
+use crate::text::range_of;
+
+#[derive(Clone)]
+enum Meaning {
+    Type(Known<Type>),
+    Constant(Option<i128>),
+}
+
+struct Reader<'a> {
+    db: &'a dyn Db,
+    /// The file that is being read, which may be a header.
+    file: File,
+    text: &'a str,
+    included: FxHashSet<File>,
+    preprocessor: Preprocessor,
+    /// The enclosing namespaces, structs and functions.
+    scope: Vec<String>,
+    /// By full name.
+    names: FxHashMap<String, Meaning>,
+    used_namespaces: Vec<String>,
+    records: Vec<Arc<Record>>,
+    depth: usize,
+}
+
+fn parse(text: &str) -> Option<Tree> {
+    let mut parser = Parser::new();
+    parser.set_language(&tree_sitter_cpp::LANGUAGE.into()).ok()?;
+    parser.parse(text, None)
+}
+
+fn children(node: Node<'_>) -> Vec<Node<'_>> {
+    node.named_children(&mut node.walk()).filter(|child| child.kind() != "comment").collect()
+}
+
+/// The first place where the parser had to recover, unless that is within code that holds no member.
+fn first_error(node: Node<'_>) -> Option<Node<'_>> {
+    let mut pending = vec![node];
+    while let Some(node) = pending.pop() {
+        if node.is_error() || node.is_missing() {
+            return Some(node);
+        }
+        if node.has_error() && !matches!(node.kind(), "compound_statement" | "parameter_list" | "initializer_list") {
+            let inside: Vec<_> = node.children(&mut node.walk()).collect();
+            pending.extend(inside.into_iter().rev());
+        }
+    }
+    None
+}
+
+/// The structs, and the file's first syntax error. Macros cause many that do no harm, so the error matters only where
+/// a struct is missing.
+pub fn read(db: &dyn Db, file: File) -> (Vec<Arc<Record>>, Option<Arc<Unknown>>) {
+    let mut reader = Reader {
+        db,
+        file,
+        text: file.text(db),
+        included: FxHashSet::from_iter([file]),
+        preprocessor: Preprocessor::default(),
+        scope: Vec::new(),
+        names: FxHashMap::default(),
+        used_namespaces: Vec::new(),
+        records: Vec::new(),
+        depth: 0,
+    };
+    let Some(tree) = parse(reader.text) else { return (Vec::new(), None) };
+    reader.item(tree.root_node());
+    let error = first_error(tree.root_node()).map(|error| reader.syntax_error(error));
+    (reader.records, error)
+}
+
+impl<'a> Reader<'a> {
+    fn source(&self, node: Node<'_>) -> &'a str {
+        self.text.get(node.byte_range()).unwrap_or_default()
+    }
+
+    fn field_source(&self, node: Node<'_>, field: &str) -> Option<&'a str> {
+        node.child_by_field_name(field).map(|child| self.source(child))
+    }
+
+    fn place(&self, node: Node<'_>) -> Location {
+        Location { file: self.file, range: range_of(node.byte_range()) }
+    }
+
+    fn syntax_error(&self, error: Node<'_>) -> Arc<Unknown> {
+        let line = self.source(error).lines().next().unwrap_or_default();
+        let place = Location { file: self.file, range: range_of(error.start_byte()..error.start_byte() + line.len()) };
+        match error.is_missing() {
+            true => Unknown::syntax(place, format!("expected `{}`", error.kind())),
+            false => Unknown::syntax(place, "this is not C or C++, or a bracket or a `;` is missing near it"),
+        }
+    }
+
+    /// Runs `work` one level down, unless that is past the limit.
+    fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        (self.depth < DEEPEST).then(|| {
+            self.depth += 1;
+            let result = work(self);
+            self.depth -= 1;
+            result
+        })
+    }
+
+    fn within<T>(&mut self, scope: &str, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.scope.push(scope.into());
+        let result = work(self);
+        self.scope.pop();
+        result
+    }
+
+    fn declare(&mut self, name: &str, at: Node<'_>, meaning: Meaning) {
+        let path = self.scope.iter().map(String::as_str).chain([name]).collect::<Vec<_>>().join("::");
+        let meaning = match (self.names.get(&path), meaning) {
+            (Some(Meaning::Constant(old)), Meaning::Constant(new)) if *old != new => Meaning::Constant(None),
+            (Some(Meaning::Type(_)), Meaning::Type(_)) if self.preprocessor.is_undecided() => {
+                Meaning::Type(Err(Unknown::because(self.place(at), format!("`{name}` depends on a condition"))))
+            }
+            (_, meaning) => meaning,
+        };
+        self.names.insert(path, meaning);
+    }
+
+    /// The name itself, and what it is in each namespace that is in use.
+    fn spellings(&self, name: &str) -> Vec<String> {
+        let name: String = name.trim_start_matches("::").split_whitespace().collect();
+        let used = self.used_namespaces.iter().map(|namespace| format!("{namespace}::{name}"));
+        std::iter::once(name.clone()).chain(used).collect()
+    }
+
+    fn meaning(&self, name: &str) -> Option<&Meaning> {
+        let spellings = self.spellings(name);
+        (0..=self.scope.len()).rev().find_map(|depth| {
+            let prefix: String = self.scope[..depth].iter().map(|scope| format!("{scope}::")).collect();
+            spellings.iter().find_map(|name| self.names.get(&format!("{prefix}{name}")))
+        })
+    }
+
+    fn items(&mut self, node: Node<'_>) {
+        children(node).into_iter().for_each(|child| self.item(child));
+    }
+
+    /// Takes in all that `node` declares, other than a struct's members.
+    fn item(&mut self, node: Node<'_>) {
+        self.deeper(|this| match node.kind() {
+            "translation_unit" | "declaration_list" | "linkage_specification" | "ERROR" => this.items(node),
+            "namespace_definition" => match this.field_source(node, "name") {
+                Some(name) => this.within(name, |this| this.items(node)),
+                None => this.items(node),
+            },
+            "function_definition" => this.items(node),
+            "compound_statement" => this.within(&node.start_byte().to_string(), |this| this.items(node)),
+            "struct_specifier" | "class_specifier" | "union_specifier" | "enum_specifier" => {
+                _ = this.specified(node, &[]);
+            }
+            "declaration" | "field_declaration" => this.variables(node),
+            "type_definition" => this.typedef(node),
+            "alias_declaration" => {
+                if let (Some(name), Some(ty)) = (this.field_source(node, "name"), node.child_by_field_name("type")) {
+                    let ty = this.described(ty);
+                    this.declare(name, node, Meaning::Type(ty));
+                }
+            }
+            "using_declaration" => this.using(node),
+            "preproc_if" | "preproc_ifdef" => this.conditional(node, &mut |this, child| this.item(child)),
+            _ => this.directive(node),
+        });
+    }
+
+    fn using(&mut self, node: Node<'_>) {
+        let Some(&path) = children(node).last() else { return };
+        let name = self.source(path);
+        if self.source(node).split_whitespace().nth(1) != Some("namespace") {
+            let meaning = self.meaning(name).cloned().unwrap_or_else(|| Meaning::Type(self.named_type(name, path)));
+            self.declare(name.rsplit("::").next().unwrap_or(name), node, meaning);
+        } else if !self.used_namespaces.iter().any(|used| used == name) && self.used_namespaces.len() < DEEPEST {
+            self.used_namespaces.push(name.into());
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! Finds the first place where a host's struct and a shader's part ways.
+
+mod members;
+mod names;
+mod types;
+
+use std::sync::Arc;
+
+pub use names::{is_padding, is_same_name};
+
+use super::model::{Record, Unknown};
+use crate::language::StructInfo;
+use crate::layout::{Layout, Member, Rules};
+
+/// Structs that each hold two of the next take exponentially many.
+const MOST_STEPS: usize = 1_000_000;
+
+/// How a member's type differs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TypeDifference {
+    Kind,
+    Stride { noun: &'static str, host: u64, shader: u64 },
+    Length { noun: &'static str, host: u64, shader: u64 },
+}
+
+/// Members of the host are given by index.
+#[derive(Clone, Debug)]
+pub enum What {
+    Unordered,
+    Missing(Member),
+    /// `previous` is the partner of the shader's member before, and `intruder` the first of the host's between the two.
+    Offset {
+        shader: Member,
+        host: usize,
+        offset: u64,
+        previous: Option<usize>,
+        intruder: Option<Intruder>,
+    },
+    Type {
+        shader: Member,
+        host: usize,
+        how: TypeDifference,
+    },
+    Size {
+        host: u64,
+        shader: u64,
+    },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Intruder {
+    pub index: usize,
+    pub is_in_shader: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Difference {
+    /// The struct that was compared, or one inside it.
+    pub record: Arc<Record>,
+    pub what: What,
+    /// The member of the shader's outermost struct in which the difference lies.
+    pub outer_member: Option<smol_str::SmolStr>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Fault {
+    Differs(Box<Difference>),
+    Unknown(Arc<Unknown>),
+}
+
+impl From<Arc<Unknown>> for Fault {
+    fn from(unknown: Arc<Unknown>) -> Self {
+        Self::Unknown(unknown)
+    }
+}
+
+fn differs(record: &Arc<Record>, what: What) -> Fault {
+    Fault::Differs(Box::new(Difference { record: record.clone(), what, outer_member: None }))
+}
+
+struct Comparer {
+    steps: usize,
+    too_large: Arc<Unknown>,
+}
+
+impl Comparer {
+    fn step(&mut self) -> Result<(), Fault> {
+        self.steps += 1;
+        if self.steps > MOST_STEPS { Err(self.too_large.clone().into()) } else { Ok(()) }
+    }
+}
+
+pub fn compare(record: &Arc<Record>, info: &StructInfo, layout: &Layout) -> Result<(), Fault> {
+    let too_large = Unknown::because(record.place, format!("it takes more than {MOST_STEPS} steps"));
+    Comparer { steps: 0, too_large }.members(layout, record)?;
+
+    // Of one struct in a buffer, the GPU reads the members and no more. Of an array, it needs the stride too.
+    let holder = info.holder.as_deref().unwrap_or_default();
+    let is_alone = matches!(info.rules, Rules::Std140 | Rules::D3dCbuffer | Rules::Metal)
+        || ["uniform", "constant", "block"]
+            .iter()
+            .any(|word| holder.split('`').next().is_some_and(|it| it.contains(word)));
+    // WebGPU refuses to bind a buffer that is shorter than the struct, padding included.
+    let needs_tail = info.rules == Rules::Wgsl;
+    if layout.is_runtime_sized() || is_alone && !needs_tail {
+        return Ok(());
+    }
+    let (host, shader) = (record.extent.clone()?.0, super::run::stride_of(layout));
+    if host < shader || host > shader && !is_alone { Err(differs(record, What::Size { host, shader })) } else { Ok(()) }
+}

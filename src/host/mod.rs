@@ -1,0 +1,49 @@
+//! The CPU's side of a buffer: writes host structs that match a shader's, and compares those that people wrote.
+//!
+//! Knows no shader language. It reads the layouts that the front ends give to every other feature.
+
+mod c;
+mod compare;
+mod emit;
+mod marks;
+mod model;
+mod pair;
+mod project;
+mod report;
+mod rules;
+mod run;
+mod rust;
+
+use std::path::Path;
+
+pub use emit::{Format, emit};
+pub use marks::{find_marked, is_marked};
+pub use pair::{Comparison, Failure, Pair, Verdict};
+pub use project::{check, live};
+pub use rules::ALL as RULES;
+
+type Finding = crate::diagnostic::Diagnostic<crate::db::Location>;
+
+fn language(path: &Path) -> Option<&'static str> {
+    match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+        "rs" => Some("Rust"),
+        "c" | "h" => Some("C"),
+        "cc" | "cpp" | "cxx" | "c++" | "cppm" | "ixx" | "hh" | "hpp" | "hxx" | "h++" | "inl" | "cu" | "cuh" => {
+            Some("C++")
+        }
+        _ => None,
+    }
+}
+
+/// Whether the file is named like Rust, C or C++.
+pub fn is_source(path: &Path) -> bool {
+    language(path).is_some()
+}
+
+fn is_rust(path: &Path) -> bool {
+    language(path) == Some("Rust")
+}
+
+fn language_name(path: &Path) -> &'static str {
+    language(path).unwrap_or("C++")
+}

@@ -1,0 +1,150 @@
+//! The pairs that a project names, in `shaderlens.toml` and in comments.
+
+use std::path::Path;
+
+use rustc_hash::FxHashSet;
+
+use super::marks::{Mark, marks};
+use super::pair::{Comparison, Failure, Pair, declarations, name_of};
+use super::rules::{HOST_PAIR, HOST_SYNTAX};
+use super::{Finding, is_source};
+use crate::config::{FILE_NAME, Family, HostPair, Language};
+use crate::db::{Content, Db, File, Location, normalize};
+use crate::diagnostic::Severity;
+use crate::text::range_of;
+
+/// A finding in the host's code or the configuration, and the two files that it is about.
+struct Found {
+    finding: Finding,
+    host: File,
+}
+
+/// For `check`: each difference once, placed in the host's code, for all pairs that involve one of the files.
+pub fn check(db: &dyn Db, files: &[File]) -> Vec<Finding> {
+    let mut seen = FxHashSet::default();
+    let found = files.iter().flat_map(|file| involving(db, *file, &[])).map(|found| found.finding);
+    found.filter(|one| seen.insert((one.place, one.message.clone()))).collect()
+}
+
+/// For an editor: the differences of one host file or shader, placed in it. `marked` are the host files whose comments
+/// may name a shader.
+pub fn live(db: &dyn Db, file: File, marked: &[File]) -> Vec<Finding> {
+    let is_host = file.family(db) == Family::Plain;
+    let place_here = |Found { mut finding, host }| {
+        if finding.rule == HOST_SYNTAX {
+            // The host's own language server says this louder.
+            finding.severity = Severity::Info;
+        }
+        if finding.place.file == file {
+            return Some(finding);
+        }
+        let elsewhere = finding.place;
+        finding.place = match finding.related.iter().position(|(place, _)| place.file == file) {
+            Some(_) if finding.rule == HOST_SYNTAX => return None,
+            Some(index) => finding.related.remove(index).0,
+            // A mistake in a pair shows in the configuration, or on the comment.
+            None if !is_host || finding.rule == HOST_PAIR => return None,
+            None => Location { file, range: marks(db, host).first().map(|mark| mark.range).unwrap_or_default() },
+        };
+        Some(finding.related(elsewhere, format!("in `{}`", name_of(db, elsewhere.file))))
+    };
+    let mut seen = FxHashSet::default();
+    let placed = involving(db, file, marked).into_iter().filter_map(place_here);
+    placed.filter(|one| seen.insert((one.place, one.message.clone()))).collect()
+}
+
+fn involving(db: &dyn Db, file: File, marked: &[File]) -> Vec<Found> {
+    let (settings, path) = (file.settings(db), file.path(db));
+    let is_here = |relative: &Path| normalize(&settings.root.join(relative)) == path;
+    let is_configuration = path.ends_with(FILE_NAME);
+    let pairs =
+        settings.host.pairs.iter().filter(|pair| is_configuration || is_here(&pair.host) || is_here(&pair.shader));
+    let mut found: Vec<_> = pairs.flat_map(|pair| configured(db, pair, file)).collect();
+
+    let is_host = file.family(db) == Family::Plain && is_source(path);
+    for &host in if is_host { std::slice::from_ref(&file) } else { marked } {
+        for mark in marks(db, host) {
+            let folders = host.path(db).parent().into_iter().chain([host.settings(db).root.as_path()]);
+            let paths: Vec<_> = folders.map(|folder| normalize(&folder.join(&mark.shader))).collect();
+            if !is_host && !paths.iter().any(|candidate| candidate == path) {
+                continue;
+            }
+            let shader = paths.iter().map(|path| shader_at(db, path, file)).find(|shader| shader.exists(db));
+            if is_host || shader == Some(file) {
+                found.extend(commented(db, host, mark, shader).map(|finding| Found { finding, host }));
+            }
+        }
+    }
+    found
+}
+
+/// `known` has its language from an editor or a flag. A name that shows none is taken for a Slang header.
+fn shader_at(db: &dyn Db, path: &Path, known: File) -> File {
+    if known.path(db) == normalize(path) && known.family(db) != Family::Plain {
+        return known;
+    }
+    db.file(path, Language::of_extension(path).map_or(Family::Slang, Language::family))
+}
+
+fn unreadable(db: &dyn Db, file: File) -> Option<String> {
+    match file.content(db) {
+        Content::Missing => Some(format!("there is no file `{}`", name_of(db, file))),
+        Content::Refused(reason) => Some(format!("`{}` cannot be read: {reason}", name_of(db, file))),
+        Content::Text | Content::Binary(_) => None,
+    }
+}
+
+fn findings(outcome: Result<Vec<Comparison>, Failure>, named_at: Location) -> Vec<Finding> {
+    match outcome {
+        Ok(comparisons) => comparisons.into_iter().filter_map(|comparison| comparison.finding).collect(),
+        Err(Failure::Unreadable(finding)) => vec![*finding],
+        Err(Failure::Missing(sentence)) => vec![Finding::new(HOST_PAIR, named_at, sentence)],
+    }
+}
+
+fn configured(db: &dyn Db, entry: &HostPair, known: File) -> Vec<Found> {
+    let root = &known.settings(db).root;
+    let (host, shader) =
+        (db.file(&root.join(&entry.host), Family::Plain), shader_at(db, &root.join(&entry.shader), known));
+    let configuration = db.file(&root.join(FILE_NAME), Family::Plain);
+    let written = |path: &Path| {
+        let path = path.to_string_lossy();
+        let range = configuration.text(db).find(&*path).map(|start| range_of(start..start + path.len()));
+        range.map_or(Location { file: known, range: Default::default() }, |range| Location {
+            file: configuration,
+            range,
+        })
+    };
+    let not_host =
+        (!is_source(&entry.host)).then(|| format!("`{}` is not named like Rust, C or C++", name_of(db, host)));
+    let pair = Pair { host, shader, rules: entry.rules };
+    let found = match (unreadable(db, host).or(not_host), unreadable(db, shader)) {
+        (Some(sentence), _) => vec![Finding::new(HOST_PAIR, written(&entry.host), sentence)],
+        (_, Some(sentence)) => vec![Finding::new(HOST_PAIR, written(&entry.shader), sentence)],
+        _ if entry.structs.is_empty() => findings(pair.namesakes(db), written(&entry.host)),
+        _ => (entry.structs.iter())
+            .flat_map(|(in_host, in_shader)| findings(pair.named(db, in_host, in_shader), written(&entry.host)))
+            .collect(),
+    };
+    found.into_iter().map(|finding| Found { finding, host }).collect()
+}
+
+fn commented(db: &dyn Db, host: File, mark: &Mark, shader: Option<File>) -> impl Iterator<Item = Finding> {
+    let outcome = || {
+        if let Some(word) = &mark.stray_word {
+            return Err(Failure::Missing(format!("`{word}` names no layout rules, such as `std430`")));
+        }
+        let nowhere = || format!("there is no `{}` beside this file or in the project's root", mark.shader.display());
+        let shader = shader.ok_or_else(|| Failure::Missing(nowhere()))?;
+        unreadable(db, shader).map_or(Ok(()), |sentence| Err(Failure::Missing(sentence)))?;
+        let pair = Pair { host, shader, rules: mark.rules };
+        let own = declarations(db, host).records.iter().filter(|record| record.start.file == host);
+        let below = own.filter(|record| record.start.range.start() >= mark.range.end());
+        let record = below.min_by_key(|record| record.start.range.start());
+        let record = record.filter(|record| mark.leads_to(host.text(db), record.start.range.start()));
+        let record = record.ok_or_else(|| pair.not_in_host(db, "no struct follows this comment".into()))?;
+        let own_name = record.names.last().map_or("", String::as_str);
+        Ok(vec![pair.one(db, record, mark.name.as_deref().unwrap_or(own_name))?])
+    };
+    findings(outcome(), Location { file: host, range: mark.range }).into_iter()
+}

@@ -1,0 +1,83 @@
+//! The attributes that bear on a Rust type's layout.
+
+use proc_macro2::{TokenStream, TokenTree};
+use syn::{Attribute, Meta};
+
+use crate::host::model::alignment;
+
+#[derive(Default)]
+pub struct Attributes {
+    /// `repr(C)` or `repr(transparent)`.
+    pub is_ordered: bool,
+    /// The `u32` of an enum's `repr(u32)`.
+    pub integer: Option<String>,
+    pub packed: Option<u64>,
+    /// From `repr(align)`, or from encase's attribute on a field.
+    pub align: Option<u64>,
+    /// From encase's attribute on a field.
+    pub size: Option<u64>,
+    pub derives_shader_type: bool,
+    pub is_conditional: bool,
+    /// A `cfg_attr` holds a `repr`, or an alignment is no plain power of two.
+    pub is_undecided: bool,
+}
+
+/// Each word of a list such as `C, align(16)`, with what its brackets hold.
+fn words(tokens: TokenStream) -> Vec<(String, Option<TokenStream>)> {
+    let mut words: Vec<(String, Option<TokenStream>)> = Vec::new();
+    for token in tokens {
+        match (token, words.last_mut()) {
+            (TokenTree::Ident(word), _) => words.push((word.to_string(), None)),
+            (TokenTree::Group(group), Some((_, arguments))) => *arguments = Some(group.stream()),
+            _ => {}
+        }
+    }
+    words
+}
+
+fn number(tokens: Option<TokenStream>) -> Option<u64> {
+    syn::parse2::<syn::LitInt>(tokens?).ok()?.base10_parse().ok()
+}
+
+impl Attributes {
+    pub fn of(attributes: &[Attribute]) -> Self {
+        let mut found = Self::default();
+        for attribute in attributes {
+            if let Meta::List(list) = &attribute.meta
+                && let Some(name) = list.path.get_ident()
+            {
+                found.add(&name.to_string(), list.tokens.clone());
+            }
+        }
+        found
+    }
+
+    fn alignment(&mut self, tokens: Option<TokenStream>) -> Option<u64> {
+        let align = number(tokens).and_then(|number| alignment(number.into()));
+        self.is_undecided |= align.is_none();
+        align
+    }
+
+    fn add(&mut self, name: &str, tokens: TokenStream) {
+        match name {
+            "cfg" => self.is_conditional = true,
+            "derive" => self.derives_shader_type |= words(tokens).iter().any(|(word, _)| word == "ShaderType"),
+            "align" => self.align = self.align.max(self.alignment(Some(tokens))),
+            "size" => self.size = number(Some(tokens)),
+            "repr" | "shader" | "cfg_attr" => {
+                for (word, arguments) in words(tokens) {
+                    match (name, word.as_str(), arguments) {
+                        ("cfg_attr", "repr", _) => self.is_undecided = true,
+                        (_, "derive" | "shader" | "align" | "size", Some(arguments)) => self.add(&word, arguments),
+                        ("repr", "C" | "transparent", _) => self.is_ordered = true,
+                        ("repr", "packed", None) => self.packed = Some(1),
+                        ("repr", "packed", arguments) => self.packed = self.alignment(arguments),
+                        ("repr", _, _) => self.integer = Some(word),
+                        _ => {}
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! Reads the structs of a Rust file.
+
+mod attributes;
+mod items;
+mod library;
+mod types;
+
+use std::sync::Arc;
+
+use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
+
+use self::items::Items;
+use self::types::Resolver;
+use super::model::{Known, Record, Unknown};
+use crate::db::{Db, File, Location};
+use crate::text::range_of;
+
+/// syn recurses without a limit of its own: for each bracket, and for each link in a chain of operators.
+const LONGEST_CHAIN: usize = 4096;
+
+fn locate(file: File, span: Span) -> Location {
+    Location { file, range: range_of(span.byte_range()) }
+}
+
+pub fn read(db: &dyn Db, file: File) -> Known<Vec<Arc<Record>>> {
+    let records = parse(file, file.text(db)).map(|syntax| {
+        let items = Items::of(&syntax);
+        Resolver::new(file, file.text(db), &items, &file.settings(db).host.types).records()
+    });
+    // The lexer keeps a copy of each text that this thread has given it.
+    proc_macro2::extra::invalidate_current_thread_spans();
+    records
+}
+
+fn parse(file: File, text: &str) -> Known<syn::File> {
+    let has_shebang = text.starts_with("#!") && !text[2..].trim_start().starts_with('[');
+    let tokens = if has_shebang { text.replacen("#!", "//", 1).parse() } else { text.parse::<TokenStream>() };
+    let tokens = tokens.map_err(|error| {
+        Unknown::syntax(
+            locate(file, error.span()),
+            "a bracket, string or comment is not closed, or a token is not Rust",
+        )
+    })?;
+    if let Some(span) = too_deep(tokens.clone(), 0) {
+        let reason = format!("the code nests or chains more than {LONGEST_CHAIN} tokens deep");
+        return Err(Unknown::because(locate(file, span), reason));
+    }
+    syn::parse2(tokens).map_err(|error| Unknown::syntax(locate(file, error.span()), error.to_string()))
+}
+
+/// Bounds syn's depth by the tokens since the statement or list item began, summed over the enclosing brackets.
+fn too_deep(tokens: TokenStream, outer: usize) -> Option<Span> {
+    // A comma does not close `<` or `|`.
+    let (mut chain, mut open, mut follows_block) = (0, 0, false);
+    for token in tokens {
+        match &token {
+            TokenTree::Punct(punct) if punct.as_char() == ';' => (chain, open) = (0, 0),
+            TokenTree::Punct(punct) if punct.as_char() == ',' => chain = 0,
+            TokenTree::Punct(punct) if matches!(punct.as_char(), '<' | '|') => open += 1,
+            // Doc comments are attributes, and there may be thousands in a row.
+            TokenTree::Punct(punct) if punct.as_char() == '#' => {
+                (chain, open) = (0, if follows_block { 0 } else { open })
+            }
+            TokenTree::Ident(word) if follows_block && word != "else" && word != "as" => (chain, open) = (0, 0),
+            _ => chain += 1,
+        }
+        let depth = outer + chain + open;
+        if depth > LONGEST_CHAIN {
+            return Some(token.span());
+        }
+        follows_block = matches!(&token, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace);
+        if let TokenTree::Group(group) = token
+            && let Some(span) = too_deep(group.stream(), depth)
+        {
+            return Some(span);
+        }
+    }
+    None
+}
