@@ -6,8 +6,6 @@ mod options;
 mod project;
 mod resolver;
 mod settings;
-#[cfg(test)]
-mod tests;
 mod vscode;
 
 pub use host::{HostOptions, HostPair, HostType};

@@ -1,0 +1,14 @@
+//! Tests of the built program, through its command line and the protocol.
+
+mod client;
+mod commands;
+mod configuration;
+mod features;
+mod layers;
+mod manual;
+mod protocol;
+mod refactoring;
+mod samples;
+mod sandbox;
+mod saved_files;
+mod workspace;
