@@ -169,6 +169,14 @@ impl Entry {
         std::iter::once(self.name).chain(self.aliases.iter().copied())
     }
 
+    pub fn has_result(&self) -> bool {
+        self.operands.iter().take(2).any(|operand| operand.kind == Kind::IdResult)
+    }
+
+    pub fn has_result_type(&self) -> bool {
+        self.operands.first().is_some_and(|operand| operand.kind == Kind::IdResultType)
+    }
+
     const fn aliases(self, aliases: &'static [&'static str]) -> Self {
         Self { aliases, ..self }
     }
@@ -250,9 +258,8 @@ impl fmt::Display for Operand {
 impl Op {
     /// Whether it declares a type. `OpTypeForwardPointer` does not.
     pub fn is_type(self) -> bool {
-        self != Op::TypeForwardPointer
-            && self.entry().is_some_and(|entry| entry.name.starts_with("OpType"))
-            && !matches!(self, Op::TypeStructContinuedINTEL)
+        let declares = |entry: &Entry| entry.name.starts_with("OpType") && entry.has_result();
+        self.entry().is_some_and(declares)
     }
 
     pub fn is_constant(self) -> bool {

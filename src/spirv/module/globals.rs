@@ -4,8 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Id, Instruction, Module, Part};
 use crate::spirv::grammar::{
-    AddressingModel, Capability, Decoration, Enumerant, Environment, ExecutionMode, ExecutionModel, ExtendedSet,
-    Extension, Kind, MemoryModel, Op, Version,
+    AddressingModel, Capability, Decoration, Enumerant, Environment, ExecutionMode, ExecutionModel, Extension, Kind,
+    MemoryModel, Op, Version,
 };
 
 #[derive(Debug)]
@@ -20,7 +20,6 @@ pub struct Globals {
 pub(super) struct Index {
     pub capabilities: FxHashSet<Capability>,
     pub extensions: FxHashSet<Extension>,
-    pub sets: FxHashMap<Id, ExtendedSet>,
     pub models: Option<(AddressingModel, MemoryModel)>,
     pub sampler_image_width: Option<u32>,
     pub entry_points: Vec<EntryPoint>,
@@ -30,7 +29,8 @@ pub(super) struct Index {
     pub decorations: FxHashMap<Id, Vec<Annotation>>,
     /// The `OpName` of an id, and the `OpMemberName`s of its members.
     pub names: FxHashMap<(Id, Option<u32>), u32>,
-    pub forward_pointers: FxHashSet<Id>,
+    /// The first `OpTypeForwardPointer` of each id.
+    pub forward_pointers: FxHashMap<Id, u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -104,9 +104,6 @@ impl Index {
             Op::Extension | Op::ConditionalExtensionINTEL => {
                 self.extensions.extend(Kind::Extension.named(&instruction.string(last)).map(|it| Extension(it.value)));
             }
-            Op::ExtInstImport => {
-                self.sets.extend(ExtendedSet::named(&instruction.string(1)).map(|set| (instruction.result(), set)));
-            }
             Op::MemoryModel => _ = self.models.get_or_insert((instruction.get(0), instruction.get(1))),
             Op::SamplerImageAddressingModeNV => self.sampler_image_width = Some(instruction.word(0)),
             Op::EntryPoint | Op::ConditionalEntryPointINTEL => {
@@ -122,7 +119,7 @@ impl Index {
             Op::ExecutionMode | Op::ExecutionModeId => self.modes.entry(instruction.id(0)).or_default().push(at),
             Op::Name => _ = self.names.entry((instruction.id(0), None)).or_insert(at),
             Op::MemberName => _ = self.names.entry((instruction.id(0), Some(instruction.word(1)))).or_insert(at),
-            Op::TypeForwardPointer => _ = self.forward_pointers.insert(instruction.id(0)),
+            Op::TypeForwardPointer => _ = self.forward_pointers.entry(instruction.id(0)).or_insert(at),
             op if op.is_decoration() => self.decorate(instruction),
             _ => {}
         }

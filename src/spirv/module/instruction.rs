@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::part::{LOCAL, Part, Record, Slot, decode_string};
-use super::{Applied, Id, Module};
+use super::{Applied, Id, Module, NumberType};
 use crate::spirv::grammar::{Decoration, Entry, Enumerant, ExtendedSet, Kind, Op};
 
 /// Operands count from 0 and include the result type and the result id. Each id of a pair, each parameter of an
@@ -84,6 +84,22 @@ impl<'m> Instruction<'m> {
     /// A literal of one or two words, not sign-extended.
     pub fn number(self, operand: usize) -> u64 {
         self.words(operand).iter().take(2).rev().fold(0, |number, &word| number << 32 | u64::from(word))
+    }
+
+    /// The type of the literals in an `OpConstant`, an `OpSpecConstant` or an `OpSwitch`.
+    pub fn literal_type(self) -> Option<NumberType> {
+        let typed = if self.op() == Op::Switch { self.module.declaration(self.id(0))? } else { self };
+        let ty = self.module.declaration(typed.type_id())?;
+        NumberType::declared_by(ty.op(), ty.all_words())
+    }
+
+    pub fn range(self) -> rowan::TextRange {
+        self.record().range
+    }
+
+    /// That of the whole instruction, if there is no such operand.
+    pub fn operand_range(self, operand: usize) -> rowan::TextRange {
+        self.slots().get(operand).map_or(self.range(), |slot| slot.range)
     }
 
     pub fn get<E: Enumerant>(self, operand: usize) -> E {
@@ -191,6 +207,11 @@ impl<'m> Instruction<'m> {
     /// Where the type rules remember what a type is made of.
     pub fn makeup(self) -> &'m AtomicU32 {
         &self.record().makeup
+    }
+
+    /// Whether nothing earlier in its own part has the same result.
+    pub fn is_first_definition(self) -> bool {
+        self.part.definitions.get(&self.record().result).is_none_or(|&first| first == self.index)
     }
 
     pub fn is_malformed(self) -> bool {

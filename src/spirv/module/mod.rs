@@ -1,14 +1,23 @@
 //! A module as the rules see it, whether it came from text or from a binary.
 
+mod builder;
 mod globals;
 mod instruction;
+mod number;
 mod part;
+mod pattern;
+pub mod types;
+
+use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
 
+pub use builder::{Builder, Untyped};
 pub use globals::{Applied, EntryPoint, Globals};
 pub use instruction::{Instruction, Place};
+pub use number::NumberType;
 pub use part::{LOCAL, Part, Record, Slot, decode_string};
+pub use pattern::{Pattern, SPEC_CONSTANT_OPS};
 
 use super::grammar::{AddressingModel, Capability, Environment, ExtendedSet, Extension, MemoryModel, Op, Version};
 use globals::Annotation;
@@ -31,18 +40,21 @@ pub struct Module<'m> {
     /// In order.
     bodies: &'m [&'m Part],
     /// With several bodies in view, the one that defines each id that the globals can name.
-    owners: FxHashMap<u32, &'m Part>,
+    owners: OnceCell<FxHashMap<u32, usize>>,
 }
 
 impl<'m> Module<'m> {
     pub fn new(shared: &'m Globals, bodies: &'m [&'m Part]) -> Self {
-        let mut owners = FxHashMap::default();
-        if bodies.len() > 1 {
-            for &body in bodies.iter().rev() {
-                owners.extend(body.definitions.keys().filter(|&word| word & LOCAL == 0).map(|&word| (word, body)));
-            }
-        }
-        Self { shared, bodies, owners }
+        Self { shared, bodies, owners: OnceCell::new() }
+    }
+
+    fn owner(&self, word: u32) -> Option<&'m Part> {
+        let index = || {
+            let bodies = self.bodies.iter().enumerate().rev();
+            let definitions = bodies.flat_map(|(index, body)| body.definitions.keys().map(move |&word| (word, index)));
+            definitions.filter(|(word, _)| word & LOCAL == 0).collect()
+        };
+        Some(self.bodies[*self.owners.get_or_init(index).get(&word)?])
     }
 
     pub fn environment(&self) -> Environment {
@@ -84,11 +96,16 @@ impl<'m> Module<'m> {
     }
 
     pub fn extended_set(&self, import: Id) -> Option<ExtendedSet> {
-        self.shared.index.sets.get(&import).copied()
+        self.shared.part.imports.get(&import.word).copied()
     }
 
     pub fn is_forward_pointer(&self, id: Id) -> bool {
-        self.shared.index.forward_pointers.contains(&id)
+        self.shared.index.forward_pointers.contains_key(&id)
+    }
+
+    /// The `OpTypeForwardPointer` that announces an id.
+    pub fn forward_pointer(&'m self, id: Id) -> Option<Instruction<'m>> {
+        self.shared.index.forward_pointers.get(&id).map(|&index| self.global(index))
     }
 
     pub fn entry_points(&self) -> &'m [EntryPoint] {
@@ -113,7 +130,7 @@ impl<'m> Module<'m> {
         }
         find(&self.shared.part).or_else(|| match self.bodies {
             [only] => find(only),
-            _ => find(self.owners.get(&id.word)?),
+            _ => find(self.owner(id.word)?),
         })
     }
 
@@ -129,7 +146,8 @@ impl<'m> Module<'m> {
     }
 
     pub fn at(&'m self, place: Place) -> Option<Instruction<'m>> {
-        Some(Instruction { module: self, part: self.part(place.part)?, index: place.index })
+        let part = self.part(place.part).filter(|part| (place.index as usize) < part.records.len())?;
+        Some(Instruction { module: self, part, index: place.index })
     }
 
     pub fn global(&'m self, index: u32) -> Instruction<'m> {
@@ -185,10 +203,14 @@ impl<'m> Module<'m> {
         Some(naming.string(naming.operand_count() - 1)).filter(|name| !name.is_empty())
     }
 
+    /// What stands after the `%` in text.
+    pub fn written_name(&self, id: Id) -> Option<&'m smol_str::SmolStr> {
+        self.part(id.part)?.names.get(((id.word & !LOCAL) as usize).checked_sub(1)?)
+    }
+
     /// An id as its author wrote it. In a binary, its `OpName` or its number.
     pub fn name(&'m self, id: Id) -> String {
-        let written = self.part(id.part).and_then(|part| part.names.get(((id.word & !LOCAL) as usize).checked_sub(1)?));
-        match (written, self.debug_name(id, None)) {
+        match (self.written_name(id), self.debug_name(id, None)) {
             (Some(name), _) => format!("%{name}"),
             (None, Some(name)) => format!("%{}_{}", name.replace(|c: char| !c.is_ascii_alphanumeric(), "_"), id.word),
             (None, None) => format!("%{}", id.word),

@@ -6,7 +6,7 @@ use rowan::TextRange;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use crate::spirv::grammar::{Kind, Op};
+use crate::spirv::grammar::{ExtendedSet, Kind, Op};
 
 /// Set in the word of an id that only one function's text mentions. Each function numbers those by itself.
 pub const LOCAL: u32 = 1 << 31;
@@ -17,6 +17,8 @@ pub struct Slot {
     pub kind: Kind,
     pub start: u16,
     pub words: u16,
+    /// Within the part's text. That of the whole instruction, if it was read from words.
+    pub range: TextRange,
 }
 
 #[derive(Debug)]
@@ -53,6 +55,8 @@ pub struct Part {
     pub slots: Vec<Slot>,
     /// The index of the first instruction that defines each id, by the id's word.
     pub definitions: FxHashMap<u32, u32>,
+    /// The set that each `OpExtInstImport` names, by the word of its result.
+    pub imports: FxHashMap<u32, ExtendedSet>,
     /// The names that this part numbered, in order from 1, without their `%`. A binary has none.
     pub names: Vec<SmolStr>,
 }

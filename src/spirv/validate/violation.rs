@@ -1,7 +1,7 @@
 //! A broken rule, placed on an instruction rather than in text.
 
 use crate::diagnostic::Rule;
-use crate::spirv::grammar::Capability;
+use crate::spirv::grammar::{Capability, Extension};
 use crate::spirv::module::{Instruction, Place};
 
 pub type Checked<T = ()> = Result<T, Box<Violation>>;
@@ -19,6 +19,7 @@ pub struct Violation {
     pub vuid: Option<&'static str>,
     /// Declaring it would mend the fault.
     pub missing_capability: Option<Capability>,
+    pub missing_extension: Option<Extension>,
 }
 
 impl Violation {
@@ -32,6 +33,7 @@ impl Violation {
             help: None,
             vuid: None,
             missing_capability: None,
+            missing_extension: None,
         }
     }
 }

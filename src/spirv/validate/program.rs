@@ -1,0 +1,74 @@
+//! Puts the results of the three steps together. This runs at every keystroke, so it costs little for a function
+//! that has no error.
+
+use rustc_hash::FxHashMap;
+
+use super::findings::{Details, Findings, fault};
+use super::linkage::{Key, Owner, definitions};
+use super::structure::ids::{self, Stranger};
+use super::{CheckedFunction, CheckedGlobals, Linkage, Violation, instructions, interface, structure};
+use crate::spirv::module::{Instruction, Module, Part};
+
+pub struct Program<'p> {
+    pub globals: &'p CheckedGlobals,
+    pub functions: Vec<&'p CheckedFunction>,
+    pub linkage: &'p Linkage,
+}
+
+/// Finds the instruction that an [`Owner`] stands for.
+struct Owners<'m> {
+    headers: Vec<Instruction<'m>>,
+    listed: FxHashMap<usize, Vec<Instruction<'m>>>,
+}
+
+impl<'m> Owners<'m> {
+    fn get(&mut self, Owner { function, ordinal }: Owner) -> Instruction<'m> {
+        self.listed.entry(function).or_insert_with(|| definitions(self.headers[function]).collect())[ordinal]
+    }
+}
+
+impl<'p> Program<'p> {
+    pub fn parts(&self) -> Vec<&'p Part> {
+        self.functions.iter().map(|function| &function.part).collect()
+    }
+
+    /// `module` has all of [`Self::parts`] in view.
+    pub fn violations(&self, module: &Module<'_>) -> Vec<Violation> {
+        let Self { globals, linkage, .. } = *self;
+        let mut found = Findings([&globals.violations[..], &linkage.violations].concat());
+        let mut owners = Owners { headers: module.functions().collect(), listed: FxHashMap::default() };
+        for &index in &linkage.doubtful_strangers {
+            self.judge(module, globals.strangers[index], &mut owners, &mut found);
+        }
+        for (index, function) in self.functions.iter().enumerate() {
+            found.0.extend_from_slice(&function.violations);
+            for &stranger in &function.strangers {
+                self.judge(module, stranger, &mut owners, &mut found);
+            }
+            let unfit =
+                linkage.reached[index].iter().filter(|(stage, _)| function.unfit_stages.binary_search(stage).is_ok());
+            let entry_points = unfit.map(|&(_, entry)| &module.entry_points()[entry]);
+            interface::report_stages(owners.headers[index], entry_points, &globals.built_ins, &mut found);
+        }
+        for &(again, first) in &linkage.duplicates {
+            found.add(ids::duplicate(owners.get(again), owners.get(first)));
+        }
+        for function in linkage.late_declarations.iter().map(|&index| owners.headers[index]) {
+            let end = function.body().next_back().unwrap_or(function);
+            let fault =
+                fault!(SECTION_ORDER, end, "{function} has no blocks, so it must come before every function that has");
+            found.add(fault.noting(function, "the function starts here"));
+        }
+        structure::variable_pointers::check(module, &mut found);
+        if instructions::needs_whole_module(module) {
+            found.0.extend(instructions::check_whole(module));
+        }
+        found.0
+    }
+
+    fn judge<'m>(&self, module: &'m Module<'m>, stranger: Stranger, owners: &mut Owners<'m>, found: &mut Findings) {
+        let Some(user) = module.at(stranger.place) else { return };
+        let owner = self.linkage.owners.get(&Key::of(module, user.id(stranger.operand)));
+        found.keep(ids::check_stranger(user, stranger.operand, owner.map(|&owner| owners.get(owner))));
+    }
+}
