@@ -1,7 +1,10 @@
 //! WGSL, with the imports and flags of WESL and naga_oil.
 
+mod format;
 mod imports;
 mod module;
+#[cfg(test)]
+mod samples;
 mod syntax;
 
 use crate::db::{Db, Diagnostic, File};
@@ -28,5 +31,9 @@ impl FrontEnd for Wgsl {
 
     fn refuse_name(&self, name: &str) -> Option<String> {
         syntax::words::objection_to_text(name)
+    }
+
+    fn format(&self, db: &dyn Db, file: File, indent: &str) -> Option<Result<String, String>> {
+        Some(format::format(db, file, indent))
     }
 }

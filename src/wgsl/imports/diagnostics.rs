@@ -75,7 +75,8 @@ pub(crate) fn diagnostics(db: &dyn Db, file: File, found: &mut Vec<Diagnostic>) 
                 failed.push((Walk::new(db, file).explain(miss, piece, &path), false));
                 failed.len() - 1
             });
-            failed[index].1 |= used.get_or_insert_with(|| used_names(db, file)).contains(name.text.as_str());
+            let is_own = Table::of(db, file).get(&name.text).iter().any(|it| it.meaning == Meaning::Declared);
+            failed[index].1 |= !is_own && used.get_or_insert_with(|| used_names(db, file)).contains(name.text.as_str());
         }
     }
     for (diagnostic, is_used) in failed {

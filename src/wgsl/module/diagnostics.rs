@@ -5,9 +5,10 @@ use rustc_hash::FxHashSet;
 use super::survey::{Pairing, survey};
 use super::{Meaning, Table, all_items, inactive, is_composed};
 use crate::db::{Db, Diagnostic, File, Piece, Span};
-use crate::diagnostic::shared::{DUPLICATE_NAME, UNDEFINED_NAME};
+use crate::diagnostic::shared::{DUPLICATE_NAME, LIMIT_EXCEEDED, SYNTAX, UNDEFINED_NAME};
 use crate::wgsl::imports;
 use crate::wgsl::syntax::ast::StmtKind;
+use crate::wgsl::syntax::rules::UNMATCHED_CONDITIONAL;
 use crate::wgsl::syntax::{Kind, body_of, declaration, lowered_body, node};
 
 /// Adds this layer's diagnostics to those that the checker `found`.
@@ -41,6 +42,14 @@ pub(crate) fn diagnostics(db: &dyn Db, file: File, found: &mut Vec<Diagnostic>) 
     if is_composed {
         imports::diagnostics(db, file, found);
     }
+}
+
+/// A place where the text does not follow the grammar, if there is one.
+pub(crate) fn syntax_error(db: &dyn Db, file: File) -> Option<Span> {
+    let in_bodies =
+        bodies(db, file).iter().flat_map(|&it| lowered_body(db, it).flaws.iter().map(move |flaw| flaw.in_piece(it)));
+    let mut found = survey(db, file).diagnostics.iter().cloned().chain(in_bodies);
+    found.find(|it| [SYNTAX, LIMIT_EXCEEDED, UNMATCHED_CONDITIONAL].contains(&it.rule)).map(|it| it.place)
 }
 
 /// Not for queries.

@@ -38,6 +38,8 @@ fn read_test(text: &str) -> Option<Condition> {
     let defined = || Condition::test(Test::Defined(flag.into()));
     match keyword {
         _ if flag.is_empty() => None,
+        // C's way to comment code out.
+        "if" | "ifdef" if flag == "0" => Some(Condition::constant(false)),
         "ifdef" => Some(defined()),
         "ifndef" => Some(defined().not()),
         "if" => {

@@ -27,12 +27,12 @@ impl Grammar for WgslGrammar {
 
     fn keeps_kind(&self, kind: SyntaxKind, old: &str, new: &str) -> bool {
         let kind = Kind::from_raw(kind);
-        // Recovery looks at line breaks and at indentation.
-        let lines = |text: &str| (text.contains(is_line_break), text.ends_with(is_line_break));
         let keeps_shape = match kind {
             Kind::Ident => [old, new].iter().all(|name| name.is_ascii() && !steers_parser(name)),
-            Kind::Whitespace => old.is_ascii() && new.is_ascii() && lines(old) == lines(new),
-            Kind::LineComment | Kind::BlockComment => lines(old) == lines(new) && !new.contains('"'),
+            // Recovery looks at line breaks, and a quote may close one before the comment.
+            Kind::LineComment | Kind::BlockComment => {
+                ![old, new].iter().any(|it| it.contains(is_line_break) || it.contains('"'))
+            }
             _ => false,
         };
         keeps_shape && is_one_token(new, kind)

@@ -53,8 +53,8 @@ kinds! {
     /// A file's path in `#import`.
     #[regex(r#""[^"\r\n]*""#)]
     Quoted,
-    /// `#{NAME}`, `#{NAME}u` or `#NAME`.
-    #[regex(r"#\{[a-zA-Z0-9_]+\}[a-z]*|#[a-zA-Z0-9_]+")]
+    /// `#{NAME}`, `#{NAME}u`, `#NAME`, or the `##NAME##` that Bevy replaces as text.
+    #[regex(r"#\{[a-zA-Z0-9_]+\}[a-z]*|#[a-zA-Z0-9_]+|##[a-zA-Z0-9_]+##")]
     HostValue,
     #[regex(r"#[ \t]*import", priority = 20)]
     HashImport,

@@ -21,6 +21,7 @@ pub(crate) use grammar::WgslGrammar;
 pub(crate) use kind::{Kind, is_line_break};
 pub(crate) use lower::{Lowered, stray_guard};
 pub(crate) use node::Element;
+pub(crate) use parser::parse;
 
 use crate::db::{Db, Piece};
 

@@ -64,7 +64,7 @@ impl Lowering {
             Kind::Literal => ExprKind::Literal(self.literal(first)?),
             Kind::Path => ExprKind::Path(self.path(node)?),
             Kind::Host => {
-                let name = first.text().trim_start_matches(['#', '{']).split('}').next()?;
+                let name = first.text().trim_start_matches(['#', '{']).split(['}', '#']).next()?;
                 ExprKind::HostValue(self.push_name(name, first.range))
             }
             Kind::Call => {

@@ -4,6 +4,7 @@
 //! branches hold whole declarations, statements, members or arguments. Where the first branch stops in the middle of
 //! a construct, the others become [`Kind::Alternative`] tokens.
 
+use super::super::directive::Directive;
 use super::{Kind, Parser};
 
 /// The state within one declaration.
@@ -47,7 +48,14 @@ impl Parser<'_> {
         let at_boundary = ends_statement || matches!(previous, Kind::OpenBrace | Kind::OpenParen | Kind::Comma);
         let Branches { brackets, tokens, is_line, .. } = self.branches;
         match self.tokens[self.position].kind {
-            Kind::HashIf => self.branches.open.push(Group { brackets, tokens, starts_at_boundary: at_boundary }),
+            Kind::HashIf => {
+                self.branches.open.push(Group { brackets, tokens, starts_at_boundary: at_boundary });
+                // Statements that are commented out with `#ifdef 0` need not be WGSL.
+                let directive = Directive::read(Kind::HashIf, self.text_of(self.position));
+                if self.blocks > 0 && matches!(directive, Ok(Directive::If(test)) if test.is_never()) {
+                    self.set_branch_aside();
+                }
+            }
             Kind::HashEndif => drop(self.branches.open.pop()),
             _ => {
                 let fits = match self.branches.open.last() {

@@ -83,7 +83,9 @@ impl Parser<'_> {
         let start = self.open();
         let mut height = self.unary();
         while let Some(precedence) = precedence(self.current).filter(|&precedence| precedence > above) {
-            if self.at(MinusMinus) {
+            if self.at(Star) && self.at_next_assignment() {
+                break;
+            } else if self.at(MinusMinus) {
                 self.split_minus();
             } else {
                 self.bump();
@@ -92,6 +94,15 @@ impl Parser<'_> {
             height = self.grow(start, Binary, height.max(right));
         }
         height
+    }
+
+    /// Whether a line starts here that assigns, as `*p = 1` does. It cannot continue the expression before it.
+    fn at_next_assignment(&self) -> bool {
+        let ends_target = |kind: &Kind| {
+            kind.is_assignment() || kind.is_keyword() || matches!(kind, Semicolon | OpenBrace | CloseBrace | Comma)
+        };
+        self.at_line_start()
+            && self.kinds_from(self.position).take(32).find(ends_target).is_some_and(Kind::is_assignment)
     }
 
     /// In `a--b` the first `-` subtracts and the second negates.
@@ -138,7 +149,7 @@ impl Parser<'_> {
                 self.segments();
                 let height = if self.at(TemplateOpen) { self.template() } else { 0 };
                 self.close(start, Path);
-                if !self.at(OpenParen) {
+                if !self.at(OpenParen) || self.at_next_assignment() {
                     return height + 1;
                 }
                 let arguments = self.arguments();

@@ -56,6 +56,8 @@ struct Parser<'a> {
     fixed_tokens: Vec<Option<GreenToken>>,
     other_tokens: FxHashMap<&'a str, GreenToken>,
     branches: Branches,
+    /// The offset of the body being parsed. What lies before it must not steer the parser.
+    body_start: usize,
     blocks: u32,
     brackets: u32,
     has_failed: bool,
@@ -75,6 +77,7 @@ impl<'a> Parser<'a> {
             fixed_tokens: vec![None; Kind::Ident as usize],
             other_tokens: FxHashMap::default(),
             branches: Branches::default(),
+            body_start: 0,
             blocks: 0,
             brackets: 0,
             has_failed: false,

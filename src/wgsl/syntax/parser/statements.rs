@@ -3,30 +3,52 @@
 use super::Kind::{self, *};
 use super::{MAX_NESTING, Mark, Parser, is_line_break};
 
+/// How far back recovery looks for the start of a line.
+const LONGEST_LINE: usize = 256;
+
+/// What a pair of braces holds.
+#[derive(Clone, Copy)]
+enum Content {
+    Statements,
+    Cases,
+}
+
 impl Parser<'_> {
     /// Returns whether the body was closed.
     pub(super) fn body(&mut self) -> bool {
         let start = self.open();
-        let is_closed = self.braces(Self::statement);
+        self.body_start = self.text_before().len();
+        let is_closed = self.braces(Content::Statements);
         self.take_alternatives();
         self.close(start, Body);
         is_closed
     }
 
     /// `{`, items and `}`. Returns whether the `}` was there.
-    fn braces(&mut self, item: fn(&mut Self)) -> bool {
+    fn braces(&mut self, content: Content) -> bool {
         if self.blocks == MAX_NESTING {
             self.bump();
             self.too_deep(|parser, depth| depth == 0 && parser.at(CloseBrace));
             return self.eat(CloseBrace);
         }
         self.blocks += 1;
+        let opener = self.position;
         if self.eat(OpenBrace) {
             self.has_failed = false;
         }
         while !matches!(self.current, CloseBrace | End) && !self.at_declaration_keyword() {
+            let is_foreign = match content {
+                Content::Statements => matches!(self.current, ElseKw | CaseKw | DefaultKw),
+                Content::Cases => !matches!(self.current, CaseKw | DefaultKw | At),
+            };
+            if is_foreign && self.is_outdented_from(opener) {
+                break;
+            }
             self.has_failed = false;
-            item(self);
+            match content {
+                Content::Statements => self.statement(),
+                Content::Cases => self.case(),
+            }
         }
         self.blocks -= 1;
         if self.blocks == 0 {
@@ -35,6 +57,18 @@ impl Parser<'_> {
         let is_closed = self.expect(CloseBrace, MissingCloseBrace);
         self.has_failed = !is_closed;
         is_closed
+    }
+
+    /// Whether the current token starts a line that is no deeper than that of `opener`, as if its block had ended.
+    fn is_outdented_from(&self, opener: usize) -> bool {
+        let indentation = |index: usize| {
+            let start = self.tokens[index].start as usize;
+            let before = &self.text.as_bytes()[start.saturating_sub(LONGEST_LINE).max(self.body_start)..start];
+            let line = &before[before.iter().rposition(|byte| b"\r\n".contains(byte))? + 1..];
+            Some(line.iter().take_while(|byte| byte.is_ascii_whitespace()).count())
+        };
+        // The blank of `} else` is left where the brace is lost.
+        self.at_line_start() && indentation(self.position).zip(indentation(opener)).is_some_and(|(a, b)| a <= b + 1)
     }
 
     /// Reports a missing `{`, and looks for one before the next statement.
@@ -62,23 +96,23 @@ impl Parser<'_> {
     }
 
     fn block(&mut self) {
-        self.block_of(Self::statement);
+        self.block_of(Content::Statements);
     }
 
-    fn block_of(&mut self, item: fn(&mut Self)) {
+    fn block_of(&mut self, content: Content) {
         if matches!(self.current, OpenBrace | At) && !self.at_declaration_keyword() {
             let start = self.open();
             self.attributes();
             self.skip_to_block();
             if self.at(OpenBrace) {
-                self.braces(item);
+                self.braces(content);
             }
             return self.close(start, Block);
         }
         self.skip_to_block();
         if self.at(OpenBrace) || self.at_forgotten_brace() {
             let start = self.open();
-            self.braces(item);
+            self.braces(content);
             self.close(start, Block);
         }
     }
@@ -92,15 +126,15 @@ impl Parser<'_> {
         self.attributes();
         let kind = match self.current {
             OpenBrace => {
-                self.braces(Self::statement);
+                self.braces(Content::Statements);
                 Block
             }
             IfKw => self.if_statement(),
-            SwitchKw => self.headed(Switch, Self::value, Self::case),
-            WhileKw => self.headed(While, Self::value, Self::statement),
-            ForKw => self.headed(For, Self::for_header, Self::statement),
-            LoopKw => self.headed(Loop, |_| {}, Self::statement),
-            ContinuingKw => self.headed(Continuing, |_| {}, Self::statement),
+            SwitchKw => self.headed(Switch, Self::value, Content::Cases),
+            WhileKw => self.headed(While, Self::value, Content::Statements),
+            ForKw => self.headed(For, Self::for_header, Content::Statements),
+            LoopKw => self.headed(Loop, |_| {}, Content::Statements),
+            ContinuingKw => self.headed(Continuing, |_| {}, Content::Statements),
             _ => {
                 let kind = self.simple_statement();
                 if self.position == before {
@@ -133,17 +167,17 @@ impl Parser<'_> {
     }
 
     /// A keyword, a header and a block.
-    fn headed(&mut self, kind: Kind, header: fn(&mut Self), item: fn(&mut Self)) -> Kind {
+    fn headed(&mut self, kind: Kind, header: fn(&mut Self), content: Content) -> Kind {
         self.bump();
         header(self);
-        self.block_of(item);
+        self.block_of(content);
         kind
     }
 
     /// A chain of `else if` stays flat, so its length costs no depth.
     fn if_statement(&mut self) -> Kind {
         loop {
-            self.headed(If, Self::value, Self::statement);
+            self.headed(If, Self::value, Content::Statements);
             if !self.eat(ElseKw) {
                 return If;
             }
