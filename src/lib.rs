@@ -8,6 +8,8 @@ mod config;
 mod db;
 mod diagnostic;
 mod front_ends;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 mod host;
 mod ide;
 mod language;
