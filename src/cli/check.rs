@@ -12,9 +12,10 @@ use super::inputs::{Input, Inputs, STANDARD_INPUT};
 use super::{Outcome, Status, fail, note, print_json, print_styled, report, sarif};
 use crate::db::{Db, Watcher, par_map};
 use crate::diagnostic::Severity;
+use crate::front_ends;
+use crate::host;
 use crate::ide::diagnostics::{self, Finding};
 use crate::text::counted;
-use crate::{front_ends, host};
 
 /// Fewer files are done before a progress bar could be read.
 const FILES_FOR_PROGRESS: usize = 20;

@@ -12,6 +12,8 @@ use crate::layout::Rules;
 use crate::text::{TextRange, range_of, read_text};
 
 const MARK: &str = "shaderlens: mirrors ";
+/// An editor may be opened on a home folder.
+const MOST_FILES_SEARCHED: usize = 200_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mark {
@@ -72,7 +74,11 @@ pub fn is_marked(path: &Path) -> bool {
     is_source(path) && read_text(path).is_ok_and(|text| parse(&text).next().is_some())
 }
 
-/// Reads every host file under `root`.
+/// Reads the host files under `root`.
 pub fn find_marked(root: &Path, resolver: &Arc<Resolver>) -> Vec<PathBuf> {
-    walk(root, resolver).map(ignore::DirEntry::into_path).filter(|path| is_marked(path)).collect()
+    walk(root, resolver)
+        .take(MOST_FILES_SEARCHED)
+        .map(ignore::DirEntry::into_path)
+        .filter(|path| is_marked(path))
+        .collect()
 }

@@ -13,6 +13,8 @@ mod report;
 mod rules;
 mod run;
 mod rust;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 

@@ -41,9 +41,14 @@ pub fn check(db: &dyn Db, file: File) -> Vec<Finding> {
 }
 
 /// Applies the configuration and the comments to findings that are about two files, such as those of [`crate::host`].
+/// A comment in either file silences one.
 pub fn sift(db: &dyn Db, findings: Vec<Finding>) -> Vec<Finding> {
     let weighed = findings.into_iter().filter_map(|one| weigh(one.place.file.settings(db), one));
-    weighed.filter(|one| !is_allowed_by_comment(db, one)).collect()
+    let is_allowed = |one: &Finding| {
+        let mut places = one.related.iter().map(|(place, _)| *place).chain([one.place]);
+        places.any(|place| is_allowed_by_comment(db, &Finding::new(one.rule, place, "")))
+    };
+    weighed.filter(|one| !is_allowed(one)).collect()
 }
 
 fn unfiltered(db: &dyn Db, file: File) -> Vec<Finding> {

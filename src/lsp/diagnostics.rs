@@ -35,7 +35,9 @@ impl Session {
     }
 
     pub fn findings(&self, db: &dyn Db, file: File) -> Vec<Finding> {
-        diagnostics::brought_home(db, file, diagnostics::check(db, file))
+        let mut findings = diagnostics::brought_home(db, file, diagnostics::check(db, file));
+        findings.extend(self.host_findings(db, file));
+        findings
     }
 
     pub fn to_protocol(&self, listings: &Listings<'_>, finding: &Finding) -> Diagnostic {

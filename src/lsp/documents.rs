@@ -68,6 +68,7 @@ impl Session {
         };
         let file = self.db.open(&path, language.map_or(Family::Plain, Language::family), text);
         language.into_iter().for_each(|language| self.db.set_language(file, language));
+        self.add_hosts([&path]);
         self.documents.retain(|document| document.uri != uri);
         let tokens = SemanticTokens::default();
         self.documents

@@ -11,6 +11,7 @@ use super::session::Session;
 use crate::config::{Family, Target};
 use crate::db::{Content, Db, File, Locator};
 use crate::front_ends;
+use crate::host;
 use crate::ide::{actions, bindings, layouts};
 use crate::language::{FrontEnd, StructInfo};
 use crate::layout::Rules;
@@ -29,6 +30,14 @@ pub struct LayoutParams {
     document: InDocument,
     position: Option<Position>,
     rules: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct EmitParams {
+    #[serde(flatten)]
+    place: LayoutParams,
+    #[serde(flatten)]
+    format: host::Format,
 }
 
 #[derive(Deserialize)]
@@ -73,6 +82,11 @@ impl Session {
             bindings::table(resources.iter().map(|row| &row.binding))
         };
         Ok(json!({ "bindings": reports, "text": text }))
+    }
+
+    pub fn emit(&self, params: EmitParams) -> Result<Value> {
+        let text = host::emit(&self.structs(&params.place)?, params.format);
+        Ok(json!({ "text": text.map_err(|reason| refusal(format!("Nothing was copied: {reason}.")))? }))
     }
 
     pub fn variants(&self, params: InDocument) -> Result<Value> {

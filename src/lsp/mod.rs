@@ -9,6 +9,7 @@ mod diagnostics;
 mod documents;
 mod editing;
 mod extensions;
+mod hosts;
 mod input;
 mod navigation;
 mod outbox;

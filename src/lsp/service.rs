@@ -8,7 +8,7 @@ use tower_lsp_server::ls_types::request::{GotoImplementationParams, GotoImplemen
 use tower_lsp_server::ls_types::*;
 use tower_lsp_server::{ClientSocket, LanguageServer, LspService};
 
-use super::extensions::{DisassembleParams, InDocument, LayoutParams};
+use super::extensions::{DisassembleParams, EmitParams, InDocument, LayoutParams};
 use super::input::REFUSE_METHOD;
 use super::outbox::Outbox;
 use super::worker::Worker;
@@ -23,6 +23,7 @@ pub fn build(was_shut_down: Arc<AtomicBool>) -> (LspService<Service>, ClientSock
         .custom_method(REFUSE_METHOD, Service::refuse)
         .custom_method("shaderlens/layout", Service::layout)
         .custom_method("shaderlens/bindings", Service::bindings)
+        .custom_method("shaderlens/emit", Service::emit)
         .custom_method("shaderlens/variants", Service::variants)
         .custom_method("shaderlens/disassemble", Service::disassemble)
         .finish()
@@ -62,6 +63,7 @@ impl Service {
     requests! {
         layout(LayoutParams) -> LSPAny;
         bindings(InDocument) -> LSPAny;
+        emit(EmitParams) -> LSPAny;
         variants(InDocument) -> LSPAny;
         disassemble(DisassembleParams) -> LSPAny;
     }

@@ -15,7 +15,7 @@ use super::documents::Document;
 use super::outbox::{Outbox, Progress};
 use super::worker::Worker;
 use crate::config::Options;
-use crate::db::{Database, Watcher};
+use crate::db::{Database, File, Watcher};
 use crate::front_ends;
 use crate::ide::search::Workspace;
 
@@ -27,6 +27,8 @@ pub struct Session {
     /// The one that was changed last comes first.
     pub documents: Vec<Document>,
     pub folders: Vec<PathBuf>,
+    /// Host files that name a shader, or have been open and so may come to.
+    pub hosts: Vec<File>,
     pub publisher: Publisher,
     watcher: Option<Watcher>,
     /// Gathered, so that a checkout of many files is one refresh.
@@ -43,6 +45,7 @@ impl Session {
             worker,
             documents: Vec::new(),
             folders: Vec::new(),
+            hosts: Vec::new(),
             publisher: Publisher::default(),
             watcher: None,
             changed_on_disk: Arc::default(),
@@ -61,6 +64,7 @@ impl Session {
             self.set_options(options.get("shaderlens").unwrap_or(&options).clone());
         }
         self.watch_disk();
+        self.look_for_hosts();
         if self.abilities.progress {
             let (outbox, indexing) = (self.outbox.clone(), self.indexing.clone());
             self.db.observe_listings(move |root| {
@@ -91,8 +95,9 @@ impl Session {
 
     fn refresh(&mut self, paths: &[PathBuf]) {
         self.watcher.iter_mut().for_each(|watcher| watcher.renew(&self.db, paths));
+        let has_new_host = self.add_hosts(paths.iter().filter(|path| crate::host::is_marked(path)));
         let is_open = |file| self.documents.iter().any(|document| document.file == file);
-        if self.db.refresh(paths, is_open) {
+        if self.db.refresh(paths, is_open) || has_new_host {
             self.changed_everything();
         }
     }
@@ -127,6 +132,7 @@ impl Session {
         self.folders.retain(|folder| !removed.contains(folder));
         self.folders.extend(paths(&params.event.added));
         self.db.resolver().set_folders(self.folders.clone());
+        self.look_for_hosts();
         self.db.reconfigure();
         self.changed_everything();
     }

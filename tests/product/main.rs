@@ -4,6 +4,7 @@ mod client;
 mod commands;
 mod configuration;
 mod features;
+mod host;
 mod layers;
 mod manual;
 mod protocol;

@@ -41,7 +41,8 @@ struct Reader<'a> {
 fn parse(text: &str) -> Option<Tree> {
     let mut parser = Parser::new();
     parser.set_language(&tree_sitter_cpp::LANGUAGE.into()).ok()?;
-    parser.parse(text, None)
+    // The grammar knows no `__declspec` with an argument. This spelling is as long, so every place stays the same.
+    parser.parse(text.replace("__declspec(align(", "alignas(        ("), None)
 }
 
 fn children(node: Node<'_>) -> Vec<Node<'_>> {

@@ -1,0 +1,71 @@
+//! Host structs, through the commands and the protocol.
+
+use serde_json::json;
+
+use crate::client::Client;
+use crate::sandbox::Sandbox;
+
+const SHADER: &str = "struct Light { radius: f32, colour: vec3f }\nstruct Fog { density: f32 }\n";
+const HOST: &str =
+    "// shaderlens: mirrors a.wgsl\n#[repr(C)]\nstruct Light {\n    radius: f32,\n    colour: [f32; 4],\n}\n";
+
+#[test]
+fn what_emit_writes_host_accepts() {
+    let sandbox = Sandbox::new(&[("a.wgsl", SHADER)]);
+    for (name, format, expected) in [
+        ("a.rs", "rust", "pub colour: [f32; 3],"),
+        ("b.rs", "rust --library glam", "pub colour: glam::Vec3,"),
+        ("a.h", "c", "} Light;"),
+        ("a.hpp", "cpp --library glm", "glm::vec3 colour;"),
+    ] {
+        let code = sandbox.run(&format!("emit --to {format} a.wgsl")).stdout;
+        assert!(code.contains(expected), "{code}");
+        sandbox.write(name, code);
+        let output = sandbox.run(&format!("host {name} a.wgsl"));
+        assert_eq!((output.status, output.stderr.trim()), (0, "compared 2 structs: 2 same, 0 different, 0 unknown"));
+    }
+}
+
+#[test]
+fn the_exit_status_tells_a_difference_from_a_failure() {
+    let unknown = "struct GpuFog { Density density; };";
+    let sandbox = Sandbox::new(&[("a.wgsl", SHADER), ("a.rs", HOST), ("b.rs", "struct Light {"), ("a.c", unknown)]);
+    for (arguments, status, expected) in [
+        ("host a.rs a.wgsl", 1, "error[host-mismatch]"),
+        ("host --rules scalar a.rs a.wgsl", 1, "out of step"),
+        ("host b.rs a.wgsl", 1, "does not parse as Rust"),
+        ("host a.c a.wgsl GpuFog=Fog", 0, "the type `Density` is not known"),
+        ("host a.c a.wgsl", 2, "no struct of the same name"),
+        ("host a.wgsl a.rs", 2, "the host file comes before the shader"),
+        ("host gone.rs a.wgsl", 2, "no such file"),
+        ("emit --to c a.wgsl Lihgt", 2, "did you mean `Light`?"),
+        ("emit --to c --library glam a.wgsl", 2, "glam is a library for Rust"),
+    ] {
+        let output = sandbox.run(arguments);
+        assert!(output.status == status && (output.stdout.clone() + &output.stderr).contains(expected), "{output:?}");
+    }
+}
+
+#[test]
+fn check_reports_a_difference_once_and_a_comment_in_either_file_silences_it() {
+    let sandbox = Sandbox::new(&[("a.wgsl", SHADER), ("src/a.rs", HOST), ("src/other.rs", "not Rust {")]);
+    assert_eq!(sandbox.check("."), ["src/a.rs:5 error host-mismatch"]);
+    assert_eq!(sandbox.check("a.wgsl"), [""; 0]);
+    sandbox.write("shaderlens.toml", "[[host.pairs]]\nhost = 'src/a.rs'\nshader = 'a.wgsl'");
+    assert_eq!(sandbox.check("a.wgsl"), sandbox.check("."));
+    sandbox.write("a.wgsl", format!("// shaderlens: allow(host-mismatch)\n{SHADER}"));
+    assert_eq!(sandbox.check("."), [""; 0]);
+}
+
+#[test]
+fn a_shader_learns_of_a_host_file_that_is_not_open_and_both_follow_edits() {
+    let mut client = Client::with_files(&[("a.wgsl", SHADER), ("src/a.rs", HOST)]);
+    client.expect_pushed("a.wgsl", &["host-mismatch"]);
+    client.open_as("src/a.rs", "rust", HOST);
+    assert_eq!(client.errors("src/a.rs"), ["host-mismatch colour"]);
+    client.replace("a.wgsl", "vec3f", "array<f32, 4>");
+    client.expect_pushed("src/a.rs", &[]);
+
+    let emitted = client.request("shaderlens/emit", client.at("a.wgsl", "|density", json!({ "to": "c" })));
+    assert!(emitted["text"].as_str().unwrap().contains("typedef struct Fog {"));
+}
