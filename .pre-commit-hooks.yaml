@@ -1,0 +1,15 @@
+- id: shaderlens-check
+  name: shaderlens check
+  description: Checks WGSL, WESL, Slang, HLSL and SPIR-V.
+  entry: shaderlens check
+  language: rust
+  files: (?i)\.(wgsl|wesl|slang|hlsl|spvasm|spv)$
+  require_serial: true
+
+- id: shaderlens-fmt
+  name: shaderlens fmt
+  description: Formats WGSL and WESL.
+  entry: shaderlens fmt
+  language: rust
+  files: (?i)\.(wgsl|wesl)$
+  require_serial: true

@@ -1,0 +1,87 @@
+-- Which buffers the server sees. Besides shaders there are their companions: host code and shaderlens.toml.
+
+local M = {}
+
+local shaders = { 'wgsl', 'wesl', 'shaderslang', 'hlsl', 'spvasm' }
+local hosts = { 'rust', 'c', 'cpp' }
+
+---@type string[]
+M.filetypes = vim.iter({ shaders, hosts, 'toml' }):flatten():totable()
+
+---@param buffer integer
+---@return boolean
+local function is_shader(buffer)
+  return vim.list_contains(shaders, vim.bo[buffer].filetype)
+end
+
+---@param buffer integer
+---@return boolean
+local function is_companion(buffer)
+  local name = vim.fs.basename(vim.api.nvim_buf_get_name(buffer))
+  return name == 'shaderlens.toml' or vim.list_contains(hosts, vim.bo[buffer].filetype)
+end
+
+---@param client vim.lsp.Client
+---@param buffer integer
+---@return boolean
+local function is_in_project(client, buffer)
+  return client.root_dir ~= nil and vim.fs.relpath(client.root_dir, vim.api.nvim_buf_get_name(buffer)) ~= nil
+end
+
+---@param buffer integer
+---@return boolean
+local function names_a_shader(buffer)
+  return vim.iter(vim.api.nvim_buf_get_lines(buffer, 0, -1, false)):any(function(line)
+    return line:find('shaderlens: mirrors ', 1, true) ~= nil
+  end)
+end
+
+--- The project of a buffer, or nil if the server has no business with it: plain Rust or C starts no server.
+---@param buffer integer
+---@return string?
+function M.root(buffer)
+  local configured = vim.fs.root(buffer, 'shaderlens.toml')
+  local name = vim.api.nvim_buf_get_name(buffer)
+  local own_folder = name == '' and vim.uv.cwd() or vim.fs.dirname(name)
+  local root = configured or vim.fs.root(buffer, { '.git', 'wesl.toml' }) or own_folder
+  if is_shader(buffer) then
+    return root
+  end
+  if not is_companion(buffer) then
+    return nil
+  end
+  local running = vim.iter(vim.lsp.get_clients({ name = 'shaderlens' })):find(function(client)
+    return is_in_project(client, buffer)
+  end)
+  return configured or running and running.root_dir or names_a_shader(buffer) and root or nil
+end
+
+---@param client vim.lsp.Client
+function M.attach_open_companions(client)
+  for _, buffer in ipairs(vim.api.nvim_list_bufs()) do
+    if vim.bo[buffer].buftype == '' and is_companion(buffer) and M.root(buffer) == client.root_dir then
+      vim.lsp.buf_attach_client(buffer, client.id)
+    end
+  end
+end
+
+local for_companions = { 'didOpen', 'didChange', 'didSave', 'didClose', 'diagnostic', 'codeAction' }
+
+--- Leaves hover, rename, formatting and the rest of a companion to its own language's server.
+---@param client vim.lsp.Client
+function M.only_check_companions(client)
+  local supports_method = client.supports_method
+  ---@param method string
+  ---@param buffer? integer
+  ---@return boolean
+  function client:supports_method(method, buffer)
+    local feature = method:match('^textDocument/(%w+)')
+    local withheld = feature and not vim.list_contains(for_companions, feature)
+    if withheld and type(buffer) == 'number' and vim.api.nvim_buf_is_valid(buffer) and is_companion(buffer) then
+      return false
+    end
+    return supports_method(self, method, buffer)
+  end
+end
+
+return M

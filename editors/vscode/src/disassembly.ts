@@ -1,0 +1,67 @@
+// Opens a .spv as a read-only disassembly. A custom editor catches the file, and hands over to a text editor.
+
+import * as vscode from "vscode";
+import type { Diagnostic } from "vscode-languageclient";
+import type { Server } from "./server";
+
+const SCHEME = "shaderlens-disassembly";
+const SUFFIX = ".spvasm";
+
+export function disassembleBinaries(server: Server): vscode.Disposable {
+  const problems = vscode.languages.createDiagnosticCollection(SCHEME);
+  const stale = new vscode.EventEmitter<vscode.Uri>();
+  const watchers = new Map<string, vscode.Disposable>();
+
+  async function provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
+    const binary = uri.with({ scheme: "file", path: uri.path.slice(0, -SUFFIX.length) });
+    if (!watchers.has(uri.toString())) watchers.set(uri.toString(), watch(binary, server, () => stale.fire(uri)));
+    const { text, diagnostics } = await server.request("shaderlens/disassemble", { uri: binary.toString() });
+    problems.set(uri, diagnostics.map(convert));
+    return text;
+  }
+
+  return vscode.Disposable.from(
+    problems,
+    stale,
+    { dispose: () => vscode.Disposable.from(...watchers.values()).dispose() as unknown },
+    vscode.workspace.registerTextDocumentContentProvider(SCHEME, { onDidChange: stale.event, provideTextDocumentContent }),
+    vscode.workspace.onDidCloseTextDocument(({ uri }) => {
+      problems.delete(uri);
+      watchers.get(uri.toString())?.dispose();
+      watchers.delete(uri.toString());
+    }),
+    vscode.window.registerCustomEditorProvider("shaderlens.disassembly", {
+      openCustomDocument: (uri) => ({ uri, dispose: () => undefined }),
+      resolveCustomEditor: ({ uri }, panel) => void handOver(uri, panel),
+    }),
+  );
+}
+
+async function handOver(binary: vscode.Uri, panel: vscode.WebviewPanel): Promise<void> {
+  const text = binary.with({ scheme: SCHEME, path: binary.path + SUFFIX });
+  try {
+    await vscode.window.showTextDocument(text, { viewColumn: panel.viewColumn, preview: false });
+  } catch (error) {
+    void vscode.window.showErrorMessage(String(error));
+  }
+  panel.dispose();
+}
+
+function watch(binary: vscode.Uri, server: Server, changed: () => void): vscode.Disposable {
+  const folder = new vscode.RelativePattern(vscode.Uri.joinPath(binary, ".."), "*");
+  const watcher = vscode.workspace.createFileSystemWatcher(folder);
+  const written = (uri: vscode.Uri) => {
+    if (uri.path === binary.path) changed();
+  };
+  watcher.onDidChange(written);
+  watcher.onDidCreate(written);
+  return vscode.Disposable.from(watcher, server.onDidChange(changed));
+}
+
+function convert({ range: { start, end }, message, severity = 1, code }: Diagnostic): vscode.Diagnostic {
+  const range = new vscode.Range(start.line, start.character, end.line, end.character);
+  const text = typeof message === "string" ? message : message.value;
+  const { Error, Warning, Information, Hint } = vscode.DiagnosticSeverity;
+  const level = [Error, Warning, Information, Hint][severity - 1];
+  return Object.assign(new vscode.Diagnostic(range, text, level), { code, source: "shaderlens" });
+}

@@ -1,0 +1,71 @@
+// What the server offers beyond standard LSP. `docs/editors.md` describes each request.
+
+import type { Diagnostic, Location, Position, TextDocumentIdentifier } from "vscode-languageclient";
+
+export interface Member {
+  name: string;
+  type: string;
+  /** From the start of the struct that directly holds the member. */
+  offset: number;
+  size: number;
+  align: number;
+  stride?: number;
+  members: Member[];
+  location?: Location | null;
+}
+
+export interface ByteRange {
+  offset: number;
+  size: number;
+}
+
+export interface Struct {
+  name: string;
+  rules: string;
+  size: number | null;
+  align: number | null;
+  members: Member[];
+  padding: ByteRange[];
+  location?: Location | null;
+  /** The buffer that gives the struct these rules. */
+  holder: string | null;
+  /** Why there is no layout. */
+  unknown: string | null;
+}
+
+export interface Binding {
+  name: string;
+  entry_point: string | null;
+  set: number;
+  binding: number;
+  count: number | null;
+  kind: string;
+  register?: string | null;
+  location?: Location | null;
+  collides: boolean;
+}
+
+export interface Variants {
+  target: string;
+  targets: string[];
+  variant: string | null;
+  variants: string[];
+}
+
+export interface HostLanguage {
+  to: "rust" | "c" | "cpp" | "typescript";
+  library?: "glam" | "glm";
+}
+
+interface InDocument {
+  textDocument: TextDocumentIdentifier;
+}
+
+/** Each request's parameters and result. */
+export interface Requests {
+  "shaderlens/layout": [InDocument & { position?: Position; rules?: string }, { structs: Struct[] }];
+  "shaderlens/bindings": [InDocument, { bindings: Binding[] }];
+  "shaderlens/emit": [InDocument & HostLanguage & { position: Position; rules?: string }, { text: string }];
+  "shaderlens/variants": [InDocument, Variants];
+  "shaderlens/disassemble": [{ uri: string }, { text: string; diagnostics: Diagnostic[] }];
+}

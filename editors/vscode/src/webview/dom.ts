@@ -1,0 +1,39 @@
+// Builds elements. Names from shaders only ever become text nodes or attribute values, never markup.
+
+import type { Location } from "vscode-languageclient";
+import type { FromView } from "./messages";
+
+export const host = acquireVsCodeApi<{ compareWith: string }>();
+
+export function send(message: FromView): void {
+  host.postMessage(message);
+}
+
+export function element<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  className: string,
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const created = document.createElement(tag);
+  created.className = className;
+  created.append(...children);
+  return created;
+}
+
+/** A button that shows a place in the source. */
+export function link(className: string, text: string, location: Location | null | undefined): HTMLButtonElement {
+  const button = element("button", className, text);
+  if (location) button.addEventListener("click", () => send({ kind: "reveal", location }));
+  return button;
+}
+
+export function table(headings: string[], rows: HTMLTableRowElement[]): HTMLTableElement {
+  const head = element("tr", "", ...headings.map((heading) => element("th", "", heading)));
+  return element("table", "", element("thead", "", head), element("tbody", "", ...rows));
+}
+
+export function tableRow(className: string, cells: (Node | string | number)[]): HTMLTableRowElement {
+  const cell = (content: Node | string | number) =>
+    typeof content === "number" ? element("td", "number", String(content)) : element("td", "", content);
+  return element("tr", className, ...cells.map(cell));
+}

@@ -1,0 +1,144 @@
+// One visit to real VS Code, in order. Screenshots go to test/screenshots.
+
+import assert from "node:assert/strict";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import * as path from "node:path";
+import { after, before, test } from "node:test";
+import { Session } from "./session";
+
+let session: Session;
+
+/** A module whose last instruction, `OpTypeInt 7 0`, is invalid. */
+const binary = Uint32Array.of(0x07230203, 0x10000, 0, 2, 0, 0x20011, 1, 0x20011, 5, 0x3000e, 0, 1, 0x40015, 1, 7, 0);
+
+before(async () => {
+  session = await Session.start((folder) => {
+    const intruder = path.join(folder, ".vscode/intruder");
+    mkdirSync(path.dirname(intruder));
+    writeFileSync(intruder, '#!/bin/sh\ntouch "$0.ran"\n', { mode: 0o755 });
+    writeFileSync(path.join(folder, ".vscode/settings.json"), JSON.stringify({ "shaderlens.server.path": intruder }));
+    writeFileSync(path.join(folder, "module.spv"), binary);
+  });
+});
+
+after(() => session.close());
+
+function step(name: string, body: () => Promise<void>): void {
+  test(name, async () => {
+    try {
+      await body();
+    } catch (error) {
+      await session.screenshot(`failed ${name.replace(/\W+/g, " ")}`);
+      await session.page.keyboard.press("Escape");
+      throw error;
+    }
+  });
+}
+
+const squiggle = (kind = "error") => session.page.locator(`.editor-group-container.active .squiggly-${kind}`).first();
+const line = (text: string) => session.page.locator(".view-line", { hasText: text }).first();
+
+step("a host struct that differs is marked, and a quick fix pads it", async () => {
+  await session.open("gpu.rs");
+  await squiggle().waitFor();
+  await session.goTo(5, 10);
+  await session.quickFix("Add 12 bytes of padding before");
+  await line("_pad0").waitFor();
+  await squiggle().waitFor({ state: "detached" });
+  await session.page.keyboard.press("Control+s");
+});
+
+step("an untrusted workspace cannot name the server", async () => {
+  await session.status("Restricted Mode");
+  assert(!existsSync(path.join(session.folder, ".vscode/intruder.ran")));
+});
+
+step("a squiggle appears while typing, and a quick fix clears it", async () => {
+  await session.open("lights.wgsl");
+  await session.goTo(3, 18);
+  await session.page.keyboard.type("f");
+  await squiggle().waitFor();
+  await session.quickFix("Change to `vec3f`");
+  await squiggle().waitFor({ state: "detached" });
+  await session.page.keyboard.press("Control+s");
+});
+
+step("hover shows a layout", async () => {
+  await session.goTo(1, 10);
+  await session.run("Show or Focus Hover");
+  await session.page.locator(".monaco-hover:visible", { hasText: "size 128, align 16" }).waitFor();
+  await session.screenshot("hover");
+  await session.page.keyboard.press("Escape");
+});
+
+step("a struct is copied as host code", async () => {
+  await session.quickFix("Copy `Light` as");
+  await session.choose("C++ with glm");
+  await session.status("Copied Light");
+  assert.match(await session.page.evaluate(() => navigator.clipboard.readText()), /glm::vec3 colour;/);
+});
+
+step("the layout view draws, and a click or the keyboard goes to a member", async () => {
+  await session.run("shaderlens: Show Layout");
+  await session.view.getByText("128 bytes").waitFor();
+  assert((await session.view.locator(".cell.padding").count()) > 0);
+  await session.view.locator("button.cell", { hasText: "cone" }).click();
+  await session.status("Ln 5,");
+  await session.view.locator("button.cell", { hasText: "radius" }).press("ArrowDown");
+  await session.page.keyboard.press("Enter");
+  await session.status("Ln 3,");
+  await session.screenshot("layout-dark");
+});
+
+step("the view follows the editor, the variant and the theme, with two rules side by side", async () => {
+  await session.open("material.slang");
+  await session.view.getByRole("heading", { name: "Material" }).waitFor();
+  await session.view.getByLabel("Compare with").selectOption("scalar");
+  await session.view.getByRole("heading", { name: "Material scalar" }).waitFor();
+  await session.open("material.slang");
+  await session.page.locator(".statusbar").getByText("no variant").click();
+  await session.choose("coated");
+  await session.view.locator("button.cell", { hasText: "coat" }).first().waitFor();
+  session.setUserSettings({ "workbench.colorTheme": "Default Light Modern" });
+  await session.view.locator("body.vscode-light").waitFor();
+  await session.screenshot("layout-light");
+});
+
+step("the bindings table marks a collision, and follows the target", async () => {
+  await squiggle("warning").waitFor();
+  await session.run("shaderlens: Show Bindings");
+  await session.view.locator("tr.collides", { hasText: "normals" }).waitFor();
+  await session.screenshot("bindings-light");
+  await session.run("shaderlens: Select Target");
+  await session.choose("hlsl");
+  await session.view.getByRole("heading", { name: "Space 0" }).waitFor();
+  await session.run("View: Close All Editor Groups");
+});
+
+step("a binary opens as a read-only disassembly with its errors", async () => {
+  await session.open("module.spv", "module.spv.spvasm");
+  await line("OpTypeInt").waitFor();
+  await squiggle().waitFor();
+  await session.page.keyboard.type("x");
+  await session.page.locator(".monaco-editor-overlaymessage", { hasText: "read-only" }).waitFor();
+  await session.screenshot("disassembly-light");
+});
+
+step("shaderlens.toml completes its keys", async () => {
+  await session.open("shaderlens.toml");
+  await session.goTo(3, 1);
+  await session.page.keyboard.press("Control+Space");
+  await session.page.locator(".suggest-widget").getByText("stage", { exact: true }).waitFor();
+  await session.page.keyboard.press("Escape");
+});
+
+step("a missing server is explained, and the right one starts again", async () => {
+  session.setUserSettings({ "shaderlens.server.path": path.join(session.folder, "nothing") });
+  await session.page.locator(".notification-toast", { hasText: "Correct or clear the setting" }).waitFor();
+  session.setUserSettings({});
+  await session.open("convert.spvasm");
+  await squiggle().waitFor();
+  await session.run("shaderlens: Restart Server");
+  await session.open("material.slang");
+  await squiggle("warning").waitFor();
+});

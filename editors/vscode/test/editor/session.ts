@@ -1,0 +1,139 @@
+// Real VS Code (code-server) on loopback with the packaged extension, seen through Chromium.
+
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import * as path from "node:path";
+import { createInterface } from "node:readline";
+import { chromium, type FrameLocator, type Page } from "playwright-core";
+import which from "which";
+
+const quietEditor = {
+  "workbench.startupEditor": "none",
+  "workbench.colorTheme": "Default Dark Modern",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "chat.disableAIFeatures": true,
+  "editor.minimap.enabled": false,
+  "editor.stickyScroll.enabled": false,
+  "editor.cursorBlinking": "solid",
+  "breadcrumbs.enabled": false,
+  "files.autoSave": "off",
+  "git.enabled": false,
+  "security.workspace.trust.startupPrompt": "never",
+  "extensions.ignoreRecommendations": true,
+};
+
+export class Session {
+  private constructor(
+    readonly page: Page,
+    readonly folder: string,
+    private readonly settingsFile: string,
+    readonly close: () => Promise<void>,
+  ) {}
+
+  /** Opens a copy of the sample project, in restricted mode. */
+  static async start(prepare: (folder: string) => void): Promise<Session> {
+    const home = mkdtempSync(path.join(tmpdir(), "shaderlens-"));
+    const folder = path.join(home, "my café");
+    const settingsFile = path.join(home, ".local/share/code-server/User/settings.json");
+    cpSync("../sample", folder, { recursive: true });
+    prepare(folder);
+    mkdirSync(path.dirname(settingsFile), { recursive: true });
+    writeFileSync(settingsFile, JSON.stringify(quietEditor));
+
+    const program = which.sync("code-server");
+    // Only code-server's own Node.js and the system's programs, so that the server in use is the packaged one.
+    const env = { HOME: home, PATH: `${path.dirname(program)}:/usr/bin:/bin`, EXTENSIONS_GALLERY: "{}" };
+    execFileSync(program, ["--install-extension", `shaderlens-${process.platform}-${process.arch}.vsix`], { env });
+    const flags = ["--auth=none", "--disable-telemetry", "--disable-update-check", "--disable-proxy"];
+    const editor = spawn(program, ["--bind-addr=127.0.0.1:0", ...flags], { env, detached: true });
+    const stopEditor = () => editor.exitCode === null && editor.pid !== undefined && process.kill(-editor.pid, "SIGKILL");
+    process.once("exit", stopEditor);
+    const address = await listeningAddress(editor.stdout);
+
+    const browser = await chromium.launch({ executablePath: which.sync("chromium"), args: ["--disable-gpu", "--disable-quic"] });
+    const page = await browser.newPage({
+      viewport: { width: 1200, height: 640 },
+      permissions: ["clipboard-read", "clipboard-write"],
+    });
+    page.setDefaultTimeout(60_000);
+    await page.route((url) => url.hostname !== "127.0.0.1", (route) => route.abort());
+    await page.goto(`${address}?folder=${encodeURIComponent(folder)}`);
+    await page.getByRole("treeitem", { name: "shaderlens.toml" }).waitFor();
+
+    return new Session(page, folder, settingsFile, async () => {
+      await browser.close();
+      process.off("exit", stopEditor);
+      if (stopEditor()) await once(editor, "exit");
+      rmSync(home, { recursive: true, maxRetries: 5 });
+    });
+  }
+
+  /** The inside of the layout view or the bindings table. */
+  get view(): FrameLocator {
+    return this.page.frameLocator("iframe.webview:visible").frameLocator("#active-frame");
+  }
+
+  setUserSettings(settings: object): void {
+    writeFileSync(this.settingsFile, JSON.stringify({ ...quietEditor, ...settings }));
+  }
+
+  async choose(label: string): Promise<void> {
+    const name = this.page.locator(".quick-input-list .label-name:visible");
+    await name.filter({ has: this.page.getByText(label, { exact: true }) }).first().click();
+  }
+
+  private async quickOpen(text: string): Promise<void> {
+    await this.page.keyboard.press("F1");
+    await this.page.locator(".quick-input-box input").fill(text);
+  }
+
+  async run(command: string): Promise<void> {
+    await this.quickOpen(`>${command}`);
+    await this.choose(command);
+  }
+
+  async open(file: string, tab = file): Promise<void> {
+    await this.page.getByRole("treeitem", { name: file }).dblclick();
+    await this.page.locator(`.editor-group-container.active .monaco-editor[data-uri$="/${tab}"] .view-line`).first().waitFor();
+  }
+
+  async goTo(line: number, column: number): Promise<void> {
+    await this.quickOpen(`:${line}:${column}`);
+    await this.page.locator(".quick-input-list").getByText(`line ${line}`).waitFor();
+    await this.page.keyboard.press("Enter");
+    await this.status(`Ln ${line}, Col ${column}`);
+  }
+
+  /** Applies the code action at the cursor whose title starts so. */
+  async quickFix(title: string): Promise<void> {
+    await this.page.keyboard.press("Control+.");
+    const rows = this.page.locator(".action-widget .monaco-list-row.action");
+    await rows.filter({ hasText: title }).waitFor();
+    // The list ignores the mouse until it has moved.
+    while ((await rows.filter({ hasText: title }).and(this.page.locator(".focused")).count()) === 0) {
+      await this.page.keyboard.press("ArrowDown");
+    }
+    await this.page.keyboard.press("Enter");
+  }
+
+  async status(text: string | RegExp): Promise<void> {
+    await this.page.locator(".statusbar").getByText(text).waitFor();
+  }
+
+  async screenshot(name: string): Promise<void> {
+    await this.page.screenshot({ path: `test/screenshots/${name}.png` });
+  }
+}
+
+async function listeningAddress(log: NodeJS.ReadableStream): Promise<string> {
+  for await (const line of createInterface(log)) {
+    const address = /listening on (http:\S+)/.exec(line)?.[1];
+    if (address) {
+      log.resume();
+      return address;
+    }
+  }
+  throw new Error("code-server stopped before it listened");
+}
