@@ -46,7 +46,9 @@ def edit_scripts() -> list[bytes]:
     texts = marked(3, shaders("wgsl", ".wgsl")) + marked(1, shaders("slang", ".slang")) + marked(2, spirv())
 
     def edit() -> bytes:
-        return bytes([0, random.randint(1, 255), random.randint(1, 255), random.randint(1, 4), random.choice(b"x;{}( \n")])
+        return bytes(
+            [0, random.randint(1, 255), random.randint(1, 255), random.randint(1, 4), random.choice(b"x;{}( \n")]
+        )
 
     return [text + edit() + edit() for text in texts]
 
@@ -72,7 +74,9 @@ def fuzz(target: str, seconds: int) -> bool:
     # The crate has no unsafe code, so a sanitizer, which needs nightly Rust, would add little.
     command = ["cargo", "fuzz", "run", "--sanitizer", "none", "--codegen-units", "16", "any", str(corpus), "--"]
     environment = {**os.environ, "FUZZ_TARGET": target}
-    return subprocess.run([*command, *limits, f"-artifact_prefix={artifacts}/"], cwd=ROOT, env=environment).returncode == 0
+    return (
+        subprocess.run([*command, *limits, f"-artifact_prefix={artifacts}/"], cwd=ROOT, env=environment).returncode == 0
+    )
 
 
 def main() -> int:
