@@ -4,7 +4,7 @@ import json
 import re
 import subprocess
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 Json = dict[str, Any]
 
@@ -23,7 +23,7 @@ class Server:
         start = {"rootUri": root.as_uri(), "capabilities": capabilities, "initializationOptions": settings}
         self.offered: Json = self.request("initialize", start)["capabilities"]
 
-    def __enter__(self) -> "Server":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -37,7 +37,8 @@ def spirv() -> list[bytes]:
 
 
 def binaries() -> list[bytes]:
-    runs = (subprocess.run(["spirv-as", "-", "-o", "-"], input=text, capture_output=True) for text in spirv())
+    command = ["spirv-as", "-", "-o", "-"]
+    runs = (subprocess.run(command, input=text, capture_output=True, check=False) for text in spirv())
     return [run.stdout for run in runs if run.returncode == 0]
 
 
@@ -74,9 +75,7 @@ def fuzz(target: str, seconds: int) -> bool:
     # The crate has no unsafe code, so a sanitizer, which needs nightly Rust, would add little.
     command = ["cargo", "fuzz", "run", "--sanitizer", "none", "--codegen-units", "16", "any", str(corpus), "--"]
     environment = {**os.environ, "FUZZ_TARGET": target}
-    return (
-        subprocess.run([*command, *limits, f"-artifact_prefix={artifacts}/"], cwd=ROOT, env=environment).returncode == 0
-    )
+    return subprocess.call([*command, *limits, f"-artifact_prefix={artifacts}/"], cwd=ROOT, env=environment) == 0
 
 
 def main() -> int:
