@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 pub use database::Database;
 pub use file::{Content, Document, File, Piece};
 pub use folder::{Entry, normalize, walk};
-pub use parallel::{STACK_BYTES, Superseded, par_map};
+pub use parallel::{STACK_BYTES, Superseded, map_on_all_cores, par_map};
 pub use span::{Location, Locator, Span};
 pub use watch::Watcher;
 

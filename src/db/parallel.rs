@@ -1,5 +1,6 @@
 //! Spreads cold work over the cores.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
@@ -48,6 +49,30 @@ pub fn par_map<T: Sync, R: Send>(db: &dyn Db, items: &[T], work: impl Fn(&dyn Db
         results.par_extend(rest.map_with(Forked(db.fork()), |db, item| work(&*db.0, item)));
     }
     results
+}
+
+/// Maps `items` in order, for work that needs no database.
+///
+/// It may be called inside a query, so it keeps out of the pool, where a thread that waits takes up other queries.
+pub fn map_on_all_cores<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let threads = if rayon::current_thread_index().is_some() { 1 } else { cores.min(items.len()) };
+    let next = AtomicUsize::new(0);
+    let share = || {
+        let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        indices.map_while(|index| Some((index, work(items.get(index)?)))).collect::<Vec<_>>()
+    };
+    let mut results = std::thread::scope(|scope| {
+        let spawn = |_| std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, share).ok();
+        let helpers: Vec<_> = (1..threads).filter_map(spawn).collect();
+        let mut results = share();
+        for helper in helpers {
+            results.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        }
+        results
+    });
+    results.sort_unstable_by_key(|(index, _)| *index);
+    results.into_iter().map(|(_, result)| result).collect()
 }
 
 fn start_pool() {

@@ -98,8 +98,21 @@ pub(crate) struct Tree {
     pub selectors: Vec<Selector>,
 }
 
+fn exactly<T>(arena: &mut Vec<T>) -> Vec<T> {
+    let mut nodes = Vec::with_capacity(arena.len());
+    nodes.append(arena);
+    nodes
+}
+
 macro_rules! arenas {
-    ($($field:ident: $node:ty),*) => {$(
+    ($($field:ident: $node:ty),*) => {
+        impl Tree {
+            /// Moves every node to a tree that has no room to spare.
+            pub(super) fn drain(&mut self) -> Self {
+                Self { $($field: exactly(&mut self.$field)),* }
+            }
+        }
+    $(
         impl Index<Id<$node>> for Tree {
             type Output = $node;
 

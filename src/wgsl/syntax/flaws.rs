@@ -49,8 +49,10 @@ pub(super) struct Scan<'a> {
 impl<'a> Scan<'a> {
     pub(super) fn new(piece: Element<'a>) -> Self {
         let mut scan = Self::default();
-        scan.node(piece);
-        scan.report_missing(None);
+        if !piece.is_plain() {
+            scan.node(piece);
+            scan.report_missing(None);
+        }
         scan
     }
 

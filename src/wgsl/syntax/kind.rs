@@ -108,10 +108,12 @@ kinds! {
 }
 
 impl Kind {
+    #[inline]
     pub(crate) fn from_raw(raw: rowan::SyntaxKind) -> Self {
         Self::ALL[usize::from(raw.0)]
     }
 
+    #[inline]
     pub(crate) fn raw(self) -> rowan::SyntaxKind {
         rowan::SyntaxKind(self as u16)
     }
@@ -124,6 +126,7 @@ impl Kind {
         (Self::Equal..=Self::ShiftRightEqual).contains(&self)
     }
 
+    #[inline]
     pub(crate) fn is_trivia(self) -> bool {
         (Self::Whitespace..=Self::Alternative).contains(&self)
     }
@@ -132,6 +135,7 @@ impl Kind {
         matches!(self, Self::LineComment | Self::BlockComment)
     }
 
+    #[inline]
     pub(crate) fn is_conditional(self) -> bool {
         matches!(self, Self::HashIf | Self::HashElse | Self::HashEndif)
     }
@@ -140,10 +144,12 @@ impl Kind {
         (Self::Global..=Self::Body).contains(&self)
     }
 
+    #[inline]
     pub(crate) fn is_statement(self) -> bool {
         (Self::Block..=Self::BadStatement).contains(&self)
     }
 
+    #[inline]
     pub(crate) fn is_expression(self) -> bool {
         (Self::Literal..=Self::Host).contains(&self)
     }

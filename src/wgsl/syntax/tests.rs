@@ -40,6 +40,23 @@ fn reparse_equals_a_fresh_parse() {
 }
 
 #[test]
+fn a_parse_in_parts_equals_a_whole_one() {
+    let traps = [
+        "/*\n}\n*/",
+        "fn f() { if a {\n}\n}",
+        "fn f() {\n#ifdef A\n}\n#else\n}\n#endif",
+        "struct S {\n}\n#else\nx",
+        "{\n}",
+    ];
+    for trap in traps {
+        let text = [WGSL, WESL, trap, NAGA_OIL, WGSL].join("\n");
+        for part_bytes in [1, 100, 700] {
+            assert!(parser::parse_in_parts(&text, part_bytes) == parser::parse(&text), "{trap:?} in {part_bytes}");
+        }
+    }
+}
+
+#[test]
 fn template_lists_are_told_from_comparisons() {
     let lists = |text| lexer::tokenize(text).iter().filter(|token| token.kind == Kind::TemplateOpen).count();
     assert_eq!(lists("array<vec2<f32>>"), 2);

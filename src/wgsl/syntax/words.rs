@@ -1,8 +1,11 @@
 //! The words that cannot be names.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
 use super::kind::Kind;
 
-/// Sorted.
 #[rustfmt::skip]
 const RESERVED: &[&str] = &[
     "NULL", "Self", "abstract", "active", "alignas", "alignof", "as", "asm", "asm_fragment", "async", "attribute",
@@ -22,21 +25,18 @@ const RESERVED: &[&str] = &[
     "where", "with", "writeonly", "yield",
 ];
 
-pub(crate) fn keywords() -> impl Iterator<Item = &'static str> {
-    Kind::ALL.iter().take_while(|kind| kind.is_keyword()).filter_map(|kind| kind.text())
-}
+/// What each word is.
+static TAKEN: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
+    let keywords = Kind::ALL.iter().filter(|kind| kind.is_keyword()).filter_map(|kind| kind.text());
+    keywords.map(|word| (word, "a keyword")).chain(RESERVED.iter().map(|&word| (word, "a reserved word"))).collect()
+});
 
 /// Why nothing may be declared with the name `word`, if that is so.
 pub(crate) fn objection_to(word: &str) -> Option<String> {
-    if RESERVED.binary_search(&word).is_ok() {
-        Some(format!("`{word}` is a reserved word, and cannot be a name"))
-    } else if word.starts_with("__") {
-        Some(format!("`{word}` cannot be a name, as it starts with two underscores"))
-    } else if keywords().any(|keyword| keyword == word) {
-        Some(format!("`{word}` is a keyword, and cannot be a name"))
-    } else {
-        None
+    if word.starts_with("__") {
+        return Some(format!("`{word}` cannot be a name, as it starts with two underscores"));
     }
+    TAKEN.get(word).map(|what| format!("`{word}` is {what}, and cannot be a name"))
 }
 
 /// As [`objection_to`], for any text.

@@ -58,6 +58,10 @@ impl Lowering {
     }
 
     fn expression_kind(&mut self, node: Element<'_>) -> Option<ExprKind> {
+        if let (Kind::Path, Some(word)) = (node.kind, node.only_token()) {
+            let name = self.push_name(word, node.range);
+            return Some(ExprKind::Path(Path { qualifiers: List::EMPTY, name, template: List::EMPTY }));
+        }
         let mut parts = node.children();
         let first = parts.next()?;
         Some(match node.kind {
@@ -133,9 +137,8 @@ impl Lowering {
     /// WGSL gives no precedence to many pairs of operators. Reports an operand that needs parentheses.
     fn reports_mixture(&mut self, operand: Element<'_>, outer: Element<'_>, is_left: bool) -> bool {
         use Kind::*;
-        let Some(inner) = operand.children().find(|part| operand.kind == Binary && part.is_token()) else {
-            return false;
-        };
+        let binary = Some(operand).filter(|operand| operand.kind == Binary);
+        let Some(inner) = binary.and_then(|it| it.children().find(|part| part.is_token())) else { return false };
         let is_arithmetic = matches!(inner.kind, Plus | Minus | Star | Slash | Percent);
         let is_shift = matches!(inner.kind, ShiftLeft | ShiftRight);
         let continues_chain = is_left && inner.kind == outer.kind;

@@ -4,6 +4,8 @@ mod declarations;
 mod expressions;
 mod statements;
 
+use std::cell::Cell;
+
 use rowan::{GreenNodeData, TextRange};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
@@ -51,7 +53,7 @@ pub(crate) fn lower_body(green: &GreenNodeData) -> Lowered<Body> {
 fn own_range(node: Element<'_>) -> TextRange {
     let mut parts = node.children().filter(|child| !child.range.is_empty());
     let Some(first) = parts.find(|child| child.kind != Kind::Attribute) else { return node.range };
-    parts.filter(|child| child.kind != Kind::Semicolon).last().map_or(first.range, |last| first.range.cover(last.range))
+    parts.filter(|child| child.kind != Kind::Semicolon).fold(first.range, |range, child| range.cover(child.range))
 }
 
 /// The token after the `@`.
@@ -61,6 +63,10 @@ fn attribute_name(attribute: Element<'_>) -> Option<Element<'_>> {
 
 fn is_guard(attribute: Element<'_>) -> bool {
     attribute_name(attribute).is_some_and(|name| matches!(name.text(), "if" | "elif" | "else"))
+}
+
+thread_local! {
+    static SPARE: Cell<Tree> = Cell::default();
 }
 
 struct Lowering {
@@ -76,15 +82,13 @@ impl Lowering {
     fn new(piece: Element<'_>) -> (Self, Vec<(TextRange, Directive)>) {
         let Scan { flaws, directives, is_broken, .. } = Scan::new(piece);
         let (map, unmatched) = RegionMap::new(&directives);
-        (Self { tree: Tree::default(), flaws, map, region: 0, is_broken }, unmatched)
+        (Self { tree: SPARE.take(), flaws, map, region: 0, is_broken }, unmatched)
     }
 
+    /// The arenas keep their room for the next piece.
     fn take_tree(&mut self) -> Tree {
-        let mut tree = std::mem::take(&mut self.tree);
-        tree.names.shrink_to_fit();
-        tree.exprs.shrink_to_fit();
-        tree.stmts.shrink_to_fit();
-        tree.attributes.shrink_to_fit();
+        let tree = self.tree.drain();
+        SPARE.set(std::mem::take(&mut self.tree));
         tree
     }
 

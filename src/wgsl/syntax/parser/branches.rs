@@ -43,6 +43,7 @@ impl Branches {
 
 impl Parser<'_> {
     /// Notes the directive at the current position, which comes after a token of kind `previous`.
+    #[cold]
     pub(super) fn conditional(&mut self, previous: Kind) {
         let ends_statement = matches!(previous, Kind::Semicolon | Kind::CloseBrace);
         let at_boundary = ends_statement || matches!(previous, Kind::OpenBrace | Kind::OpenParen | Kind::Comma);

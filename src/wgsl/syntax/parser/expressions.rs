@@ -36,6 +36,7 @@ impl Parser<'_> {
 
     pub(super) fn ty(&mut self) {
         match self.current {
+            Ident if !matches!(self.next(), ColonColon | TemplateOpen | Less) => self.leaf(Path),
             _ if self.at(Ident) || self.at_quoted_path() => {
                 let start = self.open();
                 self.segments();
@@ -129,7 +130,7 @@ impl Parser<'_> {
         loop {
             if self.eat(Dot) {
                 // A half-typed `light.` must not take the target of the next line's assignment.
-                if self.at_line_start() && self.next().is_assignment() || !self.eat(Ident) {
+                if self.next().is_assignment() && self.at_line_start() || !self.eat(Ident) {
                     self.fail(MissingName);
                 }
                 height = self.grow(start, Member, height);
@@ -146,9 +147,14 @@ impl Parser<'_> {
     fn primary(&mut self, start: Mark) -> u32 {
         match self.current {
             Ident | Quoted => {
-                self.segments();
-                let height = if self.at(TemplateOpen) { self.template() } else { 0 };
-                self.close(start, Path);
+                let mut height = 0;
+                if matches!(self.next(), ColonColon | TemplateOpen) {
+                    self.segments();
+                    height = if self.at(TemplateOpen) { self.template() } else { 0 };
+                    self.close(start, Path);
+                } else {
+                    self.leaf(Path);
+                }
                 if !self.at(OpenParen) || self.at_next_assignment() {
                     return height + 1;
                 }

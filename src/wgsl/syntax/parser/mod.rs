@@ -3,14 +3,19 @@
 //! After an error the parser records no other until the next statement, member or declaration.
 
 mod branches;
+mod cache;
 mod declarations;
 mod expressions;
+mod parts;
 mod statements;
 
 use rowan::{GreenNode, GreenToken, NodeOrToken};
-use rustc_hash::FxHashMap;
 
 use self::branches::Branches;
+use self::cache::Cache;
+pub(crate) use self::parts::parse;
+#[cfg(test)]
+pub(super) use self::parts::parse_in_parts;
 use super::kind::{Kind, is_line_break};
 use super::lexer::{Token, tokenize};
 
@@ -18,12 +23,6 @@ use super::lexer::{Token, tokenize};
 pub(super) const MAX_NESTING: u32 = 128;
 /// How many operators may lie between an expression and its furthest operand.
 pub(super) const MAX_HEIGHT: u32 = 512;
-
-pub(crate) fn parse(text: &str) -> GreenNode {
-    let mut parser = Parser::new(text);
-    parser.module();
-    GreenNode::new(Kind::Root.raw(), parser.elements)
-}
 
 /// `text` as a function's body, if it would be parsed as one in any file.
 pub(crate) fn parse_body(text: &str) -> Option<GreenNode> {
@@ -52,9 +51,7 @@ struct Parser<'a> {
     emitted: usize,
     /// The children of the nodes that are still open.
     elements: Vec<NodeOrToken<GreenNode, GreenToken>>,
-    /// Equal tokens share their memory: by kind where that fixes the text, else by text.
-    fixed_tokens: Vec<Option<GreenToken>>,
-    other_tokens: FxHashMap<&'a str, GreenToken>,
+    cache: Cache<'a>,
     branches: Branches,
     /// The offset of the body being parsed. What lies before it must not steer the parser.
     body_start: usize,
@@ -74,8 +71,7 @@ impl<'a> Parser<'a> {
             position,
             emitted: 0,
             elements: Vec::new(),
-            fixed_tokens: vec![None; Kind::Ident as usize],
-            other_tokens: FxHashMap::default(),
+            cache: Cache::for_text(text),
             branches: Branches::default(),
             body_start: 0,
             blocks: 0,
@@ -116,26 +112,19 @@ impl<'a> Parser<'a> {
     }
 
     /// Moves one token into the tree.
+    #[inline]
     fn emit(&mut self) {
-        let first = self.emitted;
-        let kind = self.tokens[first].kind;
-        let mut text = self.text_of(first);
+        let (first, text, tokens) = (self.emitted, self.text, &self.tokens);
+        let kind = tokens[first].kind;
         self.emitted += 1;
         if kind == Kind::Alternative {
-            self.emitted += self.tokens[first + 1..].iter().take_while(|token| token.kind == kind).count();
-            text = &self.text[self.tokens[first].start as usize..self.tokens[self.emitted].start as usize];
+            self.emitted += tokens[first + 1..].iter().take_while(|token| token.kind == kind).count();
         }
-        let new = || GreenToken::new(kind.raw(), text);
-        let token = match self.fixed_tokens.get_mut(kind as usize) {
-            Some(slot) => slot.get_or_insert_with(new).clone(),
-            None if matches!(kind, Kind::Whitespace | Kind::Ident | Kind::Number) => {
-                self.other_tokens.entry(text).or_insert_with(new).clone()
-            }
-            None => new(),
-        };
+        let token = self.cache.token(kind, || &text[tokens[first].start as usize..tokens[self.emitted].start as usize]);
         self.elements.push(token.into());
     }
 
+    #[inline]
     fn emit_trivia(&mut self) {
         while self.emitted < self.position {
             self.emit();
@@ -146,20 +135,30 @@ impl<'a> Parser<'a> {
         if self.at(Kind::End) {
             return;
         }
-        self.emit_trivia();
-        self.emit();
-        let previous = self.current;
-        self.branches.take(previous);
-        self.position += 1;
-        while self.tokens[self.position].kind.is_trivia() {
-            if self.tokens[self.position].kind.is_conditional() {
-                self.conditional(previous);
-            }
-            self.position += 1;
+        while self.emitted <= self.position {
+            self.emit();
         }
-        self.current = self.tokens[self.position].kind;
+        self.advance();
     }
 
+    /// Moves on from a token that is in the tree.
+    #[inline]
+    fn advance(&mut self) {
+        let previous = self.current;
+        self.branches.take(previous);
+        loop {
+            self.position += 1;
+            self.current = self.tokens[self.position].kind;
+            if !self.current.is_trivia() {
+                return;
+            }
+            if self.current.is_conditional() {
+                self.conditional(previous);
+            }
+        }
+    }
+
+    #[inline]
     fn eat(&mut self, kind: Kind) -> bool {
         let is_there = self.at(kind);
         if is_there {
@@ -196,9 +195,13 @@ impl<'a> Parser<'a> {
 
     /// The current token as a node of its own.
     fn leaf(&mut self, kind: Kind) {
-        let start = self.open();
-        self.bump();
-        self.close(start, kind);
+        self.emit_trivia();
+        if !self.at(Kind::End) {
+            let node = self.cache.leaf(kind, self.current, self.text_of(self.position));
+            self.elements.push(node.into());
+            self.emitted += 1;
+            self.advance();
+        }
     }
 
     /// Skips tokens until `stop`, which is told how many of the skipped brackets are open, or the next declaration.
