@@ -1,10 +1,89 @@
 //! Slang, and HLSL as a dialect of it.
 
+mod analysis;
 mod check;
 mod consts;
 mod library;
+mod modules;
+mod preprocess;
 mod resolve;
+mod source;
 mod syntax;
 mod types;
 
-pub use crate::pending::Pending as Slang;
+use self::analysis::Findings;
+use crate::db::{Db, Diagnostic, File, Span, par_map};
+use crate::diagnostic::Rule;
+use crate::diagnostic::shared::INACTIVE_CODE;
+use crate::language::FrontEnd;
+use crate::syntax::Grammar;
+use crate::text::{TextRange, TextSize};
+
+pub struct Slang;
+
+impl FrontEnd for Slang {
+    fn grammar(&self) -> &'static dyn Grammar {
+        &source::SourceGrammar
+    }
+
+    fn rules(&self) -> Vec<&'static Rule> {
+        [syntax::rules::ALL, check::RULES].concat()
+    }
+
+    fn diagnostics(&self, db: &dyn Db, file: File) -> Vec<Diagnostic> {
+        let mut found = Vec::new();
+        for (diagnostics, inactive) in each_finding(db, file, |one| (one.diagnostics.clone(), one.inactive.clone())) {
+            found.extend(diagnostics);
+            let branches = inactive.into_iter().filter(|(before, _)| before.piece.file(db) == file);
+            let spans = branches.filter_map(|(before, after)| spans_between(db, before, after)).flatten();
+            found.extend(spans.map(|span| Diagnostic::new(INACTIVE_CODE, span, "this branch is inactive")));
+        }
+        let assembly = modules::assembly(db, file);
+        if assembly.units[assembly.main].file != file {
+            // The file that includes this header answers for the rest.
+            found.retain(|diagnostic| diagnostic.place.piece.file(db) == file);
+        }
+        found
+    }
+
+    fn links(&self, db: &dyn Db, file: File) -> Vec<(Span, File)> {
+        let assembly = modules::assembly(db, file);
+        let all = assembly.links.iter().chain(&assembly.units[assembly.main].notes.includes);
+        all.copied().filter(|(span, _)| span.piece.file(db) == file).collect()
+    }
+
+    fn expression_census(&self, db: &dyn Db, file: File) -> (usize, usize) {
+        each_finding(db, file, |one| one.census).fold((0, 0), |sum, one| (sum.0 + one.0, sum.1 + one.1))
+    }
+}
+
+/// Reads the findings of the file's declarations, and of each of its bodies.
+fn each_finding<R: Send>(db: &dyn Db, file: File, read: fn(&Findings) -> R) -> impl Iterator<Item = R> {
+    let declarations = read(analysis::check_declarations(db, file));
+    let bodies = par_map(db, analysis::bodies(db, file), |db, &body| read(analysis::check_body(db, body)));
+    std::iter::once(declarations).chain(bodies)
+}
+
+/// The whole lines between two tokens. That takes several spans where they begin or end in the middle of a piece.
+fn spans_between(db: &dyn Db, before: Span, after: Span) -> Option<Vec<Span>> {
+    let (before, after) = (before.locate(db)?, after.locate(db)?);
+    let (file, source) = (before.file, before.file.source(db));
+    let first = source.line_of(before.range.end()) + 1;
+    let last = source.line_of(after.range.start()).checked_sub(1).filter(|&last| first <= last)?;
+    let range = TextRange::new(source.line(first).start(), source.line(last).end());
+    let (mut spans, mut covered) = (Vec::new(), Vec::<TextRange>::new());
+    for mut span in file.spans_in(db, range).into_iter().filter(|span| !span.range.is_empty()) {
+        if covered.iter().any(|outer| outer.end() == range.end() && outer.start() == range.start()) {
+            break;
+        }
+        if span.locate(db)?.range.start() < range.start() {
+            span.range = TextRange::new(span.range.start() + TextSize::new(1), span.range.end());
+        }
+        let located = span.locate(db)?.range;
+        if !located.is_empty() && !covered.iter().any(|outer| outer.contains_range(located)) {
+            covered.push(located);
+            spans.push(span);
+        }
+    }
+    Some(spans)
+}

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use super::syntax::ast::Ast;
+use super::syntax::parse_library;
 
 /// The namespace whose names `import glsl;` brings into scope.
 pub(crate) const GLSL_NAMESPACE: &str = "__glsl";
@@ -26,6 +27,6 @@ const SOURCES: &[&str] = &[
 ];
 
 pub(crate) fn ast() -> &'static Ast {
-    static AST: LazyLock<Ast> = LazyLock::new(Ast::default);
+    static AST: LazyLock<Ast> = LazyLock::new(|| parse_library(SOURCES));
     &AST
 }

@@ -1,5 +1,57 @@
 //! The grammar, over preprocessed tokens.
 
 pub(crate) mod ast;
+pub(crate) mod literal;
 mod location;
+mod parser;
+mod problem;
+pub(crate) mod rules;
 mod symbol;
+mod token;
+pub(crate) mod words;
+
+pub(crate) use parser::{
+    Dialect, Language, LateBody, Meaning, Meanings, Output, Surroundings, binary_operator, parse_body,
+    parse_declarations,
+};
+pub(crate) use problem::{Problem, Problems, place};
+pub(crate) use token::{Spacing, Token};
+
+use self::ast::{Ast, Loc, Symbol};
+use super::source::{Kind, lex};
+
+/// The standard library has no directives and no bodies, and its places lie in no file.
+struct Nowhere;
+
+impl Surroundings for Nowhere {
+    fn open(&self, _: &Token, _: &mut Problems) -> Vec<Token> {
+        Vec::new()
+    }
+
+    fn meaning(&self, _: Symbol) -> Meaning {
+        Meaning::default()
+    }
+}
+
+/// Declarations with their `///` comments.
+pub(crate) fn parse_library(texts: &[&str]) -> Ast {
+    let mut tokens: Vec<Token> = Vec::with_capacity(texts.iter().map(|text| text.len() / 6).sum());
+    let (mut spacing, mut comment) = (Spacing::Margin, String::new());
+    for (kind, text) in texts.iter().flat_map(|text| lex(text)) {
+        match kind {
+            Kind::LineComment if let Some(line) = text.strip_prefix("///") => comment += line,
+            _ if kind.is_trivia() => spacing = spacing.after(kind, text),
+            _ => {
+                if !comment.is_empty() {
+                    tokens.push(Token::new(Kind::Documentation, comment.trim(), Loc::default(), spacing));
+                    comment.clear();
+                }
+                tokens.push(Token::new(kind, text, Loc::default(), spacing));
+                spacing = Spacing::Nothing;
+            }
+        }
+    }
+    let output = parse_declarations(tokens, Language { dialect: Dialect::Slang, version: 2025 }, &Nowhere);
+    debug_assert!(output.problems.is_empty(), "the standard library has mistakes: {:#?}", output.problems);
+    output.ast
+}

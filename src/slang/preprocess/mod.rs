@@ -1,0 +1,275 @@
+//! The preprocessor. It passes over bodies, which are expanded when they are parsed.
+
+mod condition;
+mod directives;
+mod expand;
+mod macros;
+mod read;
+mod search;
+#[cfg(test)]
+mod tests;
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::directives::Conditional;
+pub(crate) use self::macros::{Macro, Macros, spell};
+pub(crate) use self::read::{body_piece, read};
+pub(crate) use self::search::{Miss, Search};
+use super::source::{Kind, lex};
+use super::syntax::ast::{Loc, Symbol};
+use super::syntax::{Dialect, Language, Problem, Problems, Spacing, Token};
+use crate::config::{Define, Settings};
+use crate::db::{Db, File, Span};
+use crate::diagnostic::shared::LIMIT_EXCEEDED;
+
+/// What the file that is checked brings to every file that it imports or includes.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Environment {
+    pub search_paths: Vec<PathBuf>,
+    pub defines: Vec<(String, String)>,
+}
+
+impl Environment {
+    pub(crate) fn new(settings: &Settings) -> Self {
+        let define = |(name, value): (&String, &Define)| {
+            let text = match value {
+                Define::Flag(false) => return None,
+                Define::Flag(true) => "1".to_owned(),
+                Define::Integer(value) => value.to_string(),
+                Define::Text(text) => text.clone(),
+            };
+            Some((name.clone(), text))
+        };
+        Self {
+            search_paths: settings.search_paths.clone(),
+            defines: settings.defines.iter().filter_map(define).collect(),
+        }
+    }
+}
+
+/// What the editor wants to know, and the tokens no longer show.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Notes {
+    /// The path in each active `#include`, and its file.
+    pub includes: Vec<(Span, File)>,
+    /// Each name in the text that meant a macro.
+    pub uses: Vec<(Span, Arc<Macro>)>,
+    /// The last token before each inactive branch, and the first after it.
+    pub inactive: Vec<(Span, Span)>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Preprocessed {
+    pub tokens: Vec<Token>,
+    pub notes: Notes,
+    pub problems: Problems,
+    /// An include was not found or a limit was met, so the tokens need not make sense.
+    pub is_incomplete: bool,
+}
+
+/// A whole file, with what it includes.
+pub(crate) fn file(
+    db: &dyn Db,
+    file: File,
+    dialect: Dialect,
+    environment: &Environment,
+) -> (Preprocessed, Macros, Language) {
+    let language = Language { dialect, version: 2018 };
+    let mut preprocessor = Preprocessor::new(db, Cow::Owned(Macros::default()), u32::MAX, language);
+    preprocessor.search_paths = &environment.search_paths;
+    let is_hlsl = dialect == Dialect::Hlsl;
+    let predefined = [
+        ("__SLANG_COMPILER__", "1"),
+        ("__SLANG__", if is_hlsl { "0" } else { "1" }),
+        ("__HLSL__", if is_hlsl { "1" } else { "0" }),
+        ("__HLSL_VERSION", if is_hlsl { "2021" } else { "2018" }),
+        ("__FILE__", "__FILE__"),
+        ("__LINE__", "__LINE__"),
+    ];
+    for (name, value) in
+        predefined.into_iter().chain(environment.defines.iter().map(|(name, value)| (&**name, &**value)))
+    {
+        if let [name, rest @ ..] = &tokenize(&format!("{name} {value}"), Loc::default())[..] {
+            preprocessor.macros.to_mut().set(name.text, Macro::parse(name, rest).ok());
+        }
+    }
+    preprocessor.enter(file);
+    preprocessor.run();
+    (preprocessor.out, preprocessor.macros.into_owned(), preprocessor.language)
+}
+
+/// What a `Body` token of a unit with these macros stands for.
+pub(crate) fn body(db: &dyn Db, token: &Token, macros: &Macros, language: Language) -> Preprocessed {
+    let mut preprocessor = Preprocessor::new(db, Cow::Borrowed(macros), token.revision, language);
+    preprocessor.open(token);
+    preprocessor.run();
+    preprocessor.out
+}
+
+/// Tokens for text that is in no file.
+fn tokenize(text: &str, loc: Loc) -> Vec<Token> {
+    let (mut tokens, mut spacing) = (Vec::new(), Spacing::Nothing);
+    for (kind, text) in lex(text) {
+        if kind.is_trivia() {
+            spacing = Spacing::Space;
+        } else {
+            tokens.push(Token::new(kind, text, loc, std::mem::replace(&mut spacing, Spacing::Nothing)));
+        }
+    }
+    tokens
+}
+
+/// Tokens that are being read.
+struct Frame {
+    tokens: Rc<Vec<Token>>,
+    position: usize,
+    origin: Origin,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    /// With how many conditionals were open before it, and whether the unit meets it for the first time.
+    File {
+        file: File,
+        conditionals: usize,
+        is_new: bool,
+    },
+    Body,
+    Macro(Symbol),
+    /// An argument or a directive's operands. Nothing beyond its end is read.
+    Isolated,
+}
+
+struct Preprocessor<'a> {
+    db: &'a dyn Db,
+    search_paths: &'a [PathBuf],
+    macros: Cow<'a, Macros>,
+    /// Later definitions are not seen.
+    revision: u32,
+    language: Language,
+    frames: Vec<Frame>,
+    conditionals: Vec<Conditional>,
+    /// Of each file that has been met.
+    file_tokens: FxHashMap<File, Rc<Vec<Token>>>,
+    /// The files with `#pragma once`.
+    closed_files: FxHashSet<File>,
+    /// What `#line` adds to the lines of a file.
+    line_shifts: FxHashMap<File, i64>,
+    expanded_tokens: usize,
+    included_tokens: usize,
+    /// A limit was met, and nothing more is read.
+    is_stopped: bool,
+    out: Preprocessed,
+}
+
+impl<'a> Preprocessor<'a> {
+    fn new(db: &'a dyn Db, macros: Cow<'a, Macros>, revision: u32, language: Language) -> Self {
+        Preprocessor {
+            db,
+            search_paths: &[],
+            macros,
+            revision,
+            language,
+            frames: Vec::new(),
+            conditionals: Vec::new(),
+            file_tokens: FxHashMap::default(),
+            closed_files: FxHashSet::default(),
+            line_shifts: FxHashMap::default(),
+            expanded_tokens: 0,
+            included_tokens: 0,
+            is_stopped: false,
+            out: Preprocessed::default(),
+        }
+    }
+
+    fn run(&mut self) {
+        self.out.tokens.reserve(self.frames[0].tokens.len());
+        while let Some(mut token) = self.next_expanded() {
+            if token.kind == Kind::Body && self.macros.hide_braces {
+                self.open(&token);
+                continue;
+            }
+            token.revision = if token.kind == Kind::Body { self.macros.revision } else { 0 };
+            self.out.tokens.push(token);
+        }
+    }
+
+    fn push(&mut self, tokens: Vec<Token>, origin: Origin) {
+        self.frames.push(Frame { tokens: Rc::new(tokens), position: 0, origin });
+    }
+
+    fn enter(&mut self, file: File) {
+        let is_new = !self.file_tokens.contains_key(&file);
+        let tokens = self.file_tokens.entry(file).or_insert_with(|| Rc::new(read(self.db, file.root(self.db)))).clone();
+        let origin = Origin::File { file, conditionals: self.conditionals.len(), is_new };
+        self.frames.push(Frame { tokens, position: 0, origin });
+    }
+
+    fn open(&mut self, body: &Token) {
+        if let Some(piece) = body_piece(body) {
+            let mut tokens = read(self.db, piece);
+            tokens[0].spacing = body.spacing;
+            self.push(tokens, Origin::Body);
+        }
+    }
+
+    /// The next active token, not yet expanded. Directives on the way are obeyed.
+    fn peek(&mut self) -> Option<Token> {
+        while !self.is_stopped {
+            let is_active = self.is_active();
+            let frame = self.frames.last_mut()?;
+            match (frame.tokens.get(frame.position), frame.origin) {
+                (Some(token), _) if token.kind == Kind::Directive => self.directive(),
+                (Some(token), origin) if is_active || matches!(origin, Origin::Isolated | Origin::Macro(_)) => {
+                    return Some(*token);
+                }
+                (Some(_), _) => frame.position += 1,
+                (None, Origin::Isolated) => break,
+                (None, origin) => {
+                    self.frames.pop();
+                    if let Origin::File { conditionals, .. } = origin {
+                        self.close_conditionals(conditionals);
+                    }
+                }
+            }
+        }
+        None
+    }
+
+    fn next(&mut self) -> Option<Token> {
+        let token = self.peek()?;
+        self.frames.last_mut()?.position += 1;
+        Some(token)
+    }
+
+    fn stop(&mut self, loc: Loc, message: String) {
+        if !std::mem::replace(&mut self.is_stopped, true) {
+            self.out.problems.push(Problem::new(LIMIT_EXCEEDED, loc, message));
+            self.out.is_incomplete = true;
+        }
+    }
+}
+
+pub(crate) const DIRECTIVES: &[&str] = &[
+    "define",
+    "elif",
+    "else",
+    "endif",
+    "error",
+    "extension",
+    "if",
+    "ifdef",
+    "ifndef",
+    "include",
+    "language",
+    "line",
+    "pragma",
+    "undef",
+    "version",
+    "warning",
+];

@@ -1,0 +1,64 @@
+//! Finds the file that an include or an import names.
+
+use std::path::{Path, PathBuf};
+
+use crate::config::Family;
+use crate::db::{Content, Db, File, normalize};
+use crate::diagnostic::shared::UNRESOLVED_IMPORT;
+use crate::slang::syntax::Problem;
+use crate::slang::syntax::ast::Loc;
+
+pub(crate) struct Search {
+    /// Spellings of one relative path, the usual one first.
+    names: Vec<String>,
+    pub folders: Vec<PathBuf>,
+}
+
+pub(crate) struct Miss<'a> {
+    search: &'a Search,
+    /// What was found and cannot be read, and why.
+    refused: Option<(PathBuf, String)>,
+}
+
+impl Search {
+    /// Beside the file `from`, and then along the search paths.
+    pub(crate) fn new(db: &dyn Db, from: Option<File>, search_paths: &[PathBuf], names: &[String]) -> Self {
+        let beside = from.and_then(|file| file.path(db).parent()).map(Path::to_path_buf);
+        let others = search_paths.iter().filter(|folder| Some(*folder) != beside.as_ref());
+        let mut names: Vec<_> = names.iter().map(|name| name.replace('\\', "/")).collect();
+        names.dedup();
+        Search { names, folders: beside.iter().chain(others).cloned().collect() }
+    }
+
+    fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        self.names.iter().flat_map(|name| self.folders.iter().map(move |folder| normalize(&folder.join(name))))
+    }
+
+    pub(crate) fn find(&self, db: &dyn Db) -> Result<File, Miss<'_>> {
+        let mut refused = None;
+        let absolute = self.names.iter().map(PathBuf::from).filter(|path| path.is_absolute());
+        for path in absolute.chain(self.paths()) {
+            let file = db.file(&path, Family::Slang);
+            match file.content(db) {
+                Content::Text => return Ok(file),
+                Content::Refused(why) => refused = refused.or(Some((path, why.clone()))),
+                Content::Missing | Content::Binary(_) => {}
+            }
+        }
+        Err(Miss { search: self, refused })
+    }
+}
+
+impl Miss<'_> {
+    /// `what` is "file" or "module".
+    pub(crate) fn problem(&self, loc: Loc, what: &str) -> Problem {
+        if let Some((path, why)) = &self.refused {
+            return Problem::new(UNRESOLVED_IMPORT, loc, format!("cannot read `{}`: {why}", path.display()));
+        }
+        let folders: Vec<_> = self.search.folders.iter().map(|folder| format!("`{}`", folder.display())).collect();
+        let places = if folders.is_empty() { "any search path, since none is set".into() } else { folders.join(", ") };
+        let message = format!("cannot find the {what} `{}` in {places}", self.search.names.join("` or `"));
+        Problem::new(UNRESOLVED_IMPORT, loc, message)
+            .help("check the spelling, or add its folder to `search-paths` in shaderlens.toml or with `-I`")
+    }
+}
