@@ -1,13 +1,14 @@
 //! Calls: what is called, whether the arguments may be written to, and what to say when nothing fits.
 
 use super::convert::truncates;
+use super::derivatives::Mode;
 use super::facts::{CallFacts, Target};
 use super::operand::{Operand, Overloads, Place, Value};
 use super::overloads::{Choice, Fit, Misfit};
 use super::{Checker, Diagnostic, rules};
 use crate::slang::consts::Constant;
 use crate::slang::resolve::{Direction, Member, Parameter, Unsolved};
-use crate::slang::syntax::ast::{AggregateKind, ExprId, FunctionKind, Loc, Name, Symbol};
+use crate::slang::syntax::ast::{AggregateKind, ExprId, ExprKind, FunctionKind, Loc, Name, Symbol};
 use crate::slang::types::{Def, Gap, Kind, Ty};
 
 /// How many overloads an error lists.
@@ -19,6 +20,11 @@ pub(super) fn counted(count: usize, noun: &str) -> String {
 
 impl Checker<'_> {
     pub(super) fn call(&mut self, expr: ExprId, callee: ExprId, arguments: &[ExprId]) -> Value {
+        if let ExprKind::Keyword { keyword, ref operands } = self.ast[callee].kind
+            && let (Some(mode), &[function]) = (Mode::of_keyword(&keyword), &**operands)
+        {
+            return self.call_derivative(expr, mode, function, arguments);
+        }
         let called = self.operand(callee, false);
         let arguments = self.values(arguments);
         let model = self.model;

@@ -176,6 +176,9 @@ impl Checker<'_> {
 
     fn keyword(&mut self, expr: ExprId, keyword: &str, operands: &[ExprId]) -> Value {
         let int = Ty::scalar(Scalar::Int);
+        if let ("no_diff", &[operand]) = (keyword, operands) {
+            self.no_diff(expr, operand);
+        }
         match (keyword, operands) {
             ("try" | "no_diff" | "new", &[operand]) => match self.operand(operand, false) {
                 Operand::Value(value) => value,

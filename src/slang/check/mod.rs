@@ -8,6 +8,7 @@ mod calls;
 mod construct;
 mod convert;
 mod decls;
+mod derivatives;
 mod expressions;
 mod facts;
 mod flow;

@@ -269,7 +269,9 @@ impl Checker<'_> {
 
     pub(super) fn conditional(&mut self, expr: ExprId, [condition, then, otherwise]: [Value; 3]) -> Value {
         let is_mask = matches!(condition.ty.kind(), Kind::Vector(..) | Kind::Matrix(..));
-        if !is_mask {
+        if is_mask {
+            self.masked_conditional(self.loc(expr));
+        } else {
             self.coerce(condition, Ty::scalar(Scalar::Bool));
         }
         let common = self.model.common_type(then.ty, otherwise.ty).or_else(|| match () {

@@ -14,7 +14,7 @@ mod scope;
 use std::sync::{Arc, LazyLock};
 
 use dashmap::DashMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub(crate) use self::declarations::{Direction, Parameter, Signature, is_specialized};
 pub(crate) use self::generics::{Bound, Firmness, Solver, Unsolved, element_of, like};
@@ -110,10 +110,21 @@ pub(crate) fn library_meaning(name: Symbol) -> (bool, bool) {
     if let Some(builtin) = Builtin::named(name) {
         return (true, matches!(builtin, Builtin::Former(_)));
     }
-    let defs = library_index().get(Holder::Namespace(Namespace::global()), name);
-    let decls = || defs.iter().map(|def| &library::ast()[def.id]);
-    let is_type = decls().any(|decl| matches!(decl.kind, DeclKind::Aggregate { .. } | DeclKind::Alias { .. }));
-    (is_type, decls().any(|decl| decl.generics.is_some()))
+    static MEANINGS: LazyLock<FxHashMap<Symbol, (bool, bool)>> = LazyLock::new(|| {
+        let mut meanings = FxHashMap::<Symbol, (bool, bool)>::default();
+        let ast = library::ast();
+        for decl in &ast.decls {
+            // GLSL's types have names such as `sampler` and `image2D`, which elsewhere are variables.
+            let is_glsl = decl.parent.is_some_and(|parent| ast[parent].name.text == library::GLSL_NAMESPACE);
+            let is_type = matches!(decl.kind, DeclKind::Aggregate { .. } | DeclKind::Alias { .. }) && !is_glsl;
+            if is_type || decl.generics.is_some() {
+                let meaning = meanings.entry(decl.name.text).or_default();
+                *meaning = (meaning.0 || is_type, meaning.1 || decl.generics.is_some());
+            }
+        }
+        meanings
+    });
+    MEANINGS.get(&name).copied().unwrap_or_default()
 }
 
 fn module_traits(program: &Program) -> Vec<ModuleTraits> {

@@ -35,6 +35,7 @@ impl Checker<'_> {
                 "`[NoDiscard]` needs a function with a result",
             );
         }
+        self.differentiable_function(def);
         match function.kind {
             FunctionKind::Getter | FunctionKind::Setter | FunctionKind::RefAccessor => self.accessor(def, function),
             FunctionKind::Constructor => self.constructor(def, function),

@@ -50,7 +50,9 @@ impl Checker<'_> {
     pub(in super::super) fn attribute_arguments(&mut self, attributes: &[Attribute]) {
         for attribute in attributes {
             let name = attribute.name.text.as_str();
-            if WITH_EXPRESSIONS.contains(&name) || WITH_FUNCTIONS.contains(&name) {
+            if WITH_FUNCTIONS.contains(&name) {
+                self.custom_derivative(attribute);
+            } else if WITH_EXPRESSIONS.contains(&name) {
                 attribute.arguments.iter().for_each(|&argument| _ = self.operand(argument, false));
             } else if !name.starts_with("layout_") {
                 self.own_attribute(attribute);
@@ -134,11 +136,6 @@ impl Checker<'_> {
                 }
                 "DerivativeMember" if decl.parent.is_none() => {
                     ("E31132", "`[DerivativeMember]` belongs on a struct's field")
-                }
-                "ForwardDerivative" | "BackwardDerivative" | "PrimalSubstitute"
-                    if is_requirement && model.function(def).is_some_and(|function| function.body.is_none()) =>
-                {
-                    ("E31152", "a requirement has no body, so its derivative belongs to each conforming type")
                 }
                 _ => continue,
             };

@@ -1,0 +1,91 @@
+use super::check;
+use crate::testing::with_large_stack;
+
+#[test]
+fn arguments_are_inferred_and_held_to_their_constraints() {
+    check(
+        "
+interface ILight { associatedtype Sample; Sample sample(); };
+struct Sun : ILight { typealias Sample = float3; float3 sample() { return 1; } };
+L.Sample take<L : ILight>(L light) { return light.sample(); }
+vector<T, N> twice<T : __BuiltinArithmeticType, let N : int>(vector<T, N> v) { return v + v; }
+T make<T>();
+void f(Sun sun) {
+    float3 a = twice(take(sun));
+    int b = make<int>();
+    take(a);
+//  ^^^^ error: unmet-constraint `float3` does not conform to `ILight`
+    make();
+//  ^^^^ error: generic-arguments
+}",
+    );
+}
+
+#[test]
+fn a_parameter_has_only_what_its_constraints_give() {
+    check(
+        "
+interface ISized { int size(); };
+int f<T, U>(T t, U u) where T : ISized {
+    T copy = t;
+    u = t;
+//      ^ error: incompatible-types
+    return t.size() + u.size();
+//                      ^^^^ error: no-such-member
+}
+T g<T : IFloat>(T x) { return x * x + T(1); }",
+    );
+}
+
+#[test]
+fn extensions_add_members_and_conformances() {
+    check(
+        "
+interface IHalf { This half(); };
+struct Box<T> { T content; };
+extension float : IHalf { float half() { return this / 2; } }
+extension<T : IHalf> Box<T> { T part() { return content.half(); } }
+extension<T : IHalf> T { T quarter() { return this.half().half(); } }
+void f(Box<float> a, Box<int> b) {
+    float x = a.part().quarter();
+    b.part();
+//    ^^^^ error: no-such-member
+}",
+    );
+}
+
+#[test]
+fn a_generic_type_takes_its_own_kind_and_number_of_arguments() {
+    check(
+        "
+struct Grid<T, let N : int = 4> { T cells[N]; };
+static Grid<float> fine;
+static Grid<float, 2, 2> many;
+//     ^^^^^^^^^^^^^^^^^ error: generic-arguments
+static Grid<3> value;
+//     ^^^^^^^ error: generic-arguments must be a type
+static Grid bare;
+//     ^^^^ error: generic-arguments
+void late<A : IArray<B>, B>() {}
+//            ^^^^^^^^^ error: invalid-generic",
+    );
+}
+
+#[test]
+fn expansion_past_the_limit_is_one_error() {
+    let aliases = |count: usize| {
+        let each = (1..=count).map(|n| format!("typealias T{n} = Box<T{}>;\n", n - 1));
+        format!("struct Box<T> {{ T* content; }};\ntypealias T0 = int;\n{}", each.collect::<String>())
+    };
+    with_large_stack(|| {
+        check(&aliases(255));
+        check(&format!("{}// error: limit-exceeded 256 levels\ntypealias Next = Box<T256>;", aliases(256)));
+    });
+}
+
+#[test]
+fn a_type_that_doubles_at_each_step_stays_cheap() {
+    let each = (1..=100).map(|n| format!("typealias T{n} = Pair<T{0}, T{0}>;\n", n - 1));
+    let source = format!("struct Pair<A, B> {{ A* a; B* b; }};\ntypealias T0 = int;\n{}", each.collect::<String>());
+    check(&format!("{source}int f(T100 pair) {{ return pair; }}\n// error: incompatible-types"));
+}

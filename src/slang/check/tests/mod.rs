@@ -1,0 +1,11 @@
+//! Each verdict here is slangc's, unless a test says that it is DXC's.
+
+mod bodies;
+mod declarations;
+mod generics;
+mod projects;
+
+#[track_caller]
+fn check(source: &str) {
+    crate::testing::check("main.slang", source);
+}

@@ -1,0 +1,72 @@
+use crate::testing::Project;
+
+const LIGHTS: &str = "
+module lights;
+public struct Light { public float3 colour; float power; private int id; };
+float helper() { return 1; }
+public namespace units { public static const float LUX = 1; }";
+
+#[test]
+fn a_module_exports_only_what_is_public() {
+    let main = "
+import lights;
+using namespace units;
+float f(Light light) {
+    return light.colour.r * LUX
+        + light.power
+//              ^^^^^ error: not-accessible internal to the module `lights`
+        + light.id
+//              ^^ error: not-accessible private to `Light`
+        + helper();
+//        ^^^^^^ error: not-accessible
+}";
+    Project::new(&[("lights.slang", LIGHTS), ("main.slang", main)]).check("main.slang");
+}
+
+#[test]
+fn a_missing_import_hides_only_what_it_could_declare() {
+    let main = "
+import nowhere;
+//     ^^^^^^^ error: unresolved-import
+float f(Light light, float2 v) { return shade(light) + v.z; }
+//                                                       ^ error: no-such-member";
+    Project::new(&[("main.slang", main)]).check("main.slang");
+}
+
+#[test]
+fn hlsl_for_direct3d_follows_dxc() {
+    let main = "
+enum Mode { Fast, Slow };
+template<typename T> T first(T pair) { return pair.anything; }
+struct Counter { uint n; void bump() { n += Slow; } };
+float3 f(float4 v) {
+    float3 cast = (float3)first(v);
+    return v;
+//         ^ warning: implicit-truncation
+}";
+    Project::new(&[("shaderlens.toml", "target = \"hlsl\""), ("main.hlsl", main)]).check("main.hlsl");
+}
+
+#[test]
+fn fixes_mend_the_error() {
+    let cases = [
+        ("float f(float colour) { return color; }", "Change to", "float f(float colour) { return colour; }"),
+        ("float3 f(float4 v) { return v * 2; }", "Take", "float3 f(float4 v) { return (v * 2).xyz; }"),
+        ("enum E { A }; E f(int i) { return i; }", "Convert", "enum E { A }; E f(int i) { return E(i); }"),
+        ("const float PI = 3;", "Make it", "static const float PI = 3;"),
+    ];
+    for (before, title, after) in cases {
+        assert_eq!(Project::new(&[("main.slang", before)]).fixed("main.slang", title), after);
+        super::check(after);
+    }
+}
+
+#[test]
+fn the_census_counts_what_is_not_judged() {
+    let census = |source| {
+        let project = Project::new(&[("main.slang", source)]);
+        project.front_end("main.slang").expression_census(&project.db, project.file("main.slang"))
+    };
+    assert_eq!(census("int f(int x) { return x + 1; }"), (0, 5));
+    assert_eq!(census("int f(int x) { return spirv_asm { result: $$int = OpUndef } + x; }"), (2, 5));
+}
