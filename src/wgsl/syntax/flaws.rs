@@ -44,6 +44,42 @@ pub(super) struct Scan<'a> {
     /// An empty error node, which is reported once the token after it is known.
     missing: Option<Kind>,
     has_new_line: bool,
+    braces: Braces,
+}
+
+/// Guesses from the indentation which `{` has lost its `}`.
+#[derive(Default)]
+struct Braces {
+    /// Each with the indentation of its line.
+    open: Vec<(TextRange, usize)>,
+    indentation: usize,
+    starts_line: bool,
+    /// The first that was closed by a `}` further left than its own line.
+    suspect: Option<TextRange>,
+}
+
+impl Braces {
+    fn follow(&mut self, token: Element<'_>) {
+        let starts_line = std::mem::take(&mut self.starts_line);
+        match token.kind {
+            Kind::Whitespace => {
+                if let Some((_, blanks)) = token.text().rsplit_once(is_line_break) {
+                    (self.indentation, self.starts_line) = (blanks.len(), true);
+                }
+            }
+            Kind::OpenBrace => self.open.push((token.range, self.indentation)),
+            Kind::CloseBrace => {
+                let opener = self.open.pop().filter(|&(_, indentation)| starts_line && self.indentation < indentation);
+                self.suspect = self.suspect.or(opener.map(|(range, _)| range));
+            }
+            _ => {}
+        }
+    }
+
+    fn unclosed(&mut self) -> Option<TextRange> {
+        let innermost = self.open.pop().map(|(range, _)| range);
+        self.suspect.take().or(innermost)
+    }
 }
 
 impl<'a> Scan<'a> {
@@ -71,6 +107,14 @@ impl<'a> Scan<'a> {
                     let range = self.previous.map_or(child.range, |previous| previous.range);
                     self.flaws.push(Flaw::new(LIMIT_EXCEEDED, range, message));
                 }
+                // In an import's list it is more likely a comma that is missing.
+                Kind::MissingCloseBrace
+                    if node.kind != Kind::ImportList
+                        && let Some(opener) = self.braces.unclosed() =>
+                {
+                    self.report_missing(None);
+                    self.flaws.push(Flaw::new(SYNTAX, opener, "this `{` has no `}`"));
+                }
                 kind if kind.is_error() => {
                     self.report_missing(None);
                     (self.missing, self.has_new_line) = (Some(kind), false);
@@ -83,6 +127,7 @@ impl<'a> Scan<'a> {
     }
 
     fn token(&mut self, token: Element<'a>) {
+        self.braces.follow(token);
         if token.kind.is_conditional() {
             let directive = read_directive(token, &mut self.flaws);
             self.directives.push((token.range, directive));

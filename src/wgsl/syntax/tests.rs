@@ -118,13 +118,22 @@ fn a_missing_token_gives_one_error() {
         use Kind::*;
         if matches!(pair[0].kind, Semicolon | OpenBrace | CloseBrace | CloseParen | CloseBracket | Colon) {
             let (before, after) = (&WGSL[..pair[0].start as usize], &WGSL[pair[1].start as usize..]);
-            let found = codes(&format!("{before} {after}"));
+            let found = codes(&format!("{before}{after}"));
             if found.len() > 1 {
                 faults.push(format!("{found:?} after {:?}", &before[before.len().saturating_sub(40)..]));
             }
         }
     }
     assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
+fn the_indentation_says_which_brace_is_open() {
+    check(
+        "a.wgsl",
+        "fn f() {\n    if true {\n//          ^ error: syntax no `}`\n        return;\n    return;\n}\nfn g() {}",
+    );
+    check("a.wgsl", "fn f() {\n//     ^ error: syntax no `}`\n    return;\n\nconst a = 1;\nfn g() { _ = a; }");
 }
 
 #[test]
