@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::assembly::{Assembled, Misreading, Numbers, assemble, stated_version};
+use super::assembly::{Assembled, Misreading, Numbers, assemble, line_break, stated_version};
 use super::binary::{Decoded, Header, decode};
 use super::grammar::{Api, Environment, Version};
 use super::module::{Globals, Part, Place};
@@ -17,7 +17,9 @@ pub struct Skeleton {
     pub numbers: Numbers,
     pub errors: Vec<Misreading>,
     /// Each body's number, and the index of its `OpFunction`.
-    bodies: FxHashMap<Piece, (u32, u32)>,
+    pub bodies: FxHashMap<Piece, (u32, u32)>,
+    /// What ends a line and indents the first instruction, for fixes that add a line.
+    pub line_break: String,
 }
 
 pub struct Function {
@@ -30,6 +32,7 @@ pub struct Binary {
     pub header: Header,
     pub globals: CheckedGlobals,
     pub functions: Vec<CheckedFunction>,
+    pub linkage: Linkage,
     pub errors: Vec<(Place, String)>,
 }
 
@@ -44,7 +47,8 @@ pub fn skeleton(db: &dyn Db, file: File) -> Skeleton {
     let Assembled { part, numbers, headers, errors } = assemble(root.green(db), Part::default(), None);
     let environment = environment(options, stated_version(root.green(db)));
     let checked = CheckedGlobals::new(Globals::new(part, environment, environment.version), options);
-    Skeleton { checked, numbers, errors, bodies: root.children(db).iter().copied().zip((1..).zip(headers)).collect() }
+    let bodies = root.children(db).iter().copied().zip((1..).zip(headers)).collect();
+    Skeleton { checked, numbers, errors, bodies, line_break: line_break(root.green(db)) }
 }
 
 #[salsa::tracked(no_eq)]
@@ -80,7 +84,8 @@ pub fn binary(db: &dyn Db, file: File) -> Option<Result<Binary, String>> {
     Some(decode(bytes).map(|Decoded { header, globals, bodies, errors }| {
         let globals = Globals::new(globals, environment(options, Some(header.version)), header.version);
         let globals = CheckedGlobals::new(globals, options);
-        let functions = bodies.into_iter().map(|body| CheckedFunction::new(&globals, body)).collect();
-        Binary { header, globals, functions, errors }
+        let functions: Vec<_> = bodies.into_iter().map(|body| CheckedFunction::new(&globals, body)).collect();
+        let summaries: Vec<_> = functions.iter().map(|function| &function.summary).collect();
+        Binary { header, linkage: Linkage::new(&globals, &summaries), globals, functions, errors }
     }))
 }

@@ -1,6 +1,6 @@
 //! Turns the tokens of instructions into words.
 
-use rowan::{GreenNodeData, TextRange};
+use rowan::{GreenNodeData, TextRange, TextSize};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
@@ -62,7 +62,9 @@ pub fn assemble(node: &GreenNodeData, mut part: Part, globals: Option<(&Part, &N
         if statement.has_body {
             headers.push(assembler.builder.part.records.len() as u32);
         }
-        if let Err(error) = assembler.statement(&tokens_of(statement.node, statement.offset)) {
+        if let Err(error) = assembler
+            .statement(&tokens_of(statement.node, statement.offset), statement.offset + statement.node.text_len())
+        {
             errors.extend(error.map(|error| *error));
         }
     }
@@ -131,31 +133,35 @@ pub fn spellings(kind: Kind) -> Vec<&'static str> {
 }
 
 impl Assembler<'_> {
-    fn statement(&mut self, tokens: &[Token<'_>]) -> Read {
+    /// `end` is where the next instruction starts.
+    fn statement(&mut self, tokens: &[Token<'_>], end: TextSize) -> Read {
         let outcome = match split_head(tokens) {
             (None, None, rest) => self.raw_instructions(rest),
             (None, Some(opcode), rest) if opcode.text == "OpUnknown" => self.unknown_instruction(opcode, rest),
-            (result, opcode, operands) => self.instruction(result, opcode, operands, tokens),
+            (result, opcode, operands) => {
+                self.instruction(result, opcode, operands, tokens).and_then(|rest| self.leftovers(rest, end))
+            }
         };
         // A lost quote pairs up all the later ones wrongly, so it is the mistake to report.
         let is_runaway = |token: &&Token<'_>| token.text.contains('"') && token.text.contains(['\n', '\r']);
         match tokens.iter().filter(|_| outcome.is_err()).find(is_runaway) {
             Some(token) if unquote(token.text).is_none() => {
                 let first_line = token.text.split(['\n', '\r']).next().unwrap_or_default();
-                let range = TextRange::at(token.range.start(), rowan::TextSize::of(first_line));
+                let range = TextRange::at(token.range.start(), TextSize::of(first_line));
                 misread(shared::SYNTAX, range, "this string lacks a quote".into())
             }
             _ => outcome,
         }
     }
 
-    fn instruction(
+    /// Returns the tokens that follow the instruction's last operand.
+    fn instruction<'s, 't>(
         &mut self,
         result: Option<Token<'_>>,
         opcode: Option<Token<'_>>,
-        operands: &[Token<'_>],
+        operands: &'s [Token<'t>],
         all: &[Token<'_>],
-    ) -> Read {
+    ) -> Read<&'s [Token<'t>]> {
         let entry = opcode.and_then(|opcode| Kind::Op.named(opcode.text));
         let op = entry.map_or(Op::Nop, |entry| Op(entry.value));
         let mut rest = operands;
@@ -183,7 +189,7 @@ impl Assembler<'_> {
         });
         if matches!(outcome, Ok(true)) {
             let words = self.builder.take_pending();
-            return self.decode(op, &words, range);
+            return self.decode(op, &words, range).map(|()| rest);
         }
         let outcome = outcome.and_then(|_| match self.builder.check_pending(op) {
             Ok(()) => Ok(()),
@@ -198,13 +204,24 @@ impl Assembler<'_> {
         if all[0].kind == Syntax::Id && all[1].kind != Syntax::Equals {
             return misread(shared::SYNTAX, all[0].range, format!("expected `=` after {}", quoted(all[0])));
         }
-        match rest.first() {
-            Some(&extra) if extra.kind != Syntax::Immediate => misread(
+        Ok(rest)
+    }
+
+    fn leftovers(&mut self, tokens: &[Token<'_>], end: TextSize) -> Read {
+        let op = self.builder.part.records.last().map_or(Op::Nop, |last| last.op);
+        match *tokens {
+            // It could as well be the start of the next instruction, so the error reaches up to that.
+            [only] if only.kind == Syntax::Id => {
+                let message =
+                    format!("{} is one operand too many for `{op}`, or a result without its `=`", quoted(only));
+                misread(shared::SYNTAX, only.range.cover_offset(end), message)
+            }
+            [extra, ..] if extra.kind != Syntax::Immediate => misread(
                 shared::SYNTAX,
                 extra.range,
                 format!("`{op}` takes no more operands, but found {}", quoted(extra)),
             ),
-            _ => self.raw_instructions(rest),
+            _ => self.raw_instructions(tokens),
         }
     }
 

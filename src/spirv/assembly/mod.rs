@@ -61,6 +61,16 @@ pub fn stated_version(skeleton: &GreenNodeData) -> Option<Version> {
     })
 }
 
+/// The file's line ending, and the white space before its first instruction.
+pub fn line_break(skeleton: &GreenNodeData) -> String {
+    let mut tokens = statements(skeleton).flat_map(|it| it.node.children()).filter_map(|child| child.into_token());
+    let leading: String =
+        tokens.by_ref().map_while(|it| Syntax::from(it.kind()).is_trivia().then(|| it.text())).collect();
+    let gap = tokens.map(|it| it.text()).find(|text| text.contains(['\r', '\n'])).unwrap_or("\n");
+    let ending = ["\r\n", "\r"].into_iter().find(|ending| gap.contains(ending)).unwrap_or("\n");
+    format!("{ending}{}", &leading[leading.trim_end_matches([' ', '\t']).len()..])
+}
+
 #[cfg(test)]
 mod tests {
     use super::Assembly;

@@ -29,7 +29,7 @@ pub enum Syntax {
     Word,
     Root,
     Instruction,
-    /// An `OpFunction` and its `Body`.
+    /// An `OpFunction`, its `Body`, and the trivia after that.
     Function,
     /// What follows an `OpFunction`, up to and with its `OpFunctionEnd`.
     Body,
@@ -181,13 +181,20 @@ pub fn parse(text: &str) -> GreenNode {
         builder.start_node(Syntax::Function.into());
         add_instruction(&mut builder, &run);
         builder.start_node(Syntax::Body.into());
-        while let Some(run) = runs.next_if(|run| run.opcode != "OpFunction") {
+        let mut trailing: &[Lexed<'_>] = &[];
+        while let Some(mut run) = runs.next_if(|run| run.opcode != "OpFunction") {
+            let is_last = run.opcode == "OpFunctionEnd";
+            if is_last {
+                let end = run.tokens.iter().rposition(|(kind, _)| !kind.is_trivia()).map_or(0, |last| last + 1);
+                (run.tokens, trailing) = run.tokens.split_at(end);
+            }
             add_instruction(&mut builder, &run);
-            if run.opcode == "OpFunctionEnd" {
+            if is_last {
                 break;
             }
         }
         builder.finish_node();
+        trailing.iter().for_each(|&(kind, text)| builder.token(kind.into(), text));
         builder.finish_node();
     }
     builder.finish_node();
@@ -199,9 +206,11 @@ pub fn parse_body(text: &str) -> Option<GreenNode> {
     let tokens: Vec<_> = lex(text).collect();
     let runs: Vec<_> = runs(&tokens).collect();
     let (last, others) = runs.split_last()?;
-    let stands_alone = !runs[0].opcode.is_empty()
+    // An opcode that needs a result would take an id from the end of the line before.
+    let stands_alone = head_end(&tokens, 0).is_some()
+        && !Kind::Op.named(tokens[0].1).is_some_and(Entry::has_result)
         && last.opcode == "OpFunctionEnd"
-        && tokens.last()?.0 == Syntax::Whitespace
+        && last.tokens.len() == 1
         && others.iter().all(|run| !matches!(run.opcode, "OpFunction" | "OpFunctionEnd"));
     stands_alone.then(|| {
         let mut builder = GreenNodeBuilder::new();

@@ -4,7 +4,7 @@ mod disassembler;
 
 use rowan::{TextRange, TextSize};
 
-pub use disassembler::{disassemble, disassemble_instruction};
+pub use disassembler::{OPCODE_COLUMN, disassemble, disassemble_instruction};
 
 use super::grammar::{Op, Version};
 use super::module::{Builder, Module, Part, Place};

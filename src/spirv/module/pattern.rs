@@ -20,6 +20,7 @@ pub const SPEC_CONSTANT_OPS: &[Op] = &[
     Op::UntypedInBoundsPtrAccessChainKHR, Op::CooperativeMatrixLengthNV, Op::CooperativeMatrixLengthKHR,
 ];
 
+#[derive(Clone)]
 pub struct Pattern {
     /// The next is last.
     pending: SmallVec<[Operand; 12]>,
@@ -38,6 +39,10 @@ impl Pattern {
 
     pub fn peek(&self) -> Option<Operand> {
         self.pending.last().copied()
+    }
+
+    pub fn remaining(&self) -> impl Iterator<Item = Operand> {
+        self.pending.iter().rev().copied()
     }
 
     /// The operand that must still come, if any.

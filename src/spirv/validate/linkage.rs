@@ -102,6 +102,8 @@ pub struct Linkage {
     pub(super) doubtful_strangers: Vec<usize>,
     /// Functions without blocks that follow one with blocks.
     pub(super) late_declarations: Vec<usize>,
+    /// For each entry point, the global variables in all the functions that it reaches.
+    pub used_variables: Vec<Vec<Id>>,
     /// For each function, the stages that reach it, each with the first entry point that does.
     pub(super) reached: Vec<Vec<(usize, usize)>>,
 }
@@ -167,6 +169,7 @@ impl Linkage {
             }
             let used = sorted(reached.iter().flat_map(|&number| &summaries[number].variables).copied().collect());
             interface::check_used_variables(module, entry, &used, &mut found);
+            self.used_variables.push(used);
         }
         self.violations = found.0;
     }

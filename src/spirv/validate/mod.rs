@@ -14,7 +14,9 @@ mod structure;
 mod violation;
 
 use findings::Findings;
+pub use findings::one_of;
 pub use instructions::ALL_RULES as INSTRUCTION_RULES;
+pub use interface::describe_built_in;
 use interface::{BuiltIns, Stages};
 pub use linkage::{Linkage, Summary};
 pub use program::Program;
@@ -29,7 +31,7 @@ use crate::config::SpirvOptions;
 
 pub struct CheckedGlobals {
     pub globals: Globals,
-    options: SpirvOptions,
+    pub options: SpirvOptions,
     violations: Vec<Violation>,
     strangers: Vec<Stranger>,
     /// The global variables, and the globals that refer to one.
@@ -75,9 +77,8 @@ impl CheckedFunction {
         function.body().for_each(|op| check_instruction(op, &mut found, &mut strangers));
         structure::functions::check_body(function, &mut found);
         structure::limits::check_variables(function.body(), &mut found);
-        if has_sound_blocks {
-            flow::check(function, &mut found);
-        }
+        flow::check(function, has_sound_blocks, &mut found);
+        interface::check_local_built_ins(function, &mut found);
         decorations::check(function.body(), &outer.options, &mut found);
         let unfit_stages = outer.stages.unfit_for(function, &outer.built_ins);
         Self { summary: Summary::of(function, &outer.carriers), violations: found.0, strangers, unfit_stages, part }
@@ -92,7 +93,12 @@ fn check_instruction(op: Instruction<'_>, found: &mut Findings, strangers: &mut 
     found.keep(structure::requirements::check(op));
     let opcode = op.op();
     let is_sound = if ids::check(op, found, strangers) {
-        found.keep(check_meaning(op)) || opcode == Op::Function
+        let is_sound = found.keep(check_meaning(op));
+        if is_sound {
+            // A pointer that is chosen where none may be is still a pointer of its type.
+            found.keep(structure::pointers::check(op));
+        }
+        is_sound || opcode == Op::Function
     } else {
         let is_declaration = opcode.is_type() || opcode.is_constant() || opcode.is_variable() || opcode == Op::Function;
         !is_declaration && op.ty().is_some_and(|ty| ty.op().is_type())
@@ -106,6 +112,5 @@ fn check_meaning(op: Instruction<'_>) -> Checked {
     structure::preamble::check(op)?;
     structure::functions::check(op)?;
     flow::check_operands(op)?;
-    instructions::check(op)?;
-    structure::pointers::check(op)
+    instructions::check(op)
 }

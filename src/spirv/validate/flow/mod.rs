@@ -9,16 +9,16 @@ mod switches;
 use dominators::Dominators;
 use graph::Graph;
 pub use operands::check as check_operands;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Checked;
 use super::findings::{Details, Findings, fault, known, require};
 use crate::spirv::grammar::{Capability, Op};
 use crate::spirv::module::Instruction;
 
-pub fn check(function: Instruction<'_>, found: &mut Findings) {
-    let Some(graph) = Graph::of(function).filter(|graph| !graph.blocks.is_empty()) else { return };
-    let has_sound_edges = found.keep(check_edges(function, &graph));
+pub fn check(function: Instruction<'_>, has_sound_blocks: bool, found: &mut Findings) {
+    let has_sound_edges = found.keep(check_edges(function));
+    let Some(graph) = Graph::of(function).filter(|graph| has_sound_blocks && !graph.blocks.is_empty()) else { return };
     let dominators = Dominators::new(graph.blocks.len(), 0, |block| graph.blocks[block].successors.iter().copied());
     let is_ordered = found.keep(check_block_order(&graph, &dominators));
     let mut current = None;
@@ -35,28 +35,28 @@ pub fn check(function: Instruction<'_>, found: &mut Findings) {
     }
 }
 
-fn check_edges(function: Instruction<'_>, graph: &Graph<'_>) -> Checked {
-    let entry = graph.blocks[0].label;
-    if let Some(from) = graph.blocks[0].predecessors.first().map(|&from| &graph.blocks[from]) {
-        let fault = fault!(
-            BRANCH_OPERAND,
-            function,
-            "{} branches to {entry}, but nothing may branch to the first block of {function}",
-            from.label
+/// Nothing leads to the first block, and no two headers share a merge block.
+fn check_edges(function: Instruction<'_>) -> Checked {
+    let entry =
+        known!(function.body().find(|op| op.op() == Op::Label || op.is_malformed()).filter(|op| op.op() == Op::Label));
+    let mut merges = FxHashMap::default();
+    for op in function.body().filter(|op| !op.is_malformed()) {
+        let to_entry =
+            || fault!(BRANCH_OPERAND, function, "nothing may branch to {entry}, the first block of {function}");
+        require!(
+            graph::targets(op).all(|operand| op.id(operand) != entry.result()),
+            to_entry().noting(op, "the branch is here")
         );
-        return Err(fault.noting(from.terminator, "the branch is here"));
-    }
-    let mut headers = vec![None; graph.blocks.len()];
-    for (block, header) in graph.blocks.iter().filter_map(|block| Some((block, block.header?))) {
-        if let Some((first, first_merge)) = headers[header.merge].replace((block.label, header.instruction)) {
-            let merge = graph.blocks[header.merge].label;
+        if matches!(op.op(), Op::SelectionMerge | Op::LoopMerge)
+            && let Some(first) = merges.insert(op.id(0), op)
+        {
             let fault = fault!(
                 STRUCTURED_CONTROL_FLOW,
                 function,
-                "{merge} is the merge block of both {first} and {}",
-                block.label
+                "{} is the merge block of two constructs of {function}",
+                known!(op.def(0))
             );
-            return Err(fault.noting(first_merge, "it is named here").noting(header.instruction, "and here again"));
+            return Err(fault.noting(first, "it is named here").noting(op, "and here again"));
         }
     }
     Ok(())

@@ -5,6 +5,7 @@ use std::fmt;
 use super::modes::{TESSELLATION, WITH_WORKGROUPS};
 use crate::spirv::grammar::{BuiltIn, ExecutionModel as M, Op, StorageClass as S};
 use crate::spirv::module::{Instruction, types};
+use crate::spirv::validate::findings::one_of;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Form {
@@ -156,6 +157,14 @@ macro_rules! table {
             _ => None,
         }
     };
+}
+
+/// A sentence for hover.
+pub fn describe_built_in(built_in: BuiltIn) -> Option<String> {
+    let Spec { form: (form, _), classes: (classes, _), models: (models, _), .. } = spec(built_in)?;
+    let class = if classes.is_empty() { "as a constant".into() } else { format!("in {}", one_of(classes)) };
+    let stages = if models.is_empty() { "any".into() } else { format!("a {}", one_of(models)) };
+    Some(format!("Under Vulkan it is {form}, {class}, for {stages} entry point."))
 }
 
 pub fn spec(built_in: BuiltIn) -> Option<Spec> {

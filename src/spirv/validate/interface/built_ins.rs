@@ -112,6 +112,15 @@ impl BuiltIns {
     }
 }
 
+/// No built-in can be in the class that a function's own variables have.
+pub fn check_local_built_ins(function: Instruction<'_>, found: &mut Findings) {
+    for variable in function.body().filter(|op| op.op().is_variable() && !op.is_faulty() && op.module.is_vulkan()) {
+        let Some(applied) = variable.decoration(Decoration::BuiltIn) else { continue };
+        let seen = Seen { built_in: BuiltIn(applied.value()), target: variable.result(), member: None, class: None };
+        found.keep(check_class(variable, seen, variable.get(2)));
+    }
+}
+
 fn check_declaration(target: Instruction<'_>, seen: Seen) -> Checked {
     let (module, wrong) = (target.module, |must: &str| seen.fault(target, target, must));
     if seen.built_in == BuiltIn::WorkgroupSize {

@@ -32,6 +32,7 @@ pub fn check(module: &Module<'_>, entry: &EntryPoint, found: &mut Findings) {
     found.keep(check_built_ins(module, entry, &variables));
     found.keep(check_single_classes(at, &variables));
     found.keep(check_workgroup_blocks(module, entry, &variables));
+    variables.iter().for_each(|&variable| _ = found.keep(check_offsets(variable)));
     for &variable in variables.iter().filter(|it| module.is_vulkan() && matches!(it.get(2), S::Input | S::Output)) {
         found.keep(check_interpolation(variable, entry.model).and_then(|()| check_content(variable)));
     }
@@ -158,6 +159,23 @@ fn check_workgroup_blocks(module: &Module<'_>, entry: &EntryPoint, variables: &[
     }
     let apart = *known!(blocks.iter().find(|it| blocks.len() > 1 && !it.has_decoration(D::Aliased)));
     Err(wrong(apart, format!("it shares memory with the other blocks, and {apart} needs `Aliased`")))
+}
+
+/// Only transform feedback gives the members of an output a place in memory.
+fn check_offsets(variable: Instruction<'_>) -> Checked {
+    let (class, ty) = (variable.get::<S>(2), known!(types::pointee_of(variable)));
+    let vuid = match class {
+        S::Input => standalone!("Offset-12509"),
+        S::Output if !variable.module.has(Capability::TransformFeedback) => standalone!("Offset-04716"),
+        _ => return Ok(()),
+    };
+    let offset = known!(ty.decorations().find(|it| it.decoration == D::Offset && it.member.is_some()));
+    let fault = fault!(
+        DECORATION_TARGET,
+        variable,
+        "{variable} is an `{class}`, so the members of {ty} cannot have an `Offset`"
+    );
+    Err(fault.noting(offset.source, "one is given here").citing(vuid))
 }
 
 fn check_interpolation(variable: Instruction<'_>, model: M) -> Checked {

@@ -8,7 +8,8 @@ mod mesh;
 mod modes;
 mod stages;
 
-pub use built_ins::BuiltIns;
+pub use built_in_table::describe_built_in;
+pub use built_ins::{BuiltIns, check_local_built_ins};
 pub use listed::check_used_variables;
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use stages::{Stages, report_stages};

@@ -1,7 +1,7 @@
 //! The order of the instructions in a function.
 
 use super::sections::{Section, is_local_debug_info};
-use crate::spirv::grammar::{Op, StorageClass};
+use crate::spirv::grammar::Op;
 use crate::spirv::module::Instruction;
 use crate::spirv::validate::Checked;
 use crate::spirv::validate::findings::{Details, Findings, fault, require};
@@ -100,9 +100,7 @@ impl Walk {
         let (opcode, at) = (op.op(), self.at);
         let (phase, place) = match opcode {
             Op::Phi => (At::Phis, "at the start of a block other than the first"),
-            _ if opcode.is_variable() && op.get::<StorageClass>(2) == StorageClass::Function => {
-                (At::Variables, "at the start of the function's first block")
-            }
+            _ if opcode.is_variable() => (At::Variables, "at the start of the function's first block"),
             _ if opcode.is_terminator() => (At::BetweenBlocks, ""),
             _ => (At::Statements, ""),
         };

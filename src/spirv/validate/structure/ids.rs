@@ -58,6 +58,10 @@ fn check_use(user: Instruction<'_>, operand: usize, definition: Instruction<'_>)
     }
     if user.kind(operand) == Some(Kind::IdResultType) {
         require!(defining.is_type(), wrong("not a type"));
+    } else if defining == Op::DecorationGroup && is_earlier {
+        let misused =
+            || fault!(ID_KIND, definition, "{definition} is a group of decorations, so `{opcode}` cannot use it");
+        require!(only_annotates(user) || user.is_non_semantic(), misused().noting(user, "it is used here"));
     } else if defining == Op::Function {
         require!(takes_functions(user), wrong("a function"));
     } else if is_earlier && definition.type_id() == Id::NONE {

@@ -95,7 +95,12 @@ fn flows<'m>(module: &'m Module<'m>) -> Vec<(Id, Instruction<'m>)> {
             Op::ReturnValue => flows.extend(op.function().map(|function| (op.id(0), function))),
             Op::Store => {
                 let base = |pointer: &Instruction<'m>| {
-                    pointer.def(2).filter(|base| types::chain_start(*pointer).is_some() && base.comes_before(*pointer))
+                    pointer.def(2).filter(|base| {
+                        logical_class(*base).is_some()
+                            && pointer.op() != Op::Load
+                            && !pointer.op().is_variable()
+                            && base.comes_before(*pointer)
+                    })
                 };
                 let variable = std::iter::successors(op.def(0), base).last().filter(|root| root.op().is_variable());
                 flows.extend(variable.map(|variable| (op.id(1), variable)));
