@@ -57,7 +57,7 @@ impl Findings {
 }
 
 /// The units that are checked for a file: the whole module for its primary file, else the one that holds the file.
-fn checked_units(assembly: &Assembly) -> std::ops::Range<usize> {
+pub(super) fn checked_units(assembly: &Assembly) -> std::ops::Range<usize> {
     match assembly.main {
         0 => 0..assembly.unit_modules.partition_point(|&module| module == 0),
         main => main..main + 1,

@@ -5,6 +5,7 @@ mod check;
 mod consts;
 mod library;
 mod modules;
+mod parameters;
 mod preprocess;
 mod resolve;
 mod source;
@@ -15,7 +16,8 @@ use self::analysis::Findings;
 use crate::db::{Db, Diagnostic, File, Span, par_map};
 use crate::diagnostic::Rule;
 use crate::diagnostic::shared::INACTIVE_CODE;
-use crate::language::FrontEnd;
+use crate::language::{FrontEnd, Resource, StructInfo};
+use crate::layout::Rules;
 use crate::syntax::Grammar;
 use crate::text::{TextRange, TextSize};
 
@@ -27,11 +29,11 @@ impl FrontEnd for Slang {
     }
 
     fn rules(&self) -> Vec<&'static Rule> {
-        [syntax::rules::ALL, check::RULES].concat()
+        [syntax::rules::ALL, check::RULES, parameters::rules::ALL].concat()
     }
 
     fn diagnostics(&self, db: &dyn Db, file: File) -> Vec<Diagnostic> {
-        let mut found = Vec::new();
+        let mut found: Vec<_> = parameters::diagnostics(db, file).collect();
         for (diagnostics, inactive) in each_finding(db, file, |one| (one.diagnostics.clone(), one.inactive.clone())) {
             found.extend(diagnostics);
             let branches = inactive.into_iter().filter(|(before, _)| before.piece.file(db) == file);
@@ -44,6 +46,14 @@ impl FrontEnd for Slang {
             found.retain(|diagnostic| diagnostic.place.piece.file(db) == file);
         }
         found
+    }
+
+    fn structs(&self, db: &dyn Db, file: File, name: Option<&str>, rules: Option<Rules>) -> Vec<StructInfo> {
+        parameters::structs(db, file, name, rules)
+    }
+
+    fn bindings(&self, db: &dyn Db, file: File) -> Vec<Resource> {
+        parameters::bindings(db, file)
     }
 
     fn links(&self, db: &dyn Db, file: File) -> Vec<(Span, File)> {
