@@ -91,7 +91,16 @@ impl Checker<'_> {
         overloads: &Overloads,
         arguments: &[Value],
     ) -> Value {
-        let choice = self.choose(overloads, arguments);
+        let mut choice = self.choose(overloads, arguments);
+        // In `acos<float>(v)` the argument is the element type, where our library's parameter is the whole shape.
+        if let (Choice::None(_), Some([element, ..])) = (&choice, overloads.written.as_deref())
+            && self.is_scalar(*element)
+            && overloads.members.iter().all(|member| member.def.is_library())
+            && let fit @ Choice::One(..) =
+                self.choose(&Overloads { written: None, members: overloads.members.clone(), ..*overloads }, arguments)
+        {
+            choice = fit;
+        }
         self.finish_call(expr, callee, overloads, arguments, choice)
     }
 
@@ -179,7 +188,12 @@ impl Checker<'_> {
         self.frame.last_call = Some((expr, def));
         let value = Value::new(expr, result);
         match model.function(def).map(|function| function.kind) {
-            Some(FunctionKind::Subscript) => value.at(self.accessor_place(def, overloads.receiver)),
+            Some(FunctionKind::Subscript) => {
+                // Another overload may have the setter.
+                let place = |def| self.accessor_place(def, overloads.receiver);
+                let is_settable = overloads.members.iter().any(|other| place(other.def) == Place::Mutable);
+                value.at(if is_settable { Place::Mutable } else { place(def) })
+            }
             _ if overloads.receiver.is_some_and(|object| object.constant == Constant::Runtime) && !def.is_library() => {
                 value
             }
@@ -240,7 +254,7 @@ impl Checker<'_> {
             }
             _ => !from.is_numeric() || !ty.is_numeric() || from.is_generic(),
         };
-        let is_widened = model.is_existential(ty) && from.def().is_some() && !model.is_existential(from);
+        let is_widened = model.is_existential(ty) && from.def().is_some() && !from.may_equal(ty);
         if is_widened || !(same_bits || from.may_equal(ty)) {
             let message =
                 format!("`{name}` writes a `{}`, so its argument cannot be a `{}`", self.show(ty), self.show(from));

@@ -7,7 +7,7 @@ use super::overloads::Choice;
 use super::{Checker, rules};
 use crate::slang::consts::Constant;
 use crate::slang::syntax::ast::{DeclKind, ExprId, FunctionKind, Loc, Name, Symbol};
-use crate::slang::types::{Def, Kind, Ty};
+use crate::slang::types::{Def, Kind, Scalar, Ty};
 
 impl Checker<'_> {
     /// `loc` is where the type is named.
@@ -18,7 +18,7 @@ impl Checker<'_> {
         };
         let value = Value::new(expr, ty).worth(constant);
         let is_excused = |argument: &Value| argument.ty.is_pack() || *argument.ty.kind() == Kind::Error;
-        if ty.is_silent() || arguments.iter().any(is_excused) {
+        if ty.is_silent() || (ty.is_abstract() && arguments.is_empty()) || arguments.iter().any(is_excused) {
             return value;
         }
         if let [only] = *arguments {
@@ -47,23 +47,27 @@ impl Checker<'_> {
         if from.may_equal(to) || to.is_void() || model.is_subtype(from, to) {
             return true;
         }
-        let from = model.enum_tag(from).or_else(|| model.dereferenced(from)).unwrap_or(from);
-        let to = model.enum_tag(to).unwrap_or(to);
+        let tag = |ty: Ty| {
+            model
+                .enum_tag(ty)
+                .or_else(|| (ty.is_abstract() && model.implements(ty, "__EnumType")).then(|| Ty::scalar(Scalar::Int)))
+        };
+        let (from, to) = (tag(from).or_else(|| model.dereferenced(from)).unwrap_or(from), tag(to).unwrap_or(to));
         let is_single =
-            |ty: Ty| self.is_scalar(ty) || matches!(ty.kind(), Kind::Vector(_, count) if count.as_int() == Some(1));
+            |ty: Ty| self.is_scalar(ty) || matches!(ty.kind(), Kind::Vector(_, count) if count.may_equal(Ty::int(1)));
         let is_pointer = |ty: Ty| matches!(ty.kind(), Kind::Pointer(_) | Kind::NullLiteral);
         let differ = |a: Ty, b: Ty| !a.may_equal(b);
         match (from.kind(), to.kind()) {
-            _ if is_pointer(from) || is_pointer(to) => {
-                [from, to].into_iter().all(|ty| is_pointer(ty) || ty.is_numeric())
-            }
+            _ if is_pointer(from) || is_pointer(to) => [from, to]
+                .into_iter()
+                .all(|ty| is_pointer(ty) || ty.is_numeric() && !matches!(ty.kind(), Kind::Matrix(..))),
             _ if is_single(from) => to.is_numeric() || self.is_scalar(to) || (self.is_hlsl() && !to.is_generic()),
             _ if self.is_hlsl() && truncates(from, to) => true,
             // DXC casts between any two aggregates by flattening them.
             _ if self.follows_dxc() => !(from.is_numeric() && to.is_numeric()) || components(from) == components(to),
             (Kind::Vector(_, n), Kind::Vector(_, m)) => !differ(*n, *m),
             (Kind::Vector(_, count), Kind::Matrix(_, _, columns)) => {
-                !differ(*count, *columns) || components(from) == components(to)
+                !differ(*count, *columns) || components(to) == Some(1) || components(from) == components(to)
             }
             (Kind::Matrix(..), Kind::Vector(_, count)) => count.as_int() == Some(4),
             (Kind::Matrix(..), Kind::Matrix(..)) => {
@@ -118,7 +122,7 @@ impl Checker<'_> {
         let model = self.model;
         let mut found = self.members_named(ty, *INIT);
         let is_own = ty.def().is_some_and(|def| !def.is_library() && !model.is_enum(def) && !model.is_interface(def));
-        if is_own || ty.is_numeric() {
+        if is_own || ty.is_numeric() || model.enum_tag(ty).is_some() {
             let is_inherited = |def: Def| model.parent(def).is_some_and(|parent| model.is_interface(parent));
             let is_synthesized = |def: Def| is_own && model.signature(def).required == 0;
             found.members.retain(|member| !is_inherited(member.def) || is_synthesized(member.def));
@@ -180,6 +184,30 @@ impl Checker<'_> {
         structs.flat_map(|&ty| self.model.fields(ty)).collect()
     }
 
+    /// A field after the arguments that has no default and cannot be cleared: a resource, or one with constructors.
+    pub(super) fn unfilled(&self, fields: &[(Def, Ty)], arguments: &[Value]) -> Option<Def> {
+        let model = self.model;
+        let has_default =
+            |def| matches!(model.decl(def).kind, DeclKind::Variable(variable) if variable.value.is_some());
+        let needs_value = |&&(def, ty): &&(Def, Ty)| {
+            let is_made = self.declares_constructor(ty) && ty.def().is_some_and(|def| !def.is_library());
+            !has_default(def) && (self.holds_resource(ty) || is_made && !model.is_existential(ty))
+        };
+        let is_sure = !self.is_hlsl() && !arguments.iter().any(|argument| argument.ty.is_silent());
+        let is_alike =
+            fields.iter().all(|&(def, _)| !has_default(def) && model.visibility(def) == model.visibility(fields[0].0));
+        fields.iter().skip(arguments.len()).find(needs_value).filter(|_| is_sure && is_alike).map(|&(def, _)| def)
+    }
+
+    pub(super) fn needs_field(&mut self, loc: Loc, ty: Ty, field: Def) {
+        let message = format!(
+            "`{}` needs a value for `{}`, which cannot be cleared to zero",
+            self.show(ty),
+            self.model.name(field)
+        );
+        self.error(rules::WRONG_ARGUMENT_COUNT, "E39999", loc, message);
+    }
+
     fn construct_from_fields(&mut self, loc: Loc, ty: Ty, arguments: &[Value]) {
         let fields = self.all_fields(ty);
         let is_settable = |&(def, _): &(Def, Ty)| {
@@ -188,6 +216,9 @@ impl Checker<'_> {
             !has_default || ty.def().is_none_or(|owner| self.model.visibility(def) >= self.model.visibility(owner))
         };
         let fields: Vec<_> = fields.into_iter().filter(is_settable).collect();
+        if let Some(field) = self.unfilled(&fields, arguments) {
+            return self.needs_field(loc, ty, field);
+        }
         if arguments.len() > fields.len() {
             if arguments.len() == 1 {
                 return self.cannot_construct(loc, ty, arguments);

@@ -8,8 +8,8 @@ use crate::config::Target;
 use crate::db::Span;
 use crate::diagnostic::Severity;
 use crate::slang::consts::Constant;
-use crate::slang::syntax::ast::{ConstraintKind, ExprKind, Loc, Symbol};
-use crate::slang::types::{Cost, Kind, Scalar, Ty, cost};
+use crate::slang::syntax::ast::{ConstraintKind, ExprId, ExprKind, Loc, Symbol};
+use crate::slang::types::{Cost, Def, Kind, Scalar, Ty, cost};
 use crate::text::TextRange;
 
 pub(super) static INIT: LazyLock<Symbol> = LazyLock::new(|| Symbol::new("__init"));
@@ -39,9 +39,9 @@ impl Checker<'_> {
                 _ => Some(from.cost_to(*to)),
             },
             (Kind::List, _) => return self.succeeds(|checker| _ = checker.initialize(value, to)).then_some(0),
-            (Kind::Vector(a, n), Kind::Vector(b, m)) if n.may_equal(*m) => self.cost(of_type(*a), *b),
+            (Kind::Vector(a, n), Kind::Vector(b, m)) if n.may_equal(*m) => self.element_cost(of_type(*a), *b),
             (Kind::Matrix(a, r, c), Kind::Matrix(b, s, d)) if r.may_equal(*s) && c.may_equal(*d) => {
-                self.cost(of_type(*a), *b)
+                self.element_cost(of_type(*a), *b)
             }
             (Kind::Vector(element, count), _)
                 if count.as_int() == Some(1) && !matches!(to.kind(), Kind::Matrix(..)) =>
@@ -70,6 +70,11 @@ impl Checker<'_> {
             _ => None,
         };
         direct.or_else(|| self.indirect_cost(value, to))
+    }
+
+    /// Vectors convert between generic element types that do not convert on their own.
+    fn element_cost(&mut self, element: Value, to: Ty) -> Option<Cost> {
+        self.cost(element, to).or_else(|| (self.is_scalar(element.ty) && self.is_scalar(to)).then_some(cost::DEFAULT))
     }
 
     fn indirect_cost(&mut self, value: Value, to: Ty) -> Option<Cost> {
@@ -102,7 +107,12 @@ impl Checker<'_> {
             return Some(cost);
         }
         let is_open = |ty: Ty| !ty.is_numeric() && model.hierarchy(ty).is_open;
-        let is_unsure = [from, to].into_iter().any(|ty| self.is_loosely_constrained(ty) || is_open(ty));
+        let is_foreign = |ty: Ty, other: Ty| {
+            ty.def().is_some_and(Def::is_library) && other.def().is_some_and(|def| !def.is_library())
+        };
+        let is_unsure = [(from, to), (to, from)].into_iter().any(|(ty, other)| {
+            self.is_loosely_constrained(ty) || (is_open(ty) && (!is_foreign(ty, other) || model.is_existential(other)))
+        });
         is_unsure.then_some(cost::GENERAL)
     }
 
@@ -123,11 +133,16 @@ impl Checker<'_> {
     /// Whether a `where` clause that we do not follow, such as `T == int`, may say more about the type.
     pub(super) fn is_loosely_constrained(&self, ty: Ty) -> bool {
         let model = self.model;
-        ty.is_generic()
-            && model.ancestors(self.scope.def).any(|def| {
-                let mut constraints = model.decl(def).generics.iter().flat_map(|generics| &generics.constraints);
-                constraints.any(|constraint| constraint.kind != ConstraintKind::Conforms)
+        let has_loose_clause = |def: Def| {
+            let is_about_parameter = |subject: ExprId| {
+                matches!(model.ast(def.unit)[subject].kind, ExprKind::Name(_) | ExprKind::Member { .. })
+            };
+            let mut constraints = model.decl(def).generics.iter().flat_map(|generics| &generics.constraints);
+            constraints.any(|constraint| {
+                constraint.kind != ConstraintKind::Conforms || !is_about_parameter(constraint.subject)
             })
+        };
+        ty.is_generic() && model.ancestors(self.scope.def).any(has_loose_clause) || model.may_be_equated(ty)
     }
 
     /// Checks that `value` converts to `to`. Gives `to`, with the size of an unsized array filled in.

@@ -32,6 +32,14 @@ impl Checker<'_> {
             self.call_constructor(list, self.loc(list), ty, items);
             return ty;
         }
+        if self.has_fields(ty)
+            && let Some(field) = self.unfilled(&self.all_fields(ty), items)
+        {
+            if !self.succeeds(|checker| checker.call_constructor(list, checker.loc(list), ty, items)) {
+                self.needs_field(self.loc(list), ty, field);
+            }
+            return ty;
+        }
         if self.succeeds(|checker| _ = checker.read_list(list, ty, items))
             && !matches!(ty.kind(), Kind::Array(_, None))
             && !self.follows_dxc()

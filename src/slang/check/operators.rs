@@ -40,7 +40,9 @@ impl Checker<'_> {
             let is_single = |ty: Ty| matches!(ty.kind(), Kind::Vector(_, count) if count.as_int() == Some(1));
             let [left, right] = [left, right].map(|ty| if is_single(ty) { ty.element() } else { ty });
             let element = if left.element().is_abstract() { left.element() } else { right.element() };
-            left.join(right).or_else(|| left.with_element(element).join(right.with_element(element)))
+            let has_shape = [left, right].into_iter().any(|ty| ty.element() != ty);
+            left.join(right)
+                .or_else(|| left.with_element(element).join(right.with_element(element)).filter(|_| has_shape))
         })
     }
 
@@ -124,11 +126,26 @@ impl Checker<'_> {
         match op {
             BinaryOp::Equal | BinaryOp::NotEqual if is_blank(left) || is_blank(right) => Some(boolean),
             BinaryOp::And | BinaryOp::Or => self.cost(left, boolean).and(self.cost(right, boolean)).map(|_| boolean),
-            _ if gives_bool(op) => (is_pointer(left) || is_pointer(right)).then_some(boolean),
+            _ if gives_bool(op) => {
+                let is_comparable = |value: Value| {
+                    is_pointer(value) || value.ty.def().is_none_or(|def| def.is_library() || self.model.is_enum(def))
+                };
+                ((is_pointer(left) || is_pointer(right)) && is_comparable(left) && is_comparable(right))
+                    .then_some(boolean)
+            }
             BinaryOp::Add | BinaryOp::Subtract if is_pointer(left) && self.is_scalar(right.ty) => Some(left.ty),
+            BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor if is_pointer(left) || is_pointer(right) => {
+                Some(boolean)
+            }
             BinaryOp::Add if is_pointer(right) && self.is_scalar(left.ty) => Some(right.ty),
             BinaryOp::Subtract if is_pointer(left) && is_pointer(right) => Some(Ty::scalar(Scalar::Int64)),
-            BinaryOp::ShiftLeft | BinaryOp::ShiftRight => self.model.implements(left.ty, "ILogical").then_some(left.ty),
+            BinaryOp::ShiftLeft | BinaryOp::ShiftRight => [left, right]
+                .into_iter()
+                .find(|value| {
+                    value.ty.is_abstract()
+                        && ["ILogical", "__BuiltinIntegerType"].iter().any(|name| self.model.implements(value.ty, name))
+                })
+                .map(|_| left.ty),
             _ => None,
         }
     }
@@ -211,7 +228,9 @@ impl Checker<'_> {
             (UnaryOp::BitNot, Some(number)) if is_float(number) => None,
             (UnaryOp::BitNot, Some(_)) => Some(operand.ty),
             (UnaryOp::Plus | UnaryOp::Negate | UnaryOp::BitNot, number) => number,
-            (_, number) if is_pointer || number.is_some_and(|ty| ty.element() != boolean) => {
+            (_, number)
+                if is_pointer || number.is_some_and(|ty| ty.element() != boolean && operand.ty.def().is_none()) =>
+            {
                 self.require_mutable(operand, "E30047", loc, || format!("`{}` writes to its operand", op.spelling()));
                 let value = Value::new(expr, operand.ty);
                 return if matches!(op, UnaryOp::PreIncrement | UnaryOp::PreDecrement) {

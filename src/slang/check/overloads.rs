@@ -157,6 +157,7 @@ impl Checker<'_> {
                 && is_free
                 && model.function(member.def).is_some_and(|function| function.body.is_some())
         };
+        let namespace = |member: &Member| model.parent(member.def).map(|parent| model.namespace_of(parent));
         let takes_numbers = |member: &Member| {
             let signature = model.signature(member.def);
             signature
@@ -167,7 +168,7 @@ impl Checker<'_> {
         is_plain(a)
             && is_plain(b)
             && match self.have_same_parameters(a.def, b.def) {
-                true => model.module_of(a.def) != model.module_of(b.def),
+                true => model.module_of(a.def) != model.module_of(b.def) || namespace(a) != namespace(b),
                 false => !self.is_hlsl() && takes_numbers(a) && takes_numbers(b),
             }
     }

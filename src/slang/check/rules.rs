@@ -57,7 +57,9 @@ crate::diagnostic::rules! {
     NEEDS_CONSTANT = Error "needs-constant" "E39999";
 
     /// A constant index lies outside its array.
-    INDEX_PAST_END = Error "index-past-end" "E30029";
+    ///
+    /// Compiling fails if an entry point can reach it.
+    INDEX_PAST_END = Warning "index-past-end" "E30029";
 
     /// A type cannot be formed, or cannot be used in this place.
     UNUSABLE_TYPE = Error "unusable-type";

@@ -212,7 +212,7 @@ impl Checker<'_> {
     }
 
     fn case(&mut self, label: ExprId) {
-        let (value, loc) = (self.value(label), self.loc(label));
+        let (value, loc) = (self.constant_value(label), self.loc(label));
         let Some(ty) = self.frame.switches.last().map(|switch| switch.ty) else { return };
         if ty.as_scalar().is_some_and(Scalar::is_float) {
             self.error(

@@ -1,11 +1,11 @@
 //! Expressions that name types.
 
-use super::operand::Operand;
+use super::operand::{Operand, Value};
 use super::{Checker, Diagnostic, rules};
 use crate::diagnostic::shared::LIMIT_EXCEEDED;
 use crate::slang::consts::Constant;
 use crate::slang::resolve::{Bound, Member, Solver, Unsolved, element_of, like};
-use crate::slang::syntax::ast::{ConstraintKind, DeclKind, ExprId, Loc};
+use crate::slang::syntax::ast::{ConstraintKind, DeclKind, ExprId, ExprKind, Loc};
 use crate::slang::types::{Def, Former, Gap, Kind, MAX_GENERIC_PARTS, MAX_TYPE_DEPTH, Scalar, Ty, Tys};
 
 impl Checker<'_> {
@@ -49,6 +49,14 @@ impl Checker<'_> {
         }
     }
 
+    /// An expression that the compiler must work out, wherever it stands.
+    pub(super) fn constant_value(&mut self, expr: ExprId) -> Value {
+        let was_running = std::mem::take(&mut self.frame.is_running);
+        let value = self.value(expr);
+        self.frame.is_running = was_running;
+        value
+    }
+
     pub(super) fn constant_argument(&mut self, expr: ExprId, constant: Constant, what: &str) -> Ty {
         constant.to_argument().unwrap_or_else(|| {
             self.error(rules::NEEDS_CONSTANT, "E39999", self.loc(expr), format!("{what} must be known when compiling"))
@@ -66,7 +74,7 @@ impl Checker<'_> {
             }
             Operand::Generic(generic) => self.instantiate(expr, *generic, &arguments),
             Operand::Former(former) => self.form(expr, former, &arguments),
-            Operand::Type(ty) | Operand::Value(super::operand::Value { ty, .. }) if ty.is_silent() => ty,
+            Operand::Type(ty) | Operand::Value(Value { ty, .. }) if ty.is_silent() => ty,
             _ => self.error(
                 rules::GENERIC_ARGUMENTS,
                 "E39999",
@@ -207,10 +215,7 @@ impl Checker<'_> {
                 return Ty::new(Kind::Array(*element, arguments.get(1).copied()));
             }
             (Former::Pointer, [target, ..]) if is_sound(1) => return Ty::new(Kind::Pointer(*target)),
-            (Former::Tuple, _)
-                if !arguments.is_empty()
-                    || matches!(self.ast[expr].kind, crate::slang::syntax::ast::ExprKind::Generic { .. }) =>
-            {
+            (Former::Tuple, _) if !arguments.is_empty() || matches!(self.ast[expr].kind, ExprKind::Generic { .. }) => {
                 return Ty::new(Kind::Tuple(arguments.into()));
             }
             (Former::Like, &[shape, element]) => return like(shape, element),
@@ -229,7 +234,7 @@ impl Checker<'_> {
     /// `element[size]`
     pub(super) fn array_type(&mut self, expr: ExprId, element: Ty, sizes: &[ExprId]) -> Ty {
         let count = sizes.first().map(|&size| {
-            let value = self.value(size);
+            let value = self.constant_value(size);
             if !self.is_scalar(value.ty) && self.model.enum_tag(value.ty).is_none() {
                 self.coerce(value, Ty::scalar(Scalar::Int));
             }

@@ -91,7 +91,9 @@ impl Model {
             },
             _ if self.is_pack(def) => Ty::unknown(Gap::Pack),
             DeclKind::TypeParameter { .. } => Ty::new(Kind::Param(def)),
-            DeclKind::ValueParameter { ty, .. } => ty.map_or(Ty::scalar(Scalar::Int), |ty| self.type_in(def, ty)),
+            DeclKind::ValueParameter { ty, .. } => {
+                ty.map_or(Ty::scalar(Scalar::Int), |ty| Checker::for_header(self, def).ty(ty))
+            }
             _ => Ty::unknown(Gap::Intrinsic),
         }
     }

@@ -150,10 +150,7 @@ impl Builder<'_> {
             Some(bounds) => bounds.iter().for_each(|&bound| self.add(model.substitute(bound, &substitution))),
             None => self.hierarchy.is_open = true,
         }
-        while let Kind::Associated(base, member) = *root.kind() {
-            // An interface may constrain its associated types with a `__constraint`, which we do not read.
-            let members = model.parent(member).map_or(&[][..], |interface| model.decl(interface).members());
-            self.hierarchy.is_open |= members.iter().any(|&id| model.decl(member.sibling(id)).kind == DeclKind::Other);
+        while let Kind::Associated(base, _) = *root.kind() {
             root = base;
         }
         let owner = match *root.kind() {
@@ -272,7 +269,10 @@ impl Model {
         }
         // The library does not list every conformance of its own types, and the compiler synthesizes some.
         self.library_name(bound).is_some_and(|name| {
-            let is_listed = ty.is_numeric() || ty.is_abstract() || ty.def().is_some_and(|def| !def.is_library());
+            let is_listed = ty.is_numeric()
+                || matches!(ty.kind(), Kind::Array(..))
+                || ty.is_abstract()
+                || ty.def().is_some_and(|def| !def.is_library());
             let is_builtin = name.starts_with("__");
             let is_synthesized = name == "IDefaultInitializable" || name.ends_with("Func");
             is_synthesized || ty.is_vague() || !(is_listed || (is_builtin && !matches!(ty.kind(), Kind::Callable(_))))

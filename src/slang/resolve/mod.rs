@@ -27,7 +27,9 @@ use self::scope::Using;
 pub(crate) use self::scope::{Found, Member, Scope, Visibility};
 use super::consts::Constant;
 use super::library;
-use super::syntax::ast::{AggregateKind, Ast, Decl, DeclKind, ExprKind, Literal, ReferenceKind, Symbol};
+use super::syntax::ast::{
+    AggregateKind, Ast, ConstraintKind, Decl, DeclKind, ExprKind, Literal, ReferenceKind, Symbol,
+};
 use super::types::{Builtin, Def, Kind, Ty, Tys};
 use crate::config::Target;
 
@@ -84,6 +86,8 @@ pub(crate) struct Model {
     modules: Vec<ModuleTraits>,
     index: Index,
     usings: Vec<Using>,
+    /// Some interface equates its associated types, or some extension gives them to generic parameters.
+    has_loose_associations: bool,
     types: Memo<Def, Ty>,
     values: Memo<Def, Constant>,
     defaults: Memo<Def, Ty>,
@@ -163,6 +167,22 @@ fn module_traits(program: &Program) -> Vec<ModuleTraits> {
     traits
 }
 
+fn has_loose_associations(ast: &Ast) -> bool {
+    ast.decls.iter().any(|decl| {
+        let mut constraints = decl.generics.iter().flat_map(|generics| &generics.constraints);
+        match decl.kind {
+            DeclKind::Other => decl.parent.is_some(),
+            DeclKind::AssociatedType { .. } | DeclKind::Aggregate { kind: AggregateKind::Interface, .. } => {
+                constraints.any(|constraint| constraint.kind != ConstraintKind::Conforms)
+            }
+            DeclKind::Extension { target, ref bases, .. } => {
+                decl.generics.is_some() && !bases.is_empty() && matches!(ast[target].kind, ExprKind::Name(_))
+            }
+            _ => false,
+        }
+    })
+}
+
 impl Model {
     pub(crate) fn new(program: Program) -> Model {
         let mut index = Index::default();
@@ -171,6 +191,7 @@ impl Model {
         }
         let mut model = Model {
             modules: module_traits(&program),
+            has_loose_associations: program.units.iter().any(|unit| has_loose_associations(&unit.ast)),
             program,
             index,
             usings: Vec::new(),
@@ -242,6 +263,13 @@ impl Model {
     /// Whether a fault that has been reported may hide names from this place.
     pub(crate) fn may_lack_names(&self, def: Def) -> bool {
         self.module_of(def).is_some_and(|module| self.modules[module].is_open)
+    }
+
+    /// Whether the type holds an associated type that a constraint we do not follow may equate with another.
+    pub(crate) fn may_be_equated(&self, ty: Ty) -> bool {
+        self.has_loose_associations
+            && (matches!(ty.kind(), Kind::Associated(..))
+                || ty.is_generic() && ty.kind().parts().into_iter().any(|part| self.may_be_equated(part)))
     }
 
     pub(crate) fn language_version(&self, def: Def) -> u32 {

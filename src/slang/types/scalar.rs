@@ -160,8 +160,12 @@ impl Scalar {
         }
     }
 
-    /// The one of the two that the other converts to more cheaply.
+    /// The one of the two that the other converts to more cheaply. Any number wins over `bool`.
     pub(crate) fn join(self, other: Scalar) -> Scalar {
-        if other.cost_to(self) > self.cost_to(other) { other } else { self }
+        if self == Self::Bool || other != Self::Bool && other.cost_to(self) > self.cost_to(other) {
+            other
+        } else {
+            self
+        }
     }
 }

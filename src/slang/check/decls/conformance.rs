@@ -28,6 +28,7 @@ impl Checker<'_> {
         let (ty, decl) = (model.type_of(owner), model.decl(owner));
         let is_elsewhere = decl.modifiers.has("extern") || decl.modifiers.has("__extern_cpp");
         if ty.is_vague()
+            || ty.is_abstract()
             || is_elsewhere
             || model.hierarchy(ty).is_open
             || model.may_lack_names(owner)
@@ -70,11 +71,9 @@ impl Checker<'_> {
         let has_default =
             |def: Def| has_body(def) || model.decl(def).members().iter().any(|&id| has_body(def.sibling(id)));
         let is_abstract = |def| model.parent(def).is_some_and(|parent| model.is_interface(parent));
-        // A generic parameter has what its bounds have, and a built-in type what the library's interfaces list.
-        let is_given = |def: Def| {
-            def != requirement
-                && (has_default(def) || ty.is_abstract() || (def.is_library() && !requirement.is_library()))
-        };
+        // A built-in type has what the library's interfaces list.
+        let is_given =
+            |def: Def| def != requirement && (has_default(def) || (def.is_library() && !requirement.is_library()));
         found.members.retain(|member| !is_abstract(member.def) || is_given(member.def));
         if decl.is_broken || found.inaccessible.is_some() || model.is_marked(requirement, "__open") {
             return None;

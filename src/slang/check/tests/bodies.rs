@@ -138,7 +138,7 @@ void f(float3 v) {
     Made made = {};
 //              ^^ error: wrong-argument-count
     two[2] = 0;
-//      ^ error: index-past-end
+//      ^ warning: index-past-end
 }",
     );
 }
