@@ -3,6 +3,7 @@
 mod analysis;
 mod check;
 mod consts;
+mod editor;
 mod library;
 mod modules;
 mod parameters;
@@ -13,10 +14,11 @@ mod syntax;
 mod types;
 
 use self::analysis::Findings;
+use self::editor::View;
 use crate::db::{Db, Diagnostic, File, Span, par_map};
 use crate::diagnostic::Rule;
 use crate::diagnostic::shared::INACTIVE_CODE;
-use crate::language::{FrontEnd, Resource, StructInfo};
+use crate::language::{Call, Completion, Description, FrontEnd, Hint, Occurrence, OutlineItem, Resource, StructInfo};
 use crate::layout::Rules;
 use crate::syntax::Grammar;
 use crate::text::{TextRange, TextSize};
@@ -54,6 +56,34 @@ impl FrontEnd for Slang {
 
     fn bindings(&self, db: &dyn Db, file: File) -> Vec<Resource> {
         parameters::bindings(db, file)
+    }
+
+    fn occurrences(&self, db: &dyn Db, file: File, within: TextRange) -> Vec<Occurrence> {
+        View::new(db, file).occurrences(within)
+    }
+
+    fn describe(&self, db: &dyn Db, file: File, offset: TextSize) -> Option<Description> {
+        View::new(db, file).describe(offset)
+    }
+
+    fn outline(&self, db: &dyn Db, file: File) -> Vec<OutlineItem> {
+        editor::outline(db, file)
+    }
+
+    fn completions(&self, db: &dyn Db, file: File, offset: TextSize) -> Vec<Completion> {
+        View::new(db, file).completions(offset)
+    }
+
+    fn signatures(&self, db: &dyn Db, file: File, offset: TextSize) -> Option<Call> {
+        View::new(db, file).signatures(offset)
+    }
+
+    fn hints(&self, db: &dyn Db, file: File, within: TextRange) -> Vec<Hint> {
+        View::new(db, file).hints(within)
+    }
+
+    fn refuse_name(&self, name: &str) -> Option<String> {
+        editor::refuse_name(name)
     }
 
     fn links(&self, db: &dyn Db, file: File) -> Vec<(Span, File)> {

@@ -8,8 +8,7 @@ mod unit;
 
 use std::sync::Arc;
 
-use self::unit::parse_unit;
-pub(crate) use self::unit::{Body, Reference, Unit};
+pub(crate) use self::unit::{Body, Reference, Unit, parse_unit};
 use super::preprocess::{Environment, Search};
 use super::resolve::{self, Module};
 use super::syntax::ast::Symbol;

@@ -32,6 +32,7 @@ impl Preprocessor<'_> {
             let Some(mut tokens) = self.invoke(&found, &token) else {
                 return Some(Token { kind: Kind::Invalid, ..token });
             };
+            tokens.iter_mut().for_each(|made| made.indent = token.indent);
             if let Some(first) = tokens.first_mut() {
                 first.spacing = token.spacing;
             }

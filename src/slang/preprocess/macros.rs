@@ -142,6 +142,11 @@ impl Macros {
         self.histories.get(&name)?.iter().find_map(|(_, meaning)| meaning.as_ref())
     }
 
+    pub(crate) fn definitions(&self) -> impl Iterator<Item = &Arc<Macro>> {
+        self.histories.values().flatten().filter_map(|(_, meaning)| meaning.as_ref())
+    }
+
+    /// The first definition of each name.
     pub(crate) fn all(&self) -> impl Iterator<Item = &Arc<Macro>> {
         self.histories.keys().filter_map(|&name| self.first(name))
     }

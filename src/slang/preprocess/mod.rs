@@ -111,6 +111,11 @@ pub(crate) fn body(db: &dyn Db, token: &Token, macros: &Macros, language: Langua
     preprocessor.out
 }
 
+fn indent_first_line(tokens: &mut [Token], indent: u8) {
+    let length = 1 + tokens[1..].iter().take_while(|token| !token.starts_line()).count();
+    tokens[..length].iter_mut().for_each(|token| token.indent = indent);
+}
+
 /// Tokens for text that is in no file.
 fn tokenize(text: &str, loc: Loc) -> Vec<Token> {
     let (mut tokens, mut spacing) = (Vec::new(), Spacing::Nothing);
@@ -214,6 +219,7 @@ impl<'a> Preprocessor<'a> {
         if let Some(piece) = body_piece(body) {
             let mut tokens = read(self.db, piece);
             tokens[0].spacing = body.spacing;
+            indent_first_line(&mut tokens, body.indent);
             self.push(tokens, Origin::Body);
         }
     }

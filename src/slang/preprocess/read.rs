@@ -10,7 +10,7 @@ use crate::text::{TextRange, TextSize};
 /// The tokens of a piece and of the items in it. A directive lies between a `Directive` token, which stands for its
 /// `#`, and an `End`. A body is one `Body` token, placed on its `{`: its text is not read, so edits in it go unseen.
 pub(crate) fn read(db: &dyn Db, piece: Piece) -> Vec<Token> {
-    let mut reader = Reader { db, tokens: Vec::new(), spacing: Spacing::Margin };
+    let mut reader = Reader { db, tokens: Vec::new(), spacing: Spacing::Margin, indent: 0 };
     reader.piece(piece);
     reader.tokens
 }
@@ -24,6 +24,7 @@ struct Reader<'a> {
     db: &'a dyn Db,
     tokens: Vec<Token>,
     spacing: Spacing,
+    indent: u8,
 }
 
 struct Cursor {
@@ -51,6 +52,11 @@ impl Reader<'_> {
             cursor.at = range.end();
             match kind {
                 Kind::Item | Kind::Body => self.hole(kind, cursor),
+                Kind::Newline => {
+                    let blanks = token.text().bytes().rev().take_while(|byte| matches!(byte, b' ' | b'\t'));
+                    self.indent = blanks.fold(0, |width, byte| width.saturating_add(if byte == b'\t' { 4 } else { 1 }));
+                    self.spacing = self.spacing.after(kind, token.text());
+                }
                 _ if kind.is_trivia() => self.spacing = self.spacing.after(kind, token.text()),
                 _ => self.push(kind, token.text(), Span::new(cursor.piece, range)),
             }
@@ -72,7 +78,7 @@ impl Reader<'_> {
 
     fn push(&mut self, kind: Kind, text: &str, span: Span) {
         let spacing = std::mem::replace(&mut self.spacing, Spacing::Nothing);
-        self.tokens.push(Token::new(kind, text, span.into(), spacing));
+        self.tokens.push(Token { indent: self.indent, ..Token::new(kind, text, span.into(), spacing) });
     }
 }
 

@@ -25,6 +25,10 @@ impl From<SyntaxKind> for Kind {
     }
 }
 
+pub(crate) fn is_body(node: &GreenNode) -> bool {
+    Kind::from(node.kind()) == Kind::Body
+}
+
 pub(crate) struct SourceGrammar;
 
 impl Grammar for SourceGrammar {

@@ -7,6 +7,8 @@ mod parser;
 mod problem;
 pub(crate) mod rules;
 mod symbol;
+#[cfg(test)]
+mod tests;
 mod token;
 pub(crate) mod words;
 

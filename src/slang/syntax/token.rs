@@ -11,7 +11,10 @@ pub(crate) struct Token {
     pub text: Symbol,
     pub loc: Loc,
     pub spacing: Spacing,
-    /// It names a macro, and was met inside that macro's own expansion, so it never expands.
+    /// The indentation of its line, in columns.
+    pub indent: u8,
+    /// It names a macro, and was met inside that macro's own expansion, so it never expands. Or it is a `}` that the
+    /// text lacks.
     pub is_painted: bool,
     /// Of a `Body`: how many times a macro had been defined or undefined before it.
     pub revision: u32,
@@ -49,7 +52,7 @@ impl Token {
             _ if kind >= Kind::Root || text.is_empty() => SPELLINGS[kind as usize],
             _ => Symbol::new(text),
         };
-        Token { kind, text, loc, spacing, is_painted: false, revision: 0 }
+        Token { kind, text, loc, spacing, indent: 0, is_painted: false, revision: 0 }
     }
 
     /// A token whose kind says all.

@@ -16,7 +16,6 @@ pub(super) struct Tokens {
     /// The standard library's comments, by the position of the token that follows.
     pub documentation: FxHashMap<usize, Symbol>,
     end: Token,
-    pub is_end_reported: bool,
 }
 
 impl Tokens {
@@ -31,7 +30,7 @@ impl Tokens {
             token.kind != Kind::Documentation
         });
         let end = Token::marker(Kind::End, tokens.last().map(|last| last.loc).unwrap_or_default());
-        Tokens { partners: pair(&tokens), tokens, documentation, end, is_end_reported: false }
+        Tokens { partners: pair(&tokens), tokens, documentation, end }
     }
 
     pub(super) fn get(&self, position: usize) -> &Token {
@@ -48,10 +47,6 @@ impl Tokens {
 
     pub(super) fn partner(&self, opener: usize) -> Option<usize> {
         self.partners.get(opener).filter(|&&closer| closer != 0).map(|&closer| closer as usize)
-    }
-
-    pub(super) fn len(&self) -> usize {
-        self.tokens.len()
     }
 
     /// The position after the `>` that would close the `<` here. A `>>` may be half of it.

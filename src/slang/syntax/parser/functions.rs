@@ -153,23 +153,8 @@ impl Parser<'_> {
 
     fn body_tokens(&mut self) -> Arc<[Token]> {
         let start = self.position;
-        self.position = match self.tokens.partner(start) {
-            Some(closer) => closer + 1,
-            None if self.at(Kind::Body) => start + 1,
-            None => self.end_of_unclosed(start),
-        };
+        self.position = self.tokens.partner(start).unwrap_or(start) + 1;
         self.tokens.slice(start, self.position).into()
-    }
-
-    /// Where a function whose `{` is never closed was probably meant to end: after a `}` at the margin.
-    fn end_of_unclosed(&self, opener: usize) -> usize {
-        let is_at_margin = |token: &Token| token.kind == Kind::CloseBrace && token.spacing == Spacing::Margin;
-        let is_last = |token: &Token| match token.kind {
-            Kind::Body => self.outside.open(token, &mut Problems::new()).last().is_some_and(is_at_margin),
-            _ => is_at_margin(token),
-        };
-        let rest = self.tokens.slice(opener, self.tokens.len());
-        opener + rest.iter().position(is_last).map_or(rest.len(), |at| at + 1)
     }
 }
 

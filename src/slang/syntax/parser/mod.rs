@@ -10,6 +10,7 @@ mod expressions;
 mod functions;
 mod generics;
 mod modifiers;
+mod repair;
 mod statements;
 mod types;
 
@@ -21,7 +22,7 @@ use self::brackets::Tokens;
 pub(crate) use self::expressions::binary_operator;
 use super::ast::*;
 use super::problem::{Problem, Problems};
-use super::token::{Spacing, Token};
+use super::token::Token;
 use super::{rules, words};
 use crate::diagnostic::Rule;
 use crate::diagnostic::shared::{LIMIT_EXCEEDED, SYNTAX};
@@ -101,6 +102,9 @@ pub(crate) fn parse_body(
     parser.is_in_body = true;
     parser.locals.extend(parameters);
     let root = parser.block(false);
+    if !parser.at(Kind::End) {
+        parser.expected("the end of the function");
+    }
     (parser.out, root)
 }
 
@@ -131,7 +135,9 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn new(tokens: Vec<Token>, language: Language, outside: &'a dyn Surroundings) -> Self {
+    fn new(mut tokens: Vec<Token>, language: Language, outside: &'a dyn Surroundings) -> Self {
+        let mut out = Output::default();
+        repair::balance(&mut tokens, &mut out.problems);
         Parser {
             tokens: Tokens::new(tokens),
             position: 0,
@@ -149,7 +155,7 @@ impl<'a> Parser<'a> {
             heights: Vec::new(),
             end: Token::marker(Kind::End, Loc::default()),
             greater: Token::marker(Kind::Greater, Loc::default()),
-            out: Output::default(),
+            out,
         }
     }
 
@@ -214,7 +220,7 @@ impl<'a> Parser<'a> {
 
     /// A `;` that is missing at the end of a line spoils nothing else.
     fn semicolon(&mut self) {
-        if self.eat(Kind::Semicolon) || self.is_failed {
+        if self.eat(Kind::Semicolon) || self.is_failed || repair::is_missing_brace(self.nth(0)) {
             return;
         }
         let next = *self.nth(0);
@@ -297,7 +303,7 @@ impl<'a> Parser<'a> {
     fn separated<T>(&mut self, closer: Kind, mut item: impl FnMut(&mut Self) -> T) -> List<T> {
         let mut items = Vec::new();
         let outer = std::mem::replace(&mut self.is_in_angles, false);
-        while !self.is_failed && !self.eat(closer) {
+        while !self.is_failed && !self.eat_closer(closer) {
             items.push(item(self));
             if !self.eat(Kind::Comma) && !self.at(closer) {
                 self.expected(&format!("`,` or `{}`", closer.spelling().unwrap_or_default()));
@@ -305,6 +311,16 @@ impl<'a> Parser<'a> {
         }
         self.is_in_angles = outer;
         items.into()
+    }
+
+    fn eat_closer(&mut self, closer: Kind) -> bool {
+        let is_there = self.at(closer);
+        if is_there && closer == Kind::CloseBrace {
+            self.close_braces(Loc::default());
+        } else if is_there {
+            self.bump();
+        }
+        is_there
     }
 
     /// Parses from a `{`, which may turn out to be in a `Body` token: the source tree only guesses what is a body.
@@ -350,13 +366,15 @@ impl<'a> Parser<'a> {
 
     /// The `}` that ends a list of statements or declarations.
     fn close_braces(&mut self, opener: Loc) {
-        if self.eat(Kind::CloseBrace) || self.is_failed {
-            return;
+        let closer = *self.nth(0);
+        if !repair::is_missing_brace(&closer) {
+            return self.expect(Kind::CloseBrace);
         }
-        if !std::mem::replace(&mut self.tokens.is_end_reported, true) {
-            let problem = Problem::new(SYNTAX, self.here(), "expected `}`, but found the end of the input");
+        if self.out.problems.last().is_none_or(|last| last.place != closer.loc) {
+            let problem = Problem::new(SYNTAX, closer.loc, "a `}` is missing here").compiler_code("E20001");
             self.out.problems.push(problem.related(opener, "this `{` is never closed"));
         }
+        self.bump();
     }
 
     fn meaning(&self, name: Symbol) -> Meaning {

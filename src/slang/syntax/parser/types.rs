@@ -197,7 +197,12 @@ impl Parser<'_> {
                     return !matches!(tokens.get(position).text.as_str(), "is" | "as")
                         || tokens.kind(position + 1) != Kind::Word;
                 }
-                Kind::Dot | Kind::Scope if tokens.kind(position + 1) == Kind::Word => position + 2,
+                // A member that is still being typed does not make the next line's first word a type.
+                Kind::Dot | Kind::Scope
+                    if tokens.kind(position + 1) == Kind::Word && !tokens.get(position + 1).starts_line() =>
+                {
+                    position + 2
+                }
                 Kind::Star => position + 1,
                 Kind::OpenBracket if let Some(closer) = tokens.partner(position) => closer + 1,
                 Kind::Less if let Some(after) = tokens.after_angles(position) => after,
