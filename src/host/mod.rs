@@ -45,7 +45,3 @@ pub fn is_source(path: &Path) -> bool {
 fn is_rust(path: &Path) -> bool {
     language(path) == Some("Rust")
 }
-
-fn language_name(path: &Path) -> &'static str {
-    language(path).unwrap_or("C++")
-}

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::compare::{Fault, compare, is_same_name};
 use super::model::{Record, Unknown};
 use super::report::{self, Sides};
-use super::{Finding, c, is_rust, language_name, rust};
+use super::{Finding, c, is_rust, language, rust};
 use crate::config::{Family, Language};
 use crate::db::{Db, File, Location};
 use crate::front_ends;
@@ -70,7 +72,7 @@ impl Pair {
     pub fn not_in_host(self, db: &dyn Db, sentence: String) -> Failure {
         match &declarations(db, self.host).error {
             Some(error) => {
-                Failure::Unreadable(report::unknown(error, "this file", language_name(self.host.path(db))).into())
+                Failure::Unreadable(report::unknown(error, "this file", host_language(db, self.host)).into())
             }
             None => Failure::Missing(sentence),
         }
@@ -89,7 +91,7 @@ impl Pair {
         let sentence = || {
             format!("`{}` and `{}` have no struct of the same name", name_of(db, self.host), name_of(db, self.shader))
         };
-        if found.is_empty() { Err(self.not_in_host(db, sentence())) } else { Ok(found) }
+        if found.is_empty() { Err(self.not_in_host(db, sentence())) } else { Ok(without_rivals(found)) }
     }
 
     pub fn named(self, db: &dyn Db, host_name: &str, shader_name: &str) -> Result<Vec<Comparison>, Failure> {
@@ -104,7 +106,7 @@ impl Pair {
         if found.is_empty() {
             return Err(self.not_in_host(db, format!("`{}` has no struct `{host_name}`", name_of(db, self.host))));
         }
-        found.into_iter().map(|record| self.one(db, record, shader_name)).collect()
+        found.into_iter().map(|record| self.one(db, record, shader_name)).collect::<Result<_, _>>().map(without_rivals)
     }
 
     pub fn one(self, db: &dyn Db, record: &Arc<Record>, shader_name: &str) -> Result<Comparison, Failure> {
@@ -129,7 +131,7 @@ impl Pair {
     }
 
     fn comparison(self, db: &dyn Db, record: &Arc<Record>, info: &StructInfo) -> Comparison {
-        let sides = Sides { host: language_name(self.host.path(db)), shader: shader_language(db, self.shader) };
+        let sides = Sides { host: host_language(db, self.host), shader: shader_language(db, self.shader) };
         let outcome = match &info.layout {
             Ok(layout) => compare(record, info, layout),
             Err(error) => {
@@ -166,9 +168,25 @@ impl Pair {
     }
 }
 
+/// A host may have several structs of one name, in different scopes. If one matches, it is the one that was meant.
+fn without_rivals(mut comparisons: Vec<Comparison>) -> Vec<Comparison> {
+    let same = comparisons.iter().filter(|one| one.verdict == Verdict::Same);
+    let matched: FxHashSet<_> = same.map(|one| one.shader.clone()).collect();
+    comparisons.retain(|one| one.verdict == Verdict::Same || !matched.contains(&one.shader));
+    comparisons
+}
+
 /// Relative to the project's root.
 pub fn name_of(db: &dyn Db, file: File) -> String {
     file.path(db).strip_prefix(&file.settings(db).root).unwrap_or(file.path(db)).display().to_string()
+}
+
+fn host_language(db: &dyn Db, host: File) -> &'static str {
+    match language(host.path(db)) {
+        // A header's name does not tell.
+        Some("C") if host.text(db).contains("::") => "C++",
+        named => named.unwrap_or("C++"),
+    }
 }
 
 fn shader_language(db: &dyn Db, shader: File) -> &'static str {

@@ -191,7 +191,7 @@ impl<'a> Reader<'a> {
             let base_name = self.source(specifier).split('{').next().unwrap_or_default().trim();
             open.members.push(Member {
                 name: self.source(name).into(),
-                type_name: format!("{base_name}{}", written.replacen(self.source(name), "", 1)),
+                type_name: format!("{base_name}{}", written.replacen(self.source(name), "", 1).trim_end()),
                 place,
                 declaration: (declarators.len() == 1).then(|| self.place(node)),
                 placed,

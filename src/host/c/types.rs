@@ -53,10 +53,25 @@ impl<'a> Reader<'a> {
         if let Some(Meaning::Type(ty)) = self.meaning(name) {
             return ty.clone();
         }
-        let glm_aligns = self.preprocessor.macros.contains_key("GLM_FORCE_DEFAULT_ALIGNED_GENTYPES");
-        let spellings = std::iter::once(name.to_owned()).chain(self.spellings(name));
-        let found = spellings.into_iter().find_map(|name| library::lookup(&name, glm_aligns));
-        found.ok_or_else(|| Unknown::of_type(self.place(at), name))
+        for spelling in std::iter::once(name.to_owned()).chain(self.spellings(name)) {
+            if let Some(ty) = library::lookup(&spelling, false) {
+                let is_aligned = spelling.starts_with("glm::") && self.glm_aligns(at)?;
+                return Ok(library::lookup(&spelling, is_aligned).unwrap_or(ty));
+            }
+        }
+        Err(Unknown::of_type(self.place(at), name))
+    }
+
+    fn glm_aligns(&self, at: Node<'_>) -> Known<bool> {
+        let is_set = |name| self.preprocessor.macros.contains_key(name);
+        match (is_set("GLM_FORCE_DEFAULT_ALIGNED_GENTYPES"), is_set("GLM_FORCE_INTRINSICS")) {
+            (true, false) => {
+                let reason =
+                    "without `GLM_FORCE_INTRINSICS`, some compilers ignore `GLM_FORCE_DEFAULT_ALIGNED_GENTYPES`";
+                Err(Unknown::because(self.place(at), reason))
+            }
+            (is_aligned, _) => Ok(is_aligned),
+        }
     }
 
     /// `std::array<T, N>`, `glm::vec<N, T>` or `glm::mat<C, R, T>`.
@@ -74,7 +89,7 @@ impl<'a> Reader<'a> {
             [columns, rows, scalar] if is("glm::mat") => (scalar, rows, Some(columns)),
             _ => return None,
         };
-        let is_aligned = self.preprocessor.macros.contains_key("GLM_FORCE_DEFAULT_ALIGNED_GENTYPES");
+        let is_aligned = self.glm_aligns(node).ok()?;
         let scalar = self.described(scalar).ok().filter(|scalar| scalar.size <= 8 && scalar.size.is_power_of_two())?;
         let mut dimension = |node| self.length(node).ok().filter(|count| *count <= 4);
         let (rows, columns) = (dimension(rows)?, columns.map_or(Some(None), |columns| dimension(columns).map(Some))?);

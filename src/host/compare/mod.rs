@@ -10,7 +10,7 @@ pub use names::{is_padding, is_same_name};
 
 use super::model::{Record, Unknown};
 use crate::language::StructInfo;
-use crate::layout::{Layout, Member, Rules};
+use crate::layout::{Layout, LayoutKind, Member, Rules};
 
 /// Structs that each hold two of the next take exponentially many.
 const MOST_STEPS: usize = 1_000_000;
@@ -90,14 +90,26 @@ impl Comparer {
     }
 }
 
+/// A struct whose first member has an explicit offset, without the bytes before that. A host pushes such constants at
+/// that offset, from a struct that holds only them.
+fn window(layout: &Layout) -> Option<Layout> {
+    let LayoutKind::Struct { shape, members } = &layout.kind else { return None };
+    let start = members.iter().map(|member| member.offset).min().filter(|start| *start > 0)?;
+    let members = members.iter().map(|member| Member { offset: member.offset - start, ..member.clone() }).collect();
+    Some(Layout { size: layout.size - start, kind: LayoutKind::Struct { shape: shape.clone(), members }, ..*layout })
+}
+
 pub fn compare(record: &Arc<Record>, info: &StructInfo, layout: &Layout) -> Result<(), Fault> {
     let too_large = Unknown::because(record.place, format!("it takes more than {MOST_STEPS} steps"));
-    Comparer { steps: 0, too_large }.members(layout, record)?;
+    let mut comparer = Comparer { steps: 0, too_large };
+    if let Err(fault) = comparer.members(layout, record) {
+        return window(layout).and_then(|window| comparer.members(&window, record).ok()).ok_or(fault);
+    }
 
     // Of one struct in a buffer, the GPU reads the members and no more. Of an array, it needs the stride too.
     let holder = info.holder.as_deref().unwrap_or_default();
     let is_alone = matches!(info.rules, Rules::Std140 | Rules::D3dCbuffer | Rules::Metal)
-        || ["uniform", "constant", "block"]
+        || ["uniform", "constant", "block", "record"]
             .iter()
             .any(|word| holder.split('`').next().is_some_and(|it| it.contains(word)));
     // WebGPU refuses to bind a buffer that is shorter than the struct, padding included.

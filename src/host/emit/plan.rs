@@ -122,9 +122,17 @@ impl Body {
 }
 
 impl Planner {
-    /// A struct has the padding at its end, so that an array of it is right, unless it is for a Direct3D constant buffer.
+    /// With the padding at the end, so that an array of it is right. Direct3D's constant buffers pack so tightly that a
+    /// struct gets only what its last member needs to be whole.
     fn usual_size(&self, layout: &Layout) -> u64 {
-        if self.rules == Rules::D3dCbuffer { layout.size } else { stride_of(layout) }
+        match (Run::of(layout), layout.members().iter().max_by_key(|member| member.offset)) {
+            (Some(run), _) => run.stride.saturating_mul(run.count()),
+            (None, Some(last)) if self.rules == Rules::D3dCbuffer => {
+                layout.size.max(last.offset.saturating_add(self.usual_size(&last.layout)))
+            }
+            (None, _) => stride_of(layout),
+        }
+        .max(layout.size)
     }
 
     /// The struct, lengthened to `size`.
@@ -221,10 +229,7 @@ impl Planner {
             LayoutKind::Array { length: None, stride, .. } => field.runtime_stride = Some(stride),
             _ => {}
         }
-        let padded = match Run::of(layout) {
-            Some(run) => run.stride.saturating_mul(run.count()),
-            None => self.usual_size(layout),
-        };
+        let padded = self.usual_size(layout);
         field.ty = self.exactly(layout, if padded <= room { padded } else { layout.size })?;
         body.push(field);
         Ok(())

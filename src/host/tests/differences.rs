@@ -134,3 +134,13 @@ fn quick_fixes_mend_c() {
         "typedef struct {\n\tfloat radius;\n\tunsigned char pad[12];\n\tfloat colour[3];\n\tunsigned id;\n} S;\n";
     assert_eq!(mended("a.c", host, LIGHT), expected);
 }
+
+#[test]
+fn a_range_of_push_constants_matches_and_so_does_one_of_two_namesakes() {
+    let host = "struct A { struct S { double other; }; };\nstruct B { struct S { float radius; int id; }; };";
+    let shader = "struct S { [[vk::offset(64)]] float radius; uint id; };\n[[vk::push_constant]] ConstantBuffer<S> s;";
+    let project = Project::new(&[("a.cpp", host), ("a.slang", shader)]);
+    let pair = Pair { host: host_file(&project, "a.cpp"), shader: project.file("a.slang"), rules: None };
+    let verdicts: Vec<_> = pair.namesakes(&project.db).ok().unwrap().iter().map(|one| one.verdict).collect();
+    assert_eq!(verdicts, [crate::host::Verdict::Same]);
+}

@@ -148,7 +148,7 @@ fn library_types_have_their_own_sizes() {
         ("", "glm::vec3", [0, 4, 16]),
         ("using namespace glm;", "mat4x3", [0, 4, 52]),
         ("using glm::u16vec2;", "u16vec2", [0, 2, 6]),
-        ("#define GLM_FORCE_DEFAULT_ALIGNED_GENTYPES", "glm::mat3", [0, 16, 64]),
+        ("#define GLM_FORCE_INTRINSICS\n#define GLM_FORCE_DEFAULT_ALIGNED_GENTYPES", "glm::mat3", [0, 16, 64]),
         ("", "glm::vec<3, double>", [0, 8, 32]),
         ("", "DirectX::XMFLOAT4X3", [0, 4, 52]),
         ("", "XMFLOAT3A", [0, 16, 32]),
@@ -186,6 +186,7 @@ fn what_is_not_known_is_not_guessed() {
         ("a.c", "#define N N + N\nstruct S { int a[N]; };", "`N` is not known"),
         ("a.c", "struct S { ALIGN(16) float a; };", "macro"),
         ("a.cpp", "struct S { FIELDS(x); float a; };", "macro"),
+        ("a.cpp", "#define GLM_FORCE_DEFAULT_ALIGNED_GENTYPES\nstruct S { glm::vec3 a; };", "some compilers ignore"),
         ("a.cpp", "struct S { virtual void f(); float a; };", "virtual"),
         ("a.cpp", "#pragma pack(4)\nstruct S { alignas(16) float a; };", "compilers differ"),
     ] {
