@@ -79,7 +79,7 @@ def read(path: Path) -> Json:
 
 
 def kind_table(kind: Json, renamed: dict[str, str]) -> Table:
-    name = renamed.get(kind["kind"], kind["kind"])
+    name = str(renamed.get(kind["kind"], kind["kind"]))
     return Table(name, kind["category"], kind.get("enumerants", []), renamed, kind.get("bases", []))
 
 
@@ -132,9 +132,10 @@ def entry_text(table: Table, entry: Json, capabilities: dict[str, str]) -> str:
         text += f".since(Version::V{entry['version'].replace('.', '_')})"
     if "lastVersion" in entry:
         text += f".until(Version::V{entry['lastVersion'].replace('.', '_')})"
+    operands: list[Json] = entry.get("operands") or entry.get("parameters") or []
     lists = {
         "aliases": [json.dumps(alias) for alias in entry.get("aliases", [])],
-        "operands": [operand_text(table, operand) for operand in entry.get("operands", entry.get("parameters", []))],
+        "operands": [operand_text(table, operand) for operand in operands],
         "capabilities": [f"C::{capabilities[name]}" for name in entry.get("capabilities", [])],
         "extensions": [f"X::{name}" for name in entry.get("extensions", [])],
     }

@@ -95,6 +95,11 @@ crate::diagnostic::rules! {
     /// A decoration is applied to something that it cannot decorate, or with a value that it cannot have.
     DECORATION_TARGET = Error "decoration-target";
 
+    /// `OpDecorateString` or `OpMemberDecorateString` is given a decoration that takes no string.
+    ///
+    /// The specification forbids this; spirv-val ignores the decoration. Use `OpDecorate` or `OpMemberDecorate`.
+    IGNORED_DECORATION = Warning "ignored-decoration";
+
     /// A decoration is repeated, or is applied with one that excludes it.
     DECORATION_CONFLICT = Error "decoration-conflict";
 

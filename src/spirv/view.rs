@@ -21,7 +21,7 @@ pub enum Form<'v> {
 }
 
 /// Fails for a binary that does not divide into instructions.
-pub fn with_view<'db, R>(db: &'db dyn Db, file: File, read: impl FnOnce(&View<'_>) -> R) -> Result<R, &'db str> {
+pub fn with_view<R>(db: &dyn Db, file: File, read: impl FnOnce(&View<'_>) -> R) -> Result<R, &str> {
     let show = |program: Program<'_>, form: Form<'_>| {
         let parts = program.parts();
         let module = &Module::new(&program.globals.globals, &parts);

@@ -4,10 +4,11 @@ use rowan::{GreenNodeData, TextRange, TextSize};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
+use super::spelling::{enumerant_value, is_id_name, spellings, string_words, unquote};
 use super::syntax::{Syntax, Token, statements, tokens_of};
 use crate::diagnostic::{Rule, shared};
 use crate::spirv::grammar::{Category, Entry, Kind, Op, Operand};
-use crate::spirv::module::{Builder, LOCAL, NumberType, Part, Pattern, SPEC_CONSTANT_OPS, Untyped};
+use crate::spirv::module::{Builder, LOCAL, NumberType, Part, Pattern, Untyped};
 use crate::spirv::rules;
 use crate::text::nearest;
 
@@ -25,18 +26,18 @@ pub struct Misreading {
 }
 
 /// `None` where an earlier mistake is the cause.
-type Read<T = ()> = Result<T, Option<Box<Misreading>>>;
+pub(super) type Read<T = ()> = Result<T, Option<Box<Misreading>>>;
 
-fn misread<T>(rule: &'static Rule, range: TextRange, message: String) -> Read<T> {
+pub(super) fn misread<T>(rule: &'static Rule, range: TextRange, message: String) -> Read<T> {
     Err(Some(Box::new(Misreading { rule, message, range, suggestion: None })))
 }
 
-fn misspelt<T>(rule: &'static Rule, token: Token<'_>, message: String, names: Vec<&'static str>) -> Read<T> {
+pub(super) fn misspelt<T>(rule: &'static Rule, token: Token<'_>, message: String, names: Vec<&'static str>) -> Read<T> {
     Err(Some(Box::new(Misreading { rule, message, range: token.range, suggestion: nearest(token.text, names) })))
 }
 
 /// A token in backticks, cut short if it is long.
-fn quoted(token: Token<'_>) -> String {
+pub(super) fn quoted(token: Token<'_>) -> String {
     let start: String = token.text.chars().take_while(|c| !c.is_control()).take(60).collect();
     format!("`{start}{}`", if start.len() < token.text.len() { "..." } else { "" })
 }
@@ -72,13 +73,13 @@ pub fn assemble(node: &GreenNodeData, mut part: Part, globals: Option<(&Part, &N
     Assembled { part, numbers, headers, errors }
 }
 
-struct Assembler<'a> {
-    builder: Builder<'a>,
+pub(super) struct Assembler<'a> {
+    pub builder: Builder<'a>,
     outer: Option<&'a Numbers>,
     numbers: Numbers,
 }
 
-fn cover(tokens: &[Token<'_>]) -> TextRange {
+pub(super) fn cover(tokens: &[Token<'_>]) -> TextRange {
     tokens[0].range.cover(tokens[tokens.len() - 1].range)
 }
 
@@ -96,39 +97,6 @@ pub fn split_head<'s, 't>(tokens: &'s [Token<'t>]) -> (Option<Token<'t>>, Option
     match rest {
         [opcode, operands @ ..] if opcode.kind == Syntax::Opcode => (result, Some(*opcode), operands),
         _ => (result, None, rest),
-    }
-}
-
-/// The text between the quotes of a string, with its escapes undone.
-fn unquote(text: &str) -> Option<Vec<u8>> {
-    let mut bytes = text.strip_prefix('"')?.strip_suffix('"')?.bytes();
-    Some(
-        std::iter::from_fn(|| bytes.next().and_then(|byte| if byte == b'\\' { bytes.next() } else { Some(byte) }))
-            .collect(),
-    )
-}
-
-fn string_words(mut bytes: Vec<u8>) -> Vec<u32> {
-    bytes.resize(bytes.len() / 4 * 4 + 4, 0);
-    bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect()
-}
-
-/// The value of an enumerant, or of several joined by `|`.
-pub fn enumerant_value(kind: Kind, text: &str) -> Option<u32> {
-    match kind.category() {
-        Category::BitEnum => text.split('|').try_fold(0, |mask, name| Some(mask | kind.named(name)?.value)),
-        _ if kind == Kind::LiteralSpecConstantOpInteger => Some(Kind::Op.named(&format!("Op{text}"))?.value),
-        _ => Some(kind.named(text)?.value),
-    }
-}
-
-/// The names that an operand of this kind can have.
-pub fn spellings(kind: Kind) -> Vec<&'static str> {
-    match kind {
-        Kind::LiteralSpecConstantOpInteger => {
-            SPEC_CONSTANT_OPS.iter().filter_map(|op| Some(&Kind::Op.entry(op.0)?.name[2..])).collect()
-        }
-        _ => kind.entries().iter().map(|entry| entry.name).collect(),
     }
 }
 
@@ -338,7 +306,7 @@ impl Assembler<'_> {
         Ok(())
     }
 
-    fn id(&mut self, token: Token<'_>) -> Read<u32> {
+    pub(super) fn id(&mut self, token: Token<'_>) -> Read<u32> {
         let name = &token.text[1..];
         if let Some(&word) = self.outer.and_then(|outer| outer.get(name)).or_else(|| self.numbers.get(name)) {
             return Ok(word);
@@ -353,72 +321,9 @@ impl Assembler<'_> {
         self.numbers.insert(name.into(), word);
         Ok(word)
     }
-
-    /// After a `!`, a token's form alone decides its words.
-    fn raw_words(&mut self, token: Token<'_>) -> Read<Vec<u32>> {
-        let number_type = match token.text {
-            _ if token.kind == Syntax::Id => return Ok(vec![self.id(token)?]),
-            text if token.kind == Syntax::Immediate => {
-                return Ok(vec![number(NumberType::WORD, Token { text: &text[1..], ..token })? as u32]);
-            }
-            text if let Some(bytes) = unquote(text) => return Ok(string_words(bytes)),
-            text if text.contains('.') => NumberType::FLOAT,
-            text => NumberType::Integer { width: 32, signed: text.starts_with('-') },
-        };
-        Ok(vec![number(number_type, token)? as u32])
-    }
-
-    /// Instructions that are written word by word, the first as `!0x...`.
-    fn raw_instructions(&mut self, tokens: &[Token<'_>]) -> Read {
-        let Some(&first) = tokens.first() else { return Ok(()) };
-        if first.kind != Syntax::Immediate {
-            let message = format!("expected an instruction, but found {}", quoted(first));
-            return misspelt(shared::SYNTAX, first, message, spellings(Kind::Op));
-        }
-        let words: Vec<_> = tokens.iter().map(|&token| self.raw_words(token)).collect::<Read<_>>()?;
-        let mut words = &words.concat()[..];
-        while let Some(&head) = words.first() {
-            let Some(operands) = words.get(1..(head >> 16) as usize) else {
-                let message = format!("this instruction claims {} words, but {} are given", head >> 16, words.len());
-                return misread(rules::MALFORMED_OPERAND, cover(tokens), message);
-            };
-            self.decode(Op(head & 0xFFFF), operands, cover(tokens))?;
-            words = &words[operands.len() + 1..];
-        }
-        Ok(())
-    }
-
-    /// `OpUnknown(opcode, word count) words...`
-    fn unknown_instruction(&mut self, opcode: Token<'_>, tokens: &[Token<'_>]) -> Read {
-        let (code, count, operands) = match tokens {
-            [open, code, comma, count, close, operands @ ..]
-                if [open.text, comma.text, close.text] == ["(", ",", ")"] =>
-            {
-                (code, count, operands)
-            }
-            _ => return misread(shared::SYNTAX, opcode.range, "expected `OpUnknown(opcode, word count)`".into()),
-        };
-        let half = NumberType::Integer { width: 16, signed: false };
-        let head = format!("!{}", number(half, *count)? << 16 | number(half, *code)?);
-        self.raw_instructions(
-            &[&[Token { kind: Syntax::Immediate, text: &head, range: opcode.range }], operands].concat(),
-        )
-    }
-
-    fn decode(&mut self, op: Op, words: &[u32], range: TextRange) -> Read {
-        match self.builder.decode(op, words, range) {
-            Ok(()) => Ok(()),
-            Err(Some(message)) => misread(rules::MALFORMED_OPERAND, range, message),
-            Err(None) => Err(None),
-        }
-    }
 }
 
-pub fn is_id_name(name: &str) -> bool {
-    !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
-}
-
-fn number(number_type: NumberType, token: Token<'_>) -> Read<u64> {
+pub(super) fn number(number_type: NumberType, token: Token<'_>) -> Read<u64> {
     let fail = |reason| misread(rules::MALFORMED_LITERAL, token.range, format!("{} {reason}", quoted(token)));
     number_type.parse(token.text).or_else(fail)
 }

@@ -1,10 +1,13 @@
 //! Assembly text: its tree, and the instructions that it stands for.
 
 mod assembler;
+mod raw;
+mod spelling;
 mod syntax;
 
-pub use assembler::{Assembled, Misreading, Numbers, assemble, enumerant_value, is_id_name, spellings, split_head};
+pub use assembler::{Assembled, Misreading, Numbers, assemble, split_head};
 use rowan::{GreenNode, GreenNodeData, SyntaxKind};
+pub use spelling::{enumerant_value, is_id_name, spellings};
 pub use syntax::{Syntax, Token, statements, tokens_of};
 
 use super::grammar::Version;

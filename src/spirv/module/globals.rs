@@ -140,6 +140,10 @@ impl Index {
             Op::Decorate | Op::DecorateId | Op::DecorateString => (instruction.get(1), None),
             _ => (instruction.get(2), Some(instruction.word(1))),
         };
+        let needs_string = matches!(instruction.op(), Op::DecorateString | Op::MemberDecorateString);
+        if needs_string && instruction.kind(if member.is_some() { 3 } else { 2 }) != Some(Kind::LiteralString) {
+            return;
+        }
         self.decorations.entry(instruction.id(0)).or_default().push(Annotation { decoration, member, source });
     }
 

@@ -127,7 +127,17 @@ impl Linkage {
         let after_first_definition = (0..summaries.len()).skip_while(|&index| !summaries[index].has_blocks);
         linkage.late_declarations = after_first_definition.filter(|&index| !summaries[index].has_blocks).collect();
         linkage.follow_calls(outer, module, summaries);
+        linkage.check_bound(module);
         linkage
+    }
+
+    /// The bound of a text follows from its names, so an id that is written as a raw word can lie beyond it.
+    fn check_bound(&mut self, module: &Module<'_>) {
+        let named = module.shared.part.names.len();
+        let bound = 1 + named + self.owners.len();
+        let beyond = module.globals().find(|op| named > 0 && op.result().word as usize >= bound);
+        self.violations
+            .extend(beyond.map(|op| *fault!(MALFORMED_OPERAND, op, "{op} is past the ids that the text names")));
     }
 
     fn follow_calls(&mut self, outer: &CheckedGlobals, module: &Module<'_>, summaries: &[&Summary]) {

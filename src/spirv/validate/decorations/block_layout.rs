@@ -243,7 +243,7 @@ impl Walk<'_, '_> {
                 "its struct starts {start} bytes past a multiple of {ROW}, and it needs a multiple of {align}"
             ))
         };
-        require!((start + offset) % align.min(ROW) == 0, self.misaligned(shifted()));
+        require!((start + offset).is_multiple_of(align.min(ROW)), self.misaligned(shifted()));
         if let Some((before, end)) = before {
             require!(offset >= end, wrong(format!("member {} reaches up to {end} under {rules} rules", before.index)));
         }

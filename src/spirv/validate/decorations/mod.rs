@@ -13,7 +13,7 @@ use super::Checked;
 use super::findings::{Details, Findings, fault, known, require};
 use super::structure::preamble::names_member;
 use crate::config::SpirvOptions;
-use crate::spirv::grammar::{Decoration, Op};
+use crate::spirv::grammar::{Decoration, Kind, Op};
 use crate::spirv::module::{Applied, Id, Instruction};
 
 /// Checks the globals, or one body.
@@ -25,7 +25,7 @@ pub fn check<'m>(
     let mut rounded = FxHashSet::default();
     let mut layouts = block_layout::Checker::new(options);
     for op in instructions.clone().filter(|op| !op.is_malformed()) {
-        found.keep(check_groups(op));
+        found.keep(check_groups(op).and_then(|()| check_string(op)));
         if op.result() != Id::NONE && op.is_first_definition() && op.decorations().next().is_some() {
             check_target(op, found);
             rounded.extend(op.decoration(Decoration::FPRoundingMode).map(|_| op.result()));
@@ -92,6 +92,25 @@ fn check_conflicts(target: Instruction<'_>, applied: Applied<'_>, earlier: &[App
         let fault = fault!(DECORATION_CONFLICT, at, "{} cannot have {has}", subject(target, applied.member));
         return Err(fault.noting(other.source, "one is here").noting(applied.source, "the other is here"));
     }
+    Ok(())
+}
+
+fn check_string(op: Instruction<'_>) -> Checked {
+    let operand = match op.op() {
+        Op::DecorateString => 1,
+        Op::MemberDecorateString => 2,
+        _ => return Ok(()),
+    };
+    let ignored = || {
+        fault!(
+            IGNORED_DECORATION,
+            op,
+            "`{}` takes no string, so `{}` does not apply it",
+            op.get::<Decoration>(operand),
+            op.op()
+        )
+    };
+    require!(op.kind(operand + 1) == Some(Kind::LiteralString), ignored().on_operand(operand));
     Ok(())
 }
 

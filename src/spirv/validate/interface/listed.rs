@@ -161,10 +161,11 @@ fn check_workgroup_blocks(module: &Module<'_>, entry: &EntryPoint, variables: &[
     Err(wrong(apart, format!("it shares memory with the other blocks, and {apart} needs `Aliased`")))
 }
 
-/// Only transform feedback gives the members of an output a place in memory.
+/// Only transform feedback and the task payloads of `MeshShadingNV` give the members of an interface a place in memory.
 fn check_offsets(variable: Instruction<'_>) -> Checked {
     let (class, ty) = (variable.get::<S>(2), known!(types::pointee_of(variable)));
     let vuid = match class {
+        _ if variable.module.has(Capability::MeshShadingNV) => return Ok(()),
         S::Input => standalone!("Offset-12509"),
         S::Output if !variable.module.has(Capability::TransformFeedback) => standalone!("Offset-04716"),
         _ => return Ok(()),

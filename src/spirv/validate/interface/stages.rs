@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::BuiltIns;
 use crate::spirv::grammar::{Decoration, Enumerant, ExecutionMode, ExecutionModel, FPFastMathMode, Op};
 use crate::spirv::module::{EntryPoint, Instruction, Module};
-use crate::spirv::validate::findings::{Details, Findings, fault, known, require};
+use crate::spirv::validate::findings::{Details, Findings, fault, known, require, standalone};
 use crate::spirv::validate::{Checked, flow, instructions};
 
 /// With more stages than this, trying each on every function costs more than trying those that reach it each time.
@@ -88,7 +88,38 @@ fn check(function: Instruction<'_>, entry: &EntryPoint, built_ins: &BuiltIns, fo
     }
     if entry.mode(module, ExecutionMode::MaximallyReconvergesKHR).is_some() {
         found.keep(flow::check_reconvergence(function));
+        function.body().for_each(|op| _ = found.keep(check_no_repacking(op)));
     }
+}
+
+/// Invocations cannot reconverge after an instruction that may deal them out to other subgroups.
+fn check_no_repacking(op: Instruction<'_>) -> Checked {
+    let repacks = matches!(
+        op.op(),
+        Op::TraceRayKHR
+            | Op::TraceRayMotionNV
+            | Op::ExecuteCallableKHR
+            | Op::ReportIntersectionKHR
+            | Op::ReorderThreadWithHintNV
+            | Op::ReorderThreadWithHintEXT
+            | Op::ReorderThreadWithHitObjectNV
+            | Op::ReorderThreadWithHitObjectEXT
+            | Op::HitObjectTraceRayEXT
+            | Op::HitObjectTraceRayMotionEXT
+            | Op::HitObjectReorderExecuteShaderEXT
+            | Op::HitObjectTraceReorderExecuteEXT
+            | Op::HitObjectTraceMotionReorderExecuteEXT
+    );
+    let fault = || {
+        fault!(
+            EXECUTION_MODE,
+            op,
+            "`{}` may regroup invocations, so it cannot be used under `MaximallyReconvergesKHR`",
+            op.op()
+        )
+    };
+    require!(!repacks, fault().citing(standalone!("MaximallyReconvergesKHR-09565")));
+    Ok(())
 }
 
 fn check_terminator(op: Instruction<'_>, model: ExecutionModel) -> Checked {

@@ -102,7 +102,7 @@ pub fn check_stranger(user: Instruction<'_>, operand: usize, definition: Option<
         None if only_annotates(user) || is_remark(user) => return Ok(()),
         None if user.op() == Op::EntryPoint && operand > 2 => definition,
         None => user,
-        Some(_) if user.op() == Op::Phi => user,
+        Some(_) if user.op() == Op::Phi || user.kind(operand) == Some(Kind::IdResultType) => user,
         Some(function) if definition.op() == Op::Label => function,
         Some(_) if definition.op() == Op::FunctionParameter => owner,
         Some(_) => user.block().unwrap_or(user),
