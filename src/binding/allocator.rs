@@ -121,30 +121,34 @@ struct Walk {
 }
 
 impl Walk {
-    /// `is_whole` says that the usage is all of the parameter.
+    /// `is_whole` says that the usage is one resource, and all of a parameter.
     fn visit(&mut self, usage: &Usage, length: Length, is_whole: bool) {
         match &usage.node {
             _ if usage.resources == 0 => {}
             Node::Nothing => {}
+            Node::Unlisted => {
+                let copies = if let Length::Fixed(copies) = length { copies } else { 1 };
+                for class in Class::ALL {
+                    self.next.advance(class, usage.count(class).saturating_mul(copies));
+                }
+            }
             Node::Resource(kind, classes) => {
                 let places: Vec<_> = classes.iter().map(|&class| self.take(class, &length, is_whole)).collect();
                 let (first, class) = (places.first().copied().flatten(), classes.first().copied());
                 let (place, is_explicit) = (first.map(|(place, _)| place), first.is_some_and(|(_, stated)| stated));
-                if !kind.is_empty() {
-                    self.leaves.push(Leaf { path: self.path.clone(), kind, class, place, is_explicit, length });
-                }
+                self.leaves.push(Leaf { path: self.path.clone(), kind, class, place, is_explicit, length });
                 if usage.fault.is_some() {
                     self.next = Start::default();
                 }
             }
-            Node::Fields(fields) => {
+            Node::Fields { fields, is_open } => {
                 let outer = self.path.len();
                 for (name, field) in fields {
                     if outer > 0 && !name.is_empty() {
                         self.path.push('.');
                     }
                     self.path.push_str(name);
-                    self.visit(field, length.clone(), false);
+                    self.visit(field, length.clone(), *is_open && field.is_one_resource());
                     self.path.truncate(outer);
                 }
             }

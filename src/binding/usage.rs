@@ -68,10 +68,14 @@ pub struct Usage {
 pub(super) enum Node {
     #[default]
     Nothing,
+    Unlisted,
     /// A resource takes one slot for each entry, and is reported at the first.
     Resource(&'static str, &'static [Class]),
-    /// A field without a name adds nothing to the path.
-    Fields(Vec<(SmolStr, Arc<Usage>)>),
+    /// A field without a name adds nothing to the path. An open list lets an unbounded field run on to its set's end.
+    Fields {
+        fields: Vec<(SmolStr, Arc<Usage>)>,
+        is_open: bool,
+    },
     Array(Arc<Usage>, Length),
     /// The content has a set to itself.
     Set(Arc<Usage>),
@@ -94,6 +98,15 @@ impl Usage {
 
     /// The fields take their slots one after another. An unbounded one cannot be followed, so it takes a set.
     pub fn fields(fields: Vec<(SmolStr, Arc<Usage>)>) -> Self {
+        Self::sequence(fields, false)
+    }
+
+    /// Like fields, but an unbounded one takes all of its class along to a set, where nothing can follow it.
+    pub fn parameters(parameters: Vec<(SmolStr, Arc<Usage>)>) -> Self {
+        Self::sequence(parameters, true)
+    }
+
+    fn sequence(fields: Vec<(SmolStr, Arc<Usage>)>, is_open: bool) -> Self {
         let mut usage = Self::default();
         for (_, field) in &fields {
             usage.has_data |= field.has_data;
@@ -102,12 +115,14 @@ impl Usage {
             usage.fault = usage.fault.or_else(|| field.fault.clone());
             for class in Class::ALL {
                 match field.count(class) {
+                    _ if usage.count(class) == UNBOUNDED => {}
+                    UNBOUNDED if is_open => usage.counts[class as usize] = UNBOUNDED,
                     UNBOUNDED => usage.add(Class::Set, Some(1)),
                     count => usage.add(class, Some(count)),
                 }
             }
         }
-        Self { node: Node::Fields(fields), ..usage }
+        Self { node: Node::Fields { fields, is_open }, ..usage }
     }
 
     /// An array of structs is bound as a struct of arrays.
@@ -158,9 +173,9 @@ impl Usage {
     }
 
     /// The same slots, with no row: for what the compiler adds unasked.
-    pub fn unlisted(self) -> Self {
-        let Node::Resource(_, classes) = self.node else { return self };
-        Self { node: Node::Resource("", classes), ..self }
+    pub fn unlisted(&self) -> Self {
+        let resources = self.resources.min(1);
+        Self { counts: self.counts, resources, fault: self.fault.clone(), node: Node::Unlisted, ..Self::default() }
     }
 
     pub fn count(&self, class: Class) -> u64 {

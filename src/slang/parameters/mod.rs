@@ -30,6 +30,7 @@ use self::entry::{EntryPoint, Stage};
 use self::holders::Holders;
 use self::nesting::Nesting;
 use self::resource::Packing;
+use self::usage::Counting;
 use super::resolve::Model;
 use super::types::{Def, Ty};
 use super::{analysis, modules, syntax};
@@ -48,7 +49,7 @@ struct Lowering<'a> {
     target: Target,
     nesting: Nesting,
     shapes: FxHashMap<(Ty, Packing), Option<Shape>>,
-    usages: FxHashMap<(Ty, Target), Arc<Usage>>,
+    usages: FxHashMap<(Ty, Counting), Arc<Usage>>,
     engines: FxHashMap<Rules, Engine>,
 }
 

@@ -162,7 +162,7 @@ impl Lowering<'_> {
         let owners: Vec<_> = with_data.into_iter().chain(uniforms.iter().map(|&(uniform, _)| uniform)).collect();
         let buffer = buffer.map(|(_, buffer)| (ENTRY_BUFFER.into(), Arc::new(buffer)));
         let fields = uniforms.iter().map(|(uniform, _)| (uniform.name.clone(), uniform.usage.clone()));
-        placer.place(&owners, "", &Usage::fields(buffer.into_iter().chain(fields).collect()), Start::default());
+        placer.place(&owners, "", &Usage::parameters(buffer.into_iter().chain(fields).collect()), Start::default());
     }
 }
 
@@ -225,6 +225,13 @@ impl Placer {
         for Overlap { claim, free, .. } in &mut self.overlaps {
             *free = self.allocator.first_free(claim.class, claim.place.set, claim.count.max(1));
         }
+        if lowering.target == Target::Metal {
+            // It has no spaces: a register's is dropped, and an unbounded array has nowhere to go.
+            for Placed { leaf, .. } in &mut self.placed {
+                let place = leaf.place.filter(|_| leaf.is_explicit || leaf.length != Length::Unbounded);
+                leaf.place = place.map(|place| Place { set: 0, ..place });
+            }
+        }
         let collides = collisions(self.placed.iter().map(|placed| &placed.leaf));
         let rows = self.placed.into_iter().zip(collides);
         let rows = rows.map(|(placed, collides)| (placed.def, Binding { collides, ..lowering.row(placed) })).collect();
@@ -234,7 +241,7 @@ impl Placer {
 
 impl Lowering<'_> {
     fn row(&self, Placed { entry_point, leaf, obstacle, .. }: Placed) -> Binding {
-        let place = leaf.place.filter(|place| self.target != Target::Metal || place.set == 0);
+        let place = leaf.place;
         let note = match (&leaf.length, obstacle) {
             _ if self.is_on_cpu() => Some(format!("the `{}` target passes it as plain data", self.target.name())),
             _ if leaf.class.is_none() && leaf.kind != "unknown" => Some("it takes no binding".into()),

@@ -30,6 +30,11 @@ crate::diagnostic::rules! {
     /// Fields take the slots after their parameter's first, in order. Put the attribute on the parameter.
     BINDING_ON_FIELD = Warning "binding-on-field";
 
+    /// `row_major` is on an array of matrices, where slangc drops it in silence.
+    ///
+    /// The matrices stay column-major. Declare `typedef row_major float3x4 Rows;` and make the array of `Rows`.
+    MATRIX_ORDER_IGNORED = Warning "matrix-order-ignored";
+
     /// A parameter that takes a whole set states a binding other than 0.
     ///
     /// Write `[[vk::binding(0, set)]]`.

@@ -12,7 +12,7 @@ use crate::config::Target;
 use crate::layout::{self, Engine, Field, Layout, LayoutError, MatrixOrder, Rules, ScalarKind, Shape, StructShape};
 use crate::slang::resolve::Model;
 use crate::slang::syntax::ast::{DeclKind, ExprId, ExprKind, Name, Semantic};
-use crate::slang::types::{Def, Scalar, Ty};
+use crate::slang::types::{Def, Kind, Scalar, Ty};
 
 const POINTER: layout::Scalar = layout::Scalar { kind: ScalarKind::Pointer, bytes: 8 };
 /// How many aliases and brackets are searched for `row_major`.
@@ -217,7 +217,10 @@ fn keyword_order<'a>(mut keywords: impl Iterator<Item = &'a Name>) -> Option<Ord
 
 fn stated_order(model: &Model, def: Def, steps: &mut usize) -> Order {
     let decl = model.decl(def);
-    keyword_order(decl.modifiers.keywords.iter()).unwrap_or_else(|| match decl.kind {
+    // slangc drops a variable's keyword unless the variable is itself a matrix.
+    let is_heeded =
+        matches!(decl.kind, DeclKind::Alias { .. }) || matches!(model.type_of(def).kind(), Kind::Matrix(..));
+    keyword_order(decl.modifiers.keywords.iter()).filter(|_| is_heeded).unwrap_or_else(|| match decl.kind {
         DeclKind::Alias { ty } => written_order(model, def, ty, steps),
         DeclKind::Variable(variable) | DeclKind::Parameter(variable) => {
             variable.ty.map_or(Order::Unstated, |ty| written_order(model, def, ty, steps))

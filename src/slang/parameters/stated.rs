@@ -10,7 +10,7 @@ pub(super) const BINDING: &[&str] = &["vk_binding", "gl_binding", "layout_bindin
 pub(super) const LOCATION: &[&str] = &["vk_location", "layout_location"];
 pub(super) const PUSH_CONSTANT: &[&str] = &["vk_push_constant", "push_constant", "layout_push_constant"];
 pub(super) const SHADER_RECORD: &[&str] =
-    &["vk_shader_record", "shader_record", "vk_shader_record_ext", "layout_shaderRecordEXT", "layout_shaderRecordNV"];
+    &["vk_shader_record", "shader_record", "layout_shaderRecordEXT", "layout_shaderRecordNV"];
 pub(super) const SPECIALIZATION: &[&str] =
     &["vk_constant_id", "SpecializationConstant", "vk_specialization_constant", "layout_constant_id"];
 pub(super) const INPUT_ATTACHMENT: &[&str] = &["vk_input_attachment_index", "layout_input_attachment_index"];

@@ -234,6 +234,14 @@ impl Checker<'_, '_> {
                 .related(self.loc(parent), format!("`{name}` is a field of `{}`", model.name(parent)));
             self.report(self.offer_removal(problem, binding));
         }
+        if let Some(keyword) = decl.modifiers.keyword("row_major").filter(|_| !model.is_hlsl(def))
+            && matches!(form(model, model.type_of(def)), Form::Array(..))
+            && matches!(element_form(model, model.type_of(def)), Form::Matrix(..))
+        {
+            let message = format!("slangc ignores `row_major` on the array `{name}`");
+            let problem = Problem::new(MATRIX_ORDER_IGNORED, keyword.loc, message);
+            self.report(problem.help("put `row_major` in a `typedef` of the matrix, and make the array of that"));
+        }
         let mut has_access = decl.modifiers.has("static");
         for semantic in &decl.modifiers.semantics {
             match *semantic {

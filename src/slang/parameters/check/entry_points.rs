@@ -59,12 +59,17 @@ impl Checker<'_, '_> {
             self.mesh_keyword(def);
         }
         let is_sound = self.found.len() == errors_before;
-        entry.parameters(model).for_each(|def| self.direction(entry, def));
+        let mut faulty = FxHashSet::default();
+        for def in entry.parameters(model) {
+            if let Some(problem) = self.direction(entry, def) {
+                faulty.insert(def);
+                self.report(problem);
+            }
+        }
         let varyings = self.lowering.varyings(entry);
         if is_sound && !entry.parameters(model).any(|def| model.type_of(def).is_silent()) {
             self.stage_needs(entry, &varyings);
         }
-        let mut faulty = FxHashSet::default();
         for varying in &varyings {
             if !faulty.contains(&varying.root)
                 && let Some(problem) = self.varying_type(entry, varying)
@@ -89,7 +94,7 @@ impl Checker<'_, '_> {
         self.report(self.on(INVALID_VARYING, def, message).compiler_code(code));
     }
 
-    fn direction(&mut self, entry: EntryPoint, def: Def) {
+    fn direction(&self, entry: EntryPoint, def: Def) -> Option<Problem> {
         let (model, name, stage) = (self.model, self.model.name(def), entry.stage.name());
         let direction = Direction::of(&model.decl(def).modifiers);
         let (code, message) = match (entry.uniformity(model, def), entry.stage) {
@@ -97,15 +102,15 @@ impl Checker<'_, '_> {
                 let message = format!("`{name}` has no semantic, so a {stage} shader takes it for a uniform");
                 let start =
                     edge(model.decl(def).loc, false).filter(|_| model.decl(def).modifiers.attributes.is_empty());
-                return self.report(offer(
+                return Some(offer(
                     self.on(IMPLIED_UNIFORM, def, message),
                     "Add `uniform`".into(),
                     [(start, "uniform ".into())],
                 ));
             }
-            (Uniformity::Declared | Uniformity::Implied, _) => return,
+            (Uniformity::Declared | Uniformity::Implied, _) => return None,
             _ if matches!(form(model, model.type_of(def)), Form::Unknown(_) | Form::Unmeasured(_) | Form::Empty) => {
-                return;
+                return None;
             }
             (_, Stage::RayGeneration | Stage::Intersection) if direction != Direction::In => {
                 ("E39017", format!("a {stage} shader has no outputs, so `{name}` cannot be `out` or `inout`"))
@@ -115,9 +120,9 @@ impl Checker<'_, '_> {
             {
                 ("E39018", format!("a {stage} shader has no inputs: make `{name}` `uniform`, or `inout` for a payload"))
             }
-            _ => return,
+            _ => return None,
         };
-        self.report(self.on(INVALID_VARYING, def, message).compiler_code(code));
+        Some(self.on(INVALID_VARYING, def, message).compiler_code(code))
     }
 
     fn stage_needs(&mut self, entry: EntryPoint, varyings: &[Varying]) {

@@ -34,6 +34,13 @@ fn blocks_nest_and_one_of_only_blocks_takes_no_set() {
 }
 
 #[test]
+fn an_unbounded_register_array_takes_a_space_with_the_parameters_before_it() {
+    let source =
+        format!("Texture2D all[];\n{KERNEL} void main(Texture2D a, Texture2D b[], SamplerState s, Texture2D c) {{}}");
+    assert_eq!(places(&on("hlsl", &source)), "all 1:t0, a 2:t0, b 2:t1, s 0:s0, c ?");
+}
+
+#[test]
 fn imported_globals_follow_level_by_level_and_entry_points_come_last() {
     let main = format!(
         "import a; import b;\nnamespace N {{ Texture2D inner; }}\nTexture2D own;\n{KERNEL} void main(Texture2D last) {{}}"

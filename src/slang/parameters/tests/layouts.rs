@@ -27,8 +27,8 @@ fn sizes_come_from_macros_constants_generics_and_bases() {
 #[test]
 fn a_matrix_takes_its_order_from_keywords_aliases_and_arguments() {
     let source = "typedef row_major float2x4 Rows;\n\
-        struct S { float2x4 a; row_major float2x4 b; Rows c[2]; matrix<float, 2, 4, 1> d; float e; };";
-    assert_eq!(under(Rules::Std140, source), "std140: a 0, b 64, c 96, d 160, e 192; 208");
+        struct S { float2x4 a; row_major float2x4 b; Rows c[2]; matrix<float, 2, 4, 1> d; row_major float2x4 e[1]; };";
+    assert_eq!(under(Rules::Std140, source), "std140: a 0, b 64, c 96, d 160, e 192; 256");
 }
 
 #[test]
@@ -146,6 +146,8 @@ fn malformed_fields_are_errors() {
         "
 struct Bits { uint8_t wide : 9; };
 //                    ^^^^ error: invalid-bit-field
+struct Bones { row_major float3x4 all[2]; };
+//             ^^^^^^^^^ warning: matrix-order-ignored
 struct Open { float head; float tail[]; };
 //                              ^^^^ error: unsized-constant-buffer
 ConstantBuffer<Open> open;
