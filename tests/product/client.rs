@@ -12,7 +12,7 @@ use tower_lsp_server::ls_types::Uri;
 use crate::sandbox::Sandbox;
 
 /// Only so that a hang fails.
-const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE: Duration = Duration::from_secs(30);
 
 pub struct Client {
     pub sandbox: Sandbox,
