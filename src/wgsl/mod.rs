@@ -1,15 +1,21 @@
 //! WGSL, with the imports and flags of WESL and naga_oil.
 
+mod builtins;
+mod check;
+mod consts;
 mod format;
 mod imports;
 mod module;
+mod rules;
 #[cfg(test)]
 mod samples;
 mod syntax;
+mod types;
 
 use crate::db::{Db, Diagnostic, File};
 use crate::diagnostic::Rule;
-use crate::language::FrontEnd;
+use crate::language::{FrontEnd, Resource, StructInfo};
+use crate::layout::Rules;
 use crate::syntax::Grammar;
 
 pub struct Wgsl;
@@ -20,13 +26,25 @@ impl FrontEnd for Wgsl {
     }
 
     fn rules(&self) -> Vec<&'static Rule> {
-        syntax::rules::ALL.to_vec()
+        [syntax::rules::ALL, rules::ALL].concat()
     }
 
     fn diagnostics(&self, db: &dyn Db, file: File) -> Vec<Diagnostic> {
-        let mut found = Vec::new();
+        let mut found = check::diagnostics(db, file);
         module::diagnostics(db, file, &mut found);
         found
+    }
+
+    fn structs(&self, db: &dyn Db, file: File, name: Option<&str>, rules: Option<Rules>) -> Vec<StructInfo> {
+        check::structs(db, file, name, rules)
+    }
+
+    fn bindings(&self, db: &dyn Db, file: File) -> Vec<Resource> {
+        check::bindings(db, file)
+    }
+
+    fn expression_census(&self, db: &dyn Db, file: File) -> (usize, usize) {
+        check::census(db, file)
     }
 
     fn refuse_name(&self, name: &str) -> Option<String> {
