@@ -18,12 +18,18 @@ impl Checker<'_> {
         };
         let value = Value::new(expr, ty).worth(constant);
         let is_excused = |argument: &Value| argument.ty.is_pack() || *argument.ty.kind() == Kind::Error;
-        if ty.is_silent() || (ty.is_abstract() && arguments.is_empty()) || arguments.iter().any(is_excused) {
+        if ty.is_silent()
+            || ((ty.is_abstract() || self.model.is_existential(ty)) && arguments.is_empty())
+            || arguments.iter().any(is_excused)
+        {
             return value;
         }
         if let [only] = *arguments {
             if *only.ty.kind() == Kind::List && ty.def().is_none() {
                 return Value { ty: self.initialize(only, ty), ..value };
+            }
+            if only.ty == ty {
+                return value.at(only.place);
             }
             if self.casts(only.ty, ty) || self.is_zero_cast(only, ty) {
                 return value;

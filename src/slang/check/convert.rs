@@ -8,7 +8,7 @@ use crate::config::Target;
 use crate::db::Span;
 use crate::diagnostic::Severity;
 use crate::slang::consts::Constant;
-use crate::slang::syntax::ast::{ConstraintKind, ExprId, ExprKind, Loc, Symbol};
+use crate::slang::syntax::ast::{AggregateKind, ConstraintKind, ExprId, ExprKind, Loc, Symbol};
 use crate::slang::types::{Cost, Def, Kind, Scalar, Ty, cost};
 use crate::text::TextRange;
 
@@ -60,7 +60,9 @@ impl Checker<'_> {
             (Kind::Pointer(a), Kind::Pointer(b)) => {
                 (b.is_void() || model.is_subtype(*a, *b)).then_some(cost::PROMOTION)
             }
-            (Kind::NullLiteral, _) => (!to.is_numeric()).then_some(cost::UPCAST),
+            (Kind::NullLiteral, _) => (to.def().is_none_or(Def::is_library) && !to.is_numeric()
+                || model.aggregate_kind(to) != Some(AggregateKind::Struct) && to.def().is_some())
+            .then_some(cost::UPCAST),
             (Kind::NoneLiteral, _) => (model.library_name(to) == Some("Optional")).then_some(cost::UPCAST),
             (Kind::StringLiteral, _) => matches!(model.library_name(to), Some("String" | "NativeString")).then_some(0),
             (Kind::Callable(_), _) => (model.is_existential(to) || to.is_abstract()).then_some(cost::UPCAST),
@@ -107,8 +109,11 @@ impl Checker<'_> {
             return Some(cost);
         }
         let is_open = |ty: Ty| !ty.is_numeric() && model.hierarchy(ty).is_open;
+        // Where the library leaves a type open, it is for conversions among kinds of numbers.
         let is_foreign = |ty: Ty, other: Ty| {
-            ty.def().is_some_and(Def::is_library) && other.def().is_some_and(|def| !def.is_library())
+            let is_number =
+                self.is_scalar(other.element()) || other.def().is_some_and(|def| model.is_marked(def, "__open"));
+            ty.def().is_some_and(Def::is_library) && !is_number
         };
         let is_unsure = [(from, to), (to, from)].into_iter().any(|(ty, other)| {
             self.is_loosely_constrained(ty) || (is_open(ty) && (!is_foreign(ty, other) || model.is_existential(other)))

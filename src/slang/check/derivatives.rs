@@ -1,11 +1,11 @@
 //! Automatic differentiation, as far as signatures tell. How derivatives flow through a body is not followed.
 
 use super::calls::counted;
-use super::operand::{Operand, Place, Value};
+use super::operand::{Operand, Overloads, Place, Value};
 use super::overloads::Choice;
 use super::{Checker, rules};
-use crate::slang::resolve::Direction;
-use crate::slang::syntax::ast::{Attribute, Decl, DeclKind, ExprId, ExprKind, Loc};
+use crate::slang::resolve::{Direction, Member};
+use crate::slang::syntax::ast::{Attribute, Decl, DeclKind, ExprId, ExprKind, Loc, Name};
 use crate::slang::types::{Def, Gap, Kind, Scalar, Ty, Tys};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -118,6 +118,19 @@ impl Checker<'_> {
             self.error(rules::WRONG_ARGUMENT_COUNT, "E39999", name.loc, message);
         }
         Value::new(expr, derived.result)
+    }
+
+    /// `function.name`, which only a derivative or an accessor can be.
+    pub(super) fn function_member(&mut self, function: &Overloads, name: Name) -> Ty {
+        let is_plain = |member: &Member| !member.def.is_library() && !is_differentiable(self.model.decl(member.def));
+        if !function.members.iter().all(is_plain)
+            || function.name.text.starts_with("__")
+            || self.may_have_derivative_elsewhere()
+        {
+            return Ty::unknown(Gap::Autodiff);
+        }
+        let message = format!("`{}` is a function, and has no member `{}`", function.name.text, name.text);
+        self.error(rules::NO_SUCH_MEMBER, "E30027", name.loc, message)
     }
 
     fn may_have_derivative_elsewhere(&self) -> bool {

@@ -40,7 +40,7 @@ impl Checker<'_> {
         }
         match owner {
             Operand::Namespace(namespace) => self.in_namespace(expr, namespace, name),
-            Operand::Functions(_) => Operand::of(expr, Ty::unknown(Gap::Autodiff)),
+            Operand::Functions(overloads) => Operand::of(expr, self.function_member(&overloads, name)),
             Operand::Value(object) => {
                 if access == Access::Arrow && !object.ty.is_silent() && self.pointee(object).is_none() {
                     let message = format!("`->` needs a pointer, and this is `{}`: write `.`", self.show(object.ty));

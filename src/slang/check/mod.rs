@@ -33,7 +33,7 @@ use self::operand::Values;
 pub(crate) use self::rules::ALL as RULES;
 use self::statements::Frame;
 use super::resolve::{Model, Scope};
-use super::syntax::ast::{Ast, DeclId, DeclKind, ExprId, Loc, StmtId};
+use super::syntax::ast::{Ast, DeclId, DeclKind, ExprId, ExprKind, Loc, StmtId};
 use super::types::{Def, Ty};
 use crate::diagnostic::Rule;
 
@@ -144,8 +144,12 @@ impl<'a> Checker<'a> {
     }
 
     fn into_report(self) -> Report {
-        let unknown = self.judged.iter().filter(|&&is_judged| !is_judged).count();
-        Report { diagnostics: self.diagnostics, census: (unknown, self.judged.len()) }
+        // Each struct leaves a `Declared`, whether or not a variable uses it.
+        let counted =
+            self.ast.exprs.iter().zip(self.judged).filter(|(expr, _)| !matches!(expr.kind, ExprKind::Declared(_)));
+        let census =
+            counted.fold((0, 0), |(unknown, all), (_, is_judged)| (unknown + usize::from(!is_judged), all + 1));
+        Report { diagnostics: self.diagnostics, census }
     }
 
     fn report(&mut self, diagnostic: Diagnostic) {

@@ -6,7 +6,7 @@ use super::overloads::Choice;
 use super::{Checker, Diagnostic, rules};
 use crate::diagnostic::Severity;
 use crate::slang::consts::Constant;
-use crate::slang::syntax::ast::{BinaryOp, ExprId, Loc, Name, Symbol, UnaryOp};
+use crate::slang::syntax::ast::{BinaryOp, ExprId, ExprKind, Loc, Name, Symbol, UnaryOp};
 use crate::slang::types::{Gap, Kind, Scalar, Ty};
 
 fn is_bitwise(op: BinaryOp) -> bool {
@@ -86,6 +86,10 @@ impl Checker<'_> {
             common = common.with_element(Ty::scalar(Scalar::Int));
         }
         let ty = match () {
+            // Whether a generic vector compares as a whole depends on its constraints.
+            () if gives_bool(op) && common.is_numeric() && common.element().is_abstract() => {
+                Ty::unknown(Gap::Ambiguity)
+            }
             () if gives_bool(op) => common.with_element(boolean),
             () if is_bitwise(op) && left.ty == right.ty && left.ty.def().is_some_and(|def| self.model.is_enum(def)) => {
                 left.ty
@@ -175,10 +179,7 @@ impl Checker<'_> {
         let model = self.model;
         let is_unsure = |operand: &Value| {
             let ty = operand.ty;
-            ty.is_vague()
-                || self.is_loosely_constrained(ty)
-                || *ty.kind() == Kind::List
-                || (!ty.is_numeric() && model.hierarchy(ty).is_open)
+            ty.is_vague() || self.is_loosely_constrained(ty) || (!ty.is_numeric() && model.hierarchy(ty).is_open)
         };
         if operands.iter().any(is_unsure) || self.uses_glsl() {
             return Ty::unknown(Gap::Library);
@@ -210,6 +211,11 @@ impl Checker<'_> {
             return Value::new(expr, operand.ty);
         }
         if op == UnaryOp::AddressOf {
+            if operand.place == Place::Temporary
+                && matches!(self.ast[operand.expr].kind, ExprKind::Literal(_) | ExprKind::Binary { .. })
+            {
+                self.error(rules::NOT_MUTABLE, "E30079", loc, "this is a result, not a variable, so it has no address");
+            }
             return Value::new(expr, Ty::new(Kind::Pointer(operand.ty)));
         }
         if !operand.ty.is_numeric()

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::decls::placement::Site;
 use super::locals::Meaning;
 use super::operand::Place;
 use super::{Checker, Diagnostic, flow, rules};
@@ -21,6 +22,7 @@ pub(super) struct Frame {
     /// The call that was checked last, and its function.
     pub last_call: Option<(ExprId, Def)>,
     loops: u32,
+    handlers: u32,
     switches: Vec<Switch>,
     labels: Vec<Symbol>,
     is_deferred: bool,
@@ -64,6 +66,9 @@ impl Checker<'_> {
         let ast = self.ast;
         let loc = ast[id].loc;
         self.attribute_arguments(&ast[id].attributes);
+        if let Some(site) = Site::of_statement(&ast[id].kind) {
+            self.attribute_placement(&ast[id].attributes, site);
+        }
         match ast[id].kind {
             StmtKind::Error => self.locals.is_open = true,
             StmtKind::Empty | StmtKind::Opaque | StmtKind::Discard => {}
@@ -75,10 +80,10 @@ impl Checker<'_> {
             }
             StmtKind::Declare(ref decls) => decls.iter().for_each(|&decl| self.declare_local(decl)),
             StmtKind::Expr(expr) => self.discarded(expr),
-            StmtKind::Throw(expr) => _ = self.value(expr),
+            StmtKind::Throw(expr) => self.throw(loc, expr),
             StmtKind::If { condition, then, otherwise } => {
                 self.condition(condition);
-                std::iter::once(then).chain(otherwise).for_each(|branch| self.nested(branch));
+                std::iter::once(then).chain(otherwise).for_each(|branch| self.statement(branch));
             }
             StmtKind::IfLet { variable, then, otherwise } => {
                 self.in_block(|checker| {
@@ -150,7 +155,9 @@ impl Checker<'_> {
                 self.frame = outer;
             }
             StmtKind::Catch { body, parameter, handler } => {
+                self.frame.handlers += 1;
                 self.nested(body);
+                self.frame.handlers -= 1;
                 self.in_block(|checker| {
                     parameter.into_iter().for_each(|parameter| checker.declare_local(parameter));
                     checker.statement(handler);
@@ -183,6 +190,19 @@ impl Checker<'_> {
         {
             let message = format!("the result of `{}` must be used", self.model.name(function));
             self.error(rules::INVALID_STATEMENT, "E30059", self.loc(expr), message);
+        }
+    }
+
+    fn throw(&mut self, loc: Loc, error: ExprId) {
+        self.value(error);
+        let declares_it = self.model.function(self.scope.def).is_none_or(|function| function.throws.is_some());
+        if self.frame.handlers == 0 && self.frame.is_running && !declares_it {
+            self.error(
+                rules::INVALID_STATEMENT,
+                "E30115",
+                loc,
+                "nothing catches this: declare the function with `throws`",
+            );
         }
     }
 
@@ -224,7 +244,9 @@ impl Checker<'_> {
             return;
         }
         let is_integral = |ty: Ty| ty.as_scalar().is_some() || self.model.enum_tag(ty).is_some();
-        if !(is_integral(ty) && is_integral(value.ty)) || (ty.def().is_some() && value.ty.def().is_some()) {
+        if !(is_integral(ty) && is_integral(value.ty))
+            || (ty.def().is_some() && (value.ty.def().is_some() || !self.is_hlsl()))
+        {
             self.coerce(value, ty);
         }
         if let Some(number) = self.constant_argument(label, value.constant, "a `case` label").as_int()

@@ -273,7 +273,8 @@ impl Model {
                 || matches!(ty.kind(), Kind::Array(..))
                 || ty.is_abstract()
                 || ty.def().is_some_and(|def| !def.is_library());
-            let is_builtin = name.starts_with("__");
+            let is_builtin = name.starts_with("__")
+                || (ty.def().is_some() && matches!(name, "IComparable" | "IArithmetic" | "ILogical"));
             let is_synthesized = name == "IDefaultInitializable" || name.ends_with("Func");
             is_synthesized || ty.is_vague() || !(is_listed || (is_builtin && !matches!(ty.kind(), Kind::Callable(_))))
         })

@@ -5,6 +5,7 @@ mod duplicates;
 mod functions;
 mod generics;
 mod modifiers;
+pub(super) mod placement;
 mod types;
 mod variables;
 mod visibility;

@@ -3,12 +3,12 @@
 use super::super::facts::Target;
 use super::super::operand::Operand;
 use super::super::{Checker, Diagnostic, rules};
+use super::placement::Site;
 use crate::slang::resolve::Visibility;
-use crate::slang::syntax::ast::{AggregateKind, Attribute, Decl, DeclKind, Symbol};
-use crate::slang::types::Def;
+use crate::slang::syntax::ast::{Attribute, Decl, Symbol};
+use crate::slang::types::{Def, Scalar, Ty};
 
-/// Attributes whose arguments are plain expressions. Others take words of their own, such as capabilities.
-const WITH_EXPRESSIONS: [&str; 25] = [
+const WITH_NUMBERS: [&str; 17] = [
     "numthreads",
     "NumThreads",
     "WaveSize",
@@ -17,13 +17,8 @@ const WITH_EXPRESSIONS: [&str; 25] = [
     "MaxIters",
     "maxvertexcount",
     "instance",
-    "shader",
     "outputcontrolpoints",
     "maxtessfactor",
-    "domain",
-    "partitioning",
-    "outputtopology",
-    "patchconstantfunc",
     "vk_binding",
     "vk_location",
     "vk_index",
@@ -31,8 +26,18 @@ const WITH_EXPRESSIONS: [&str; 25] = [
     "vk_constant_id",
     "vk_input_attachment_index",
     "anyValueSize",
+];
+
+/// Attributes with other expressions. The rest take words of their own, such as capabilities.
+const WITH_EXPRESSIONS: [&str; 9] = [
+    "shader",
+    "domain",
+    "partitioning",
+    "outputtopology",
+    "patchconstantfunc",
     "format",
     "vk_image_format",
+    "vk_builtin",
     "__AttributeUsage",
 ];
 
@@ -52,6 +57,14 @@ impl Checker<'_> {
             let name = attribute.name.text.as_str();
             if WITH_FUNCTIONS.contains(&name) {
                 self.custom_derivative(attribute);
+            } else if WITH_NUMBERS.contains(&name) {
+                for &argument in &attribute.arguments {
+                    if let Operand::Value(value) = self.operand(argument, false)
+                        && self.model.enum_tag(value.ty).is_none()
+                    {
+                        self.coerce(value, Ty::scalar(Scalar::Int));
+                    }
+                }
             } else if WITH_EXPRESSIONS.contains(&name) {
                 attribute.arguments.iter().for_each(|&argument| _ = self.operand(argument, false));
             } else if !name.starts_with("layout_") {
@@ -83,22 +96,15 @@ impl Checker<'_> {
             if let Some(Target::Def(case)) = checker.last_target { Some(model.name(case).as_str()) } else { None }
         };
         let targets: Option<Vec<_>> = usages.map(target_of).collect();
-        let here = match model.decl(self.scope.def).kind {
-            _ if self.frame.is_running => return,
-            DeclKind::Aggregate { kind: AggregateKind::Struct, .. } => "Struct",
-            DeclKind::Variable(_) => "Var",
-            DeclKind::Function(_) => "Function",
+        let (site, here) = match self.site_of(self.scope.def).filter(|_| !self.frame.is_running) {
+            Some(site @ Site::Struct) => (site, "Struct"),
+            Some(site @ (Site::Global | Site::Field)) => (site, "Var"),
+            Some(site @ Site::Function) => (site, "Function"),
             _ => return,
         };
         if targets.is_some_and(|targets| !targets.contains(&here)) {
-            self.misplaced(attribute);
+            self.misplaced(attribute, site);
         }
-    }
-
-    fn misplaced(&mut self, attribute: &Attribute) {
-        let message =
-            format!("`[{}]` does not apply to this kind of declaration", attribute.name.text.replace("vk_", "vk::"));
-        self.error(rules::INVALID_MODIFIER, "E31002", attribute.loc, message);
     }
 
     pub(super) fn modifiers(&mut self, def: Def) {
@@ -109,25 +115,12 @@ impl Checker<'_> {
             let message = format!("this is already `{}`", first.text);
             self.report(Diagnostic::new(rules::INVALID_MODIFIER, second.loc, message).compiler_code("E31202"));
         }
-        let is_function = matches!(decl.kind, DeclKind::Function(_));
+        if let Some(site) = self.site_of(def) {
+            self.placement(&decl.modifiers, site);
+        }
         let is_requirement = model.parent(def).is_some_and(|parent| model.is_interface(parent));
         for attribute in &decl.modifiers.attributes {
             let (code, message) = match attribute.name.text.as_str() {
-                "numthreads" | "shader" | "mutating" | "earlydepthstencil" | "WaveSize" | "maxvertexcount"
-                    if !is_function && !matches!(decl.kind, DeclKind::Property { .. }) =>
-                {
-                    self.misplaced(attribute);
-                    continue;
-                }
-                "vk_offset" | "vk_binding"
-                    if is_function
-                        || matches!(decl.kind, DeclKind::Aggregate { .. })
-                            && !decl.name.text.is_empty()
-                            && attribute.name.text == "vk_offset" =>
-                {
-                    self.misplaced(attribute);
-                    continue;
-                }
                 "TreatAsDifferentiable" if is_requirement => {
                     ("E30313", "a requirement has no body to treat as differentiable: write `[Differentiable]`")
                 }
@@ -145,13 +138,6 @@ impl Checker<'_> {
 
     pub(in super::super) fn local_modifiers(&mut self, decl: &Decl) {
         self.attribute_arguments(&decl.modifiers.attributes);
-        if let Some(keyword) = decl.modifiers.keyword("groupshared").filter(|_| !decl.modifiers.has("static")) {
-            self.error(
-                rules::INVALID_MODIFIER,
-                "E31201",
-                keyword.loc,
-                "`groupshared` memory is declared outside functions, or as `static`",
-            );
-        }
+        self.placement(&decl.modifiers, Site::Local);
     }
 }

@@ -74,7 +74,9 @@ impl Checker<'_> {
                 name.loc,
                 format!("`{}` needs a type or a value", name.text),
             );
-        } else if ty.is_void() && variable.ty.is_some() {
+        } else if variable.ty.is_some()
+            && (ty.is_void() || matches!(ty.kind(), Kind::Array(element, _) if element.is_void()))
+        {
             self.error(rules::UNUSABLE_TYPE, "E30009", name.loc, format!("`{}` cannot be `void`", name.text));
         } else if has("static") && has("const") && variable.value.is_none() && !has("extern") && !is_specialized(decl) {
             if ty.def().is_none() && !ty.is_silent() && !self.is_in_template {
