@@ -106,7 +106,7 @@ impl Bindings {
                     && self.accept_scalar(*element, texture.sampled)
             }
             (Pattern::Pointer(space, store), Type::Pointer(pointer)) => {
-                space.is_none_or(|space| space == pointer.space) && self.accept(store, &pointer.store)
+                space.is_none_or(|space| space.may_be(pointer.space)) && self.accept(store, &pointer.store)
             }
             (Pattern::Atomic, Type::Atomic(scalar)) => self.accept_scalar(Element::Variable, *scalar),
             (Pattern::RuntimeArray, Type::Array(array)) => matches!(array.count, Count::Runtime | Count::Unknown),

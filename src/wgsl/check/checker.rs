@@ -7,10 +7,11 @@ use super::effects::Effects;
 use super::facts::Facts;
 use super::locals::Locals;
 use crate::db::{Db, Diagnostic, Piece, Span};
-use crate::diagnostic::shared::LIMIT_EXCEEDED;
+use crate::diagnostic::shared::{LIMIT_EXCEEDED, UNDEFINED_NAME};
 use crate::diagnostic::{Rule, Severity};
 use crate::wgsl::consts::{Evaluated, Fault};
 use crate::wgsl::module::{Scope, condition_of};
+use crate::wgsl::rules::UNKNOWN_MEMBER;
 use crate::wgsl::syntax::ast::{Condition, ExprId, Tree};
 use crate::wgsl::syntax::declaration;
 
@@ -26,6 +27,8 @@ pub(super) struct Checker<'db> {
     pub under: Condition,
     /// How many statements and operands around this point exist only under some flags.
     pub undecided: u32,
+    /// The statement at hand exists only under some flags, and names a declaration that does too.
+    pub joins_variants: bool,
     /// This is the right side of a `&&` or `||` that its left side decides, so it is typed but never evaluated.
     pub is_skipped: bool,
     /// The `@diagnostic` attributes in force, innermost last.
@@ -54,6 +57,7 @@ impl<'db> Checker<'db> {
             is_in_body,
             under: condition_of(db, item).clone(),
             undecided: 0,
+            joins_variants: false,
             is_skipped: false,
             filters: Vec::new(),
             locals: Locals::default(),
@@ -79,7 +83,14 @@ impl<'db> Checker<'db> {
         Diagnostic::new(rule, self.span(range), message)
     }
 
-    pub(super) fn report(&mut self, diagnostic: Diagnostic) {
+    /// Two pieces of conditional code that disagree may belong to a variant that nobody builds, so that is a warning.
+    /// A misspelt name is wrong in every variant.
+    pub(super) fn report(&mut self, mut diagnostic: Diagnostic) {
+        let is_spelling = [UNDEFINED_NAME, UNKNOWN_MEMBER].contains(&diagnostic.rule);
+        if self.joins_variants && !self.under.is_always() && diagnostic.severity == Severity::Error && !is_spelling {
+            diagnostic.severity = Severity::Warning;
+            diagnostic.message += &format!(" (where `{}` holds)", self.under);
+        }
         self.diagnostics.push(diagnostic);
     }
 

@@ -68,11 +68,14 @@ impl Meaning {
     pub(super) fn shared_with(self, other: &Self) -> Self {
         match (&self, other) {
             _ if self == *other => self,
-            (Self::Const(ty, _), Self::Const(its, _)) if ty == its => Self::Const(ty.clone(), None),
-            (Self::Variable(one), Self::Variable(two))
-                if (&one.ty, one.space, one.access) == (&two.ty, two.space, two.access) =>
-            {
-                self
+            (Self::Type(one), Self::Type(two)) => Self::Type(one.shared_with(two)),
+            (Self::Const(one, _), Self::Const(two, _)) => Self::Const(one.shared_with(two), None),
+            (Self::Variable(one), Self::Variable(two)) => {
+                // With two access modes, a pointer to it fits no one pointer type.
+                let space =
+                    if one.access == two.access { one.space.shared_with(two.space) } else { AddressSpace::Unknown };
+                let access = if one.access.allows(two.access) { one.access } else { two.access };
+                Self::Variable(Global { ty: one.ty.shared_with(&two.ty), space, access, group: None, binding: None })
             }
             _ => Self::Unknown,
         }

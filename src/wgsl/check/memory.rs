@@ -14,7 +14,7 @@ use crate::binding::Binding;
 use crate::db::{Db, File, Piece, Span};
 use crate::language::{Resource, StructInfo};
 use crate::layout::{self, Field, Layout, LayoutError, MatrixOrder, Rules, ScalarKind, Shape, StructShape};
-use crate::wgsl::module::{Resolution, Scope, is_composed, items};
+use crate::wgsl::module::{Resolution, Scope, condition_of, is_composed, items};
 use crate::wgsl::syntax::Kind;
 use crate::wgsl::syntax::ast::Condition;
 use crate::wgsl::types::{AddressSpace, Count, Member, Scalar, Struct, Type};
@@ -62,10 +62,10 @@ fn info(db: &dyn Db, it: &Struct, rules: Rules, file: File) -> Option<StructInfo
         member_spans: it.members.iter().filter_map(member_span).collect(),
         rules,
         holder: holders(db, file).get(&piece).and_then(|&variable| holder_phrase(db, variable, global(db, variable)?)),
-        layout: if rules == Rules::Wgsl {
-            wgsl_layout(db, piece).clone()
-        } else {
-            layout::lay_out(shape(db, piece), rules)
+        layout: match rules {
+            _ if it.has_variants() => layout::lay_out(&depending_on(condition_of(db, piece).flags()), rules),
+            Rules::Wgsl => wgsl_layout(db, piece).clone(),
+            _ => layout::lay_out(shape(db, piece), rules),
         },
     })
 }
@@ -107,18 +107,24 @@ fn wgsl_layout(db: &dyn Db, piece: Piece) -> Result<Arc<Layout>, LayoutError> {
 #[salsa::tracked]
 fn shape(db: &dyn Db, piece: Piece) -> Shape {
     let Meaning::Type(Type::Struct(it)) = meaning(db, piece) else { return Shape::Unknown("it has an error".into()) };
-    let mut flags: Vec<SmolStr> = it.members.iter().flat_map(|member| member.condition.flags()).collect();
-    flags.sort();
-    flags.dedup();
-    match &flags[..] {
+    match it.members.iter().flat_map(|member| member.condition.flags()).collect::<Vec<_>>() {
         _ if it.is_broken => Shape::Unknown(format_smolstr!("`{}` has an error", it.name)),
-        [] => Shape::Struct(StructShape::new(
+        flags if flags.is_empty() => Shape::Struct(StructShape::new(
             it.name.clone(),
             it.members.iter().map(|member| field(db, member)).collect(),
         )),
-        [flag] => Shape::Unknown(format_smolstr!("it depends on the flag `{flag}`")),
-        _ => Shape::Unknown(format_smolstr!("it depends on the flags `{}`", flags.join("`, `"))),
+        flags => depending_on(flags),
     }
+}
+
+fn depending_on(mut flags: Vec<SmolStr>) -> Shape {
+    flags.sort();
+    flags.dedup();
+    Shape::Unknown(match &flags[..] {
+        [] => "it is declared more than once".into(),
+        [flag] => format_smolstr!("it depends on the flag `{flag}`"),
+        _ => format_smolstr!("it depends on the flags `{}`", flags.join("`, `")),
+    })
 }
 
 fn field(db: &dyn Db, member: &Member) -> Field {
@@ -153,6 +159,9 @@ fn shape_of(db: &dyn Db, ty: &Type, member: &str) -> Shape {
             length: array.count.fixed().map(u64::from),
         },
         Type::Array(_) => Shape::Unknown(format_smolstr!("the length of `{member}` is not known")),
+        Type::Struct(ref it) if let Some(piece) = it.piece().filter(|_| it.has_variants()) => {
+            depending_on(condition_of(db, piece).flags())
+        }
         Type::Struct(ref it) if let Some(piece) = it.piece() => shape(db, piece).clone(),
         _ => Shape::Unknown(format_smolstr!("the type of `{member}` is not known")),
     }

@@ -8,7 +8,7 @@ use super::{name_span, one_of};
 use crate::db::Piece;
 use crate::wgsl::builtins::{Extension, Function};
 use crate::wgsl::consts::Value;
-use crate::wgsl::module::Resolution;
+use crate::wgsl::module::{Resolution, condition_of};
 use crate::wgsl::rules::*;
 use crate::wgsl::syntax::ast::{DeclarationKind, ExprId, ExprKind, Path};
 use crate::wgsl::syntax::declaration;
@@ -162,6 +162,7 @@ impl<'db> Checker<'db> {
             let message = format!("the function {} cannot be used outside a body", self.quoted(id).unwrap_or_default());
             return self.fail(INVALID_CALL, self.range(id), message);
         }
+        self.joins_variants |= !self.under.is_always() && !condition_of(db, first).is_always();
         let own = meaning(db, first);
         let only = (items.len() == 1).then_some(first);
         let shared =
@@ -179,7 +180,10 @@ impl<'db> Checker<'db> {
             }
             (Meaning::Variable(global), _) => {
                 only.into_iter().for_each(|variable| self.note_variable(variable, self.range(id)));
-                self.effects.set_role(id, Role::Global { is_mutable: global.access != Access::Read });
+                self.effects.set_role(
+                    id,
+                    Role::Global { is_mutable: global.access != Access::Read && global.space != AddressSpace::Unknown },
+                );
                 let view = View::new(global.space, global.access);
                 Named::Value(Operand::reference(global.ty.clone(), view, only.map(Root::Global)))
             }

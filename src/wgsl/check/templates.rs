@@ -167,7 +167,9 @@ impl Checker<'_> {
         if !ty.is_plain() && !matches!(ty, Type::Buffer(_) | Type::RayQuery) {
             return self.fail(INVALID_TYPE, self.range(store), format!("there are no pointers to `{ty}`"));
         }
-        self.check_pointee(space, access, &ty, self.range(store)).then(|| Type::pointer(space, ty, access))
+        self.check_pointee(space, access, &ty, self.range(store)).then_some(())?;
+        self.check_layout(space, &ty, self.range(store), None);
+        Some(Type::pointer(space, ty, access))
     }
 
     /// The access mode of a variable or pointer in `space`.

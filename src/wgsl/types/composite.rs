@@ -146,6 +146,8 @@ impl Array {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Origin {
     Declared(Piece),
+    /// Flags choose among several declarations, of which this is the first.
+    Variants(Piece),
     Frexp,
     Modf,
     /// Any other struct that a built-in function takes or returns.
@@ -170,7 +172,8 @@ pub(crate) struct Io {
 pub(crate) struct Member {
     pub name: SmolStr,
     pub ty: Type,
-    /// Its place among the members as written, some of which flags may have removed.
+    /// Its place among the members as written, some of which flags may have removed. Past the end if only a
+    /// later variant of its struct has it.
     pub index: u32,
     /// The flags that it depends on, of those that are not set.
     pub condition: Condition,
@@ -236,7 +239,7 @@ impl Struct {
     }
 
     pub(crate) fn piece(&self) -> Option<Piece> {
-        if let Origin::Declared(piece) = self.origin { Some(piece) } else { None }
+        if let Origin::Declared(piece) | Origin::Variants(piece) = self.origin { Some(piece) } else { None }
     }
 
     /// Whether the same members exist whatever the flags, and all were read.

@@ -1,6 +1,6 @@
 //! Automatic conversions.
 
-use super::{Count, Origin, Scalar, Type};
+use super::{AddressSpace, Count, Origin, Scalar, Type};
 
 impl Type {
     /// The same shape over another scalar.
@@ -42,8 +42,10 @@ impl Type {
             (Self::Struct(from), Self::Struct(to)) if self.is_abstract() => {
                 from.origin == to.origin && from.members[0].ty.converts_to(&to.members[0].ty)
             }
+            (Self::Struct(from), Self::Struct(to)) if from.has_variants() || to.has_variants() => from.name == to.name,
             (Self::Pointer(from), Self::Pointer(to)) => {
-                (from.space, from.access) == (to.space, to.access) && from.store.converts_to(&to.store)
+                let is_open = from.space == AddressSpace::Unknown || to.space == AddressSpace::Unknown;
+                (is_open || (from.space, from.access) == (to.space, to.access)) && from.store.converts_to(&to.store)
             }
             (Self::Buffer(from), Self::Buffer(to)) => from.may_equal(to),
             _ => self == target,

@@ -14,6 +14,8 @@ pub(crate) enum AddressSpace {
     PushConstant,
     /// Textures and samplers. It cannot be written in source.
     Handle,
+    /// Flags choose among several.
+    Unknown,
 }
 
 impl AddressSpace {
@@ -37,6 +39,7 @@ impl AddressSpace {
             Self::Immediate => "immediate",
             Self::PushConstant => "push_constant",
             Self::Handle => "handle",
+            Self::Unknown => "…",
         }
     }
 

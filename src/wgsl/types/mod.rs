@@ -7,6 +7,7 @@ mod memory;
 mod predeclared;
 mod scalar;
 mod texture;
+mod variants;
 
 use std::sync::Arc;
 

@@ -11,7 +11,7 @@ use crate::db::{Diagnostic, Span};
 use crate::diagnostic::Rule;
 use crate::wgsl::builtins::{BuiltinValue, Direction, Stage};
 use crate::wgsl::rules::*;
-use crate::wgsl::syntax::ast::{Condition, Field, Function};
+use crate::wgsl::syntax::ast::{Condition, Field, Function, Name};
 use crate::wgsl::types::{Io, Member, Struct, Type};
 
 /// One input or output: a parameter, a result, or a member of either.
@@ -78,7 +78,7 @@ enum Slot {
 struct Side<'a> {
     stage: Stage,
     direction: Direction,
-    entry_point: &'a str,
+    entry_point: &'a Name,
     /// Of each parameter, or of the result: all of it, and the name or type before which an attribute can go.
     places: Vec<(TextRange, TextRange)>,
 }
@@ -93,7 +93,7 @@ impl Checker<'_> {
     ) {
         let (tree, name) = (self.tree, &self.tree[function.name]);
         let places = fields.iter().map(|field| (field.range, tree[field.name].range)).collect();
-        let side = |direction, places| Side { stage, direction, entry_point: &name.text, places };
+        let side = |direction, places| Side { stage, direction, entry_point: name, places };
         self.check_side(&side(Direction::Input, places), &ports(signature, Direction::Input));
 
         let with_attributes =
@@ -125,17 +125,22 @@ impl Checker<'_> {
             if let Some(first) =
                 seen.insert(slot, port).filter(|it| !is_reported(it) && surely_meet(&it.condition, &port.condition))
             {
-                let location = || format!("@location({})", port.io.location.flatten().unwrap_or(0));
-                let attribute =
-                    port.io.builtin.map_or_else(location, |builtin| format!("@builtin({})", builtin.name()));
-                self.report(self.at_port(
-                    DUPLICATE_STAGE_IO,
-                    side,
-                    port,
-                    format!("{} has `{attribute}` already", first.subject()),
-                ));
+                self.report(self.repetition(side, first, port));
             }
         }
+    }
+
+    fn repetition(&self, side: &Side<'_>, first: &Port<'_>, second: &Port<'_>) -> Diagnostic {
+        let Some(builtin) = second.io.builtin else {
+            let message =
+                format!("{} has `@location({})` already", first.subject(), second.io.location.flatten().unwrap_or(0));
+            return self.at_port(DUPLICATE_STAGE_IO, side, second, message);
+        };
+        let message =
+            format!("`{}` has `@builtin({})` twice as an {}", side.entry_point.text, builtin.name(), side.direction);
+        let place = |port| self.at_port(DUPLICATE_STAGE_IO, side, port, String::new()).place;
+        let diagnostic = self.diagnostic(DUPLICATE_STAGE_IO, side.entry_point.range, message);
+        diagnostic.related(place(first), "this is the first").related(place(second), "this is the second")
     }
 
     fn check_flat(&mut self, side: &Side<'_>, port: &Port<'_>) {
@@ -163,8 +168,12 @@ impl Checker<'_> {
     fn at_port(&self, rule: &'static Rule, side: &Side<'_>, port: &Port<'_>, message: String) -> Diagnostic {
         let diagnostic = self.diagnostic(rule, side.places[port.index].0, message);
         let Some((it, member)) = port.member else { return diagnostic };
-        let mut diagnostic =
-            self.blame_member(diagnostic, it, member, format!("it is an {} of `{}`", side.direction, side.entry_point));
+        let mut diagnostic = self.blame_member(
+            diagnostic,
+            it,
+            member,
+            format!("it is an {} of `{}`", side.direction, side.entry_point.text),
+        );
         // The fault lies in the member's attributes as often as in its name.
         if let Some((_, _, field)) =
             member_syntax(self.db, it, member).filter(|(piece, ..)| *piece == diagnostic.place.piece)

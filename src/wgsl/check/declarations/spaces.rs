@@ -48,10 +48,12 @@ impl Checker<'_> {
         use AddressSpace::*;
         let traits = ty.traits();
         let is_per_invocation = matches!(space, Function | Private);
+        if traits.has_atomic && space == Storage && access != Access::ReadWrite {
+            let message = format!("`{ty}` holds an atomic, which needs `read_write` access");
+            self.report_for_browsers(self.diagnostic(INVALID_STORE_TYPE, range, message));
+        }
         let objection = if traits.has_bool && space.is_host_shared() {
             "`bool` has no layout that the host can share; use `u32`"
-        } else if traits.has_atomic && space == Storage && access != Access::ReadWrite {
-            "an atomic needs `read_write` access"
         } else if traits.has_atomic && !matches!(space, Storage | Workgroup) {
             "an atomic must be in `storage` or `workgroup`"
         } else if traits.has_override_count && space != Workgroup {

@@ -48,7 +48,7 @@ impl Checker<'_> {
                 Some(stride) if stride % BOUNDARY != 0 => self.report_stride(array, stride, owner, holder),
                 _ => self.uniform_type(&array.element, owner, holder),
             },
-            Type::Struct(it) if it.piece().is_some_and(|piece| holder.visited.insert(piece)) => {
+            Type::Struct(it) if !it.has_variants() && it.piece().is_some_and(|piece| holder.visited.insert(piece)) => {
                 let reported = self.diagnostics.len();
                 it.members.iter().for_each(|member| self.uniform_type(&member.ty, Some((it, member)), holder));
                 // Mending a member's type moves the members, so their offsets are judged only once all types pass.

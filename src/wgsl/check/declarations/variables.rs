@@ -223,7 +223,7 @@ impl Checker<'_> {
         let missing = match (attributes.get("group"), attributes.get("binding")) {
             (Some(given), _) | (_, Some(given)) if !space.is_resource() => {
                 let message = format!("a `{space}` variable is not bound, so it takes no `@{}`", given.name);
-                return self.error(MISPLACED_ATTRIBUTE, given.range, message);
+                return self.error(MISPLACED_ATTRIBUTE, given.range.cover(name.range), message);
             }
             _ if !space.is_resource() || attributes.is_broken => return,
             (Some(_), Some(_)) => return,

@@ -85,9 +85,8 @@ impl Checker<'_> {
         };
         let mut ty = first.ty.clone();
         if !first.condition.is_always() {
-            let mut present = named().filter(|(_, member)| member.condition.is_compatible_with(&self.under));
-            ty = present.next()?.1.ty.clone();
-            present.all(|(_, member)| member.ty == ty).then_some(())?;
+            let present = named().filter(|(_, member)| member.condition.is_compatible_with(&self.under));
+            ty = present.map(|(_, member)| member.ty.clone()).reduce(|one, other| one.shared_with(&other))?;
         }
         let value = base.value.as_ref().and_then(|value| value.part(index, &ty));
         Some(Operand { ty, phase: base.phase, value, view: base.view, root: base.root })

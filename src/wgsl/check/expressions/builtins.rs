@@ -132,7 +132,14 @@ impl Checker<'_> {
             (Some((width, from)), Some((its_width, to)))
                 if u32::from(width) * from.bits() == u32::from(its_width) * to.bits() =>
             {
-                argument.value.and_then(|value| self.evaluated(consts::bitcast(&value, from, to), site.range))
+                match argument.value.map(|value| consts::bitcast(&value, from, to)).transpose() {
+                    // naga leaves a `bitcast` to the GPU, so it is how native shaders write an infinity.
+                    Err(fault) if self.environment.is_naga => {
+                        self.report_for_browsers(self.diagnostic(fault.rule, site.range, fault.message));
+                        None
+                    }
+                    result => self.evaluated(result, site.range).flatten(),
+                }
             }
             _ => {
                 let message =

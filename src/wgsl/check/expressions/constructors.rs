@@ -60,7 +60,7 @@ impl Checker<'_> {
         if ty.is_unknown() || !ty.is_constructible() {
             return self.refuse_construction(&ty, &site);
         }
-        let phase = latest(&site.arguments);
+        let (phase, range) = (latest(&site.arguments), site.range);
         let value = match &ty {
             _ if site.ids.is_empty() => Some(Value::zero(&ty)),
             _ if site.is_open || !self.is_within(site.ids.len() as u64, MAX_ARGUMENTS, "arguments", site.range) => None,
@@ -74,6 +74,10 @@ impl Checker<'_> {
             _ if site.has_unknown() || matches!(ty, Type::Struct(_)) => None,
             _ => self.numbers(&ty, site),
         };
+        let scalars = if matches!(value, Some(Value::Parts(_))) { ty.traits().scalars } else { 0 };
+        if !self.is_within(scalars, MAX_CONSTANT_SCALARS, "constant numbers", range) {
+            return Operand::default();
+        }
         Operand::new(ty, phase, value)
     }
 
@@ -95,8 +99,7 @@ impl Checker<'_> {
             self.convert(argument, target, id, || format!("{quote}{name}{quote} of `{ty}` is")).value
         };
         let values: Vec<_> = site.arguments.into_iter().zip(site.ids).enumerate().map(convert).collect();
-        let value = values.into_iter().collect::<Option<Value>>()?;
-        self.is_within(ty.traits().scalars, MAX_CONSTANT_SCALARS, "constant numbers", site.range).then_some(value)
+        values.into_iter().collect()
     }
 
     /// A scalar, vector or matrix.

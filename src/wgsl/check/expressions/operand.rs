@@ -78,15 +78,12 @@ impl Operand {
 
     /// What holds whichever of two variants is in force.
     pub(in super::super) fn shared_with(self, other: &Self) -> Self {
-        if self.ty != other.ty {
-            return Self::default();
-        }
         Self {
             phase: self.phase.min(other.phase),
             value: self.value.filter(|value| other.value.as_ref() == Some(value)),
             view: self.view.or(other.view),
             root: None,
-            ty: self.ty,
+            ty: self.ty.shared_with(&other.ty),
         }
     }
 }

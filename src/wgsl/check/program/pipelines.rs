@@ -1,9 +1,12 @@
 //! Whether a vertex shader's outputs suit the fragment shader that it feeds.
 
+use std::path::PathBuf;
+
 use super::super::declarations::{Port, member_syntax, ports};
 use super::super::meaning::{Signature, signature};
 use super::super::{name_of, name_span};
-use crate::db::{Db, Diagnostic, File, Piece, Span};
+use crate::config::{Family, Pipeline};
+use crate::db::{Db, Diagnostic, File, Piece, Span, normalize};
 use crate::diagnostic::shared::STAGE_MISMATCH;
 use crate::wgsl::builtins::{Direction, Interpolation, Stage};
 use crate::wgsl::module::items;
@@ -16,11 +19,22 @@ struct EntryPoint<'db> {
     signature: &'db Signature,
 }
 
-/// The warnings for this file's fragment shaders.
+/// For the configured pipelines that end in this file, or else for its only vertex and only fragment shader.
 #[salsa::tracked(returns(deref))]
 pub(super) fn mismatches(db: &dyn Db, file: File) -> Vec<Diagnostic> {
-    let pair = only(db, file, Stage::Vertex, None).zip(only(db, file, Stage::Fragment, None));
-    pair.into_iter().flat_map(|(vertex, fragment)| compare(db, vertex, fragment)).collect()
+    let settings = file.settings(db);
+    let end = |text, stage| {
+        let (path, name) = Pipeline::split(text);
+        (normalize(&settings.root.join(path)), stage, name)
+    };
+    let find = |(path, stage, name): (PathBuf, _, _)| only(db, db.file(&path, Family::Wgsl), stage, name);
+    let ends = settings.pipelines.iter().map(|it| (end(&it.vertex, Stage::Vertex), end(&it.fragment, Stage::Fragment)));
+    let fed_here = ends.filter(|(_, (path, ..))| path == file.path(db));
+    let mut pairs: Vec<_> = fed_here.map(|(vertex, fragment)| find(vertex).zip(find(fragment))).collect();
+    if pairs.is_empty() {
+        pairs.push(only(db, file, Stage::Vertex, None).zip(only(db, file, Stage::Fragment, None)));
+    }
+    pairs.into_iter().flatten().flat_map(|(vertex, fragment)| compare(db, vertex, fragment)).collect()
 }
 
 /// A file's one entry point of this stage, or its one of this name.

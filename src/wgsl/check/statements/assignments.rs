@@ -67,7 +67,12 @@ impl Checker<'_> {
             self.note_access(operand.root, accesses);
             return operand;
         };
-        self.report(diagnostic);
+        match operand.ty {
+            Type::Atomic(_) if operand.view.is_some_and(|view| view.access != Access::Read) => {
+                self.report_for_browsers(diagnostic)
+            }
+            _ => self.report(diagnostic),
+        }
         Operand::default()
     }
 

@@ -75,6 +75,7 @@ impl<'db> Checker<'db> {
     fn statement(&mut self, id: StmtId, flow: &mut Flow<'db>) -> Behaviour {
         use StmtKind::*;
         let statement = &self.tree[id];
+        self.joins_variants = false;
         let takes_attributes =
             matches!(statement.kind, If { .. } | Switch { .. } | Loop { .. } | For { .. } | While { .. } | Error(_));
         let behaviour = self.when(&statement.condition, |this, open| {

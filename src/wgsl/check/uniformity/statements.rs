@@ -24,6 +24,9 @@ struct Loop<'a> {
     body: &'a Block,
     continuing: Option<&'a Block>,
     update: Option<StmtId>,
+    /// The values at the end of the body reach the next iteration, though control does not. Tint takes it so, unlike
+    /// the specification, for a plain `loop` that ends in a jump.
+    carries_end: bool,
 }
 
 impl Walk<'_> {
@@ -107,15 +110,29 @@ impl Walk<'_> {
             StmtKind::If { branches, ref otherwise } => return self.branches(&tree[branches], otherwise.as_ref()),
             StmtKind::Switch { selector, cases, .. } => return self.switch(selector, &tree[cases]),
             StmtKind::Loop { ref body, ref continuing } => {
-                return self.repeat(&Loop { test: None, body, continuing: continuing.as_ref(), update: None });
+                let is_jump = |&id: &StmtId| matches!(tree[id].kind, StmtKind::Break | StmtKind::Return(_));
+                let carries_end = continuing.is_none() && tree[body.statements].last().is_some_and(is_jump);
+                return self.repeat(&Loop {
+                    test: None,
+                    body,
+                    continuing: continuing.as_ref(),
+                    update: None,
+                    carries_end,
+                });
             }
             StmtKind::While { test, ref body } => {
-                return self.repeat(&Loop { test: Some(test), body, continuing: None, update: None });
+                return self.repeat(&Loop {
+                    test: Some(test),
+                    body,
+                    continuing: None,
+                    update: None,
+                    carries_end: false,
+                });
             }
             StmtKind::For { initializer, test, update, ref body } => {
                 let count = self.variables.len();
                 initializer.into_iter().for_each(|initializer| _ = self.statement(initializer));
-                let behaviour = self.repeat(&Loop { test, body, continuing: None, update });
+                let behaviour = self.repeat(&Loop { test, body, continuing: None, update, carries_end: false });
                 self.variables.truncate(count);
                 return behaviour;
             }
@@ -243,7 +260,7 @@ impl Walk<'_> {
         let mut continuing = Behaviour::NEXT;
         if body.has(Behaviour::NEXT | Behaviour::CONTINUE) {
             let count = self.variables.len();
-            if body.has(Behaviour::NEXT) {
+            if body.has(Behaviour::NEXT) || it.carries_end {
                 self.jump(Behaviour::CONTINUE);
             }
             let continues = self.targets.last_mut().and_then(|target| target.continues.take());
