@@ -1,6 +1,8 @@
 //! The queries. A keystroke in a function runs [`function`] and [`summary`] for that one body, and [`linkage`] only
 //! if the function now defines, calls or reaches something else.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::assembly::{Assembled, Misreading, Numbers, assemble, line_break, stated_version};
@@ -22,6 +24,7 @@ pub struct Skeleton {
     pub line_break: String,
 }
 
+#[derive(Default)]
 pub struct Function {
     pub checked: CheckedFunction,
     pub numbers: Numbers,
@@ -52,16 +55,16 @@ pub fn skeleton(db: &dyn Db, file: File) -> Skeleton {
 }
 
 #[salsa::tracked(no_eq)]
-pub fn function(db: &dyn Db, body: Piece) -> Function {
+pub fn function(db: &dyn Db, body: Piece) -> Arc<Function> {
     let skeleton = skeleton(db, body.file(db));
     let Some(&(number, header)) = skeleton.bodies.get(&body) else {
         // Salsa may still ask about a body that has left the text.
-        return Function { checked: CheckedFunction::default(), numbers: Numbers::default(), errors: Vec::new() };
+        return Arc::default();
     };
     let outer = (&skeleton.checked.globals.part, &skeleton.numbers);
     let Assembled { part, numbers, errors, .. } =
         assemble(body.green(db), Part { number, header, ..Part::default() }, Some(outer));
-    Function { checked: CheckedFunction::new(&skeleton.checked, part), numbers, errors }
+    Arc::new(Function { checked: CheckedFunction::new(&skeleton.checked, part), numbers, errors })
 }
 
 #[salsa::tracked]

@@ -109,9 +109,14 @@ fn nearest_id(view: &View<'_>, user: Instruction<'_>, operand: usize) -> Option<
     let letters = |name: &str| name.bytes().fold(0_u64, |set, byte| set | 1 << (byte.to_ascii_lowercase() % 64));
     let (own, tolerance) = (letters(name), (name.len() / 3).clamp(1, 3));
     let is_close = |other: &&str| {
-        other.len().abs_diff(name.len()) <= tolerance && (own & !letters(other)).count_ones() as usize <= tolerance
+        other.len().abs_diff(name.len()) <= tolerance && {
+            let theirs = letters(other);
+            (own & !theirs).count_ones().max((theirs & !own).count_ones()) as usize <= tolerance
+        }
     };
-    let others = view.in_scope(user.place().part).filter(|&other| other.place() != user.place());
-    let names = others.filter_map(|other| Some(view.module.written_name(other.result())?.as_str()));
-    nearest(name, names.filter(is_close)).map(|name| format!("%{name}"))
+    let part = user.place().part;
+    let names = [part, 0].into_iter().filter_map(|part| view.module.part(part)).flat_map(|part| &part.names);
+    let is_defined =
+        |other: &&str| view.resolve(part, other).is_some_and(|definition| definition.place() != user.place());
+    nearest(name, names.map(|it| it.as_str()).filter(is_close).filter(is_defined)).map(|name| format!("%{name}"))
 }

@@ -1,5 +1,7 @@
 //! A whole file, as the diagnostics and the editor see it. None of this is for queries.
 
+use std::sync::Arc;
+
 use super::analysis::{self, Binary, Function, Skeleton};
 use super::module::{Id, Instruction, Module, Place};
 use super::validate::Program;
@@ -16,7 +18,7 @@ pub struct View<'v> {
 
 #[derive(Clone, Copy)]
 pub enum Form<'v> {
-    Text { skeleton: &'v Skeleton, bodies: &'v [Piece], functions: &'v [&'v Function] },
+    Text { skeleton: &'v Skeleton, bodies: &'v [Piece], functions: &'v [Arc<Function>] },
     Binary(&'v Binary),
 }
 
@@ -37,8 +39,7 @@ pub fn with_view<R>(db: &dyn Db, file: File, read: impl FnOnce(&View<'_>) -> R) 
         return Ok(show(program, Form::Binary(binary)));
     }
     let (skeleton, bodies) = (analysis::skeleton(db, file), file.root(db).children(db));
-    par_map(db, bodies, |db, &body| _ = analysis::function(db, body));
-    let functions: Vec<_> = bodies.iter().map(|&body| analysis::function(db, body)).collect();
+    let functions = par_map(db, bodies, |db, &body| analysis::function(db, body).clone());
     let checked = functions.iter().map(|function| &function.checked).collect();
     let program = Program { globals: &skeleton.checked, functions: checked, linkage: analysis::linkage(db, file) };
     Ok(show(program, Form::Text { skeleton, bodies, functions: &functions }))
@@ -77,9 +78,8 @@ impl<'v> View<'v> {
 
     /// What `%name` means in a part.
     pub fn resolve(&self, part: u32, name: &str) -> Option<Instruction<'v>> {
-        let (Form::Text { skeleton, functions, .. }, Some(name)) = (self.form, name.strip_prefix('%')) else {
-            return None;
-        };
+        let Form::Text { skeleton, functions, .. } = self.form else { return None };
+        let name = name.strip_prefix('%').unwrap_or(name);
         let shared = skeleton.numbers.get(name).map(|&word| Id { word, part: 0 });
         let private = || Some(Id { word: *functions.get((part as usize).checked_sub(1)?)?.numbers.get(name)?, part });
         self.module.declaration(shared.or_else(private)?)

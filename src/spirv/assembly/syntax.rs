@@ -8,6 +8,7 @@ use rowan::{GreenNode, GreenNodeBuilder, GreenNodeData, SyntaxKind, TextRange, T
 use smallvec::SmallVec;
 
 use crate::spirv::grammar::{Entry, Kind};
+use crate::syntax::children_at;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u16)]
@@ -29,6 +30,8 @@ pub enum Syntax {
     Word,
     Root,
     Instruction,
+    /// The instructions before, between or after functions. They would make the root slow to patch.
+    Globals,
     /// An `OpFunction`, its `Body`, and the trivia after that.
     Function,
     /// What follows an `OpFunction`, up to and with its `OpFunctionEnd`.
@@ -57,6 +60,7 @@ impl From<SyntaxKind> for Syntax {
             Word,
             Root,
             Instruction,
+            Globals,
             Function,
             Body,
         ][kind.0 as usize]
@@ -175,7 +179,12 @@ pub fn parse(text: &str) -> GreenNode {
     builder.start_node(Syntax::Root.into());
     while let Some(run) = runs.next() {
         if run.opcode != "OpFunction" {
+            builder.start_node(Syntax::Globals.into());
             add_instruction(&mut builder, &run);
+            while let Some(run) = runs.next_if(|run| run.opcode != "OpFunction") {
+                add_instruction(&mut builder, &run);
+            }
+            builder.finish_node();
             continue;
         }
         builder.start_node(Syntax::Function.into());
@@ -252,13 +261,16 @@ pub struct Statement<'t> {
     pub has_body: bool,
 }
 
-pub fn statements(parent: &GreenNodeData) -> impl Iterator<Item = Statement<'_>> {
-    let mut end = TextSize::new(0);
-    parent.children().filter_map(move |child| {
-        let offset = end;
-        end += child.text_len();
-        let node = child.into_node()?;
-        let has_body = Syntax::from(node.kind()) == Syntax::Function;
-        Some(Statement { node: if has_body { node.children().next()?.into_node()? } else { node }, offset, has_body })
+pub fn statements(piece: &GreenNodeData) -> impl Iterator<Item = Statement<'_>> {
+    let nodes = |parent, start| {
+        children_at(parent, start).filter_map(|(child, range)| Some((child.into_node()?, range.start())))
+    };
+    let groups = match Syntax::from(piece.kind()) {
+        Syntax::Body => vec![(piece, TextSize::new(0))],
+        _ => nodes(piece, TextSize::new(0)).collect(),
+    };
+    groups.into_iter().flat_map(move |(group, start)| {
+        let has_body = Syntax::from(group.kind()) == Syntax::Function;
+        nodes(group, start).map(move |(node, offset)| Statement { node, offset, has_body })
     })
 }

@@ -8,6 +8,9 @@ use crate::spirv::grammar::{
     MemoryModel, Op, Version,
 };
 
+/// A mode comes at most once for each type of float. Repeats past this would only slow every look-up.
+const MOST_MODES_OF_A_KIND: usize = 16;
+
 #[derive(Debug)]
 pub struct Globals {
     pub part: Part,
@@ -116,7 +119,13 @@ impl Index {
                     interface: (first + 3..=last).map(|operand| instruction.id(operand)).collect(),
                 });
             }
-            Op::ExecutionMode | Op::ExecutionModeId => self.modes.entry(instruction.id(0)).or_default().push(at),
+            Op::ExecutionMode | Op::ExecutionModeId => {
+                let modes = self.modes.entry(instruction.id(0)).or_default();
+                let is_alike = |other: &&u32| instruction.module.global(**other).word(1) == instruction.word(1);
+                if modes.iter().filter(is_alike).count() < MOST_MODES_OF_A_KIND {
+                    modes.push(at);
+                }
+            }
             Op::Name => _ = self.names.entry((instruction.id(0), None)).or_insert(at),
             Op::MemberName => _ = self.names.entry((instruction.id(0), Some(instruction.word(1)))).or_insert(at),
             Op::TypeForwardPointer => _ = self.forward_pointers.entry(instruction.id(0)).or_insert(at),
@@ -148,10 +157,13 @@ impl Index {
     }
 
     fn apply_group(&mut self, instruction: Instruction<'_>) {
-        let mut group = self.decorations.get(&instruction.id(0)).cloned().unwrap_or_default();
+        let is_group =
+            instruction.module.declaration(instruction.id(0)).is_some_and(|it| it.op() == Op::DecorationGroup);
+        let Some(group) = self.decorations.get_mut(&instruction.id(0)).filter(|_| is_group) else { return };
         // Two of a kind show every error that more would, and bound the work for each target.
         let mut counts = FxHashMap::<Decoration, u32>::default();
         group.retain(|it| *counts.entry(it.decoration).and_modify(|count| *count += 1).or_default() < 2);
+        let group = group.clone();
         let on_members = instruction.op() == Op::GroupMemberDecorate;
         for operand in (1..instruction.operand_count()).step_by(1 + usize::from(on_members)) {
             let member = on_members.then(|| instruction.word(operand + 1));

@@ -40,7 +40,9 @@ impl<'p> Program<'p> {
         for &index in &linkage.doubtful_strangers {
             self.judge(module, globals.strangers[index], &mut owners, &mut found);
         }
-        for (index, function) in self.functions.iter().enumerate() {
+        let is_clean =
+            |it: &CheckedFunction| it.violations.is_empty() && it.strangers.is_empty() && it.unfit_stages.is_empty();
+        for (index, function) in self.functions.iter().enumerate().filter(|(_, function)| !is_clean(function)) {
             found.0.extend_from_slice(&function.violations);
             for &stranger in &function.strangers {
                 self.judge(module, stranger, &mut owners, &mut found);
