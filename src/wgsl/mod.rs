@@ -3,6 +3,7 @@
 mod builtins;
 mod check;
 mod consts;
+mod editor;
 mod format;
 mod imports;
 mod module;
@@ -12,11 +13,12 @@ mod samples;
 mod syntax;
 mod types;
 
-use crate::db::{Db, Diagnostic, File};
+use crate::db::{Db, Diagnostic, File, Span};
 use crate::diagnostic::Rule;
-use crate::language::{FrontEnd, Resource, StructInfo};
+use crate::language::{Call, Completion, Description, FrontEnd, Hint, Occurrence, OutlineItem, Resource, StructInfo};
 use crate::layout::Rules;
 use crate::syntax::Grammar;
+use crate::text::{TextRange, TextSize};
 
 pub struct Wgsl;
 
@@ -45,6 +47,34 @@ impl FrontEnd for Wgsl {
 
     fn expression_census(&self, db: &dyn Db, file: File) -> (usize, usize) {
         check::census(db, file)
+    }
+
+    fn occurrences(&self, db: &dyn Db, file: File, within: TextRange) -> Vec<Occurrence> {
+        editor::occurrences(db, file, within)
+    }
+
+    fn describe(&self, db: &dyn Db, file: File, offset: TextSize) -> Option<Description> {
+        editor::describe(db, file, offset)
+    }
+
+    fn outline(&self, db: &dyn Db, file: File) -> Vec<OutlineItem> {
+        editor::outline(db, file)
+    }
+
+    fn completions(&self, db: &dyn Db, file: File, offset: TextSize) -> Vec<Completion> {
+        editor::completions(db, file, offset)
+    }
+
+    fn signatures(&self, db: &dyn Db, file: File, offset: TextSize) -> Option<Call> {
+        editor::signatures(db, file, offset)
+    }
+
+    fn hints(&self, db: &dyn Db, file: File, within: TextRange) -> Vec<Hint> {
+        editor::hints(db, file, within)
+    }
+
+    fn links(&self, db: &dyn Db, file: File) -> Vec<(Span, File)> {
+        editor::links(db, file)
     }
 
     fn refuse_name(&self, name: &str) -> Option<String> {

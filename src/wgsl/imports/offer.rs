@@ -66,7 +66,7 @@ fn modules_under(db: &dyn Db, package: &str, root: &Path) -> Vec<(SmolStr, File)
     let module = |path: &PathBuf| {
         let relative = path.strip_prefix(root).ok()?.with_extension("");
         let mut segments = relative.iter().map(|segment| segment.to_str()).collect::<Option<Vec<_>>>()?;
-        if matches!(segments[..], ["lib" | "package"]) {
+        if segments == ["package"] {
             segments.clear();
         }
         let is_spellable = segments.iter().all(|segment| objection_to_text(segment).is_none());

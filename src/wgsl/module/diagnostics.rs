@@ -17,7 +17,7 @@ pub(crate) fn diagnostics(db: &dyn Db, file: File, found: &mut Vec<Diagnostic>) 
     let (mut pairing, mut swallowed) = (Pairing::default(), FxHashSet::default());
     for &piece in bodies(db, file) {
         let body = lowered_body(db, piece);
-        found.extend(body.flaws.iter().map(|flaw| flaw.in_piece(piece)));
+        found.extend(body.flaws.iter().map(|flaw| flaw.in_piece(db, piece)));
         if survey.is_balanced {
             body.unmatched.iter().for_each(|(range, directive)| pairing.follow(Span::new(piece, *range), directive));
         }
@@ -46,8 +46,9 @@ pub(crate) fn diagnostics(db: &dyn Db, file: File, found: &mut Vec<Diagnostic>) 
 
 /// A place where the text does not follow the grammar, if there is one.
 pub(crate) fn syntax_error(db: &dyn Db, file: File) -> Option<Span> {
-    let in_bodies =
-        bodies(db, file).iter().flat_map(|&it| lowered_body(db, it).flaws.iter().map(move |flaw| flaw.in_piece(it)));
+    let in_bodies = bodies(db, file)
+        .iter()
+        .flat_map(|&it| lowered_body(db, it).flaws.iter().map(move |flaw| flaw.in_piece(db, it)));
     let mut found = survey(db, file).diagnostics.iter().cloned().chain(in_bodies);
     found.find(|it| [SYNTAX, LIMIT_EXCEEDED, UNMATCHED_CONDITIONAL].contains(&it.rule)).map(|it| it.place)
 }

@@ -165,7 +165,7 @@ impl<'db> Surveyor<'db> {
         } else if token.kind == Kind::Semicolon && self.survey.style == Style::Plain {
             self.has_declaration = true;
         }
-        self.survey.diagnostics.extend(flaws.iter().map(|flaw| flaw.in_piece(root)));
+        self.survey.diagnostics.extend(flaws.iter().map(|flaw| flaw.in_piece(self.db, root)));
     }
 
     fn adopt(&mut self, style: Style) {
@@ -176,9 +176,11 @@ impl<'db> Surveyor<'db> {
 
     fn piece(&mut self, piece: Piece, kind: Kind, reads_bodies: bool) {
         let lowered = lowered_declaration(self.db, piece);
-        self.survey.diagnostics.extend(lowered.flaws.iter().map(|flaw| flaw.in_piece(piece)));
+        self.survey.diagnostics.extend(lowered.flaws.iter().map(|flaw| flaw.in_piece(self.db, piece)));
         let own = self.chain.follow(lowered.guard.as_ref()).unwrap_or_else(|| {
-            self.survey.diagnostics.extend(lowered.guard.iter().map(|guard| stray_guard(guard).in_piece(piece)));
+            self.survey
+                .diagnostics
+                .extend(lowered.guard.iter().map(|guard| stray_guard(guard).in_piece(self.db, piece)));
             Condition::unreadable()
         });
         let mut condition = self.groups.last().map_or(&Condition::ALWAYS, |group| &group.condition).and(&own);

@@ -1,13 +1,13 @@
 //! The syntax errors of one piece, read from its tree.
 
-use rowan::TextRange;
+use rowan::{TextRange, TextSize};
 
 use super::directive::Directive;
 use super::kind::{Kind, is_line_break};
-use super::node::Element;
 use super::parser::{MAX_HEIGHT, MAX_NESTING};
 use super::rules::INVALID_CONDITION;
-use crate::db::{Diagnostic, Piece, Span};
+use super::{Element, node};
+use crate::db::{Db, Diagnostic, Piece, Span};
 use crate::diagnostic::Rule;
 use crate::diagnostic::shared::{LIMIT_EXCEEDED, SYNTAX};
 
@@ -17,20 +17,43 @@ pub(crate) struct Flaw {
     pub rule: &'static Rule,
     pub range: TextRange,
     pub message: String,
-    /// Text that mends it when put at the end of `range`.
-    pub missing: Option<&'static str>,
+    /// Text that mends it, and where.
+    missing: Option<(TextSize, &'static str)>,
+    /// The `{` whose `}` is missing. If that shows only at the end of the piece, `range` is empty.
+    opener: Option<TextRange>,
 }
 
 impl Flaw {
     pub(crate) fn new(rule: &'static Rule, range: TextRange, message: impl Into<String>) -> Self {
-        Self { rule, range, message: message.into(), missing: None }
+        Self { rule, range, message: message.into(), missing: None, opener: None }
     }
 
-    pub(crate) fn in_piece(&self, piece: Piece) -> Diagnostic {
-        let diagnostic = Diagnostic::new(self.rule, Span::new(piece, self.range), &self.message);
-        let Some(text) = self.missing else { return diagnostic };
-        diagnostic.fix(format!("Add `{text}`"), Span::new(piece, TextRange::empty(self.range.end())), text)
+    pub(crate) fn in_piece(&self, db: &dyn Db, piece: Piece) -> Diagnostic {
+        let span = |range| Span::new(piece, range);
+        let mut diagnostic = Diagnostic::new(self.rule, span(self.range), &self.message);
+        if let Some(opener) = self.opener {
+            diagnostic = diagnostic.related(span(opener), "this `{` seems to lack its `}`");
+            if self.range.is_empty() {
+                diagnostic.place = what_follows(db, piece);
+            }
+        }
+        match self.missing {
+            Some((at, text)) => diagnostic.fix(format!("Add `{text}`"), span(TextRange::empty(at)), text),
+            None => diagnostic,
+        }
     }
+}
+
+/// The next declaration up to its keyword, or else the rest of the file.
+fn what_follows(db: &dyn Db, piece: Piece) -> Span {
+    let root = piece.file(db).root(db);
+    let item = piece.parent(db).filter(|&parent| parent != root).unwrap_or(piece);
+    let Some(&next) = root.children(db).iter().skip_while(|&&it| it != item).nth(1) else {
+        let last = node(db, root).children().last().map_or(TextRange::default(), Element::end);
+        return Span::new(root, last.cover(node(db, root).end()));
+    };
+    let keyword = node(db, next).children().find(|child| child.kind != Kind::Attribute).unwrap_or(node(db, next));
+    Span::new(next, TextRange::up_to(keyword.range.end()))
 }
 
 /// What one pass over every token of a piece finds.
@@ -107,14 +130,6 @@ impl<'a> Scan<'a> {
                     let range = self.previous.map_or(child.range, |previous| previous.range);
                     self.flaws.push(Flaw::new(LIMIT_EXCEEDED, range, message));
                 }
-                // In an import's list it is more likely a comma that is missing.
-                Kind::MissingCloseBrace
-                    if node.kind != Kind::ImportList
-                        && let Some(opener) = self.braces.unclosed() =>
-                {
-                    self.report_missing(None);
-                    self.flaws.push(Flaw::new(SYNTAX, opener, "this `{` has no `}`"));
-                }
                 kind if kind.is_error() => {
                     self.report_missing(None);
                     (self.missing, self.has_new_line) = (Some(kind), false);
@@ -127,7 +142,6 @@ impl<'a> Scan<'a> {
     }
 
     fn token(&mut self, token: Element<'a>) {
-        self.braces.follow(token);
         if token.kind.is_conditional() {
             let directive = read_directive(token, &mut self.flaws);
             self.directives.push((token.range, directive));
@@ -139,11 +153,13 @@ impl<'a> Scan<'a> {
         } else if self.missing.is_some() {
             self.has_new_line |= token.text().contains(is_line_break);
         }
+        self.braces.follow(token);
     }
 
     fn report_missing(&mut self, next: Option<Element<'_>>) {
         let Some(missing) = self.missing.take() else { return };
         let (wanted, text) = wanted(missing);
+        let opener = (missing == Kind::MissingCloseBrace).then(|| self.braces.unclosed()).flatten();
         // What ends a line is missed at that line's end.
         let ends_line = self.has_new_line && matches!(missing, Kind::MissingSemicolon | Kind::MissingComma);
         let flaw = match (self.previous, next) {
@@ -154,19 +170,24 @@ impl<'a> Scan<'a> {
                 let message = format!("the character `{}` has no meaning in WGSL", next.text().escape_debug());
                 Flaw::new(SYNTAX, next.range, message)
             }
+            (Some(previous), None) if opener.is_some() => {
+                Flaw::new(SYNTAX, previous.end(), "expected `}` before this point")
+            }
             (previous, Some(next)) if !ends_line => {
                 // Where a line breaks, either side of the break may be at fault.
                 let start = previous.filter(|_| self.has_new_line).unwrap_or(next);
                 let message = format!("expected {wanted}, found `{}`", next.text());
                 Flaw::new(SYNTAX, start.range.cover(next.range), message)
             }
-            (Some(previous), _) => {
+            (Some(previous), next) => {
                 let message = format!("expected {wanted} after `{}`", previous.text());
-                Flaw { missing: text, ..Flaw::new(SYNTAX, previous.range, message) }
+                let end = next.filter(|next| next.kind == Kind::CloseBrace).unwrap_or(previous);
+                let missing = text.map(|text| (previous.range.end(), text));
+                Flaw { missing, ..Flaw::new(SYNTAX, previous.range.cover(end.range), message) }
             }
             (None, _) => return,
         };
-        self.flaws.push(flaw);
+        self.flaws.push(Flaw { opener, ..flaw });
     }
 }
 
@@ -180,7 +201,7 @@ pub(crate) fn read_directive(token: Element<'_>, flaws: &mut Vec<Flaw>) -> Direc
 
 pub(crate) fn null_in_comment(comment: Element<'_>) -> Option<Flaw> {
     let offset = comment.text().find('\0')? as u32;
-    let range = TextRange::at(comment.range.start() + rowan::TextSize::new(offset), 1.into());
+    let range = TextRange::at(comment.range.start() + TextSize::new(offset), 1.into());
     Some(Flaw::new(SYNTAX, range, "WGSL cannot hold a null character, even in a comment"))
 }
 

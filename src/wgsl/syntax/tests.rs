@@ -70,7 +70,7 @@ fn template_lists_are_told_from_comparisons() {
 
 #[test]
 fn operators_bind_by_precedence() {
-    let tree = parser::parse("const a = 1 - 2 * 3 --4;");
+    let tree = parser::parse("const a = 1 - 2 * 3 --4 + --5;");
     let declaration = lower_declaration(tree.children().next().unwrap().into_node().unwrap()).ast;
     assert!(matches!(declaration.kind, DeclarationKind::Variable(_)));
     let operators = declaration.tree.exprs.iter().filter_map(|expression| match expression.kind {
@@ -78,7 +78,7 @@ fn operators_bind_by_precedence() {
         _ => None,
     });
     use BinaryOperator::*;
-    assert_eq!(operators.collect::<Vec<_>>(), [Multiply, Subtract, Subtract]);
+    assert_eq!(operators.collect::<Vec<_>>(), [Multiply, Subtract, Subtract, Add]);
 }
 
 #[test]
@@ -129,11 +129,20 @@ fn a_missing_token_gives_one_error() {
 
 #[test]
 fn the_indentation_says_which_brace_is_open() {
-    check(
-        "a.wgsl",
-        "fn f() {\n    if true {\n//          ^ error: syntax no `}`\n        return;\n    return;\n}\nfn g() {}",
-    );
-    check("a.wgsl", "fn f() {\n//     ^ error: syntax no `}`\n    return;\n\nconst a = 1;\nfn g() { _ = a; }");
+    for (source, place, opener) in [
+        (
+            "fn f() {\n    if true {\n        return;\n    return;\n}\n@must_use fn g() -> i32 { return 1; }",
+            "@must_use fn",
+            21,
+        ),
+        ("fn f() {\n    _ = g();\n\nconst a = 1;\nfn g() -> i32 { return a; }", "fn", 7),
+        ("struct S {\n    a: f32,\n", "\n", 9),
+    ] {
+        let mut found = Project::new(&[("a.wgsl", source)]).diagnostics("a.wgsl");
+        found.retain(|it| it.severity != crate::diagnostic::Severity::Hint);
+        let [error] = &found[..] else { panic!("{found:?}") };
+        assert_eq!((&source[error.place.range], error.related[0].0.range.start()), (place, opener.into()));
+    }
 }
 
 #[test]

@@ -50,7 +50,7 @@ impl Parser<'_> {
         let is_resource = || self.text_of(self.position + 1) == "group" || self.text_of(self.position + 1) == "binding";
         match kinds.next() {
             Some(FnKw | StructKw | AliasKw | OverrideKw) => kinds.next() == Some(Ident),
-            Some(VarKw) => is_resource(),
+            Some(VarKw) => is_resource() && (self.blocks == 0 || self.text_before().ends_with(is_line_break)),
             _ => false,
         }
     }

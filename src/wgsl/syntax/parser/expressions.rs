@@ -21,7 +21,7 @@ fn precedence(operator: Kind) -> Option<u8> {
 impl Parser<'_> {
     pub(super) fn at_expression(&self) -> bool {
         matches!(self.current, Ident | Number | TrueKw | FalseKw | HostValue | OpenParen)
-            || matches!(self.current, Minus | Bang | Tilde | Star | And)
+            || matches!(self.current, Minus | MinusMinus | Bang | Tilde | Star | And)
             || self.at_quoted_path()
     }
 
@@ -86,11 +86,8 @@ impl Parser<'_> {
         while let Some(precedence) = precedence(self.current).filter(|&precedence| precedence > above) {
             if self.at(Star) && self.at_next_assignment() {
                 break;
-            } else if self.at(MinusMinus) {
-                self.split_minus();
-            } else {
-                self.bump();
             }
+            self.bump_operator();
             let right = self.binary(precedence);
             height = self.grow(start, Binary, height.max(right));
         }
@@ -106,8 +103,11 @@ impl Parser<'_> {
             && self.kinds_from(self.position).take(32).find(ends_target).is_some_and(Kind::is_assignment)
     }
 
-    /// In `a--b` the first `-` subtracts and the second negates.
-    fn split_minus(&mut self) {
+    /// In an expression `--` is two operators.
+    fn bump_operator(&mut self) {
+        if !self.at(MinusMinus) {
+            return self.bump();
+        }
         self.emit_trivia();
         self.elements.push(GreenToken::new(Minus.raw(), "-").into());
         self.tokens[self.position].start += 1;
@@ -121,8 +121,8 @@ impl Parser<'_> {
             return 0;
         }
         let start = self.open();
-        if matches!(self.current, Minus | Bang | Tilde | Star | And) {
-            self.bump();
+        if matches!(self.current, Minus | MinusMinus | Bang | Tilde | Star | And) {
+            self.bump_operator();
             let height = self.nested(Self::unary);
             return self.grow(start, Unary, height);
         }
