@@ -23,6 +23,7 @@ interface __Sampled<T, At, Step, Offset>
     /// The filtered value at `location`, with `bias` added to the level that the derivatives choose.
     T SampleBias(SamplerState sampler, At location, float bias);
     T SampleBias(SamplerState sampler, At location, float bias, Offset offset);
+    T SampleBias(SamplerState sampler, At location, float bias, Offset offset, float clamp);
     T SampleBias(SamplerState sampler, At location, float bias, Offset offset, float clamp, out uint status);
     /// The filtered value at `location`, from the given level.
     T SampleLevel(SamplerState sampler, At location, float level);
@@ -37,6 +38,7 @@ interface __Sampled<T, At, Step, Offset>
     /// The filtered result of comparing the texels at `location` with `reference`.
     float SampleCmp(SamplerComparisonState sampler, At location, float reference);
     float SampleCmp(SamplerComparisonState sampler, At location, float reference, Offset offset);
+    float SampleCmp(SamplerComparisonState sampler, At location, float reference, Offset offset, float clamp);
     float SampleCmp(
         SamplerComparisonState sampler, At location, float reference, Offset offset, float clamp, out uint status);
     /// As `SampleCmp`, from level 0.
@@ -53,11 +55,22 @@ interface __Sampled<T, At, Step, Offset>
     float SampleCmpBias(SamplerComparisonState sampler, At location, float reference, float bias);
     float SampleCmpBias(SamplerComparisonState sampler, At location, float reference, float bias, Offset offset);
     float SampleCmpBias(
+        SamplerComparisonState sampler, At location, float reference, float bias, Offset offset, float clamp);
+    float SampleCmpBias(
+        SamplerComparisonState sampler, At location, float reference, float bias, Offset offset, float clamp,
+        out uint status);
+    float SampleCmpBias(
         SamplerComparisonState sampler, At location, float reference, float bias, Offset offset, out uint status);
     /// As `SampleCmp`, from the level that the given derivatives choose.
     float SampleCmpGrad(SamplerComparisonState sampler, At location, float reference, Step dx, Step dy);
     float SampleCmpGrad(
         SamplerComparisonState sampler, At location, float reference, Step dx, Step dy, __Like<Step, int> offset);
+    float SampleCmpGrad(
+        SamplerComparisonState sampler, At location, float reference, Step dx, Step dy, __Like<Step, int> offset,
+        float clamp);
+    float SampleCmpGrad(
+        SamplerComparisonState sampler, At location, float reference, Step dx, Step dy, __Like<Step, int> offset,
+        out uint status);
     float SampleCmpGrad(
         SamplerComparisonState sampler, At location, float reference, Step dx, Step dy, __Like<Step, int> offset,
         float clamp, out uint status);
@@ -194,6 +207,7 @@ interface __Combined<T, At, Step, Offset>
     /// The filtered value at `location`, with `bias` added to the level that the derivatives choose.
     T SampleBias(At location, float bias);
     T SampleBias(At location, float bias, Offset offset);
+    T SampleBias(At location, float bias, Offset offset, float clamp);
     T SampleBias(At location, float bias, Offset offset, float clamp, out uint status);
     /// The filtered value at `location`, from the given level.
     T SampleLevel(At location, float level);
@@ -211,6 +225,7 @@ interface __Combined<T, At, Step, Offset>
     /// The filtered result of comparing the texels at `location` with `reference`.
     float SampleCmp(At location, float reference);
     float SampleCmp(At location, float reference, Offset offset);
+    float SampleCmp(At location, float reference, Offset offset, float clamp);
     float SampleCmp(At location, float reference, Offset offset, float clamp, out uint status);
     /// As `SampleCmp`, from level 0.
     float SampleCmpLevelZero(At location, float reference);
@@ -223,10 +238,14 @@ interface __Combined<T, At, Step, Offset>
     /// As `SampleCmp`, with `bias` added to the level.
     float SampleCmpBias(At location, float reference, float bias);
     float SampleCmpBias(At location, float reference, float bias, Offset offset);
+    float SampleCmpBias(At location, float reference, float bias, Offset offset, float clamp);
+    float SampleCmpBias(At location, float reference, float bias, Offset offset, float clamp, out uint status);
     float SampleCmpBias(At location, float reference, float bias, Offset offset, out uint status);
     /// As `SampleCmp`, from the level that the given derivatives choose.
     float SampleCmpGrad(At location, float reference, Step dx, Step dy);
     float SampleCmpGrad(At location, float reference, Step dx, Step dy, __Like<Step, int> offset);
+    float SampleCmpGrad(At location, float reference, Step dx, Step dy, __Like<Step, int> offset, float clamp);
+    float SampleCmpGrad(At location, float reference, Step dx, Step dy, __Like<Step, int> offset, out uint status);
     float SampleCmpGrad(
         At location, float reference, Step dx, Step dy, __Like<Step, int> offset, float clamp, out uint status);
     /// The level that `Sample` would use, held to the levels that exist.

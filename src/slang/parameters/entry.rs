@@ -214,7 +214,9 @@ pub(super) fn entry_points(model: &Model, settings: &Settings) -> Vec<EntryPoint
                 || matches!(form(model, model.type_of(def.sibling(id))), Form::Port(Port::Vertices, _))
         };
         let stage = if decl.parameters().iter().any(is_mesh) { Stage::Mesh } else { stage };
-        Some(entry(def, stage, stage != Stage::Compute))
+        // slangc itself takes a function with `[numthreads]` for one of these two.
+        let is_certain = stage == Stage::Compute || (stage == Stage::Mesh && has_attribute(decl, "outputtopology"));
+        Some(entry(def, stage, !is_certain || !has_attribute(decl, "numthreads")))
     };
     let by_semantics = |def| Some(entry(def, apparent_stage(model, def)?, true));
     let by_setting = |def| match settings.stage.as_deref().and_then(Stage::named) {

@@ -13,7 +13,7 @@ pub(super) const MAX_TYPES: usize = 200_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Endless {
-    /// This struct holds itself by value.
+    /// This struct holds itself by value, and its field closes the circle.
     Cycle(Ty),
     /// It nests too deep, or holds itself through a buffer.
     Deep,
@@ -55,7 +55,7 @@ impl Nesting {
         }
         if let Some(start) = self.open.iter().position(|&(open, _)| open == ty) {
             let record =
-                self.open[start..].iter().map(|&(ty, _)| ty).find(|ty| ty.def().is_some_and(|def| !def.is_library()));
+                self.open[start..].iter().map(|&(ty, _)| ty).rfind(|ty| ty.def().is_some_and(|def| !def.is_library()));
             let is_by_value = self.open[start..].iter().all(|&(_, is_buffer)| !is_buffer);
             return Err(record.filter(|_| is_by_value).map_or(Endless::Deep, Endless::Cycle));
         }

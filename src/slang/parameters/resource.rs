@@ -62,6 +62,11 @@ impl ResourceKind {
         self.direct3d.len() == 2
     }
 
+    /// slangc lets these stand in a struct of varyings.
+    pub(super) fn may_vary(&self) -> bool {
+        matches!(self.name, "storage-buffer" | "acceleration-structure") || self.holds == Some(BufferKind::Block)
+    }
+
     /// One entry for each slot.
     pub(super) fn slots(&self, target: Target) -> &'static [Class] {
         match target {

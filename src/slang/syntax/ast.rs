@@ -281,7 +281,7 @@ pub(crate) enum Semantic {
     Register { register: Name, space: Option<Name>, loc: Loc },
     /// `: packoffset(c1.y)`
     PackOffset { register: Name, component: Option<Name>, loc: Loc },
-    /// `: read(stages)` or `: write(stages)`
+    /// One stage in `: read(stages)` or `: write(stages)`. An empty name ends each list.
     PayloadAccess(Name),
     /// `: 3`
     BitField { width: u64, loc: Loc },
@@ -621,7 +621,9 @@ impl ExprKind {
             Error | Opaque(_) | Name(_) | GlobalName(_) | This | Literal(_) | Lambda { .. } | Declared(_) => {}
             Paren(only) | Pointer(only) | Member { base: only, .. } => visit(*only),
             Unary { operand: only, .. } | Modified { ty: only, .. } => visit(*only),
-            Generic { base, arguments: rest } | Call { callee: base, arguments: rest } | Index { base, indices: rest } => {
+            Generic { base, arguments: rest }
+            | Call { callee: base, arguments: rest }
+            | Index { base, indices: rest } => {
                 visit(*base);
                 rest.iter().copied().for_each(visit);
             }

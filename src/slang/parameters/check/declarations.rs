@@ -13,8 +13,9 @@ use crate::slang::parameters::resource::{BufferKind, ResourceKind};
 use crate::slang::parameters::rules::*;
 use crate::slang::parameters::stated::{self, Register, attribute, registers, split_number};
 use crate::slang::parameters::structs::is_struct;
-use crate::slang::syntax::ast::{DeclKind, Semantic};
+use crate::slang::syntax::ast::{DeclKind, Name, Semantic};
 use crate::slang::types::{Def, Ty};
+use crate::text::nearest;
 
 impl Checker<'_, '_> {
     pub(super) fn declarations(&mut self) {
@@ -246,7 +247,10 @@ impl Checker<'_, '_> {
         for semantic in &decl.modifiers.semantics {
             match *semantic {
                 Semantic::BitField { width, .. } => self.bit_field(def, width),
-                Semantic::PayloadAccess(_) => has_access = true,
+                Semantic::PayloadAccess(stage) => {
+                    has_access = true;
+                    self.payload_stage(stage, parent);
+                }
                 _ => {}
             }
         }
@@ -256,6 +260,15 @@ impl Checker<'_, '_> {
             self.report(
                 self.on(INVALID_PAYLOAD_ACCESS, def, message).help("add `: read(caller) : write(closesthit, miss)`"),
             );
+        }
+    }
+
+    fn payload_stage(&mut self, stage: Name, payload: Def) {
+        const STAGES: [&str; 4] = ["caller", "anyhit", "closesthit", "miss"];
+        if !stage.text.is_empty() && !STAGES.contains(&&*stage.text) && self.model.is_marked(payload, "raypayload") {
+            let message = format!("`{}` is none of `caller`, `anyhit`, `closesthit` and `miss`", stage.text);
+            let problem = Problem::new(INVALID_PAYLOAD_ACCESS, stage.loc, message).compiler_code("E40001");
+            self.report(problem.suggest(nearest(&stage.text, STAGES)));
         }
     }
 

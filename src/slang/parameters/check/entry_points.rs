@@ -32,6 +32,11 @@ impl Checker<'_, '_> {
             let message = format!("a group needs at least 1 thread each way, not {count}");
             self.report(Problem::new(INCOMPLETE_ENTRY_POINT, threads.loc, message).compiler_code("E31102"));
         }
+        let mut sizes = model.decl(def).modifiers.attributes.iter().filter(|it| NUMTHREADS.contains(&&*it.name.text));
+        if let (Some(first), Some(second)) = (sizes.next(), sizes.next()) {
+            let problem = Problem::new(INCOMPLETE_ENTRY_POINT, second.loc, "the group's size is stated twice");
+            self.report(problem.compiler_code("E31202").related(first.loc, "first here"));
+        }
         if let Some(wave) = attribute(model, def, &["WaveSize"])
             && let Some(size) = numbers(wave).into_iter().find(|size| ![4, 8, 16, 32, 64, 128].contains(size))
         {
@@ -170,7 +175,7 @@ impl Checker<'_, '_> {
             _ if varying.def == entry.def && matches!(varying.ty.kind(), Kind::Array(..)) => {
                 ("E38012", "an entry point cannot return an array; wrap it in a struct")
             }
-            (Form::Resource(..), ..) if !stage.traces_rays() && stage != Stage::Node => {
+            (Form::Resource(kind, _), ..) if !stage.traces_rays() && stage != Stage::Node && !kind.may_vary() => {
                 ("E39028", "a resource cannot vary; move it to a `uniform` parameter")
             }
             (_, "DifferentialPair" | "DifferentialPtrPair" | "Atomic", _) => {

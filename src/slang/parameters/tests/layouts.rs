@@ -106,8 +106,8 @@ fn endless_and_oversized_types_get_one_error() {
         FILE,
         "
 struct A { B b; };
-//     ^ error: recursive-struct
 struct B { A a[2]; };
+//     ^ error: recursive-struct
 A unplaced;
 struct List { List* next; };
 struct Tree { StructuredBuffer<Tree> children; };
@@ -155,6 +155,8 @@ struct Bindless { Texture2D maps[]; };
 ParameterBlock<Bindless> bindless;
 [raypayload] struct Payload { float a : read(caller) : write(miss); float b; };
 //                                                                        ^ error: invalid-payload-access
+[raypayload] struct Typo { float a : read(caler); };
+//                                        ^^^^^ error: invalid-payload-access `caller`
 ",
     );
 }

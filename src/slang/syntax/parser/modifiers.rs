@@ -96,6 +96,13 @@ impl Parser<'_> {
 
     pub(super) fn semantics(&mut self, modifiers: &mut Modifiers) {
         while self.eat(Kind::Colon) {
+            if matches!(self.word(), "read" | "write") && self.nth(1).kind == Kind::OpenParen {
+                let none = Name { loc: self.bump().loc, ..self.no_name() };
+                self.bump();
+                let stages = self.separated(Kind::CloseParen, Self::name);
+                modifiers.semantics.extend(stages.into_iter().chain([none]).map(Semantic::PayloadAccess));
+                continue;
+            }
             modifiers.semantics.extend(self.semantic());
             if self.eat(Kind::Less) {
                 // An annotation of the Effects framework.
@@ -121,12 +128,7 @@ impl Parser<'_> {
                 self.expect(Kind::CloseParen);
                 Semantic::PackOffset { register, component, loc: self.since(start) }
             }
-            "read" | "write" if self.nth(1).kind == Kind::OpenParen => {
-                let access = self.bump().name();
-                self.bump();
-                self.separated(Kind::CloseParen, Self::name);
-                Semantic::PayloadAccess(access)
-            }
+
             "" if let (Kind::Number, Ok(Literal::Int { value, .. })) =
                 (self.peek(), literal::number(&self.nth(0).text)) =>
             {
