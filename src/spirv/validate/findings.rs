@@ -37,7 +37,7 @@ macro_rules! standalone {
     };
 }
 
-pub(super) use {fault, known, require, standalone};
+pub(crate) use {fault, known, require, standalone};
 
 pub trait Details {
     fn on_operand(self, operand: usize) -> Self;

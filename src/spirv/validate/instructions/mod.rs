@@ -1,15 +1,39 @@
-//! The rules of single instructions.
+//! The rules of single instructions: a file for each family of opcodes, over one vocabulary.
 
-use super::violation::{Checked, Violation};
-use crate::diagnostic::Rule;
-use crate::spirv::module::{EntryPoint, Instruction, Module};
+mod arithmetic;
+mod bitwise;
+mod conversions;
+mod cooperative;
+mod logical;
+mod rules;
+mod vocabulary;
 
-pub static ALL_RULES: &[&Rule] = &[];
+pub use rules::ALL as ALL_RULES;
+use vocabulary::{Checked, EntryPoint, Instruction, Makeup, UNJUDGED, Violation};
 
-pub fn check(_op: Instruction<'_>) -> Checked {
-    Ok(())
+use crate::spirv::module::Module;
+
+fn judged(checked: Checked) -> Checked {
+    checked.or_else(|fault| if fault.rule == UNJUDGED { Ok(()) } else { Err(fault) })
 }
 
+/// Each family passes the opcodes that are not its own.
+pub fn check(op: Instruction<'_>) -> Checked {
+    if op.op().is_type() {
+        Makeup::note(op);
+    }
+    let families = || {
+        conversions::check(op)?;
+        arithmetic::check(op)?;
+        bitwise::check(op)?;
+        logical::check(op)?;
+        cooperative::check(op)?;
+        Ok(())
+    };
+    judged(families())
+}
+
+/// The rules that depend on the entry point that reaches an instruction.
 pub fn check_reached(_op: Instruction<'_>, _entry: &EntryPoint) -> Checked {
     Ok(())
 }
