@@ -1,11 +1,21 @@
 //! The rules of single instructions: a file for each family of opcodes, over one vocabulary.
 
 mod arithmetic;
+mod atomics;
+mod barriers;
 mod bitwise;
+mod composites;
 mod conversions;
 mod cooperative;
+mod dot_products;
+mod graphics;
+mod kernels;
 mod logical;
+mod matrix_arrays;
 mod rules;
+mod scopes;
+mod semantics;
+mod subgroups;
 mod vocabulary;
 
 pub use rules::ALL as ALL_RULES;
@@ -28,14 +38,28 @@ pub fn check(op: Instruction<'_>) -> Checked {
         bitwise::check(op)?;
         logical::check(op)?;
         cooperative::check(op)?;
+        atomics::check(op)?;
+        barriers::check(op)?;
+        composites::check(op)?;
+        dot_products::check(op)?;
+        graphics::check(op)?;
+        kernels::check(op)?;
+        matrix_arrays::check(op)?;
+        subgroups::check(op)?;
         Ok(())
     };
     judged(families())
 }
 
 /// The rules that depend on the entry point that reaches an instruction.
-pub fn check_reached(_op: Instruction<'_>, _entry: &EntryPoint) -> Checked {
-    Ok(())
+pub fn check_reached(op: Instruction<'_>, entry: &EntryPoint) -> Checked {
+    let families = || {
+        graphics::check_reached(op, entry)?;
+        barriers::check_reached(op, entry)?;
+        scopes::check_reached(op, entry)?;
+        Ok(())
+    };
+    judged(families())
 }
 
 pub fn check_module(_module: &Module<'_>) -> Vec<Violation> {

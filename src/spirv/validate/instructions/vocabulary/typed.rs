@@ -47,7 +47,7 @@ impl<'m> Typed<'m> {
         Self { at, operand, ty, part: "" }
     }
 
-    fn is_result(self) -> bool {
+    pub fn is_result(self) -> bool {
         self.at.kind(self.operand) == Some(Kind::IdResultType)
     }
 
