@@ -8,6 +8,7 @@ mod composites;
 mod conversions;
 mod cooperative;
 mod dot_products;
+mod extended;
 mod graphics;
 mod kernels;
 mod logical;
@@ -46,6 +47,7 @@ pub fn check(op: Instruction<'_>) -> Checked {
         kernels::check(op)?;
         matrix_arrays::check(op)?;
         subgroups::check(op)?;
+        extended::check(op)?;
         Ok(())
     };
     judged(families())
@@ -57,6 +59,7 @@ pub fn check_reached(op: Instruction<'_>, entry: &EntryPoint) -> Checked {
         graphics::check_reached(op, entry)?;
         barriers::check_reached(op, entry)?;
         scopes::check_reached(op, entry)?;
+        extended::check_reached(op, entry)?;
         Ok(())
     };
     judged(families())
@@ -66,10 +69,10 @@ pub fn check_module(_module: &Module<'_>) -> Vec<Violation> {
     Vec::new()
 }
 
-pub fn needs_whole_module(_module: &Module<'_>) -> bool {
-    false
+pub fn needs_whole_module(module: &Module<'_>) -> bool {
+    extended::has_source_text(module)
 }
 
-pub fn check_whole(_module: &Module<'_>) -> Vec<Violation> {
-    Vec::new()
+pub fn check_whole(module: &Module<'_>) -> Vec<Violation> {
+    extended::check_whole(module)
 }
