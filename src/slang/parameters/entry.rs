@@ -9,6 +9,9 @@ use crate::slang::resolve::Model;
 use crate::slang::syntax::ast::{Decl, DeclKind, FunctionKind};
 use crate::slang::types::{Def, Ty};
 
+/// The search for semantics comes before a type is known to end.
+const MAX_SEARCHED_STRUCTS: usize = 512;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Stage {
     Vertex,
@@ -110,22 +113,22 @@ impl EntryPoint {
             Form::Resource(..) | Form::Pointer(_) => Uniformity::Declared,
             Form::Port(..) | Form::Unknown(_) | Form::Unmeasured(_) | Form::Empty => Uniformity::Varying,
             _ if self.stage.takes_varyings() || !decl.modifiers.semantics.is_empty() => Uniformity::Varying,
-            _ if has_semantics(model, ty, &mut FxHashSet::default(), 0) => Uniformity::Varying,
+            _ if has_semantics(model, ty, &mut FxHashSet::default()) => Uniformity::Varying,
             _ => Uniformity::Implied,
         }
     }
 }
 
 /// Whether `ty` is a struct in which a semantic covers every field.
-fn has_semantics(model: &Model, ty: Ty, seen: &mut FxHashSet<Ty>, depth: usize) -> bool {
+fn has_semantics(model: &Model, ty: Ty, seen: &mut FxHashSet<Ty>) -> bool {
     let Form::Record(record) = element_form(model, ty) else { return false };
-    if !seen.insert(record) || depth > super::nesting::MAX_NESTING {
+    if !seen.insert(record) || seen.len() > MAX_SEARCHED_STRUCTS {
         return true;
     }
     let parts = parts(model, record);
-    let mut covered = parts.iter().map(|part| {
-        part.def.is_some_and(|def| semantic(model, def).is_some()) || has_semantics(model, part.ty, seen, depth + 1)
-    });
+    let mut covered = parts
+        .iter()
+        .map(|part| part.def.is_some_and(|def| semantic(model, def).is_some()) || has_semantics(model, part.ty, seen));
     !parts.is_empty() && covered.all(|is_covered| is_covered)
 }
 
@@ -188,7 +191,7 @@ fn apparent_stage(model: &Model, function: Def) -> Option<Stage> {
         let ty = model.type_of(parameter);
         semantic(model, parameter).is_some()
             || model.decl(parameter).modifiers.has("uniform")
-            || has_semantics(model, ty, &mut FxHashSet::default(), 0)
+            || has_semantics(model, ty, &mut FxHashSet::default())
     };
     parameters().all(is_linked).then_some(stage)
 }

@@ -11,6 +11,7 @@ use crate::slang::types::{Def, Gap, Kind, Scalar, Ty};
 
 /// An interface's value has this much room unless it says otherwise, after two ids of 8 bytes.
 const ANY_VALUE_BYTES: u64 = 16;
+const MAX_ANY_VALUE_BYTES: u64 = 4096;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Form {
@@ -24,7 +25,7 @@ pub(super) enum Form {
     Resource(&'static ResourceKind, Option<Buffer>),
     /// A `DescriptorHandle` of that resource.
     Handle(Ty),
-    /// A value of an interface, of that many bytes.
+    /// A value of an interface, with room for that many bytes.
     Existential(u64),
     /// What carries values between stages: a patch, a stream or a mesh output.
     Port(Port, Ty),
@@ -132,7 +133,8 @@ fn named(model: &Model, ty: Ty, def: Def) -> Form {
         DeclKind::Aggregate { kind: AggregateKind::Interface, .. } => {
             let stated = decl.modifiers.attribute("anyValueSize").and_then(|attribute| attribute.arguments.first());
             let room = stated.map_or(Some(ANY_VALUE_BYTES), |&bytes| model.integer(def, bytes)?.try_into().ok());
-            room.map_or(Form::Unmeasured(obstacle(model, ty)), |room| Form::Existential(16 + room))
+            room.filter(|&room| room <= MAX_ANY_VALUE_BYTES)
+                .map_or(Form::Unmeasured(obstacle(model, ty)), Form::Existential)
         }
         DeclKind::Aggregate { kind: AggregateKind::Class, .. } => Form::Unmeasured(obstacle(model, ty)),
         _ if def.is_library() => built_in(model, ty, def),

@@ -25,6 +25,16 @@ fn repeated(scalar: layout::Scalar, length: u64) -> Shape {
     Shape::Array { element: Arc::new(Shape::Scalar(scalar)), length: Some(length) }
 }
 
+/// Two ids, and then the value in words. They are members, since some rules would spread an array out.
+fn existential(name: SmolStr, bytes: u64) -> Shape {
+    let scalar = stored(Scalar::UInt);
+    let id = |name: &str| Field::new(name.into(), "uint2".into(), Shape::Vector { scalar, count: 2 });
+    let word = |index| Field::new(format_smolstr!("_{index}"), "uint".into(), Shape::Scalar(scalar));
+    let words = StructShape::new(format_smolstr!("AnyValue{bytes}"), (0..bytes.div_ceil(4)).map(word).collect());
+    let value = Field::new("value".into(), words.name.clone(), Shape::Struct(words));
+    Shape::Struct(StructShape::new(name, vec![id("typeId"), id("witnessId"), value]))
+}
+
 impl Lowering<'_> {
     pub(super) fn lay_out(&mut self, shape: &Shape, rules: Rules) -> Result<Arc<Layout>, LayoutError> {
         self.engines.entry(rules).or_insert_with(|| Engine::new(rules)).lay_out(shape)
@@ -74,13 +84,7 @@ impl Lowering<'_> {
                 return self.shape(resource, Packing { stores_resources: true, ..packing });
             }
             Form::Handle(_) => Shape::Vector { scalar: stored(Scalar::UInt), count: 2 },
-            Form::Existential(bytes) => {
-                let word =
-                    |index| Field::new(format_smolstr!("_{index}"), "uint".into(), Shape::Scalar(stored(Scalar::UInt)));
-                // slangc sizes it alike under all rules, so it is not an array, which some of them would spread out.
-                let fields = (0..bytes.min(1 << 16).div_ceil(4)).map(word).collect();
-                Shape::Struct(StructShape::new(self.model.display(ty).into(), fields))
-            }
+            Form::Existential(bytes) => existential(self.model.display(ty).into(), bytes),
             Form::Empty | Form::Port(..) => return None,
             Form::Unmeasured(obstacle) | Form::Unknown(obstacle) => Shape::Unknown(obstacle),
         })
@@ -149,6 +153,10 @@ fn bit_field(model: &Model, part: &Part) -> Option<(u64, u64)> {
     })?;
     let bits = u64::from(part.ty.as_scalar().filter(|scalar| scalar.is_integer())?.bits());
     Some((bits, width.min(bits)))
+}
+
+pub(super) fn is_bit_field(model: &Model, field: Def) -> bool {
+    bit_field(model, &Part::of(model, field, model.type_of(field))).is_some()
 }
 
 /// Bit fields in a row share one unsigned integer, as wide as the widest of their types, for as long as they fit.
@@ -263,9 +271,6 @@ fn written_order(model: &Model, def: Def, expr: ExprId, steps: &mut usize) -> Or
 pub(super) fn listed_name(members: &Members, model: &Model, field: Def) -> Option<SmolStr> {
     let own = members.iter().find(|(_, def)| *def == Some(field));
     let is_earlier = |def: Def| model.parent(def) == model.parent(field) && def.id < field.id;
-    let shared = || {
-        bit_field(model, &Part::of(model, field, model.type_of(field)))?;
-        members.iter().rfind(|(_, def)| def.is_some_and(is_earlier))
-    };
+    let shared = || members.iter().rfind(|(_, def)| def.is_some_and(is_earlier)).filter(|_| is_bit_field(model, field));
     own.or_else(shared).map(|(member, _)| member.name.clone())
 }

@@ -6,7 +6,7 @@ use super::Lowering;
 use super::form::{Form, Part, element_form, form, parts};
 use super::holders::{Holder, Holders};
 use super::resource::{BufferKind, Packing};
-use super::shapes::Members;
+use super::shapes::{Members, is_bit_field};
 use crate::language::StructInfo;
 use crate::layout::{Rules, Shape, StructShape};
 use crate::slang::resolve::Model;
@@ -41,10 +41,12 @@ impl Lowering<'_> {
         let model = self.model;
         let span_of = |def: Option<Def>| model.decl(def?).name.loc.span;
         let span = span_of(ty.def()).or(span_of(Some(place)))?;
+        // Bit fields have no place of their own, which also keeps editors from moving one without its neighbours.
+        let member_span = |def: Option<Def>| span_of(def.filter(|&def| !is_bit_field(model, def))).unwrap_or(span);
         Some(StructInfo {
             name: model.display(ty).into(),
             span,
-            member_spans: self.members_of(ty, packing).iter().map(|(_, def)| span_of(*def).unwrap_or(span)).collect(),
+            member_spans: self.members_of(ty, packing).iter().map(|(_, def)| member_span(*def)).collect(),
             rules: packing.rules,
             holder: holder.map(|holder| holder.phrase(model)),
             layout: self.layout_of(ty, packing),

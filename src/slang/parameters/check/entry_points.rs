@@ -5,7 +5,8 @@ use rustc_hash::FxHashSet;
 use super::fixes::{edge, offer};
 use super::{Checker, Problem};
 use crate::binding::Length;
-use crate::config::Target;
+use crate::config::{Settings, Target};
+use crate::diagnostic::shared::INVALID_CONFIGURATION;
 use crate::layout::ScalarKind;
 use crate::slang::parameters::entry::{EntryPoint, Stage, Uniformity, module_scope};
 use crate::slang::parameters::form::{Form, Port, form};
@@ -51,6 +52,17 @@ impl Checker<'_, '_> {
             let problem = Problem::new(INCOMPLETE_ENTRY_POINT, shader.loc, format!("there is no stage `{name}`"));
             let near = nearest(&name, Stage::names()).unwrap_or("compute");
             self.report(problem.compiler_code("E36105").help(format!("name one such as `{near}`")));
+        }
+    }
+
+    /// A stage that the settings misspell would otherwise leave the entry point unchecked in silence.
+    pub(super) fn configured_stage(&mut self, settings: &Settings) {
+        let Some(stage) = settings.stage.as_deref().filter(|stage| Stage::named(stage).is_none()) else { return };
+        let name = settings.entry.as_deref().unwrap_or("main");
+        if let Some(def) = module_scope(self.model, 0).into_iter().find(|&def| self.model.name(def) == name) {
+            let message = format!("the settings give `{name}` the stage `{stage}`, and there is none such");
+            let near = nearest(stage, Stage::names()).unwrap_or("compute");
+            self.report(self.on(INVALID_CONFIGURATION, def, message).help(format!("name one such as `{near}`")));
         }
     }
 

@@ -4,6 +4,7 @@ mod advice;
 mod bindings;
 mod declarations;
 mod entry_points;
+mod fields;
 mod fixes;
 pub(super) mod stages;
 mod system_values;
@@ -52,6 +53,7 @@ pub(super) fn check(db: &dyn Db, lowering: &mut Lowering<'_>, subject: &Subject<
             checker.entry_point(entry);
         }
     }
+    checker.configured_stage(subject.settings);
     checker.advise(subject);
     checker.found
 }

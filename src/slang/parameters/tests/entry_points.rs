@@ -68,3 +68,22 @@ fn hlsl_keeps_what_only_dxc_allows() {
         "float4 main(float4 p : SV_Position, out float2 clip : SV_ClipDistance) : SV_Position { clip = 0; return p; }";
     Project::new(&[("shaderlens.toml", "entry = \"main\"\nstage = \"vertex\""), ("a.hlsl", source)]).check("a.hlsl");
 }
+
+#[test]
+fn a_misspelt_stage_in_the_settings_is_reported() {
+    project("stage = \"vertx\"", "void main() {}\n// error: invalid-configuration `vertex`").check(FILE);
+}
+
+#[test]
+fn a_parameter_whose_type_grows_without_end_is_refused() {
+    crate::testing::with_large_stack(|| {
+        let types = "struct A<T> { T a; };\nstruct B<T> { T b; };\nstruct G<T> { G<A<T>> a; G<B<T>> b; };";
+        check(
+            FILE,
+            &format!(
+                "{types}\n[numthreads(1, 1, 1)] void main(uniform G<int> g, G<float> h) {{}}\n// warning: implied-uniform\n{}",
+                "// error: type-too-deep\n".repeat(2)
+            ),
+        );
+    });
+}

@@ -54,6 +54,13 @@ fn resources_take_bytes_only_where_they_are_handles() {
 }
 
 #[test]
+fn an_interface_holds_two_ids_and_room_for_its_value() {
+    let source =
+        "[anyValueSize(20)] interface I {}\nstruct S { float a; I i; float z; Optional<I> o; Optional<float> f; };";
+    assert_eq!(under(Rules::Std430, source), "std430: a 0, i 8, z 48, o 56, f 96; 104");
+}
+
+#[test]
 fn the_buffer_and_the_target_choose_the_rules() {
     let source = "struct S { float a; float3 b; };\nstruct Outer { S inner[2]; };\n\
         ConstantBuffer<Outer> constants;\nStructuredBuffer<S, ScalarDataLayout> packed;";
