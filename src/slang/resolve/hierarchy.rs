@@ -220,7 +220,10 @@ impl Model {
     fn extensions(&self) -> Option<Arc<Extensions>> {
         let file = || {
             let mut extensions = Extensions::default();
-            for &extension in self.index.extensions.iter().chain(&library_index().extensions) {
+            let sections = crate::slang::library::extending(self.modules.iter().any(|module| module.uses_glsl));
+            for &extension in
+                self.index.extensions.iter().chain(sections.flat_map(|section| &library_index(section).extensions))
+            {
                 let head = head(self.type_of(extension));
                 if head != Head::Unknown || !extension.is_library() {
                     extensions.entry(head).or_default().push(extension);

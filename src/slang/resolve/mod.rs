@@ -11,10 +11,10 @@ mod index;
 mod memo;
 mod scope;
 
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, OnceLock};
 
 use dashmap::DashMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
 pub(crate) use self::declarations::{Direction, Parameter, Signature, is_specialized};
 pub(crate) use self::generics::{Bound, Firmness, Solver, Unsolved, element_of, like};
@@ -100,13 +100,19 @@ pub(crate) struct Model {
     flaws: DashMap<Def, Flaw, FxBuildHasher>,
 }
 
-fn library_index() -> &'static Index {
-    static INDEX: LazyLock<Index> = LazyLock::new(|| {
+fn library_index(section: usize) -> &'static Index {
+    static INDEXES: [OnceLock<Index>; library::SECTIONS] = [const { OnceLock::new() }; library::SECTIONS];
+    INDEXES[section].get_or_init(|| {
         let mut index = Index::default();
-        index.add_unit(Def::LIBRARY, library::ast(), false);
+        index.add_unit(Def::LIBRARY + section as u32, library::ast(section), false);
         index
-    });
-    &INDEX
+    })
+}
+
+/// The indexes of the library's sections that may have `name` in a namespace.
+fn library_indexes(namespace: Namespace, name: Symbol) -> impl Iterator<Item = &'static Index> {
+    let outermost = if namespace.0.is_empty() { &name } else { namespace.0.split('.').next().unwrap_or_default() };
+    library::declaring(outermost).map(library_index)
 }
 
 /// Whether the name is that of a type, and whether of a generic, among the built-ins and in the library.
@@ -114,21 +120,11 @@ pub(crate) fn library_meaning(name: Symbol) -> (bool, bool) {
     if let Some(builtin) = Builtin::named(name) {
         return (true, matches!(builtin, Builtin::Former(_)));
     }
-    static MEANINGS: LazyLock<FxHashMap<Symbol, (bool, bool)>> = LazyLock::new(|| {
-        let mut meanings = FxHashMap::<Symbol, (bool, bool)>::default();
-        let ast = library::ast();
-        for decl in &ast.decls {
-            // GLSL's types have names such as `sampler` and `image2D`, which elsewhere are variables.
-            let is_glsl = decl.parent.is_some_and(|parent| ast[parent].name.text == library::GLSL_NAMESPACE);
-            let is_type = matches!(decl.kind, DeclKind::Aggregate { .. } | DeclKind::Alias { .. }) && !is_glsl;
-            if is_type || decl.generics.is_some() {
-                let meaning = meanings.entry(decl.name.text).or_default();
-                *meaning = (meaning.0 || is_type, meaning.1 || decl.generics.is_some());
-            }
-        }
-        meanings
-    });
-    MEANINGS.get(&name).copied().unwrap_or_default()
+    let decls = library::declaring(&name).flat_map(|section| &library::ast(section).decls);
+    decls.filter(|decl| decl.name.text == name).fold((false, false), |(is_type, is_generic), decl| {
+        let declares_type = matches!(decl.kind, DeclKind::Aggregate { .. } | DeclKind::Alias { .. });
+        (is_type || declares_type, is_generic || decl.generics.is_some())
+    })
 }
 
 fn module_traits(program: &Program) -> Vec<ModuleTraits> {
@@ -215,11 +211,14 @@ impl Model {
     }
 
     fn index_of(&self, def: Def) -> &Index {
-        if def.is_library() { library_index() } else { &self.index }
+        if def.is_library() { library_index((def.unit - Def::LIBRARY) as usize) } else { &self.index }
     }
 
     pub(crate) fn ast(&self, unit: u32) -> &Ast {
-        self.program.units.get(unit as usize).map_or_else(|| library::ast(), |unit| &*unit.ast)
+        self.program
+            .units
+            .get(unit as usize)
+            .map_or_else(|| library::ast((unit - Def::LIBRARY) as usize), |unit| &*unit.ast)
     }
 
     pub(crate) fn decl(&self, def: Def) -> &Decl {
@@ -326,7 +325,9 @@ impl Model {
     }
 
     pub(crate) fn library_type(&self, name: &str) -> Option<Ty> {
-        let defs = library_index().get(Holder::Namespace(Namespace::global()), Symbol::new(name));
-        defs.first().map(|&def| self.type_of(def))
+        let (global, name) = (Namespace::global(), Symbol::new(name));
+        library_indexes(global, name)
+            .find_map(|index| index.get(Holder::Namespace(global), name).first())
+            .map(|&def| self.type_of(def))
     }
 }

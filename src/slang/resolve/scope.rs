@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use super::index::{Holder, each_named, has_table, path};
-use super::{Model, Namespace, library_index};
-use crate::slang::library::GLSL_NAMESPACE;
+use super::{Model, Namespace, library_index, library_indexes};
+use crate::slang::library::{GLSL_NAMESPACE, SECTIONS};
 use crate::slang::syntax::ast::{DeclId, DeclKind, Modifiers, Symbol};
 use crate::slang::types::{Def, Kind, Substitution, Ty};
 
@@ -163,7 +163,8 @@ impl Search<'_> {
     }
 
     fn in_library(&mut self, namespace: Namespace) -> bool {
-        for &def in library_index().get(Holder::Namespace(namespace), self.name) {
+        let name = self.name;
+        for &def in library_indexes(namespace, name).flat_map(|index| index.get(Holder::Namespace(namespace), name)) {
             self.offer(def, &Substitution::default(), None);
         }
         self.is_done()
@@ -246,7 +247,8 @@ impl Model {
         let mut search = self.search(from, name, false);
         search.in_namespace(namespace);
         let is_open = |(&def, &opened)| opened == namespace && self.is_marked(def, "__open");
-        search.found.is_open = search.found.members.is_empty() && library_index().namespaces.iter().any(is_open);
+        search.found.is_open = search.found.members.is_empty()
+            && library_indexes(namespace, name).flat_map(|index| &index.namespaces).any(is_open);
         search.found
     }
 
@@ -331,7 +333,9 @@ impl Model {
         let glsl = (namespace == Namespace::global() && self.uses_glsl(from)).then(glsl);
         let namespaces = used.map(|using| using.target).chain([namespace]).chain(glsl);
         let holders: Vec<_> = namespaces.map(Holder::Namespace).collect();
-        for ((holder, name), defs) in self.index.names.iter().chain(&library_index().names) {
+        for ((holder, name), defs) in
+            self.index.names.iter().chain((0..SECTIONS).flat_map(|section| &library_index(section).names))
+        {
             if holders.contains(holder) {
                 let visible = defs.iter().filter(|&&def| self.sees(from, def) && self.is_accessible(def, from));
                 visible.for_each(|&def| visit(*name, def));

@@ -36,10 +36,10 @@ impl Surroundings for Nowhere {
 }
 
 /// Declarations with their `///` comments.
-pub(crate) fn parse_library(texts: &[&str]) -> Ast {
-    let mut tokens: Vec<Token> = Vec::with_capacity(texts.iter().map(|text| text.len() / 6).sum());
+pub(crate) fn parse_library(text: &str) -> Ast {
+    let mut tokens: Vec<Token> = Vec::with_capacity(text.len() / 5);
     let (mut spacing, mut comment) = (Spacing::Margin, String::new());
-    for (kind, text) in texts.iter().flat_map(|text| lex(text)) {
+    for (kind, text) in lex(text) {
         match kind {
             Kind::LineComment if let Some(line) = text.strip_prefix("///") => comment += line,
             _ if kind.is_trivia() => spacing = spacing.after(kind, text),

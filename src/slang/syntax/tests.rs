@@ -94,6 +94,8 @@ static let b = 1.5q;
 //             ^^^^ error: invalid-literal
 static let c = 99999999999999999999;
 // error: invalid-literal 64 bits
+int f() { return spirv_asm { %one: $$int = OpConstant 1; result: $$int = OpIAdd %one %two }; }
+//                                                                                    ^^^ error: undefined-name
 struct S { namespace n {} }
 //                   ^ error: misplaced-declaration
 ",

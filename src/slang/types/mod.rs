@@ -26,13 +26,13 @@ pub(crate) const MAX_GENERIC_PARTS: u32 = 4096;
 /// A declaration outside any body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Def {
-    /// An index into the program's units, or [`Def::LIBRARY`].
+    /// An index into the program's units, or [`Def::LIBRARY`] plus the number of a section of the library.
     pub unit: u32,
     pub id: DeclId,
 }
 
 impl Def {
-    pub(crate) const LIBRARY: u32 = u32::MAX;
+    pub(crate) const LIBRARY: u32 = 1 << 31;
 
     /// Another declaration of the same unit.
     pub(crate) fn sibling(self, id: DeclId) -> Def {
@@ -40,7 +40,7 @@ impl Def {
     }
 
     pub(crate) fn is_library(self) -> bool {
-        self.unit == Self::LIBRARY
+        self.unit >= Self::LIBRARY
     }
 }
 

@@ -95,7 +95,7 @@ impl Tokens {
 }
 
 /// Braces win over other brackets, so a missing `)` spoils only its own block.
-fn pair(tokens: &[Token]) -> Vec<u32> {
+pub(super) fn pair(tokens: &[Token]) -> Vec<u32> {
     let mut partners = vec![0; tokens.len()];
     let mut open: Vec<usize> = Vec::new();
     for (position, token) in tokens.iter().enumerate() {

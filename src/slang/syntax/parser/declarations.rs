@@ -282,14 +282,7 @@ impl Parser<'_> {
     fn extension(&mut self, mut header: Header) -> DeclId {
         let name = Name { loc: self.bump().loc, ..self.no_name() };
         self.generic_parameters(&mut header);
-        for parameter in header.generics.iter().flat_map(|generics| &generics.parameters) {
-            if let DeclKind::TypeParameter { default: Some(default), .. }
-            | DeclKind::ValueParameter { default: Some(default), .. } = self.out.ast[*parameter].kind
-                && self.loc(default).span.is_some()
-            {
-                self.report(SYNTAX, self.loc(default), "an extension's parameter is inferred, and takes no default");
-            }
-        }
+        self.forbid_defaults(&header);
         let target = self.ty();
         let bases = self.bounds();
         self.where_clauses(&mut header);

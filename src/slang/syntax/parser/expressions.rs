@@ -1,6 +1,7 @@
 //! Expressions, by precedence climbing.
 
 use super::*;
+use crate::diagnostic::shared::UNDEFINED_NAME;
 use crate::slang::syntax::literal;
 
 const COMMA: u8 = 1;
@@ -275,7 +276,9 @@ impl Parser<'_> {
             "operator" => ExprKind::Name(self.operator_name().text),
             "spirv_asm" => {
                 self.bump();
+                let start = self.position;
                 self.skip_group(Kind::OpenBrace);
+                self.check_assembly_ids(start);
                 return self.expr(ExprKind::Opaque(token.text), token.loc);
             }
             "functype" if next == Kind::OpenParen => return self.ty(),
@@ -289,6 +292,22 @@ impl Parser<'_> {
             self.bump();
         }
         self.expr(kind, token.loc)
+    }
+
+    /// Of `spirv_asm`, only this is judged: an id that is named once, as a plain operand, is never defined.
+    fn check_assembly_ids(&mut self, start: usize) {
+        let tokens = self.tokens.slice(start, self.position);
+        let mut mentions = FxHashMap::<Symbol, usize>::default();
+        let is_id = |pair: &[Token]| pair[0].kind == Kind::Percent && pair[1].kind == Kind::Word;
+        tokens.windows(2).filter(|pair| is_id(pair)).for_each(|pair| *mentions.entry(pair[1].text).or_default() += 1);
+        for instruction in tokens.split(|token| token.kind == Kind::Semicolon) {
+            // Without a `=`, any operand may be the result.
+            let operands = instruction.windows(2).skip_while(|pair| pair[0].kind != Kind::Equal);
+            for id in operands.filter(|pair| is_id(pair) && mentions[&pair[1].text] == 1) {
+                let message = format!("`%{}` is not defined in this `spirv_asm` block", id[1].text);
+                self.out.problems.push(Problem::new(UNDEFINED_NAME, id[1].loc, message).compiler_code("E29114"));
+            }
+        }
     }
 
     pub(super) fn keyword_call(&mut self) -> ExprId {

@@ -36,6 +36,7 @@ impl Parser<'_> {
     pub(super) fn function_extension(&mut self, mut header: Header) -> DeclId {
         let name = self.bump().name();
         self.generic_parameters(&mut header);
+        self.forbid_defaults(&header);
         self.name();
         self.skip_group(Kind::OpenParen);
         self.signature(&mut header, FunctionKind::Ordinary, true);

@@ -42,6 +42,17 @@ impl Parser<'_> {
         self.declare(header, name, DeclKind::ValueParameter { ty, default, is_pack })
     }
 
+    pub(super) fn forbid_defaults(&mut self, header: &Header) {
+        for parameter in header.generics.iter().flat_map(|generics| &generics.parameters) {
+            if let DeclKind::TypeParameter { default: Some(default), .. }
+            | DeclKind::ValueParameter { default: Some(default), .. } = self.out.ast[*parameter].kind
+                && self.loc(default).span.is_some()
+            {
+                self.report(SYNTAX, self.loc(default), "an extension's parameter is inferred, and takes no default");
+            }
+        }
+    }
+
     /// `: A, B`, if it is there.
     pub(super) fn bounds(&mut self) -> List<ExprId> {
         let mut bounds = Vec::new();

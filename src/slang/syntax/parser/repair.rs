@@ -27,6 +27,8 @@ pub(super) fn is_missing_brace(token: &Token) -> bool {
 
 struct Opener {
     token: Token,
+    /// The `}` that it pairs with is indented as it is.
+    looks_closed: bool,
     /// Whether its first line is indented further than itself. A namespace's often is not.
     indents: Option<bool>,
 }
@@ -35,8 +37,16 @@ fn insert_closers(tokens: &mut Vec<Token>, mut missing: usize, end: Option<Loc>)
     let closer = |loc| Token { is_painted: true, ..Token::marker(Kind::CloseBrace, loc) };
     let mut mended: Vec<Token> = Vec::with_capacity(tokens.len() + missing);
     let mut open: Vec<Opener> = Vec::new();
-    for &token in tokens.iter() {
-        while let Some(opener) = open.last_mut().filter(|_| missing > 0 && token.starts_line()) {
+    let partners = super::brackets::pair(tokens);
+    for (position, &token) in tokens.iter().enumerate() {
+        // Fields' attributes are often written at the margin.
+        let is_attribute = matches!(
+            tokens[position..],
+            [Token { kind: Kind::OpenBracket, .. }, Token { kind: Kind::OpenBracket, .. }, ..]
+        );
+        let may_be_outside = token.starts_line() && !is_attribute;
+        while let Some(opener) = open.last_mut().filter(|opener| missing > 0 && may_be_outside && !opener.looks_closed)
+        {
             let is_label = token.is_word("case") || token.is_word("default");
             let is_outside = match token.kind {
                 Kind::CloseBrace => token.indent < opener.token.indent,
@@ -53,7 +63,11 @@ fn insert_closers(tokens: &mut Vec<Token>, mut missing: usize, end: Option<Loc>)
             missing -= 1;
         }
         match token.kind {
-            Kind::OpenBrace => open.push(Opener { token, indents: None }),
+            Kind::OpenBrace => {
+                let partner = partners[position] as usize;
+                let looks_closed = partner != 0 && tokens[partner].indent == token.indent;
+                open.push(Opener { token, looks_closed, indents: None });
+            }
             Kind::CloseBrace => drop(open.pop()),
             _ => {}
         }
