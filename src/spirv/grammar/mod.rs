@@ -304,6 +304,24 @@ impl Op {
         matches!(self, Op::Variable | Op::UntypedVariableKHR)
     }
 
+    pub fn is_access_chain(self) -> bool {
+        self.is_untyped_access_chain()
+            || matches!(
+                self,
+                Op::AccessChain | Op::InBoundsAccessChain | Op::PtrAccessChain | Op::InBoundsPtrAccessChain
+            )
+    }
+
+    pub fn is_untyped_access_chain(self) -> bool {
+        matches!(
+            self,
+            Op::UntypedAccessChainKHR
+                | Op::UntypedInBoundsAccessChainKHR
+                | Op::UntypedPtrAccessChainKHR
+                | Op::UntypedInBoundsPtrAccessChainKHR
+        )
+    }
+
     pub fn is_extended(self) -> bool {
         matches!(self, Op::ExtInst | Op::ExtInstWithForwardRefsKHR)
     }

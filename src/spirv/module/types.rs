@@ -17,6 +17,13 @@ pub fn is_vector(ty: Instruction<'_>) -> bool {
     matches!(ty.op(), Op::TypeVector | Op::TypeVectorIdEXT)
 }
 
+pub fn is_descriptor(ty: Instruction<'_>) -> bool {
+    matches!(
+        ty.op(),
+        Op::TypeBufferEXT | Op::TypeImage | Op::TypeTensorARM | Op::TypeSampler | Op::TypeAccelerationStructureKHR
+    )
+}
+
 /// Whether it is a struct with `Block` or `BufferBlock`.
 pub fn is_block(ty: Instruction<'_>) -> bool {
     ty.op() == Op::TypeStruct && (ty.has_decoration(Decoration::Block) || ty.has_decoration(Decoration::BufferBlock))

@@ -105,16 +105,11 @@ fn check_value(applied: Applied<'_>) -> Checked {
 
 /// Whether a type holds a descriptor, or points to one.
 fn has_descriptor(ty: Instruction<'_>) -> bool {
-    let is_descriptor = |part: Instruction<'_>| {
-        matches!(
-            part.op(),
-            Op::TypeBufferEXT | Op::TypeImage | Op::TypeTensorARM | Op::TypeSampler | Op::TypeAccelerationStructureKHR
-        )
-    };
     let points_to_one = |part: Instruction<'_>| {
-        part.op() == Op::TypePointer && part.def(2).and_then(|it| types::find_within(it, is_descriptor)).is_some()
+        part.op() == Op::TypePointer
+            && part.def(2).and_then(|it| types::find_within(it, types::is_descriptor)).is_some()
     };
-    types::find_within(ty, |part| is_descriptor(part) || points_to_one(part)).is_some()
+    types::find_within(ty, |part| types::is_descriptor(part) || points_to_one(part)).is_some()
 }
 
 fn check_id_parameters(target: Instruction<'_>, applied: Applied<'_>) -> Checked {

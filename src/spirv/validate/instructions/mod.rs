@@ -5,17 +5,23 @@ mod atomics;
 mod barriers;
 mod bitwise;
 mod composites;
+mod constants;
 mod conversions;
 mod cooperative;
+mod declarations;
 mod dot_products;
 mod extended;
 mod graphics;
 mod kernels;
 mod logical;
 mod matrix_arrays;
+mod memory;
+mod miscellaneous;
+mod restricted;
 mod rules;
 mod scopes;
 mod semantics;
+mod storage;
 mod subgroups;
 mod vocabulary;
 
@@ -34,6 +40,10 @@ pub fn check(op: Instruction<'_>) -> Checked {
         Makeup::note(op);
     }
     let families = || {
+        declarations::check(op)?;
+        constants::check(op)?;
+        memory::check(op)?;
+        miscellaneous::check(op)?;
         conversions::check(op)?;
         arithmetic::check(op)?;
         bitwise::check(op)?;
@@ -48,7 +58,7 @@ pub fn check(op: Instruction<'_>) -> Checked {
         matrix_arrays::check(op)?;
         subgroups::check(op)?;
         extended::check(op)?;
-        Ok(())
+        restricted::check(op)
     };
     judged(families())
 }
@@ -59,14 +69,16 @@ pub fn check_reached(op: Instruction<'_>, entry: &EntryPoint) -> Checked {
         graphics::check_reached(op, entry)?;
         barriers::check_reached(op, entry)?;
         scopes::check_reached(op, entry)?;
+        miscellaneous::check_reached(op, entry)?;
+        storage::check_reached(op, entry)?;
         extended::check_reached(op, entry)?;
         Ok(())
     };
     judged(families())
 }
 
-pub fn check_module(_module: &Module<'_>) -> Vec<Violation> {
-    Vec::new()
+pub fn check_module(module: &Module<'_>) -> Vec<Violation> {
+    declarations::duplicates(module)
 }
 
 pub fn needs_whole_module(module: &Module<'_>) -> bool {

@@ -23,6 +23,12 @@ crate::diagnostic::rules! {
     /// Without `Int8`, `Int16` or `Float16`, values of those widths can only be loaded, stored and widened.
     STORAGE_ONLY_TYPE = Error "storage-only-type";
 
+    /// A type is declared twice, or with a width, a count or parts that it cannot have.
+    TYPE_DECLARATION = Error "type-declaration";
+
+    /// The memory operands of a load, a store or a copy are missing, or contradict each other or the pointer.
+    MEMORY_OPERANDS = Error "memory-operands";
+
     /// A pointer or a variable has a storage class that does not allow this use.
     STORAGE_CLASS = Error "storage-class";
 

@@ -24,7 +24,7 @@ fn variable_pointers(class: StorageClass) -> Option<Capability> {
 }
 
 /// `deed` starts a sentence that says what cannot be done.
-fn needs_variable_pointers(op: Instruction<'_>, class: StorageClass, deed: impl Fn() -> String) -> Checked {
+pub fn needs_variable_pointers(op: Instruction<'_>, class: StorageClass, deed: impl Fn() -> String) -> Checked {
     let Some(capability) = variable_pointers(class) else {
         return Err(fault!(LOGICAL_POINTER, op, "{} under logical addressing, as it points into `{class}`", deed()));
     };

@@ -2,8 +2,8 @@
 
 use std::sync::atomic::Ordering;
 
-use crate::spirv::grammar::{Capability, FPEncoding, Op};
-use crate::spirv::module::{Instruction, Module};
+use crate::spirv::grammar::{Capability, FPEncoding, Op, StorageClass};
+use crate::spirv::module::{Instruction, Module, types};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Makeup(u16);
@@ -16,6 +16,21 @@ impl Makeup {
     pub const MICROSCALING: Self = Self(1 << 3);
     /// Those of them that are narrower than a byte.
     pub const SUB_BYTE: Self = Self(1 << 4);
+
+    pub const BOOL: Self = Self(1 << 15);
+    pub const RUNTIME_ARRAY: Self = Self(1 << 14);
+    /// A struct with `Block` or `BufferBlock`.
+    pub const BLOCK: Self = Self(1 << 13);
+    pub const COOPERATIVE_MATRIX: Self = Self(1 << 12);
+    /// A vector of more than four components, or one whose length is an id.
+    pub const LONG_VECTOR: Self = Self(1 << 11);
+    pub const LOGICAL_POINTER: Self = Self(1 << 10);
+    /// An image, a sampler or an acceleration structure.
+    pub const HANDLE: Self = Self(1 << 9);
+    /// An opaque type that the module's capabilities give no place in a struct.
+    pub const OPAQUE: Self = Self(1 << 8);
+    /// A type that `OpConstantNull` cannot have.
+    pub const WITHOUT_NULL: Self = Self(1 << 7);
 
     pub const fn or(self, other: Self) -> Self {
         Self(self.0 | other.0)
@@ -38,7 +53,35 @@ impl Makeup {
             (Op::TypeFloat, 16) => Self::FLOAT16,
             (Op::TypeInt, 8) => Self::INT8,
             (Op::TypeInt, 16) => Self::INT16,
-            _ => Self::default(),
+            _ => Self::by_kind(ty),
+        }
+    }
+
+    fn by_kind(ty: Instruction<'_>) -> Self {
+        let (none, module) = (Self::default(), ty.module);
+        match ty.op() {
+            Op::TypeBool => Self::BOOL,
+            Op::TypeStruct if types::is_block(ty) => Self::BLOCK,
+            Op::TypeVector if ty.word(2) <= 4 => none,
+            Op::TypeVector | Op::TypeVectorIdEXT => Self::LONG_VECTOR,
+            Op::TypeInt | Op::TypeFloat | Op::TypeMatrix | Op::TypeArray | Op::TypeStruct => none,
+            Op::TypeTensorARM if ty.operand_count() > 3 => none,
+            Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV => Self::COOPERATIVE_MATRIX,
+            Op::TypeRuntimeArray => Self::RUNTIME_ARRAY.or(Self::WITHOUT_NULL),
+            _ if types::is_pointer(ty) && ty.get::<StorageClass>(1) != StorageClass::PhysicalStorageBuffer => {
+                Self::LOGICAL_POINTER
+            }
+            Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage => {
+                let is_in_heap = module.has(Capability::DescriptorHeapEXT) && types::is_descriptor(ty);
+                let opaque = if is_in_heap || module.has(Capability::BindlessTextureNV) { none } else { Self::OPAQUE };
+                opaque.or(Self::HANDLE).or(Self::WITHOUT_NULL)
+            }
+            Op::TypeAccelerationStructureKHR => Self::HANDLE.or(Self::WITHOUT_NULL),
+            Op::TypeEvent | Op::TypeDeviceEvent | Op::TypeReserveId | Op::TypeQueue => Self::OPAQUE,
+            Op::TypeOpaque | Op::TypePipe | Op::TypePipeStorage | Op::TypeNamedBarrier => {
+                Self::OPAQUE.or(Self::WITHOUT_NULL)
+            }
+            _ => Self::WITHOUT_NULL,
         }
     }
 
