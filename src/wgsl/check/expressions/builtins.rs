@@ -125,13 +125,15 @@ impl Checker<'_> {
         {
             return self.materialize(argument, &target, id);
         }
-        argument = self.concretize(argument, id);
         let numbers = |ty: &Type| ty.components().filter(|(_, scalar)| scalar.is_numeric());
+        let bits = |ty: &Type| numbers(ty).map(|(width, scalar)| u32::from(width) * scalar.bits());
+        let halves = argument.ty.with_leaf(Scalar::F16);
+        let source =
+            if argument.ty.is_abstract() && bits(&halves) == bits(&target) { halves } else { argument.ty.concrete() };
+        argument = self.materialize(argument, &source, id);
         let value = match (numbers(&argument.ty), numbers(&target)) {
             _ if target.is_unknown() => None,
-            (Some((width, from)), Some((its_width, to)))
-                if u32::from(width) * from.bits() == u32::from(its_width) * to.bits() =>
-            {
+            (Some((_, from)), Some((_, to))) if bits(&source) == bits(&target) => {
                 match argument.value.map(|value| consts::bitcast(&value, from, to)).transpose() {
                     // naga leaves a `bitcast` to the GPU, so it is how native shaders write an infinity.
                     Err(fault) if self.environment.is_naga => {

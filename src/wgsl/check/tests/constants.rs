@@ -34,6 +34,7 @@ const_assert countOneBits(255u) == 8 && firstLeadingBit(-1) == -1 && reverseBits
 const_assert extractBits(0xf0, 4, 4) == -1 && insertBits(0u, 5u, 8, 4) == 0x500;
 const_assert pack4x8unorm(vec4(1, 0, 0, 1)) == 0xff0000ff && unpack2x16float(0x3c00).x == 1;
 const_assert bitcast<u32>(1.0) == 0x3f800000 && bitcast<u32>(3000000000) == 3000000000;
+const_assert bitcast<u32>(vec2(1, 0)) == 0x3c00;
 ",
     );
 }

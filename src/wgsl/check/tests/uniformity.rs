@@ -28,6 +28,15 @@ fn control_flow_meets_again_unless_a_branch_jumps() {
 }
 
 #[test]
+fn the_end_of_a_loop_that_never_repeats_counts_as_in_tint() {
+    assert!(!passes("", "while group.x == 0 { workgroupBarrier(); if lane == 0 { break; } break; }"));
+    assert!(passes("", "for (; group.x == 0;) { workgroupBarrier(); if lane == 0 { break; } break; }"));
+    let body = "if x == 0 { workgroupBarrier(); } if group.x == 0 { continue; } x = lane; break;";
+    assert!(!passes("", &format!("var x = 0u; loop {{ {body} }}")));
+    assert!(passes("", &format!("var x = 0u; loop {{ {body} continuing {{}} }}")));
+}
+
+#[test]
 fn variables_carry_their_values() {
     assert!(passes("", "var x = lane; x = 1; if x == 0 { workgroupBarrier(); }"));
     assert!(!passes("", "var x = vec2(lane); x.x = 1; if x.x == 0 { workgroupBarrier(); }"));

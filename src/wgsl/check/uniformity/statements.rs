@@ -24,9 +24,18 @@ struct Loop<'a> {
     body: &'a Block,
     continuing: Option<&'a Block>,
     update: Option<StmtId>,
-    /// The values at the end of the body reach the next iteration, though control does not. Tint takes it so, unlike
-    /// the specification, for a plain `loop` that ends in a jump.
-    carries_end: bool,
+    end: End,
+}
+
+/// What of the end of a body reaches the next iteration even if no path leads there. The specification says nothing
+/// does; Tint is more careful with two kinds of loop, and its verdict is the one that counts.
+#[derive(PartialEq)]
+enum End {
+    Nothing,
+    /// In a `loop` without `continuing` that ends in a jump.
+    Values,
+    /// In a `while`.
+    Control,
 }
 
 impl Walk<'_> {
@@ -111,14 +120,9 @@ impl Walk<'_> {
             StmtKind::Switch { selector, cases, .. } => return self.switch(selector, &tree[cases]),
             StmtKind::Loop { ref body, ref continuing } => {
                 let is_jump = |&id: &StmtId| matches!(tree[id].kind, StmtKind::Break | StmtKind::Return(_));
-                let carries_end = continuing.is_none() && tree[body.statements].last().is_some_and(is_jump);
-                return self.repeat(&Loop {
-                    test: None,
-                    body,
-                    continuing: continuing.as_ref(),
-                    update: None,
-                    carries_end,
-                });
+                let is_plain = continuing.is_none() && tree[body.statements].last().is_some_and(is_jump);
+                let end = if is_plain { End::Values } else { End::Nothing };
+                return self.repeat(&Loop { test: None, body, continuing: continuing.as_ref(), update: None, end });
             }
             StmtKind::While { test, ref body } => {
                 return self.repeat(&Loop {
@@ -126,13 +130,13 @@ impl Walk<'_> {
                     body,
                     continuing: None,
                     update: None,
-                    carries_end: false,
+                    end: End::Control,
                 });
             }
             StmtKind::For { initializer, test, update, ref body } => {
                 let count = self.variables.len();
                 initializer.into_iter().for_each(|initializer| _ = self.statement(initializer));
-                let behaviour = self.repeat(&Loop { test, body, continuing: None, update, carries_end: false });
+                let behaviour = self.repeat(&Loop { test, body, continuing: None, update, end: End::Nothing });
                 self.variables.truncate(count);
                 return behaviour;
             }
@@ -257,10 +261,13 @@ impl Walk<'_> {
             body = body | self.jump(Behaviour::BREAK);
         }
         body = body.then(self.statements(it.body.statements));
+        if it.end == End::Control {
+            self.graph.connect(top, self.control);
+        }
         let mut continuing = Behaviour::NEXT;
         if body.has(Behaviour::NEXT | Behaviour::CONTINUE) {
             let count = self.variables.len();
-            if body.has(Behaviour::NEXT) || it.carries_end {
+            if body.has(Behaviour::NEXT) || it.end == End::Values {
                 self.jump(Behaviour::CONTINUE);
             }
             let continues = self.targets.last_mut().and_then(|target| target.continues.take());
