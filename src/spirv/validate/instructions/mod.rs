@@ -12,17 +12,22 @@ mod declarations;
 mod dot_products;
 mod extended;
 mod graphics;
+mod graphs;
+mod images;
 mod kernels;
 mod logical;
 mod matrix_arrays;
 mod memory;
 mod miscellaneous;
 mod restricted;
+mod meshes;
+mod rays;
 mod rules;
 mod scopes;
 mod semantics;
 mod storage;
 mod subgroups;
+mod tensors;
 mod vocabulary;
 
 pub use rules::ALL as ALL_RULES;
@@ -44,6 +49,7 @@ pub fn check(op: Instruction<'_>) -> Checked {
         constants::check(op)?;
         memory::check(op)?;
         miscellaneous::check(op)?;
+        images::check(op)?;
         conversions::check(op)?;
         arithmetic::check(op)?;
         bitwise::check(op)?;
@@ -54,6 +60,10 @@ pub fn check(op: Instruction<'_>) -> Checked {
         composites::check(op)?;
         dot_products::check(op)?;
         graphics::check(op)?;
+        rays::check(op)?;
+        meshes::check(op)?;
+        tensors::check(op)?;
+        graphs::check(op)?;
         kernels::check(op)?;
         matrix_arrays::check(op)?;
         subgroups::check(op)?;
@@ -68,6 +78,9 @@ pub fn check_reached(op: Instruction<'_>, entry: &EntryPoint) -> Checked {
     let families = || {
         graphics::check_reached(op, entry)?;
         barriers::check_reached(op, entry)?;
+        images::check_reached(op, entry)?;
+        rays::check_reached(op, entry)?;
+        meshes::check_reached(op, entry)?;
         scopes::check_reached(op, entry)?;
         miscellaneous::check_reached(op, entry)?;
         storage::check_reached(op, entry)?;
@@ -78,7 +91,7 @@ pub fn check_reached(op: Instruction<'_>, entry: &EntryPoint) -> Checked {
 }
 
 pub fn check_module(module: &Module<'_>) -> Vec<Violation> {
-    declarations::duplicates(module)
+    [declarations::duplicates(module), graphs::check_module(module)].concat()
 }
 
 pub fn needs_whole_module(module: &Module<'_>) -> bool {

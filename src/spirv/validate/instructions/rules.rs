@@ -32,6 +32,20 @@ crate::diagnostic::rules! {
     /// A pointer or a variable has a storage class that does not allow this use.
     STORAGE_CLASS = Error "storage-class";
 
+    /// An image's type has a dimensionality, a format or a flag that is not allowed, or not for this instruction.
+    IMAGE_TYPE = Error "image-type";
+
+    /// The image operands, such as `Lod` or `Offset`, do not suit the instruction, the image or each other.
+    IMAGE_OPERANDS = Error "image-operands";
+
+    /// An image or a sampled image is used where it cannot be.
+    ///
+    /// The result of `OpSampledImage` goes straight to an image instruction in the same block.
+    IMAGE_USE = Error "image-use";
+
+    /// The inputs, outputs or constants of a graph disagree with its type or with each other.
+    GRAPH_INTERFACE = Error "graph-interface";
+
     /// A scope is not a valid one, or is not allowed for this instruction in this environment.
     SCOPE = Error "scope";
 
