@@ -23,7 +23,7 @@ impl Stages {
         let (mut stages, mut numbers) =
             (Self { by_entry_point: Vec::new(), examples: Vec::new() }, FxHashMap::default());
         for (index, entry) in module.entry_points().iter().enumerate() {
-            let mut modes: Vec<_> = module.modes(entry.function).map(|mode| mode.word(1)).collect();
+            let mut modes: Vec<_> = module.modes(entry.function).map(as_rules_see_it).collect();
             modes.sort_unstable();
             let stage = *numbers.entry((entry.model, modes)).or_insert_with(|| {
                 stages.examples.push(index);
@@ -47,6 +47,12 @@ impl Stages {
         };
         (0..self.examples.len()).filter(|stage| self.examples.len() > MOST_TRIED_AHEAD || is_unfit(stage)).collect()
     }
+}
+
+/// A mode, with its value where the rule of an instruction reads that.
+fn as_rules_see_it(mode: Instruction<'_>) -> (u32, u32) {
+    let limits_a_mesh = matches!(mode.get(1), ExecutionMode::OutputVertices | ExecutionMode::OutputPrimitivesEXT);
+    (mode.word(1), if limits_a_mesh { mode.word(2) } else { 0 })
 }
 
 /// Reports each fault once, for the first of the entry points that it concerns.
