@@ -8,7 +8,7 @@ mod shape;
 #[cfg(test)]
 mod tests;
 
-pub use advice::{Difference, Reordering, first_difference, tighter_order};
+pub use advice::{Difference, first_difference, tighter_order};
 pub use engine::{Engine, LayoutError, lay_out};
 pub use result::{Layout, LayoutKind, Member, Padding};
 pub use rules::Rules;

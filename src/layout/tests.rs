@@ -3,6 +3,7 @@ use std::sync::Arc;
 use clap::ValueEnum;
 use proptest::prelude::*;
 
+use super::advice::Reordering;
 use super::*;
 
 const FLOAT: Scalar = Scalar { kind: ScalarKind::Float, bytes: 4 };

@@ -53,7 +53,7 @@ impl Lowering<'_> {
         })
     }
 
-    /// One for each instance of the struct and each set of rules that a buffer gives it; else that of a constant buffer.
+    /// One for each instance of the struct and each set of rules that a buffer gives it; else a constant buffer's.
     pub(super) fn uses(&self, ty: Ty, holders: &Holders, rules: Option<Rules>) -> Vec<(Ty, Packing, Option<Holder>)> {
         let held = ty.def().and_then(|def| holders.of_struct.get(&def)).into_iter().flatten();
         let mut uses: Vec<(Ty, Packing, Option<Holder>)> = Vec::new();
@@ -105,7 +105,7 @@ impl Lowering<'_> {
         structs.flat_map(|def| self.infos(model.type_of(def), def, holders, rules)).collect()
     }
 
-    /// A struct, a `cbuffer` or an alias of a struct by its name, or an instance that a buffer holds as it is displayed.
+    /// A struct, a `cbuffer` or an alias by its name, or an instance that a buffer holds, such as `Row<float, 3>`.
     pub(super) fn named_struct(&mut self, name: &str, holders: &Holders, rules: Option<Rules>) -> Vec<StructInfo> {
         let model = self.model;
         let units = [self.unit].into_iter().chain(0..model.program.units.len() as u32);

@@ -43,7 +43,8 @@ fn an_unbounded_register_array_takes_a_space_with_the_parameters_before_it() {
 #[test]
 fn imported_globals_follow_level_by_level_and_entry_points_come_last() {
     let main = format!(
-        "import a; import b;\nnamespace N {{ Texture2D inner; }}\nTexture2D own;\n{KERNEL} void main(Texture2D last) {{}}"
+        "import a; import b;\nnamespace N {{ Texture2D inner; }}\nTexture2D own;\n\
+        {KERNEL} void main(Texture2D last) {{}}"
     );
     let modules =
         [("a.slang", "import c; Texture2D inA;"), ("b.slang", "Texture2D inB;"), ("c.slang", "Texture2D inC;")];

@@ -81,7 +81,8 @@ fn a_parameter_whose_type_grows_without_end_is_refused() {
         check(
             FILE,
             &format!(
-                "{types}\n[numthreads(1, 1, 1)] void main(uniform G<int> g, G<float> h) {{}}\n// warning: implied-uniform\n{}",
+                "{types}\n[numthreads(1, 1, 1)] void main(uniform G<int> g, G<float> h) {{}}\n\
+        // warning: implied-uniform\n{}",
                 "// error: type-too-deep\n".repeat(2)
             ),
         );
