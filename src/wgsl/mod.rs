@@ -32,9 +32,9 @@ impl FrontEnd for Wgsl {
     }
 
     fn diagnostics(&self, db: &dyn Db, file: File) -> Vec<Diagnostic> {
-        let mut found = check::diagnostics(db, file);
-        module::diagnostics(db, file, &mut found);
-        found
+        let mut report = check::report(db, file);
+        module::diagnostics(db, file, report.flawed_bodies.as_deref(), &mut report.diagnostics);
+        report.diagnostics
     }
 
     fn structs(&self, db: &dyn Db, file: File, name: Option<&str>, rules: Option<Rules>) -> Vec<StructInfo> {

@@ -1,5 +1,7 @@
 //! The queries on a function's body.
 
+use std::sync::Arc;
+
 use rowan::TextRange;
 
 use super::checker::Checker;
@@ -22,7 +24,7 @@ pub(super) struct Checked {
     /// The number of each local, sorted by its name in its declaration.
     pub numbers: Box<[(NameId, u32)]>,
     pub is_broken: bool,
-    summary: Summary,
+    pub summary: Arc<Summary>,
     sites: Box<[TextRange]>,
 }
 
@@ -34,12 +36,12 @@ pub(super) fn checked(db: &dyn Db, function: Piece) -> Checked {
     let is_broken = body(db, piece).is_broken;
     effects.numbers.sort_by_key(|(name, _)| name.index());
     let (roles, numbers) = (effects.roles.into(), effects.numbers.into());
-    Checked { diagnostics, roles, numbers, is_broken, summary: effects.summary, sites: effects.sites.into() }
+    Checked { diagnostics, roles, numbers, is_broken, summary: effects.summary.into(), sites: effects.sites.into() }
 }
 
 /// Most edits leave it equal, and so go no further.
-#[salsa::tracked]
-pub(super) fn summary(db: &dyn Db, function: Piece) -> Summary {
+#[salsa::tracked(returns(deref))]
+pub(super) fn summary(db: &dyn Db, function: Piece) -> Arc<Summary> {
     checked(db, function).summary.clone()
 }
 

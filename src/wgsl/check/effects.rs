@@ -84,6 +84,8 @@ pub(super) enum Role {
     Global {
         is_mutable: bool,
     },
+    /// A swizzle that names each component of its vector once.
+    Permutation,
     Call(Piece),
     Builtin {
         function: &'static Function,

@@ -11,11 +11,11 @@ use crate::wgsl::syntax::ast::StmtKind;
 use crate::wgsl::syntax::rules::UNMATCHED_CONDITIONAL;
 use crate::wgsl::syntax::{Kind, body_of, declaration, lowered_body, node};
 
-/// Adds this layer's diagnostics to those that the checker `found`.
-pub(crate) fn diagnostics(db: &dyn Db, file: File, found: &mut Vec<Diagnostic>) {
+/// Adds this layer's diagnostics to those that the checker `found`. If it knows `flawed_bodies`, no other is read.
+pub(crate) fn diagnostics(db: &dyn Db, file: File, flawed_bodies: Option<&[Piece]>, found: &mut Vec<Diagnostic>) {
     let (survey, is_composed) = (survey(db, file), is_composed(db, file));
     let (mut pairing, mut swallowed) = (Pairing::default(), FxHashSet::default());
-    for &piece in bodies(db, file) {
+    for &piece in flawed_bodies.unwrap_or_else(|| bodies(db, file)) {
         let body = lowered_body(db, piece);
         found.extend(body.flaws.iter().map(|flaw| flaw.in_piece(db, piece)));
         if survey.is_balanced {

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::super::checker::Checker;
+use super::super::effects::Role;
 use super::super::name_span;
 use super::{Operand, Part, Phase, View};
 use crate::text::nearest;
@@ -55,13 +56,13 @@ impl Checker<'_> {
         is_inside
     }
 
-    pub(super) fn member(&mut self, base_id: ExprId, name: &Name) -> Operand {
+    pub(super) fn member(&mut self, id: ExprId, base_id: ExprId, name: &Name) -> Operand {
         let base = self.expression(base_id).dereferenced();
         match &base.ty {
             _ if name.text.is_empty() => Operand::default(),
             Type::Unknown => Operand::default(),
             Type::Struct(it) => self.struct_member(&base, it, name).unwrap_or_default(),
-            &Type::Vector(width, scalar) => self.swizzle(&base, width, scalar, name).unwrap_or_default(),
+            &Type::Vector(width, scalar) => self.swizzle(id, &base, width, scalar, name).unwrap_or_default(),
             other => {
                 self.fail(UNKNOWN_MEMBER, name.range, format!("`{other}` has no members, so it has no `{}`", name.text))
             }
@@ -92,7 +93,7 @@ impl Checker<'_> {
         Some(Operand { ty, phase: base.phase, value, view: base.view, root: base.root })
     }
 
-    fn swizzle(&mut self, base: &Operand, width: u8, scalar: Scalar, name: &Name) -> Option<Operand> {
+    fn swizzle(&mut self, id: ExprId, base: &Operand, width: u8, scalar: Scalar, name: &Name) -> Option<Operand> {
         let indices_in = |set: &str| name.text.chars().map(|letter| set[..width.into()].find(letter)).collect();
         let indices: Option<SmallVec<[usize; 4]>> = SWIZZLE_SETS.into_iter().find_map(indices_in);
         let Some(indices) = indices.filter(|indices| indices.len() <= 4) else {
@@ -102,6 +103,9 @@ impl Checker<'_> {
             self.report(diagnostic.help(format!("use one to four letters, all from `{first}` or all from `{second}`")));
             return None;
         };
+        if indices.len() == usize::from(width) && (0..indices.len()).all(|index| indices.contains(&index)) {
+            self.effects.set_role(id, Role::Permutation);
+        }
         let value = base.value.as_ref().and_then(|value| match indices[..] {
             [index] => value.components().get(index).cloned(),
             _ => indices.iter().map(|&index| value.components().get(index).cloned()).collect::<Option<Value>>(),

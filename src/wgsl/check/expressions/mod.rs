@@ -44,7 +44,7 @@ impl Checker<'_> {
             ExprKind::Unary { operator, operand } => self.unary(operator, operand, range),
             ExprKind::Binary { operator, left, right } => self.binary(operator, left, right, range),
             ExprKind::Index { base, index } => self.index(base, index),
-            ExprKind::Member { base, name } => self.member(base, &tree[name]),
+            ExprKind::Member { base, name } => self.member(id, base, &tree[name]),
             ExprKind::Conditional { ref condition, value } => {
                 self.when(condition, |this, _| this.expression(value));
                 Operand::default()
@@ -115,8 +115,16 @@ impl Checker<'_> {
         if !operand.ty.is_abstract() || operand.ty == *target {
             return operand;
         }
-        let value =
-            operand.value.and_then(|value| self.evaluated(value.materialize(&operand.ty, target), self.range(id)));
+        let value = operand.value.and_then(|value| match (value.materialize(&operand.ty, target), value) {
+            // naga rounds a number that is just past the greatest `f32` down to it.
+            (Err(fault), Value::Float(exact))
+                if self.environment.is_naga && *target == Type::F32 && (exact as f32).is_finite() =>
+            {
+                self.report_for_browsers(self.diagnostic(fault.rule, self.range(id), fault.message));
+                Some(Value::Float((exact as f32).into()))
+            }
+            (result, _) => self.evaluated(result, self.range(id)),
+        });
         Operand::new(target.clone(), operand.phase, value)
     }
 

@@ -6,6 +6,10 @@ mod resources;
 mod stages;
 mod unused;
 
+use std::sync::Arc;
+
+pub(super) use pipelines::mismatches;
+pub(super) use resources::repeated_ids;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::body::{site_span, summary};
@@ -30,8 +34,9 @@ type Finding = crate::diagnostic::Diagnostic<Place>;
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(super) struct Program {
     findings: Vec<Finding>,
-    /// The file's functions that reach an operation that needs uniformity, and no cycle. Callees come first.
-    pub collective: Vec<Piece>,
+    /// The functions that reach an operation that needs uniformity, and no cycle, and all that those call.
+    pub analysed: FxHashSet<Piece>,
+    pub calls_other_files: bool,
     /// The resources whose slot is taken twice in some entry point.
     pub colliding: FxHashSet<Piece>,
 }
@@ -60,42 +65,33 @@ impl Function<'_> {
     }
 }
 
-/// Not for queries.
-pub(super) fn diagnostics(db: &dyn Db, file: File) -> impl Iterator<Item = Diagnostic> {
-    let span = move |place| match place {
-        Place::Header(span) => Some(span),
-        Place::Body(function, site) => site_span(db, function, site),
-    };
-    let linked = program(db, file).findings.iter().filter_map(move |finding| finding.clone().map_places(span));
-    linked.chain(
-        [unused::hints(db, file), pipelines::mismatches(db, file), resources::repeated_ids(db, file)]
-            .into_iter()
-            .flatten()
-            .cloned(),
-    )
+impl Program {
+    /// Not for queries.
+    pub(super) fn diagnostics(&self, db: &dyn Db) -> impl Iterator<Item = Diagnostic> {
+        let span = move |place| match place {
+            Place::Header(span) => Some(span),
+            Place::Body(function, site) => site_span(db, function, site),
+        };
+        self.findings.iter().filter_map(move |finding| finding.clone().map_places(span))
+    }
 }
 
 #[salsa::tracked]
-pub(super) fn program(db: &dyn Db, file: File) -> Program {
+pub(super) fn program(db: &dyn Db, file: File) -> Arc<Program> {
     let own = items(db, file).iter().filter(|item| item.kind == Kind::Function).map(|item| item.piece);
     let Order { sorted, tangles } =
         Order::new(own, |function| summary(db, function).calls.iter().map(|call| call.callee));
     let calls = Calls::new(db, file, &sorted);
-    let mut program = Program::default();
-    let cycles = tangles.diagnostics(db, file, "calls").into_iter();
-    program.findings.extend(cycles.filter_map(|diagnostic| diagnostic.map_places(|span| Some(Place::Header(span)))));
-    let is_tangled = calls.spread(|function| tangles.cut.contains(&function.piece));
-    let is_collective = calls.spread(|function| function.summary.is_collective);
-    let analysed = calls
-        .functions
-        .iter()
-        .enumerate()
-        .filter(|&(index, it)| it.is_own && is_collective[index] && !is_tangled[index]);
-    program.collective = analysed.map(|(_, function)| function.piece).collect();
+    let calls_other_files = calls.functions.iter().any(|function| !function.is_own);
+    let mut program = Program { analysed: calls.analysed(&tangles.cut), calls_other_files, ..Program::default() };
+    let in_headers = tangles.diagnostics(db, file, "calls").into_iter().chain(unused::hints(db, file));
+    program
+        .findings
+        .extend(in_headers.filter_map(|diagnostic| diagnostic.map_places(|span| Some(Place::Header(span)))));
     stages::check(&calls, &mut program.findings);
     aliasing::check(&calls, &mut program.findings);
     resources::check(&calls, &mut program);
-    program
+    Arc::new(program)
 }
 
 impl<'db> Calls<'db> {
@@ -107,6 +103,19 @@ impl<'db> Calls<'db> {
             Function { piece, signature: signature(db, piece), summary, callees, is_own: piece.file(db) == file }
         };
         Self { db, file, is_naga: environment(db, file).is_naga, functions: sorted.iter().map(function).collect() }
+    }
+
+    fn analysed(&self, cut: &FxHashSet<Piece>) -> FxHashSet<Piece> {
+        let is_tangled = self.spread(|function| cut.contains(&function.piece));
+        let mut is_needed = self.spread(|function| function.summary.is_collective);
+        let mut analysed = FxHashSet::default();
+        for (index, function) in self.functions.iter().enumerate().rev() {
+            if is_needed[index] && !is_tangled[index] {
+                function.callees.iter().for_each(|&callee| is_needed[callee] = true);
+                analysed.insert(function.piece);
+            }
+        }
+        analysed
     }
 
     /// For each function, whether it or one that it reaches is `marked`.

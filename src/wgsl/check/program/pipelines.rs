@@ -20,8 +20,7 @@ struct EntryPoint<'db> {
 }
 
 /// For the configured pipelines that end in this file, or else for its only vertex and only fragment shader.
-#[salsa::tracked(returns(deref))]
-pub(super) fn mismatches(db: &dyn Db, file: File) -> Vec<Diagnostic> {
+pub(in super::super) fn mismatches(db: &dyn Db, file: File) -> Vec<Diagnostic> {
     let settings = file.settings(db);
     let end = |text, stage| {
         let (path, name) = Pipeline::split(text);

@@ -97,8 +97,7 @@ fn collision(calls: &Calls<'_>, entry_point: Piece, mut pair: [Piece; 2], claim:
     })
 }
 
-#[salsa::tracked(returns(deref))]
-pub(super) fn repeated_ids(db: &dyn Db, file: File) -> Vec<Diagnostic> {
+pub(in super::super) fn repeated_ids(db: &dyn Db, file: File) -> Vec<Diagnostic> {
     let (mut holders, mut found) = (FxHashMap::default(), Vec::new());
     let id_span = |piece| {
         let source = declaration(db, piece);

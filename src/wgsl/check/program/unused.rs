@@ -11,7 +11,6 @@ use crate::wgsl::module::{is_composed, items};
 use crate::wgsl::syntax::declaration;
 
 /// A file with no entry point is a library, and one with imports may be imported itself, so they get none.
-#[salsa::tracked(returns(deref))]
 pub(super) fn hints(db: &dyn Db, file: File) -> Vec<Diagnostic> {
     let pieces = || items(db, file).iter().map(|item| item.piece);
     let is_entry_point = |piece| matches!(&head(db, piece).meaning, Meaning::Function(it) if it.is_entry_point);

@@ -1,4 +1,5 @@
 use crate::testing::Project;
+use crate::text::TextRange;
 
 const SOURCE: &str = "
 struct Light { colour: vec3f, radius: f32 }
@@ -33,7 +34,7 @@ fn count(executions: &[String], query: &str) -> usize {
 fn typing_in_a_body_checks_only_that_body() {
     let (mut ran, codes) = after("1.0 - range", "saturate(1.0 - range * range)");
     ran.sort();
-    assert_eq!(ran, ["analysis", "checked", "lowered_body", "summary"]);
+    assert_eq!(ran, ["analysis", "checked", "lowered_body"]);
     assert_eq!(codes, [""; 0]);
 }
 
@@ -55,4 +56,42 @@ fn a_changed_struct_reaches_only_its_users() {
 fn reformatting_a_struct_reaches_no_body_and_no_layout() {
     let (ran, _) = after("colour: vec3f,", "colour:   vec3f,\n");
     assert_eq!(["checked", "wgsl_layout"].map(|it| count(&ran, it)), [0, 0]);
+}
+
+/// Each edit is a way in which one body can bear on another.
+#[test]
+fn any_run_of_edits_gives_what_a_fresh_check_gives() {
+    let edits = [
+        ("1.0 - range", "1.0 - rnage"),
+        ("1.0 - range", "seed - range"),
+        ("1.0 - range", "fwidth(range)"),
+        ("1.0 - range", "4.0 - 3.0"),
+        ("1.0 - range", "falloff(range * 2)"),
+        ("return length(", "let spare = 1; return length("),
+        ("camera.eye);", "camera.eye + ;"),
+        ("light.radius", "x + 2"),
+        ("light.radius", "distance_to(Camera())"),
+        ("dpdx(x);", "dpdx(x); workgroupBarrier();"),
+        ("radius: f32", "radius: u32"),
+    ];
+    let outcome = |project: &Project| -> Vec<(TextRange, String, Vec<TextRange>)> {
+        let found = project.diagnostics("main.wgsl").into_iter();
+        found
+            .map(|it| (it.place.range, it.message, it.related.iter().map(|(place, _)| place.range).collect()))
+            .collect()
+    };
+    let mut project = Project::new(&[("main.wgsl", SOURCE)]);
+    let mut type_over = |old: &str, new: &str| {
+        project.replace("main.wgsl", old, new);
+        let text = project.file("main.wgsl").text(&project.db).to_owned();
+        assert_eq!(outcome(&project), outcome(&Project::new(&[("main.wgsl", &text)])), "{text}");
+    };
+    for (old, new) in edits {
+        type_over(old, new);
+        for (other, its_new) in edits.into_iter().filter(|&(other, _)| other != old) {
+            type_over(other, its_new);
+            type_over(its_new, other);
+        }
+        type_over(new, old);
+    }
 }

@@ -119,6 +119,8 @@ fn the_naga_dialect_adds_extensions_and_only_warns_for_browsers() {
 @group(0) @binding(1) var smoothly: sampler;
 @group(0) @binding(2) var scene: acceleration_structure;
 var<push_constant> wide: u64;
+const GREATEST: f32 = 3.40282347e38;
+// warning: const-overflow
 @fragment fn main(@location(0) uv: vec2f) {
     var query: ray_query;
     rayQueryInitialize(&query, scene, RayDesc(RAY_FLAG_NONE, 0xff, 0, 1, vec3f(), vec3f(1)));

@@ -39,6 +39,7 @@ fn the_end_of_a_loop_that_never_repeats_counts_as_in_tint() {
 #[test]
 fn variables_carry_their_values() {
     assert!(passes("", "var x = lane; x = 1; if x == 0 { workgroupBarrier(); }"));
+    assert!(passes("", "var x = vec2(lane); x.yx = vec2(1); if x.x == 0 { workgroupBarrier(); }"));
     assert!(!passes("", "var x = vec2(lane); x.x = 1; if x.x == 0 { workgroupBarrier(); }"));
     assert!(!passes("", "var x = 0; if lane == 0 { x = 1; } if x == 0 { workgroupBarrier(); }"));
     assert!(!passes("", "var x = 0u; for (var i = 0; i < 2; i++) { if x == 0 { workgroupBarrier(); } x = lane; }"));

@@ -146,10 +146,10 @@ impl Walk<'_> {
                 let (base, index) = (self.expression(base), self.value(index));
                 self.part(base, index)
             }
-            ExprKind::Member { base, .. } => {
-                let base = self.expression(base);
-                self.part(base, Node::UNIFORM)
-            }
+            ExprKind::Member { base, .. } => match (self.expression(base), self.roles[id.index()]) {
+                (Flow::Reference(place) | Flow::Pointer(place), Role::Permutation) => Flow::Reference(place),
+                (base, _) => self.part(base, Node::UNIFORM),
+            },
             ExprKind::Literal(_) | ExprKind::HostValue(_) | ExprKind::Conditional { .. } | ExprKind::Error => {
                 Flow::Value(self.control)
             }

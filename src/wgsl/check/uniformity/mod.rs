@@ -24,7 +24,7 @@ use crate::wgsl::syntax::{body, body_of};
 
 /// What a call of a function needs and gives. Each list holds sources: nodes that stand for something outside it.
 #[derive(Debug, Default, Clone, PartialEq, Eq)]
-struct Tags {
+pub(super) struct Tags {
     needs: Vec<(Demand, Vec<Node>)>,
     result: Vec<Node>,
     /// What it leaves behind each pointer into the function address space, by the parameter's index.
@@ -88,12 +88,12 @@ struct Walk<'db> {
 }
 
 /// The function must not reach a cycle or an overlong chain of calls.
-pub(super) fn diagnostics(db: &dyn Db, function: Piece) -> Vec<Diagnostic> {
-    analysis(db, function).diagnostics.clone()
+pub(super) fn diagnostics(db: &dyn Db, function: Piece) -> &[Diagnostic] {
+    &analysis(db, function).diagnostics
 }
 
 #[salsa::tracked]
-fn tags(db: &dyn Db, function: Piece) -> Tags {
+pub(super) fn tags(db: &dyn Db, function: Piece) -> Tags {
     analysis(db, function).tags.clone()
 }
 
