@@ -15,7 +15,7 @@ mod types;
 
 use self::analysis::Findings;
 use self::editor::View;
-use crate::db::{Db, Diagnostic, File, Span, par_map};
+use crate::db::{Db, Diagnostic, File, Locator, Span, par_map};
 use crate::diagnostic::Rule;
 use crate::diagnostic::shared::INACTIVE_CODE;
 use crate::language::{Call, Completion, Description, FrontEnd, Hint, Occurrence, OutlineItem, Resource, StructInfo};
@@ -36,10 +36,11 @@ impl FrontEnd for Slang {
 
     fn diagnostics(&self, db: &dyn Db, file: File) -> Vec<Diagnostic> {
         let mut found: Vec<_> = parameters::diagnostics(db, file).collect();
+        let mut locator = Locator::new(db);
         for (diagnostics, inactive) in each_finding(db, file, |one| (one.diagnostics.clone(), one.inactive.clone())) {
             found.extend(diagnostics);
             let branches = inactive.into_iter().filter(|(before, _)| before.piece.file(db) == file);
-            let spans = branches.filter_map(|(before, after)| spans_between(db, before, after)).flatten();
+            let spans = branches.filter_map(|(before, after)| spans_between(db, &mut locator, before, after)).flatten();
             found.extend(spans.map(|span| Diagnostic::new(INACTIVE_CODE, span, "this branch is inactive")));
         }
         let assembly = modules::assembly(db, file);
@@ -105,8 +106,8 @@ fn each_finding<R: Send>(db: &dyn Db, file: File, read: fn(&Findings) -> R) -> i
 }
 
 /// The whole lines between two tokens. That takes several spans where they begin or end in the middle of a piece.
-fn spans_between(db: &dyn Db, before: Span, after: Span) -> Option<Vec<Span>> {
-    let (before, after) = (before.locate(db)?, after.locate(db)?);
+fn spans_between(db: &dyn Db, locator: &mut Locator<'_>, before: Span, after: Span) -> Option<Vec<Span>> {
+    let (before, after) = (locator.locate(before)?, locator.locate(after)?);
     let (file, source) = (before.file, before.file.source(db));
     let first = source.line_of(before.range.end()) + 1;
     let last = source.line_of(after.range.start()).checked_sub(1).filter(|&last| first <= last)?;
@@ -116,10 +117,10 @@ fn spans_between(db: &dyn Db, before: Span, after: Span) -> Option<Vec<Span>> {
         if covered.iter().any(|outer| outer.end() == range.end() && outer.start() == range.start()) {
             break;
         }
-        if span.locate(db)?.range.start() < range.start() {
+        if locator.locate(span)?.range.start() < range.start() {
             span.range = TextRange::new(span.range.start() + TextSize::new(1), span.range.end());
         }
-        let located = span.locate(db)?.range;
+        let located = locator.locate(span)?.range;
         if !located.is_empty() && !covered.iter().any(|outer| outer.contains_range(located)) {
             covered.push(located);
             spans.push(span);

@@ -8,6 +8,7 @@ use crate::slang::check::Target;
 use crate::slang::preprocess::Notes;
 use crate::slang::resolve::{Found, Scope};
 use crate::slang::syntax::ast::{ExprKind, StmtKind, Symbol};
+use crate::slang::syntax::words;
 use crate::slang::types::{Builtin, Kind as TypeKind, Ty};
 
 /// How many members, subscripts and calls of one chain are followed.
@@ -103,7 +104,8 @@ impl View<'_> {
     }
 
     pub(super) fn member(&self, owner: Owner, name: Symbol) -> Option<Referent> {
-        first(self.members_named(owner, name))
+        let is_swizzle = matches!(owner, Owner::Value(ty) if ty.is_numeric()) && words::is_swizzle(&name);
+        first(self.members_named(owner, name)).or(is_swizzle.then_some(Referent::Swizzle(name)))
     }
 
     /// What the checker found an expression to be.
@@ -137,22 +139,29 @@ impl View<'_> {
         Guesser { view: self, code, unparsed: Vec::new() }.owner(tokens, LONGEST_CHAIN)
     }
 
-    pub(super) fn guess_inactive(
+    /// The names in inactive branches, and in the arguments that macros drop.
+    pub(super) fn guess_unparsed(
         &self,
         code: Code<'_>,
         notes: &Notes,
         within: TextRange,
         visit: &mut dyn FnMut(Mention),
     ) {
-        for &(before, after) in &notes.inactive {
-            let Some((before, after)) = self.places.of_span(before).zip(self.places.of_span(after)) else { continue };
-            // With the directive that ends it, whose condition may never have been evaluated.
-            let source = self.file.source(self.db);
-            let start = source.line(source.line_of(before.start())).start();
-            let branch = TextRange::new(start, after.start().max(start));
-            if branch.intersect(within).is_some() {
-                Guesser { view: self, code, unparsed: Vec::new() }.walk(&self.lexemes(branch), visit);
-            }
+        let source = self.file.source(self.db);
+        // With the directive that starts it, whose condition may never have been evaluated.
+        let branch = |&(before, after): &(Span, Span)| {
+            let start = source.line(source.line_of(self.places.of_span(before)?.start())).start();
+            Some(TextRange::new(start, self.places.of_span(after)?.start().max(start)))
+        };
+        let branches: Vec<_> = notes.inactive.iter().filter_map(branch).collect();
+        let touches = |range: &TextRange| range.intersect(within).is_some();
+        // What one branch declares, a later one under the same condition may use.
+        let mut guesser = Guesser { view: self, code, unparsed: Vec::new() };
+        for &range in &branches[..branches.iter().rposition(touches).map_or(0, |last| last + 1)] {
+            guesser.walk(&self.lexemes(range), visit);
+        }
+        for range in notes.dropping_uses.iter().filter_map(|&span| self.places.of_span(span)).filter(touches) {
+            guesser.walk(&self.lexemes(range), visit);
         }
     }
 

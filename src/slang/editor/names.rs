@@ -133,7 +133,7 @@ impl View<'_> {
             ast.all_decls().for_each(|(id, _)| self.in_declaration(code, id, &mut sure));
             ast.stmts.iter().for_each(|stmt| self.in_attributes(&stmt.attributes, &mut sure));
             self.in_expressions(code, &exprs, &mut sure);
-            self.guess_inactive(code, &checked.body.notes, within, &mut |mention| visit_once(code, mention, true));
+            self.guess_unparsed(code, &checked.body.notes, within, &mut |mention| visit_once(code, mention, true));
         }
         let code = self.declarations();
         let mut sure = |mention| visit_once(code, mention, false);
@@ -143,7 +143,7 @@ impl View<'_> {
             .for_each(|id| self.in_declaration(code, id, &mut sure));
         self.in_expressions(code, &self.contents(within, |contents| &contents.exprs), &mut sure);
         let mut guessed = |mention| visit_once(code, mention, true);
-        self.guess_inactive(code, &self.unit.notes, within, &mut guessed);
+        self.guess_unparsed(code, &self.unit.notes, within, &mut guessed);
         self.guess_definitions(within, &mut guessed);
     }
 

@@ -137,6 +137,13 @@ fn a_declaration_in_each_branch_is_one_symbol() {
 }
 
 #[test]
+fn names_are_found_in_dropped_arguments_and_across_branches() {
+    let project =
+        project("#define LOG(x)\nvoid f(int a) {\n#if 0\nint b;\n#endif\nLOG(a + 1);\n#if 0\nb = a;\n#endif\n}");
+    assert_eq!((uses(&project, "int |a"), uses(&project, "int |b")), (3, 2));
+}
+
+#[test]
 fn descriptions() {
     let project = project(MAIN);
     let at = |marked| describe(&project, "main.slang", marked);

@@ -83,7 +83,7 @@ fn declared_name(line: &str) -> Option<&str> {
             _ if word == "extension" => return Some(word),
             _ if word == "operator" => {
                 let (sign, next) = after.split_at(after.find(|c: char| c == '(' || c.is_alphabetic())?);
-                return if next.starts_with('(') { Some(sign) } else { sign.strip_suffix('<') };
+                return if next.starts_with('(') { Some(sign) } else { sign.strip_suffix('<').map(str::trim_end) };
             }
             b'<' => depth += 1,
             b'>' => depth -= 1,

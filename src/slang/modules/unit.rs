@@ -64,6 +64,7 @@ impl Surroundings for Outside<'_> {
         let mut notes = self.notes.borrow_mut();
         notes.uses.extend(opened.notes.uses);
         notes.inactive.extend(opened.notes.inactive);
+        notes.dropping_uses.extend(opened.notes.dropping_uses);
         problems.extend(opened.problems);
         self.lacks_text.update(|lacks| lacks || opened.is_incomplete);
         opened.tokens

@@ -17,7 +17,14 @@ impl Preprocessor<'_> {
     pub(super) fn evaluate(&mut self, directive: &Token, tokens: &[Token]) -> Result<(i64, Vec<Token>), Box<Problem>> {
         let mut tokens = self.expand_all(tokens, Self::next_in_condition);
         let end = Token::marker(Kind::End, tokens.last().unwrap_or(directive).loc);
-        let mut condition = Condition { tokens: &tokens, end, position: 0, depth: 0, undefined: Vec::new() };
+        let mut condition = Condition {
+            tokens: &tokens,
+            end,
+            position: 0,
+            depth: 0,
+            is_c: self.language.dialect == Dialect::Hlsl,
+            undefined: Vec::new(),
+        };
         let value = match tokens.iter().any(|token| token.kind == Kind::Invalid) || self.is_stopped {
             true => return Ok((0, Vec::new())),
             false => condition.ternary(true)?,
@@ -85,12 +92,18 @@ struct Condition<'a> {
     end: Token,
     position: usize,
     depth: u32,
+    /// DXC has C's 64-bit arithmetic and its `?:`. slangc has 32 bits, and no `?:`.
+    is_c: bool,
     undefined: Vec<Token>,
 }
 
 impl Condition<'_> {
     fn peek(&self) -> Token {
         *self.tokens.get(self.position).unwrap_or(&self.end)
+    }
+
+    fn wrap(&self, value: i64) -> i64 {
+        if self.is_c { value } else { i64::from(value as i32) }
     }
 
     fn expected(&self, what: &str, code: &'static str) -> Box<Problem> {
@@ -119,7 +132,7 @@ impl Condition<'_> {
 
     fn ternary(&mut self, is_live: bool) -> Value {
         let condition = self.binary(LOOSEST, is_live)?;
-        if self.peek().kind != Kind::Question {
+        if self.peek().kind != Kind::Question || !self.is_c {
             return Ok(condition);
         }
         self.position += 1;
@@ -138,7 +151,7 @@ impl Condition<'_> {
             let right = self.binary(level + 1, is_live && !is_decided)?;
             left = match apply(op, left, right) {
                 None if is_live => return Err(malformed(&token, "E15202", "the condition divides by zero")),
-                value => value.unwrap_or(0),
+                value => self.wrap(value.unwrap_or(0)),
             };
         }
         Ok(left)
@@ -158,7 +171,9 @@ impl Condition<'_> {
                 inner
             }
             Kind::Character => literal::character(&token.text).cast_signed(),
-            Kind::Number if let Ok(Literal::Int { value, .. }) = literal::number(&token.text) => value.cast_signed(),
+            Kind::Number if let Ok(Literal::Int { value, .. }) = literal::number(&token.text) => {
+                self.wrap(value.cast_signed())
+            }
             Kind::Word => {
                 self.undefined.extend(is_live.then_some(token));
                 0

@@ -2,6 +2,7 @@
 
 use super::macros::malformed;
 use super::*;
+use crate::diagnostic::Severity;
 use crate::slang::syntax::{literal, rules};
 
 /// How deep `#include` may nest.
@@ -101,6 +102,9 @@ impl Preprocessor<'_> {
                 let message = format!("#{name} {}", spell(directive.operands));
                 Err(Box::new(Problem::new(rule, directive.hash.loc.to(directive.end.loc), message.trim_end())))
             }
+            "pragma" if directive.operands.is_empty() && self.language.dialect != Dialect::Hlsl => {
+                Err(malformed(directive.name, "E15600", "expected a name after `#pragma`"))
+            }
             "pragma" => {
                 if directive.operands.first().is_some_and(|word| word.is_word("once")) {
                     self.closed_files.extend(self.current_file());
@@ -187,6 +191,11 @@ impl Preprocessor<'_> {
     }
 
     fn holds(&mut self, directive: &Directive<'_>) -> Result<bool, Box<Problem>> {
+        if directive.name.text == "elif" && directive.operands.is_empty() {
+            let problem = malformed(directive.name, "E15204", "this `#elif` has no condition: did you mean `#else`?");
+            self.out.problems.push(problem.severity(Severity::Warning));
+            return Ok(true);
+        }
         if matches!(directive.name.text.as_str(), "if" | "elif") {
             let (value, rest) = self.evaluate(directive.name, directive.operands)?;
             self.out.problems.extend(self.nothing_more(directive, &rest).err().map(|problem| *problem));

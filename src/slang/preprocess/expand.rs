@@ -187,6 +187,9 @@ impl Preprocessor<'_> {
                 self.paste(&mut result, start, loc);
             }
         }
+        if call.loc.in_macro.is_none() && expanded.iter().any(Option::is_none) {
+            self.out.notes.dropping_uses.extend(call.loc.span);
+        }
         Some(result)
     }
 

@@ -39,7 +39,7 @@ fn macros_expand_as_in_c() {
 fn conditions_choose_one_branch() {
     expands("#define A 2\n#if A == 1\na\n#elif A * 2 > 3 && defined(A)\nb\n#elif 1 / 0\nc\n#else\nd\n#endif", "b");
     expands("#if 0\n#if (\n#else\na\n#endif\n#nonsense\n#else\nb\n#endif", "b");
-    expands("#if defined X && X > 1 || (1 ? 0x10 >> 4 : 1 / 0)\na\n#endif", "a");
+    expands("#if defined X && X > 1 || (0x10 >> 4 || 1 / 0) && 0xFFFFFFFF == -1\na\n#endif", "a");
 }
 
 #[test]

@@ -142,7 +142,7 @@ fn number(lexer: &mut Lexer<'_, Kind>) {
                 length += 2;
             }
             // `1.xxx` and `1.rrr` are swizzles.
-            [b'.', b'x' | b'r' | b'.', ..] => break,
+            [b'.', b'x' | b'r', ..] => break,
             [b'.', ..] if may_take_point => {
                 may_take_point = false;
                 length += 1;

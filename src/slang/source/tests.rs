@@ -60,5 +60,6 @@ fn braces_that_the_preprocessor_can_unbalance_are_no_body() {
 #[test]
 fn numbers_end_before_a_swizzle() {
     let texts = |text| lex(text).map(|(_, text)| text).collect::<Vec<_>>();
+    assert_eq!(texts("0..xx"), ["0.", ".", "xx"]);
     assert_eq!(texts("1.xxx+1.e-3f-0x1e+2"), ["1", ".", "xxx", "+", "1.e-3f", "-", "0x1e", "+", "2"]);
 }

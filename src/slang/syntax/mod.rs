@@ -13,8 +13,7 @@ mod token;
 pub(crate) mod words;
 
 pub(crate) use parser::{
-    Dialect, Language, LateBody, Meaning, Meanings, Output, Surroundings, binary_operator, parse_body,
-    parse_declarations,
+    Dialect, Language, LateBody, Meaning, Meanings, Surroundings, binary_operator, parse_body, parse_declarations,
 };
 pub(crate) use problem::{Problem, Problems, place};
 pub(crate) use token::{Spacing, Token};

@@ -33,7 +33,7 @@ fn hlsl_as_dxc_takes_it() {
     check(
         "a.hlsl",
         "
-#if __HLSL_VERSION < 2021 || !__has_include(\"a.hlsl\")
+#if __HLSL_VERSION < 2021 || (1 ? 0 : 1) || !__has_include(\"a.hlsl\")
 #error too old
 #endif comment
 [[vk::binding(0)]] cbuffer Frame : register(b0, space1) { float4 tint : packoffset(c0); unsigned int count : packoffset(c1.x); };
@@ -42,6 +42,12 @@ template <typename T> T twice(T value) { return value + value; }
 using Colour = float4;
 typedef struct { float x; } Wrapped;
 enum Mode { Off, On };
+struct Late { float get(); static int COUNT; };
+float Late::get() { return 1; }
+int Late::COUNT = 2;
+[[vk::binding(1)]] Texture2D old <string file = \"a.png\";> : register(ps, t0[1]);
+[[vk::binding(2)]] SamplerState filter { Filter = MIN_MAG_MIP_LINEAR; };
+technique11 Draw { pass P0 { SetPixelShader(0); } }
 struct Bits { uint low : 4; uint high : 28; };
 Colour main(float4 at : SV_Position) : SV_Target
 {

@@ -171,39 +171,13 @@ impl Parser<'_> {
             | "__require_capability"
             | "__ignored_block" => Self::other,
             "precision" if is_glsl => Self::other,
-            "_Static_assert" if self.language.dialect == Dialect::Hlsl => Self::other,
+            "_Static_assert" | "technique" | "technique10" | "technique11"
+                if self.language.dialect == Dialect::Hlsl =>
+            {
+                Self::other
+            }
             _ => return None,
         })
-    }
-
-    fn check_placement(&mut self, id: DeclId, scope: Scope) {
-        let decl = &self.out.ast[id];
-        let (what, places): (_, &[Scope]) = match &decl.kind {
-            DeclKind::Reference { .. } => ("a reference to a module", &[Scope::File]),
-            DeclKind::Namespace { .. } => ("a namespace", &[Scope::File]),
-            DeclKind::Extension { .. } => ("an extension", &[Scope::File]),
-            DeclKind::Using { .. } => ("`using`", &[Scope::File, Scope::Body]),
-            DeclKind::AssociatedType { .. } => ("an associated type", &[Scope::Interface]),
-            DeclKind::Aggregate { kind: AggregateKind::Interface, .. } => ("an interface", &[Scope::File, Scope::Body]),
-            DeclKind::Aggregate { .. } | DeclKind::Alias { .. } => ("a type", &[Scope::File, Scope::Type, Scope::Body]),
-            DeclKind::Function(Function { kind: FunctionKind::Constructor, .. }) => {
-                ("a constructor", &[Scope::Type, Scope::Interface])
-            }
-            DeclKind::Function(_) | DeclKind::Property { .. } => {
-                ("a function", &[Scope::File, Scope::Type, Scope::Interface])
-            }
-            _ => return,
-        };
-        // The library, which is in no file, shares aliases through interfaces.
-        if !places.contains(&scope) && decl.loc.span.is_some() {
-            let place = match scope {
-                Scope::File => "outside a type",
-                Scope::Type => "inside a type",
-                Scope::Interface => "inside an interface",
-                Scope::Body => "inside a function",
-            };
-            self.report(rules::MISPLACED_DECLARATION, decl.name.loc, format!("{what} cannot be declared {place}"));
-        }
     }
 
     fn reference(&mut self, header: Header) -> DeclId {
@@ -393,7 +367,7 @@ impl Parser<'_> {
     }
 
     /// Skips to a `;`, or past braces.
-    fn other(&mut self, header: Header) -> DeclId {
+    pub(super) fn other(&mut self, header: Header) -> DeclId {
         let name = self.bump().name();
         while !self.at_braces() && !matches!(self.peek(), Kind::Semicolon | Kind::CloseBrace | Kind::End) {
             self.bump();

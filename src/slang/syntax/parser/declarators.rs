@@ -32,7 +32,16 @@ impl Parser<'_> {
             self.array_suffixes(ty)
         };
 
+        if self.language.dialect == Dialect::Hlsl && self.at(Kind::Word) && self.nth(1).kind == Kind::Scope {
+            // A member that is defined outside its type is not judged.
+            let mut definition = Header { generics: None, ..header };
+            definition.modifiers = Modifiers::default();
+            let other = self.other(definition);
+            self.out.ast.decls[other.0 as usize].name.text = self.end.text;
+            return list.push(other);
+        }
         let (mut name, mut whole) = self.declarator(ty, false);
+        self.effect_annotation();
         if matches!(self.peek(), Kind::OpenParen | Kind::Less) {
             return list.push(self.traditional_function(header, name, whole));
         }
@@ -42,11 +51,38 @@ impl Parser<'_> {
             }
             let mut own = header.clone();
             let variable = self.variable_tail(&mut own, Some(whole), false);
+            self.effect_state();
             list.push(self.declare(own, name, DeclKind::Variable(variable)));
             if !self.eat(Kind::Comma) {
                 return self.semicolon();
             }
             (name, whole) = self.declarator(ty, false);
+        }
+    }
+
+    /// DXC passes over the Effects framework's `<string name = "value";>`.
+    fn effect_annotation(&mut self) {
+        let is_there = [Kind::Less, Kind::Word, Kind::Word, Kind::Equal]
+            .iter()
+            .enumerate()
+            .all(|(at, kind)| self.nth(at).kind == *kind);
+        if is_there && self.language.dialect == Dialect::Hlsl {
+            self.skip_annotation();
+        }
+    }
+
+    pub(super) fn skip_annotation(&mut self) {
+        while !matches!(self.peek(), Kind::Greater | Kind::End) {
+            self.bump();
+        }
+        self.expect(Kind::Greater);
+    }
+
+    /// It also passes over a sampler's `{ Filter = LINEAR; }`.
+    fn effect_state(&mut self) {
+        let is_there = self.at(Kind::Body) || (self.at(Kind::OpenBrace) && self.nth(2).kind == Kind::Equal);
+        if is_there && self.language.dialect == Dialect::Hlsl && !self.is_in_body {
+            self.skip_group(Kind::OpenBrace);
         }
     }
 
@@ -153,7 +189,7 @@ impl Parser<'_> {
             let (name, ty) = self.declarator(ty, false);
             self.learn_type(name.text);
             list.push(self.declare(header.clone(), name, DeclKind::Alias { ty }));
-            if !self.eat(Kind::Comma) {
+            if self.language.dialect == Dialect::Slang || !self.eat(Kind::Comma) {
                 break;
             }
         }

@@ -378,7 +378,7 @@ impl Parser<'_> {
         let parameters = self.parameters(false);
         self.expect(Kind::FatArrow);
         let body = if self.at_braces() {
-            self.bracketed(|parser| parser.block(false))
+            self.bracketed(|parser| parser.block())
         } else {
             let start = self.here();
             let value = self.argument();

@@ -143,7 +143,7 @@ impl Parser<'_> {
                 self.expected("`;` or the function's body");
             }
         } else if self.is_in_body {
-            function.body = Some(FunctionBody::Parsed(self.block(false)));
+            function.body = Some(FunctionBody::Parsed(self.block()));
         } else {
             function.body = Some(FunctionBody::Late(BodyId(self.out.bodies.len() as u32)));
             let tokens = self.body_tokens();

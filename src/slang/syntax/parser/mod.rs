@@ -9,7 +9,9 @@ mod declarators;
 mod expressions;
 mod functions;
 mod generics;
+mod interface;
 mod modifiers;
+mod placement;
 mod repair;
 mod statements;
 mod types;
@@ -20,6 +22,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::brackets::Tokens;
 pub(crate) use self::expressions::binary_operator;
+pub(crate) use self::interface::{Dialect, Language, LateBody, Meaning, Meanings, Output, Surroundings};
 use super::ast::*;
 use super::problem::{Problem, Problems};
 use super::token::Token;
@@ -30,60 +33,6 @@ use crate::slang::source::Kind;
 
 /// How deep brackets, statements, types and declarations may nest.
 const MAX_NESTING: u32 = 256;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Dialect {
-    #[default]
-    Slang,
-    Hlsl,
-    /// After a `#version` directive.
-    Glsl,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Language {
-    pub dialect: Dialect,
-    /// 2018 is the legacy language.
-    pub version: u32,
-}
-
-/// What the grammar needs to know of a name: `(a)-b` and `a<b>(c)` depend on it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Meaning {
-    pub is_type: bool,
-    pub is_generic: bool,
-}
-
-pub(crate) type Meanings = FxHashMap<Symbol, Meaning>;
-
-/// What lies outside the tokens being parsed.
-pub(crate) trait Surroundings {
-    /// The preprocessed tokens that a `Body` token stands for.
-    fn open(&self, body: &Token, problems: &mut Problems) -> Vec<Token>;
-
-    fn meaning(&self, name: Symbol) -> Meaning;
-}
-
-/// A function's body, set aside.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct LateBody {
-    pub function: DeclId,
-    /// With the braces. Mostly one `Body` token.
-    pub tokens: Arc<[Token]>,
-}
-
-#[derive(Debug, Default)]
-pub(crate) struct Output {
-    pub ast: Ast,
-    pub bodies: Vec<LateBody>,
-    /// The types and generics that are declared.
-    pub meanings: Meanings,
-    pub problems: Problems,
-    /// The statements and declarations that could not be parsed to their end.
-    pub broken: Vec<Loc>,
-    /// Text was skipped that may have declared something.
-    pub has_lost_declarations: bool,
-}
 
 pub(crate) fn parse_declarations(tokens: Vec<Token>, language: Language, outside: &dyn Surroundings) -> Output {
     let mut parser = Parser::new(tokens, language, outside);
@@ -101,7 +50,7 @@ pub(crate) fn parse_body(
     let mut parser = Parser::new(tokens, language, outside);
     parser.is_in_body = true;
     parser.locals.extend(parameters);
-    let root = parser.block(false);
+    let root = parser.block();
     if !parser.at(Kind::End) {
         parser.expected("the end of the function");
     }
@@ -118,6 +67,8 @@ struct Parser<'a> {
     guesses: u32,
     nesting: u32,
     else_ifs: u32,
+    /// How many `switch` statements are open.
+    switches: u32,
     /// Directly inside `<...>`, where `>` is no operator.
     is_in_angles: bool,
     is_in_body: bool,
@@ -146,6 +97,7 @@ impl<'a> Parser<'a> {
             guesses: 0,
             nesting: 0,
             else_ifs: 0,
+            switches: 0,
             is_in_angles: false,
             is_in_body: false,
             language,

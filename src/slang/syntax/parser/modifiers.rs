@@ -8,7 +8,11 @@ impl Parser<'_> {
     pub(super) fn at_modifier(&self) -> bool {
         let word = self.word();
         let is_glsl = self.language.dialect == Dialect::Glsl;
-        if !(words::is_modifier(word) || (is_glsl && matches!(word, "flat" | "smooth" | "invariant" | "patch"))) {
+        let is_dxc_modifier = self.language.dialect == Dialect::Hlsl && matches!(word, "reordercoherent" | "center");
+        if !(words::is_modifier(word)
+            || is_dxc_modifier
+            || (is_glsl && matches!(word, "flat" | "smooth" | "invariant" | "patch")))
+        {
             return false;
         }
         let name = self.nth(0).text;
@@ -57,7 +61,7 @@ impl Parser<'_> {
             let name = self.attribute_name();
             let arguments = if self.at(Kind::OpenParen) { self.arguments(Kind::CloseParen) } else { List::default() };
             attributes.push(Attribute { name, arguments, loc: self.since(name.loc) });
-            if !self.eat(Kind::Comma) && !(self.at(Kind::Word) && !self.nth(0).starts_line()) {
+            if !self.eat(Kind::Comma) && (!self.at(Kind::Word) || self.nth(0).starts_line()) {
                 break;
             }
         }
@@ -106,10 +110,7 @@ impl Parser<'_> {
             modifiers.semantics.extend(self.semantic());
             if self.eat(Kind::Less) {
                 // An annotation of the Effects framework.
-                while !matches!(self.peek(), Kind::Greater | Kind::End) {
-                    self.bump();
-                }
-                self.expect(Kind::Greater);
+                self.skip_annotation();
             }
         }
     }
@@ -146,6 +147,15 @@ impl Parser<'_> {
     fn register(&mut self) -> (Name, Option<Name>) {
         self.bump();
         self.expect(Kind::OpenParen);
-        (self.name(), self.eat(Kind::Dot).then(|| self.name()))
+        let is_hlsl = self.language.dialect == Dialect::Hlsl;
+        // DXC takes a profile before the register, and an offset after it.
+        if is_hlsl && self.nth(1).kind == Kind::Comma && self.word().get(1..2) == Some("s") {
+            self.position += 2;
+        }
+        let register = self.name();
+        if is_hlsl && self.at(Kind::OpenBracket) {
+            self.skip_group(Kind::OpenBracket);
+        }
+        (register, self.eat(Kind::Dot).then(|| self.name()))
     }
 }

@@ -10,22 +10,22 @@ impl Parser<'_> {
         StmtId(self.out.ast.stmts.len() as u32 - 1)
     }
 
-    pub(super) fn block(&mut self, is_switch: bool) -> StmtId {
+    pub(super) fn block(&mut self) -> StmtId {
         self.opening_braces(|parser| {
             let start = parser.here();
             parser.expect(Kind::OpenBrace);
-            let statements = parser.statements(is_switch, |_| false);
+            let statements = parser.statements(|_| false);
             parser.close_braces(start);
             parser.stmt(StmtKind::Block(statements), start)
         })
     }
 
-    fn statements(&mut self, is_switch: bool, is_done: fn(&Self) -> bool) -> List<StmtId> {
+    fn statements(&mut self, is_done: fn(&Self) -> bool) -> List<StmtId> {
         let mut statements = Vec::new();
         while !matches!(self.peek(), Kind::CloseBrace | Kind::End) && !is_done(self) {
             let start = self.position;
-            if self.at_case() && !is_switch {
-                let message = format!("`{}` belongs directly inside a `switch`", self.word());
+            if self.at_case() && self.switches == 0 {
+                let message = format!("`{}` belongs inside a `switch`", self.word());
                 self.report(SYNTAX, self.here(), message);
             }
             statements.push(self.statement());
@@ -50,7 +50,7 @@ impl Parser<'_> {
                 return parser.stmt(StmtKind::Declare(decls.into()), start);
             }
             let statement = match parser.at_braces() {
-                true => parser.block(false),
+                true => parser.block(),
                 false => {
                     let kind = parser.statement_kind();
                     parser.stmt(kind, start)
@@ -78,7 +78,7 @@ impl Parser<'_> {
             "for" => Self::for_loop,
             "while" => |parser| StmtKind::While { condition: parser.condition(), body: parser.statement() },
             "do" => Self::do_statement,
-            "switch" => |parser| StmtKind::Switch { value: parser.condition(), body: parser.block(true) },
+            "switch" => Self::switch,
             "case" => |parser| StmtKind::Case(parser.ending(Kind::Colon, Self::expression)),
             "default" => |parser| parser.ending(Kind::Colon, |_| StmtKind::Default),
             "break" => |parser| StmtKind::Break(parser.terminated(Self::label_of_break)),
@@ -135,6 +135,13 @@ impl Parser<'_> {
     fn condition(&mut self) -> ExprId {
         self.expect(Kind::OpenParen);
         self.ending(Kind::CloseParen, Self::expression)
+    }
+
+    fn switch(&mut self) -> StmtKind {
+        self.switches += 1;
+        let kind = StmtKind::Switch { value: self.condition(), body: self.block() };
+        self.switches -= 1;
+        kind
     }
 
     fn if_statement(&mut self) -> StmtKind {
@@ -229,7 +236,7 @@ impl Parser<'_> {
                 self.expect(Kind::Colon);
             }
             let start = self.here();
-            let statements = self.statements(false, Self::at_case);
+            let statements = self.statements(Self::at_case);
             blocks.push(self.stmt(StmtKind::Block(statements), start));
         }
         if !matches!(self.peek(), Kind::CloseBrace | Kind::End) {

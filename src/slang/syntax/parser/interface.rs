@@ -1,0 +1,57 @@
+//! What the parser is told, and what it gives back.
+
+use super::*;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    #[default]
+    Slang,
+    Hlsl,
+    /// After a `#version` directive.
+    Glsl,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Language {
+    pub dialect: Dialect,
+    /// 2018 is the legacy language.
+    pub version: u32,
+}
+
+/// What the grammar needs to know of a name: `(a)-b` and `a<b>(c)` depend on it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Meaning {
+    pub is_type: bool,
+    pub is_generic: bool,
+}
+
+pub(crate) type Meanings = FxHashMap<Symbol, Meaning>;
+
+/// What lies outside the tokens being parsed.
+pub(crate) trait Surroundings {
+    /// The preprocessed tokens that a `Body` token stands for.
+    fn open(&self, body: &Token, problems: &mut Problems) -> Vec<Token>;
+
+    fn meaning(&self, name: Symbol) -> Meaning;
+}
+
+/// A function's body, set aside.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct LateBody {
+    pub function: DeclId,
+    /// With the braces. Mostly one `Body` token.
+    pub tokens: Arc<[Token]>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Output {
+    pub ast: Ast,
+    pub bodies: Vec<LateBody>,
+    /// The types and generics that are declared.
+    pub meanings: Meanings,
+    pub problems: Problems,
+    /// The statements and declarations that could not be parsed to their end.
+    pub broken: Vec<Loc>,
+    /// Text was skipped that may have declared something.
+    pub has_lost_declarations: bool,
+}
