@@ -15,7 +15,6 @@ mod ide;
 mod language;
 mod layout;
 mod lsp;
-mod pending;
 mod slang;
 mod spirv;
 mod syntax;

@@ -42,6 +42,9 @@ fn watch(arguments: &Check, inputs: &mut Inputs) -> Outcome {
         folders.iter().for_each(|folder| watcher.watch_tree(folder, &inputs.db));
         once(arguments, inputs).unwrap_or_else(|reason| fail(&reason));
         watcher.follow(&inputs.db);
+        if inputs.db.refresh(&watcher.take_unsettled(), |_| false) {
+            continue;
+        }
         note("watching for changes");
         loop {
             let mut paths = changes.recv().map_err(|_| "the watcher stopped")?;

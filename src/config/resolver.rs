@@ -128,7 +128,7 @@ impl Resolver {
 
     /// Whether a change to this file can change the configuration.
     pub fn reads(path: &Path) -> bool {
-        path.ends_with(FILE_NAME) || path.ends_with(vscode::SETTINGS_PATH) || path.ends_with(".vscode")
+        path.ends_with(FILE_NAME) || path.ends_with(vscode::SETTINGS_PATH)
     }
 
     pub fn settings(&self, path: &Path) -> Arc<Settings> {

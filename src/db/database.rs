@@ -267,15 +267,17 @@ impl Database {
         changed
     }
 
-    /// Reads the configuration again, and gives each file its new settings.
-    pub fn reconfigure(&mut self) {
+    /// Reads the configuration again, and gives each file its new settings. Returns whether anything changed.
+    pub fn reconfigure(&mut self) -> bool {
         self.resolver.forget_files();
+        let mut changed = false;
         for file in self.files() {
             let settings = self.resolver.settings(file.path(self));
             if settings != *file.settings(self) {
                 file.set_settings(self).to(settings);
+                changed = true;
             }
         }
-        self.relist(|_| true);
+        changed | self.relist(|_| true)
     }
 }

@@ -18,6 +18,8 @@ pub struct Watcher {
     watched: FxHashSet<PathBuf>,
     trees: FxHashSet<PathBuf>,
     followed_inputs: usize,
+    /// Folders that were read before they were watched, and may have changed in between.
+    unsettled: Vec<PathBuf>,
 }
 
 impl Watcher {
@@ -31,7 +33,13 @@ impl Watcher {
         };
         let config = notify::Config::default().with_event_kinds(EventKindMask::CORE);
         let inner = notify::RecommendedWatcher::new(handler, config)?;
-        Ok(Self { inner, watched: FxHashSet::default(), trees: FxHashSet::default(), followed_inputs: 0 })
+        Ok(Self {
+            inner,
+            watched: FxHashSet::default(),
+            trees: FxHashSet::default(),
+            followed_inputs: 0,
+            unsettled: Vec::new(),
+        })
     }
 
     /// A folder that does not exist yet will appear in the nearest one that does.
@@ -39,12 +47,17 @@ impl Watcher {
         let Some(folder) = folder.ancestors().find(|above| self.watched.contains(*above) || above.is_dir()) else {
             return;
         };
-        if self.watched.len() < MOST_WATCHED_FOLDERS
-            && self.watched.insert(folder.into())
-            && let Err(error) = self.inner.watch(folder, RecursiveMode::NonRecursive)
-        {
-            tracing::warn!("cannot watch {}: {error}", folder.display());
+        if self.watched.len() < MOST_WATCHED_FOLDERS && self.watched.insert(folder.into()) {
+            match self.inner.watch(folder, RecursiveMode::NonRecursive) {
+                Ok(()) => self.unsettled.push(folder.into()),
+                Err(error) => tracing::warn!("cannot watch {}: {error}", folder.display()),
+            }
         }
+    }
+
+    /// The folders to refresh once, because their watch began after they were read.
+    pub fn take_unsettled(&mut self) -> Vec<PathBuf> {
+        std::mem::take(&mut self.unsettled)
     }
 
     pub fn watch_tree(&mut self, root: &Path, db: &Database) {
@@ -94,10 +107,8 @@ impl Database {
         let changed: FxHashSet<&Path> = changed.iter().map(PathBuf::as_path).collect();
         let is_everything = changed.contains(Path::new(""));
         let is_touched = |path: &Path| is_everything || path.ancestors().any(|above| changed.contains(above));
-        let mut differs = is_everything || changed.iter().any(|path| Resolver::reads(path));
-        if differs {
-            self.reconfigure();
-        }
+        let may_configure = is_everything || changed.iter().any(|path| Resolver::reads(path) || path.is_dir());
+        let mut differs = may_configure && self.reconfigure();
         for file in self.files() {
             if is_touched(file.path(self)) && !is_open(file) {
                 differs |= self.reload(file);

@@ -1,8 +1,11 @@
 //! Formats a file: by its front end, or else by clang-format.
 
-use std::io::Write;
+use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use tempfile::tempfile;
 
 use crate::db::{Db, File};
 use crate::diagnostic::shared;
@@ -10,6 +13,9 @@ use crate::front_ends;
 use crate::language::FrontEnd;
 use crate::syntax::{TokenClass, visit_tokens};
 use crate::text::{TextRange, TextSize};
+
+/// Some texts keep clang-format busy for hours.
+const PATIENCE: Duration = Duration::from_secs(3);
 
 #[derive(Debug)]
 pub enum Refusal {
@@ -41,8 +47,9 @@ pub fn format(db: &dyn Db, file: File, indent: &str) -> Result<String, Refusal> 
 }
 
 fn by_clang_format(db: &dyn Db, front_end: &dyn FrontEnd, file: File, indent: &str) -> Result<String, Refusal> {
-    let is_syntax_error =
-        |found: &crate::db::Diagnostic| found.rule == shared::SYNTAX && found.place.piece.file(db) == file;
+    let is_syntax_error = |found: &crate::db::Diagnostic| {
+        [shared::SYNTAX, shared::LIMIT_EXCEEDED].contains(&found.rule) && found.place.piece.file(db) == file
+    };
     if front_end.diagnostics(db, file).iter().any(is_syntax_error) {
         return Err(Refusal::Input("it has syntax errors".into()));
     }
@@ -73,16 +80,23 @@ fn run(program: &Path, path: &Path, text: &str, indent: &str) -> std::io::Result
              FixNamespaceComments: false, SortUsingDeclarations: false}}"
         ));
     }
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
-    let input = child.stdin.take();
-    let output = std::thread::scope(|scope| {
-        scope.spawn(|| input.map(|mut input| input.write_all(text.as_bytes())));
-        child.wait_with_output()
-    })?;
-    if !output.status.success() {
-        return Err(std::io::Error::other(String::from_utf8_lossy(&output.stderr).trim()));
-    }
-    String::from_utf8(output.stdout).map_err(std::io::Error::other)
+    // Files, unlike pipes, never fill up, so nothing has to be read while we wait.
+    let (mut input, mut output, mut errors) = (tempfile()?, tempfile()?, tempfile()?);
+    input.write_all(text.as_bytes()).and_then(|()| input.rewind())?;
+    let start = Instant::now();
+    let mut child = command.stdin(input).stdout(output.try_clone()?).stderr(errors.try_clone()?).spawn()?;
+    let status = loop {
+        match child.try_wait()? {
+            Some(status) => break status,
+            None if start.elapsed() < PATIENCE => std::thread::sleep(Duration::from_millis(2)),
+            None => {
+                child.kill().and_then(|()| child.wait())?;
+                return Err(std::io::Error::other(format!("it took longer than the limit of {PATIENCE:?}")));
+            }
+        }
+    };
+    let read = |file: &mut std::fs::File| file.rewind().and_then(|()| std::io::read_to_string(file));
+    if status.success() { read(&mut output) } else { Err(std::io::Error::other(read(&mut errors)?.trim())) }
 }
 
 /// The code without white space, and the comments without white space or marks, which reflowing may move.

@@ -95,6 +95,10 @@ impl Session {
 
     fn refresh(&mut self, paths: &[PathBuf]) {
         self.watcher.iter_mut().for_each(|watcher| watcher.renew(&self.db, paths));
+        self.read_again(paths);
+    }
+
+    fn read_again(&mut self, paths: &[PathBuf]) {
         let has_new_host = self.add_hosts(paths.iter().filter(|path| crate::host::is_marked(path)));
         let is_open = |file| self.documents.iter().any(|document| document.file == file);
         if self.db.refresh(paths, is_open) || has_new_host {
@@ -152,7 +156,12 @@ impl Session {
     pub fn catch_up(&mut self) {
         self.publish();
         self.indexing.lock().unwrap_or_else(PoisonError::into_inner).take();
-        self.watcher.iter_mut().for_each(|watcher| watcher.follow(&self.db));
+        let Some(watcher) = &mut self.watcher else { return };
+        watcher.follow(&self.db);
+        let unsettled = watcher.take_unsettled();
+        if !unsettled.is_empty() {
+            self.worker.post(move |session| session.read_again(&unsettled));
+        }
     }
 
     pub fn workspace(&self) -> Workspace {

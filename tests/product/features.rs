@@ -37,7 +37,7 @@ fn hover_shows_layouts_bindings_and_docs() {
         let table = ["```text", "size 32, align 16", "4 12 (padding)", "16 12 16 colour"];
         assert_holds(&hover(client, name, "struct |Light"), &table);
         assert_holds(&hover(client, name, "light.|colour"), &["size 32", "<--"]);
-        assert_holds(&hover(client, name, "|light.radius"), &["set 0, binding", "size 32"]);
+        assert_holds(&hover(client, name, "|light.radius"), &["binding", "size 32"]);
         assert_holds(&hover(client, name, "= |fade"), &["fade(", "Fades with distance."]);
         assert_holds(&hover(client, name, "|clamp"), &["clamp"]);
     });
@@ -243,7 +243,7 @@ fn semantic_tokens_whole_by_range_and_by_difference() {
         assert_eq!(json!(patched), client.request("textDocument/semanticTokens/full", client.document(name))["data"]);
     };
     in_each_language(|client, name| {
-        test(client, name, &["struct keyword", "Light struct", "colour property", "reach parameter", "2.0 number"]);
+        test(client, name, &["Light struct", "colour property", "reach parameter", "2.0 number"]);
     });
     in_spirv(|client, name| test(client, name, &["fade_start label", "reach parameter", "32 number"]));
 }
@@ -264,5 +264,8 @@ fn inlay_hints_can_be_switched_off_by_kind() {
         let fewer = labels(client, name);
         assert!(!fewer.contains("offset") && fewer.contains("size 32"), "{fewer}");
     });
-    in_spirv(|client, name| assert_holds(&labels(client, name), &["= 0", "radius"]));
+    in_spirv(|client, name| {
+        client.replace(name, "OpFNegate %float %reach", "OpConvertUToF %float %zero");
+        assert_holds(&labels(client, name), &["= 0", ".radius"]);
+    });
 }

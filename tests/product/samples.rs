@@ -47,7 +47,7 @@ float4 main() : SV_Target {
 
 pub const SPIRV: &str = r#"OpCapability Shader
 OpMemoryModel Logical GLSL450
-OpEntryPoint GLCompute %main "main"
+OpEntryPoint GLCompute %main "main" %light
 OpExecutionMode %main LocalSize 1 1 1
 OpMemberName %Light 0 "radius"
 OpMemberName %Light 1 "colour"

@@ -117,6 +117,11 @@ impl fmt::Display for Want {
         let forms = [(SCALAR, "scalar"), (VECTOR, "vector"), (MATRIX, "matrix"), (COOPERATIVE, "cooperative matrix")];
         let forms: Vec<_> = forms.iter().filter(|(form, _)| self.forms & form != 0).map(|(_, name)| *name).collect();
         let count = self.count.map(|count| format!("{count} ")).unwrap_or_default();
-        write!(f, "a {} of {count}{}s", forms.join(" or "), component.replace("number or", "numbers or"))
+        write!(
+            f,
+            "a {} of {count}{}s",
+            forms.join(" or ").replacen(" or ", ", ", forms.len().saturating_sub(2)),
+            component.replace("number or", "numbers or")
+        )
     }
 }
