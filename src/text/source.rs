@@ -53,8 +53,13 @@ fn line_starts(text: &str, range: std::ops::RangeInclusive<usize>) -> impl Itera
 
 impl Source {
     pub fn new(text: String) -> Self {
-        let line_starts = std::iter::once(0).chain(line_starts(&text, 0..=text.len())).collect();
-        Self { text, line_starts }
+        let mut starts = vec![0];
+        if text.contains('\r') {
+            starts.extend(line_starts(&text, 0..=text.len()));
+        } else {
+            starts.extend(text.match_indices('\n').map(|(at, _)| at as u32 + 1));
+        }
+        Self { text, line_starts: starts }
     }
 
     pub fn text(&self) -> &str {

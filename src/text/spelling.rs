@@ -12,9 +12,13 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     let distance = |candidate: &str| {
         if candidate.eq_ignore_ascii_case(name) { 0 } else { strsim::osa_distance(name, candidate) }
     };
+    // An edit removes at most one kind of letter, which rules most candidates out at a fraction of the cost.
+    let letters = |text: &str| text.chars().fold(0_u32, |set, letter| set | 1 << (u32::from(letter) % 32));
+    let wanted = letters(name);
     candidates
         .into_iter()
         .filter(|candidate| *candidate != name && candidate.len().abs_diff(name.len()) <= tolerance)
+        .filter(|candidate| (wanted & !letters(candidate)).count_ones() as usize <= tolerance)
         .map(|candidate| (distance(candidate), candidate))
         .filter(|&(distance, _)| distance <= tolerance && distance < name.len())
         .min()

@@ -84,10 +84,11 @@ impl<'db> Checker<'db> {
     }
 
     /// Two pieces of conditional code that disagree may belong to a variant that nobody builds, so that is a warning.
-    /// A misspelt name is wrong in every variant.
+    /// So is conditional code that names something unlike any declaration. A misspelt name is wrong in every variant.
     pub(super) fn report(&mut self, mut diagnostic: Diagnostic) {
         let is_spelling = [UNDEFINED_NAME, UNKNOWN_MEMBER].contains(&diagnostic.rule);
-        if self.joins_variants && !self.under.is_always() && diagnostic.severity == Severity::Error && !is_spelling {
+        let is_doubtful = if is_spelling { diagnostic.fixes.is_empty() } else { self.joins_variants };
+        if is_doubtful && !self.under.is_always() && diagnostic.severity == Severity::Error {
             diagnostic.severity = Severity::Warning;
             diagnostic.message += &format!(" (where `{}` holds)", self.under);
         }

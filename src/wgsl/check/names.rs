@@ -230,6 +230,6 @@ impl<'db> Checker<'db> {
         let candidates: Vec<&str> =
             self.locals.names().chain(types.chain(functions).map(|name| -> &str { name })).collect();
         let diagnostic = self.scope.undefined(self.span(name.range), &name.text, candidates.into_iter());
-        self.diagnostics.extend(diagnostic);
+        diagnostic.into_iter().for_each(|diagnostic| self.report(diagnostic));
     }
 }

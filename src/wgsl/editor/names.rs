@@ -8,10 +8,10 @@ use crate::language::{Occurrence, Role};
 use crate::text::TextRange;
 use crate::wgsl::imports::{self, leaves};
 use crate::wgsl::syntax::ast::{DeclarationKind, ExprId, ExprKind, Id, List, Name, NameId, StmtKind};
-use crate::wgsl::syntax::declaration;
+use crate::wgsl::syntax::{Element, Kind, declaration, node, tokens};
 
 pub(super) struct Use<'db> {
-    pub name: &'db Name,
+    pub name: Name,
     pub referent: Referent<'db>,
     pub role: Role,
     /// The path or the member access that the name ends.
@@ -53,6 +53,11 @@ pub(super) fn uses<'db>(unit: &Unit<'db>, within: TextRange) -> Vec<Use<'db>> {
     search.declarations();
     search.attributes();
     search.expressions();
+    node(unit.db, unit.piece).each_token(&mut |token| {
+        if token.kind == Kind::Alternative && token.range.intersect(within).is_some() {
+            search.alternative(token);
+        }
+    });
     search.found.sort_by_key(|found| found.name.range.start());
     search.found
 }
@@ -72,7 +77,12 @@ impl<'db> Search<'_, 'db> {
     {
         let name = &self.unit.tree[name];
         if !name.text.is_empty() && name.range.intersect(self.within).is_some() {
-            self.found.extend(referents().into_iter().map(|referent| Use { name, referent, role, expression }));
+            self.found.extend(referents().into_iter().map(|referent| Use {
+                name: name.clone(),
+                referent,
+                role,
+                expression,
+            }));
         }
     }
 
@@ -132,6 +142,30 @@ impl<'db> Search<'_, 'db> {
             if matches!(tree[attribute.name].text.as_str(), "builtin" | "interpolate" | "diagnostic") {
                 self.add_words(attribute.arguments.unwrap_or(List::EMPTY));
             }
+        }
+    }
+
+    /// A branch that the tree holds as text: its names are looked up as if they stood where it starts.
+    fn alternative(&mut self, branch: Element<'_>) {
+        let (mut path, mut previous) = (Vec::new(), Kind::End);
+        for (kind, range) in tokens(branch.text()).filter(|(kind, _)| !kind.is_trivia()) {
+            if kind == Kind::Ident && !matches!(previous, Kind::Dot | Kind::At) {
+                if previous != Kind::ColonColon {
+                    path.clear();
+                }
+                let name = Name { text: branch.text()[range].into(), range: range + branch.range.start() };
+                path.push(name.clone());
+                let referents = match &path[..] {
+                    _ if name.range.intersect(self.within).is_none() => Vec::new(),
+                    [_] => self.unit.lookup(&name.text, branch.range.start()),
+                    _ => {
+                        self.unit.follow(&path.iter().collect::<Vec<_>>()).into_iter().flat_map(referents_of).collect()
+                    }
+                };
+                let found = |referent| Use { name: name.clone(), referent, role: Role::Read, expression: None };
+                self.found.extend(referents.into_iter().map(found));
+            }
+            previous = kind;
         }
     }
 

@@ -89,6 +89,14 @@ fn members_resolve_in_every_variant_and_in_inactive_code() {
 }
 
 #[test]
+fn names_resolve_in_a_branch_that_splits_an_expression() {
+    let source = "const a = 1;\nfn f(b: i32) -> i32 {\nreturn\n#ifdef A\nmax(1,\n#else\nmin(a + b,\n#endif\n2);\n}";
+    let project = Project::new(&[("a.wgsl", source)]);
+    assert_eq!(declarations(&project, "a.wgsl", "|a + b"), ["a.wgsl: const a = 1;"]);
+    assert_eq!(declarations(&project, "a.wgsl", "a + |b"), ["a.wgsl: fn f(b: i32) -> i32 {"]);
+}
+
+#[test]
 fn each_use_has_its_role() {
     let project = Project::new(PROJECT);
     let marks = ["var |sum", "|sum.y = 1.0", "_ = |sum", "|count_down(&"];

@@ -129,7 +129,7 @@ impl<'db> Unit<'db> {
         starts.into_iter().filter_map(|start| self.walk().follow(start, path).ok()).collect()
     }
 
-    fn lookup(&self, name: &str, offset: TextSize) -> Vec<Referent<'db>> {
+    pub(super) fn lookup(&self, name: &str, offset: TextSize) -> Vec<Referent<'db>> {
         if let Some(local) = self.locals.at(name, offset) {
             return vec![Referent::Local(local)];
         }

@@ -3,12 +3,14 @@
 use rustc_hash::FxHashSet;
 
 use super::survey::{Pairing, survey};
-use super::{Meaning, Table, all_items, inactive, is_composed};
+use super::{Meaning, Table, all_items, dialect, inactive, is_composed};
+use crate::config::Dialect;
 use crate::db::{Db, Diagnostic, File, Piece, Span};
+use crate::diagnostic::Severity;
 use crate::diagnostic::shared::{DUPLICATE_NAME, LIMIT_EXCEEDED, SYNTAX, UNDEFINED_NAME};
 use crate::wgsl::imports;
 use crate::wgsl::syntax::ast::StmtKind;
-use crate::wgsl::syntax::rules::UNMATCHED_CONDITIONAL;
+use crate::wgsl::syntax::rules::{LITERAL_OUT_OF_RANGE, UNMATCHED_CONDITIONAL};
 use crate::wgsl::syntax::{Kind, body_of, declaration, lowered_body, node};
 
 /// Adds this layer's diagnostics to those that the checker `found`. If it knows `flawed_bodies`, no other is read.
@@ -39,6 +41,13 @@ pub(crate) fn diagnostics(db: &dyn Db, file: File, flawed_bodies: Option<&[Piece
     found.extend(pairing.finish());
     found.extend_from_slice(&survey.diagnostics);
     found.extend_from_slice(name_diagnostics(db, file));
+    for diagnostic in found.iter_mut().filter(|it| it.rule == LITERAL_OUT_OF_RANGE) {
+        // naga rounds to the greatest `f32` where browsers refuse.
+        let rounded = text_of(db, diagnostic.place).strip_suffix('f').and_then(|digits| digits.parse::<f32>().ok());
+        if rounded.is_some_and(f32::is_finite) && dialect(db, file) == Dialect::Naga {
+            diagnostic.severity = Severity::Warning;
+        }
+    }
     if is_composed {
         imports::diagnostics(db, file, found);
     }

@@ -68,6 +68,26 @@ fn f() {
 }
 
 #[test]
+fn under_an_unknown_flag_only_a_misspelling_is_sure_to_be_wrong() {
+    check(
+        "a.wesl",
+        "
+const speed = 1;
+@if(A) const a = sped;
+//               ^^^^ error: undefined-name did you mean `speed`
+@if(A) const b = altogether_other;
+//               ^^^^^^^^^^^^^^^^ warning: undefined-name where `A` holds
+",
+    );
+}
+
+#[test]
+fn only_naga_rounds_a_literal_down_to_the_greatest_float() {
+    check("a.wgsl", "const a = 3.40282347e38f;\n// error: literal-out-of-range");
+    check("a.wgsl", "#define A\nconst a = 3.40282347e38f;\n// warning: literal-out-of-range");
+}
+
+#[test]
 fn the_dialect_follows_the_imports_and_the_package() {
     let project = Project::new(&[
         ("web.wgsl", ""),

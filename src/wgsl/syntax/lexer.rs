@@ -1,6 +1,7 @@
 //! Text to tokens, with the specification's template list discovery.
 
 use logos::{Lexer, Logos};
+use rowan::TextRange;
 use unicode_ident::{is_xid_continue, is_xid_start};
 
 use super::kind::Kind;
@@ -116,6 +117,13 @@ impl Templates {
         self.candidates.clear();
         self.brackets = 0;
     }
+}
+
+/// Each token's kind and range.
+pub(crate) fn tokens(text: &str) -> impl Iterator<Item = (Kind, TextRange)> {
+    let all = tokenize(text);
+    (1..all.len())
+        .map(move |next| (all[next - 1].kind, TextRange::new(all[next - 1].start.into(), all[next].start.into())))
 }
 
 pub(super) fn is_one_token(text: &str, kind: Kind) -> bool {

@@ -16,14 +16,17 @@ pub(crate) mod rules;
 mod tests;
 pub(crate) mod words;
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use ast::{Body, Declaration};
 pub(crate) use grammar::WgslGrammar;
 pub(crate) use kind::{Kind, is_line_break};
+pub(crate) use lexer::tokens;
 pub(crate) use lower::{Lowered, stray_guard};
 pub(crate) use node::Element;
 pub(crate) use parser::parse;
 
-use crate::db::{Db, Piece};
+use crate::db::{Db, File, Piece, par_map};
 
 #[salsa::tracked]
 pub(crate) fn lowered_declaration(db: &dyn Db, piece: Piece) -> Lowered<Declaration> {
@@ -33,6 +36,17 @@ pub(crate) fn lowered_declaration(db: &dyn Db, piece: Piece) -> Lowered<Declarat
 #[salsa::tracked]
 pub(crate) fn lowered_body(db: &dyn Db, piece: Piece) -> Lowered<Body> {
     lower::lower_body(piece.green(db))
+}
+
+/// Lowers the declarations of a file that is new on all cores, which the query that needs them all cannot do.
+pub(crate) fn lower_ahead(db: &dyn Db, file: File) {
+    #[salsa::tracked(no_eq)]
+    fn is_lowered(_db: &dyn Db, _file: File) -> AtomicBool {
+        AtomicBool::new(false)
+    }
+    if !is_lowered(db, file).swap(true, Ordering::Relaxed) {
+        par_map(db, file.root(db).children(db), |db, &piece| _ = lowered_declaration(db, piece));
+    }
 }
 
 pub(crate) fn declaration(db: &dyn Db, piece: Piece) -> &Declaration {

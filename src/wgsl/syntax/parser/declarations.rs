@@ -182,7 +182,7 @@ impl Parser<'_> {
     fn structure(&mut self) -> Kind {
         self.bump();
         self.name();
-        if !self.expect(OpenBrace, MissingOpenBrace) && !(self.at(At) || self.next() == Colon) {
+        if !(self.expect(OpenBrace, MissingOpenBrace) || self.at(At) || self.next() == Colon) {
             self.skip(Skipped, |parser, _| {
                 matches!(parser.current, OpenBrace | CloseBrace | VarKw | ConstKw) || parser.next() == Colon
             });

@@ -203,7 +203,7 @@ impl Parser<'_> {
         while !self.at(closer) {
             height = height.max(self.nested(|parser| parser.binary(0)));
             // Branches that exclude each other may each hold a last argument.
-            if !self.eat(Comma) && !(self.at_expression() && self.follows_conditional()) {
+            if !(self.eat(Comma) || self.at_expression() && self.follows_conditional()) {
                 break;
             }
             // An unclosed list must not take the name of the next member.
