@@ -272,7 +272,9 @@ impl Checker<'_> {
         let is_library = overloads.members.iter().all(|member| member.def.is_library());
         types().find(|ty| ty.is_pack() || *ty.kind() == Kind::Error).or_else(|| match () {
             () if overloads.is_open => Some(Ty::unknown(Gap::Library)),
-            () if is_library && self.uses_glsl() => Some(Ty::unknown(Gap::Glsl)),
+            // DXC cuts either operand of a product down to fit.
+() if is_library && self.follows_dxc() && overloads.name.text == "mul" && arguments.len() == 2 && types().all(Ty::is_numeric) => Some(Ty::unknown(Gap::Library)),
+() if is_library && self.uses_glsl() => Some(Ty::unknown(Gap::Glsl)),
             () if types().any(|ty| self.is_loosely_constrained(ty)) => Some(Ty::unknown(Gap::Constraint)),
             () => None,
         })

@@ -12,6 +12,9 @@ use crate::slang::syntax::ast::{AggregateKind, ConstraintKind, ExprId, ExprKind,
 use crate::slang::types::{Cost, Def, Kind, Scalar, Ty, cost};
 use crate::text::TextRange;
 
+/// Tuples and wrappers can be nested so that their conversion has no end in sight. It is then taken to exist.
+const MAX_CONVERSION_STEPS: u32 = 4096;
+
 pub(super) static INIT: LazyLock<Symbol> = LazyLock::new(|| Symbol::new("__init"));
 
 /// Whether `to` is a scalar, vector or matrix that is a part of `from`.
@@ -28,10 +31,23 @@ pub(super) fn truncates(from: Ty, to: Ty) -> bool {
 impl Checker<'_> {
     /// What converting `value` to `to` costs, if it converts without a cast.
     pub(super) fn cost(&mut self, value: Value, to: Ty) -> Option<Cost> {
-        let (model, from) = (self.model, value.ty);
-        if from.may_equal(to) {
+        if value.ty.may_equal(to) {
             return Some(0);
         }
+        if self.conversion_steps > MAX_CONVERSION_STEPS {
+            return Some(cost::GENERAL);
+        }
+        let is_outermost = self.conversion_steps == 0;
+        self.conversion_steps += 1;
+        let cost = self.cost_between(value, to);
+        if is_outermost {
+            self.conversion_steps = 0;
+        }
+        cost
+    }
+
+    fn cost_between(&mut self, value: Value, to: Ty) -> Option<Cost> {
+        let (model, from) = (self.model, value.ty);
         let of_type = |ty| Value::new(value.expr, ty);
         let direct = match (from.kind(), to.kind()) {
             (Kind::Scalar(from), Kind::Scalar(to)) => match value.constant {

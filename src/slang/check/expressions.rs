@@ -1,5 +1,6 @@
 //! The type of each kind of expression.
 
+use super::locals::Meaning;
 use super::operand::{Operand, Place, Value, Values};
 use super::statements::Frame;
 use super::{Checker, rules};
@@ -169,7 +170,7 @@ impl Checker<'_> {
 
     fn local_type(&self, id: DeclId) -> Ty {
         match self.locals.get(self.ast[id].name.text, false).map(|local| local.meaning) {
-            Some(super::locals::Meaning::Variable { ty, .. }) => ty,
+            Some(Meaning::Variable { ty, .. }) => ty,
             _ => Ty::unknown(Gap::Inference),
         }
     }

@@ -1,24 +1,36 @@
 //! Initializer lists, whose inner braces may be left out.
 
+use super::calls::counted;
 use super::operand::Value;
 use super::{Checker, rules};
 use crate::slang::syntax::ast::{AggregateKind, ExprId};
-use crate::slang::types::{Gap, Kind, MAX_TYPE_DEPTH, Ty};
+use crate::slang::types::{Gap, Kind, Ty};
+
+/// Ends the search for a place in structs that are empty or hold themselves.
+const MAX_IDLE_STEPS: u16 = 512;
 
 /// The items of a list that are still to be placed.
 struct Items<'v> {
     rest: &'v [Value],
     /// A part of unknown shape took an unknown number of them.
     is_lost: bool,
+/// How many parts were visited since an item was last taken.
+idle_steps: u16,
 }
 
 impl Checker<'_> {
     /// Checks a list against `ty`. Gives `ty`, with the size of an unsized array filled in.
     pub(super) fn initialize(&mut self, list: Value, ty: Ty) -> Ty {
+        if let Some(&(sized, fits)) = self.tried_lists.get(&(list.expr, ty)) && !self.is_reporting {
+            self.failures += u32::from(!fits);
+            return sized;
+        }
         let Some(items) = self.lists.remove(&list.expr) else { return ty };
-        let ty = self.initialize_from(list.expr, ty, &items);
+        let failures = self.failures;
+        let sized = self.initialize_from(list.expr, ty, &items);
+        self.tried_lists.insert((list.expr, ty), (sized, failures == self.failures));
         self.lists.insert(list.expr, items);
-        ty
+        sized
     }
 
     fn initialize_from(&mut self, list: ExprId, ty: Ty, items: &[Value]) -> Ty {
@@ -57,40 +69,40 @@ impl Checker<'_> {
 
     /// Places the items in the parts of `ty`, in order.
     pub(super) fn read_list(&mut self, list: ExprId, ty: Ty, items: &[Value]) -> Ty {
-        let mut items = Items { rest: items, is_lost: items.iter().any(|item| item.ty.is_pack()) };
+        let mut items = Items { rest: items, idle_steps: 0, is_lost: items.iter().any(|item| item.ty.is_pack()) };
         let failures = self.failures;
-        let ty = self.read_parts(ty, &mut items, 0);
+        let ty = self.read_parts(ty, &mut items);
         if !items.rest.is_empty() && !items.is_lost && failures == self.failures {
             let message = format!(
                 "`{}` has no room for the last {}",
                 self.show(ty),
-                super::calls::counted(items.rest.len(), "item")
+                counted(items.rest.len(), "item")
             );
             self.error(rules::TOO_MANY_INITIALIZERS, "E30523", self.loc(list), message);
         }
         ty
     }
 
-    fn read_parts(&mut self, ty: Ty, items: &mut Items<'_>, depth: u16) -> Ty {
+    fn read_parts(&mut self, ty: Ty, items: &mut Items<'_>) -> Ty {
         let (element, count) = match *ty.kind() {
             Kind::Vector(element, count) => (element, Some(count)),
             Kind::Matrix(element, rows, columns) => (Ty::new(Kind::Vector(element, columns)), Some(rows)),
             Kind::Array(element, count) => (element, count),
             Kind::Tuple(ref parts) => {
-                parts.iter().for_each(|&part| self.read_one(part, items, depth));
+                parts.iter().for_each(|&part| self.read_one(part, items));
                 return ty;
             }
             Kind::Named(def, _) if self.has_fields(ty) => {
                 items.is_lost |= self.model.decl(def).is_broken || self.model.hierarchy(ty).is_open;
                 if let Some(base) = self.model.base_struct(ty) {
-                    self.read_one(base, items, depth);
+                    self.read_one(base, items);
                 }
-                self.model.fields(ty).into_iter().for_each(|(_, field)| self.read_one(field, items, depth));
+                self.model.fields(ty).into_iter().for_each(|(_, field)| self.read_one(field, items));
                 return ty;
             }
             _ => {
                 items.is_lost |= ty.is_silent() || ty.is_abstract();
-                self.read_one(ty, items, depth);
+                self.read_one(ty, items);
                 return ty;
             }
         };
@@ -98,7 +110,7 @@ impl Checker<'_> {
         let mut read = 0;
         while read < limit && !items.rest.is_empty() && !items.is_lost {
             let before = items.rest.len();
-            self.read_one(element, items, depth);
+            self.read_one(element, items);
             items.is_lost |= items.rest.len() == before;
             read += 1;
         }
@@ -115,7 +127,7 @@ impl Checker<'_> {
     }
 
     /// Takes one item for the part, or as many as the part has parts.
-    fn read_one(&mut self, ty: Ty, items: &mut Items<'_>, depth: u16) {
+    fn read_one(&mut self, ty: Ty, items: &mut Items<'_>) {
         let Some((&item, rest)) = items.rest.split_first().filter(|_| !items.is_lost) else { return };
         let has_parts =
             matches!(ty.kind(), Kind::Vector(..) | Kind::Matrix(..) | Kind::Array(..)) || self.has_fields(ty);
@@ -128,17 +140,18 @@ impl Checker<'_> {
             if (item.ty.is_silent() && has_parts)
                 || (ty.is_silent() && item.ty.is_numeric())
                 || (is_split && self.follows_dxc())
-                || depth > MAX_TYPE_DEPTH
+                || items.idle_steps > MAX_IDLE_STEPS
             {
                 items.is_lost = true;
                 return;
             }
             if has_parts && (self.is_scalar(item.ty) || self.cost(item, ty).is_none()) {
-                self.read_parts(ty, items, depth + 1);
+                items.idle_steps += 1;
+self.read_parts(ty, items);
                 return;
             }
         }
-        items.rest = rest;
+        (items.rest, items.idle_steps) = (rest, 0);
         self.coerce(item, ty);
     }
 }

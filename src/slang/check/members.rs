@@ -9,7 +9,7 @@ use super::{Checker, Diagnostic, rules};
 use crate::slang::consts::Constant;
 use crate::slang::resolve::{Found, Namespace};
 use crate::slang::syntax::ast::{Access, ExprId, Name, Symbol};
-use crate::slang::types::{Gap, Kind, Scalar, Ty};
+use crate::slang::types::{Gap, Kind, Scalar, Ty, Tys};
 
 type Components = smallvec::SmallVec<[(i64, i64); 4]>;
 
@@ -130,7 +130,7 @@ impl Checker<'_> {
             Kind::Matrix(_, rows, columns) => (matrix_swizzle(name)?, rows.as_int(), columns.as_int()),
             Kind::Tuple(ref parts) => {
                 let part = |index: &str| parts.get(index.parse::<usize>().ok()?).copied();
-                let chosen: crate::slang::types::Tys =
+                let chosen: Tys =
                     name.strip_prefix('_')?.split('_').map(part).collect::<Option<_>>()?;
                 return Some(
                     object.part(expr, if let [only] = chosen[..] { only } else { Ty::new(Kind::Tuple(chosen)) }),

@@ -84,6 +84,10 @@ pub(crate) struct Checker<'a> {
     frame: Frame,
     /// The items of each initializer list, kept until its type is known.
     lists: FxHashMap<ExprId, Values>,
+    /// For a list and a type, the type with its size and whether the list fits. Each level of a list is tried twice.
+    tried_lists: FxHashMap<(ExprId, Ty), (Ty, bool)>,
+    /// How many conversions of parts the conversion in hand has tried; zero outside one.
+    conversion_steps: u32,
     /// Inside a C++ template, whatever depends on a parameter is unknown.
     is_in_template: bool,
     /// Inside a constructor that is tried as an implicit conversion, where no second one may be tried.
@@ -108,6 +112,8 @@ impl<'a> Checker<'a> {
             locals: Locals::default(),
             frame: Frame::default(),
             lists: FxHashMap::default(),
+tried_lists: FxHashMap::default(),
+conversion_steps: 0,
             is_in_template: false,
             is_converting: false,
             is_reporting: false,

@@ -6,7 +6,7 @@ use super::{Checker, Diagnostic, rules};
 use crate::diagnostic::shared::UNDEFINED_NAME;
 use crate::slang::consts::Constant;
 use crate::slang::resolve::{Found, Member, Namespace, Visibility};
-use crate::slang::syntax::ast::{AggregateKind, BufferKind, DeclKind, ExprId, FunctionKind, Name, Symbol};
+use crate::slang::syntax::ast::{AggregateKind, BufferKind, DeclKind, ExprId, ExprKind, FunctionKind, Name, Symbol};
 use crate::slang::types::{Builtin, Def, Gap, Ty};
 use crate::text::nearest;
 
@@ -39,7 +39,10 @@ impl Checker<'_> {
         if let Some(builtin) = self.builtin(expr, text) {
             return builtin;
         }
-        if text == "This"
+        if text == "sampler" && types_only && self.is_hlsl() && let Some(sampler) = model.library_type("SamplerState") {
+ return Operand::Type(sampler);
+}
+if text == "This"
             && let Some(container) = self.enclosing_type()
         {
             self.note_target(expr, Target::Def(container));
@@ -123,8 +126,11 @@ impl Checker<'_> {
     }
 
     pub(super) fn suggest(&self, error: Diagnostic, name: Name, names: &[Symbol]) -> Diagnostic {
-        let spelling =
-            nearest(&name.text, names.iter().map(|name| name.as_str()).filter(|name| !name.starts_with("__")));
+        // An edit changes at most two of a name's set of letters, and comparing sets is far cheaper than comparing names.
+        let letters = |name: &str| name.bytes().fold(0_u32, |set, letter| set | 1 << (letter & 31));
+        let (own, most_edits) = (letters(&name.text), (name.text.len() as u32 / 3).clamp(1, 3));
+        let is_near = |other: &&str| other.len().abs_diff(name.text.len()) <= 3 && (letters(other) ^ own).count_ones() <= 2 * most_edits;
+        let spelling = nearest(&name.text, names.iter().map(|name| name.as_str()).filter(is_near).filter(|name| !name.starts_with("__")));
         match spelling {
             Some(spelling) if name.loc.in_macro.is_some() => error.help(format!("did you mean `{spelling}`?")),
             _ => error.suggest(spelling),
@@ -324,11 +330,11 @@ impl Checker<'_> {
 
     /// The declaration that a type expression names, before any alias is followed.
     pub(crate) fn declaration_named(&mut self, mut expr: ExprId) -> Option<Def> {
-        use crate::slang::syntax::ast::ExprKind::{Generic, GlobalName, Member, Name};
-        while let Generic { base, .. } = self.ast[expr].kind {
+        
+        while let ExprKind::Generic { base, .. } = self.ast[expr].kind {
             expr = base;
         }
-        if !matches!(self.ast[expr].kind, Name(_) | GlobalName(_) | Member { .. }) {
+        if !matches!(self.ast[expr].kind, ExprKind::Name(_) | ExprKind::GlobalName(_) | ExprKind::Member { .. }) {
             return None;
         }
         self.operand(expr, true);

@@ -6,7 +6,8 @@ use super::Checker;
 use super::convert::truncates;
 use super::operand::{Overloads, Value};
 use crate::slang::resolve::{Direction, Firmness, Member, Parameter, Solver, Unsolved};
-use crate::slang::types::{Cost, Gap, Kind, Substitution, Ty, cost};
+use crate::slang::syntax::ast::Attribute;
+use crate::slang::types::{Cost, Def, Gap, Kind, Substitution, Ty, cost};
 
 /// An overload that takes the arguments.
 pub(super) struct Fit {
@@ -108,7 +109,7 @@ impl Checker<'_> {
                 let Member { def, rank, .. } = overloads.members[*index];
                 let signature = model.signature(def);
                 let decl = model.decl(def);
-                let rank_of = |attribute: &crate::slang::syntax::ast::Attribute| {
+                let rank_of = |attribute: &Attribute| {
                     model.integer(def, *attribute.arguments.first()?)
                 };
                 let preference = decl.modifiers.attribute("OverloadRank").and_then(rank_of).unwrap_or(0);
@@ -173,7 +174,7 @@ impl Checker<'_> {
             }
     }
 
-    pub(super) fn have_same_parameters(&self, a: crate::slang::types::Def, b: crate::slang::types::Def) -> bool {
+    pub(super) fn have_same_parameters(&self, a: Def, b: Def) -> bool {
         let (a, b) = (self.model.signature(a), self.model.signature(b));
         let key = |parameter: &Parameter| (parameter.ty, parameter.direction == Direction::In);
         a.parameters.iter().map(key).eq(b.parameters.iter().map(key))

@@ -1,15 +1,21 @@
 //! Caches for the model's lazy facts, which threads share without waiting for one another.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::hash::Hash;
 
 use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
 
+use crate::db::STACK_BYTES;
 use crate::slang::types::{Def, Ty};
 
 /// How many declarations may wait on one another: `a` needs `b`, which needs `c`, and so on.
 pub(crate) const MAX_DEPENDENCY_DEPTH: usize = 512;
+
+/// How many facts one question may need, since generics can lead to ever more types.
+pub(crate) const MAX_DEPENDENCIES: usize = 50_000;
+/// Each waiting declaration may be deep in a long expression, so their number alone does not bound the stack.
+const MAX_STACK_BYTES: usize = STACK_BYTES / 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Query {
@@ -40,6 +46,8 @@ struct Frame {
 
 thread_local! {
     static ACTIVE: RefCell<Vec<Frame>> = const { RefCell::new(Vec::new()) };
+    /// Since the outermost query began: how many have been entered, and where the stack stood.
+    static SPENT: Cell<(usize, usize)> = const { Cell::new((0, 0)) };
 }
 
 /// Pops the frame even if the computation panics, since the thread serves later requests.
@@ -64,7 +72,10 @@ fn enter(query: Query) -> Result<Entered, Stop> {
             active[start + 1..].iter_mut().for_each(|frame| frame.is_provisional = true);
             return Err(Stop::Pending);
         }
-        if active.len() >= MAX_DEPENDENCY_DEPTH {
+        let here = (&raw const query).addr();
+        let (entered, start) = if active.is_empty() { (0, here) } else { SPENT.get() };
+        SPENT.set((entered + 1, start));
+        if active.len() >= MAX_DEPENDENCY_DEPTH || entered >= MAX_DEPENDENCIES || here.abs_diff(start) > MAX_STACK_BYTES {
             return Err(Stop::TooDeep);
         }
         active.push(Frame { query, is_provisional: false });

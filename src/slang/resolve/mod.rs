@@ -21,7 +21,7 @@ pub(crate) use self::generics::{Bound, Firmness, Solver, Unsolved, element_of, l
 use self::hierarchy::{Extensions, Hierarchy};
 use self::index::{Holder, Index};
 pub(crate) use self::index::{Namespace, each_named};
-pub(crate) use self::memo::MAX_DEPENDENCY_DEPTH;
+pub(crate) use self::memo::{MAX_DEPENDENCIES, MAX_DEPENDENCY_DEPTH};
 use self::memo::Memo;
 use self::scope::Using;
 pub(crate) use self::scope::{Found, Member, Scope, Visibility};

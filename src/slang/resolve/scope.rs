@@ -337,7 +337,8 @@ impl Model {
             self.index.names.iter().chain((0..SECTIONS).flat_map(|section| &library_index(section).names))
         {
             if holders.contains(holder) {
-                let visible = defs.iter().filter(|&&def| self.sees(from, def) && self.is_accessible(def, from));
+                let is_own = |def| self.module_of(def) == self.module_of(from);
+let visible = defs.iter().filter(|&&def| is_own(def) || self.sees(from, def) && self.is_accessible(def, from));
                 visible.for_each(|&def| visit(*name, def));
             }
         }

@@ -20,7 +20,7 @@ use super::syntax::ast::{BinaryOp, DeclId};
 
 /// How deep types may nest as arguments of one another.
 pub(crate) const MAX_TYPE_DEPTH: u16 = 256;
-/// How many parts a type that still has generic parameters may have, since substitution visits each.
+/// How many parts a type may have while it is generic or partly unknown, since substituting and comparing visit each.
 pub(crate) const MAX_GENERIC_PARTS: u32 = 4096;
 
 /// A declaration outside any body.
@@ -174,7 +174,7 @@ impl Ty {
         let is_generic = matches!(kind, Kind::Param(_) | Kind::This(_)) || inner.iter().any(|part| part.is_generic());
         let is_vague = matches!(kind, Kind::Error | Kind::Unknown(_)) || inner.iter().any(|part| part.is_vague());
         let depth = 1 + inner.iter().map(|part| part.0.depth).max().unwrap_or(0);
-        let parts = inner.iter().filter(|part| part.is_generic()).map(|part| part.0.parts).fold(1, u32::saturating_add);
+        let parts = inner.iter().filter(|part| part.is_generic() || part.is_vague()).map(|part| part.0.parts).fold(1, u32::saturating_add);
         if depth > MAX_TYPE_DEPTH || parts > MAX_GENERIC_PARTS {
             return Ty::unknown(Gap::Limit);
         }

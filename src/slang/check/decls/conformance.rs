@@ -1,9 +1,9 @@
 //! Whether a type has what its interfaces require.
 
-use super::super::operand::{Overloads, Place, Value, Values};
-use super::super::overloads::Choice;
-use super::super::{Checker, Diagnostic, rules};
-use crate::slang::resolve::{Direction, Found, Member};
+use crate::slang::check::operand::{Overloads, Place, Value, Values};
+use crate::slang::check::overloads::Choice;
+use crate::slang::check::{Checker, Diagnostic, rules};
+use crate::slang::resolve::{Direction, Found, Member, Parameter};
 use crate::slang::syntax::ast::{DeclKind, ExprId, FunctionKind};
 use crate::slang::types::{Def, Kind, Substitution, Ty};
 
@@ -88,7 +88,7 @@ impl Checker<'_> {
                 let arguments = self.stand_ins(expr, requirement, substitution);
                 let is_met = decl.generics.is_some()
                     || arguments.is_empty()
-                    || !model.function(requirement).is_some_and(|_| self.declares_constructor(ty))
+                    || !self.declares_constructor(ty)
                     || self.succeeds(|checker| _ = checker.construct(expr, decl.loc, ty, &arguments));
                 (!is_met).then_some(Shortfall::Missing)
             }
@@ -185,7 +185,7 @@ impl Checker<'_> {
         let own = model.signature(member);
         let (result, needed) =
             (model.substitute(own.result, &fit.substitution), model.substitute(signature.result, substitution));
-        let writes = |(own, required): (&crate::slang::resolve::Parameter, &crate::slang::resolve::Parameter)| {
+        let writes = |(own, required): (&Parameter, &Parameter)| {
             own.direction != Direction::In && required.direction == Direction::In
         };
         if model.is_marked(member, "mutating")

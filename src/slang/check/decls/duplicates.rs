@@ -1,6 +1,6 @@
 //! Names that are declared twice.
 
-use super::super::{Checker, Diagnostic};
+use crate::slang::check::{Checker, Diagnostic};
 use crate::diagnostic::shared::DUPLICATE_NAME;
 use crate::slang::syntax::ast::{Decl, DeclKind, FunctionKind};
 use crate::slang::types::{Def, Kind, Substitution, Ty};

@@ -1,6 +1,6 @@
 //! Functions, their parameters and accessors.
 
-use super::super::{Checker, rules};
+use crate::slang::check::{Checker, rules};
 use crate::slang::resolve::Direction;
 use crate::slang::syntax::ast::{DeclId, DeclKind, Function, FunctionKind, Variable};
 use crate::slang::types::{Def, Kind};

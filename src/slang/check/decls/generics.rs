@@ -1,6 +1,6 @@
 //! Generic parameters and `where` clauses.
 
-use super::super::{Checker, rules};
+use crate::slang::check::{Checker, rules};
 use super::types::mentions;
 use crate::slang::resolve::Solver;
 use crate::slang::syntax::ast::{Constraint, ConstraintKind, DeclKind, ExprId};

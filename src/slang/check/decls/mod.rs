@@ -12,7 +12,7 @@ mod visibility;
 
 use super::{Checker, header_scope, rules};
 use crate::diagnostic::shared::LIMIT_EXCEEDED;
-use crate::slang::resolve::{Flaw, MAX_DEPENDENCY_DEPTH};
+use crate::slang::resolve::{Flaw, MAX_DEPENDENCIES, MAX_DEPENDENCY_DEPTH};
 use crate::slang::syntax::ast::{DeclId, DeclKind};
 use crate::slang::types::Def;
 
@@ -68,7 +68,7 @@ impl Checker<'_> {
     fn flaws(&mut self, def: Def) {
         let model = self.model;
         let name = model.decl(def).name;
-        if !matches!(model.decl(def).kind, DeclKind::Variable(_) | DeclKind::Alias { .. } | DeclKind::EnumCase { .. }) {
+        if !matches!(model.decl(def).kind, DeclKind::Variable(_) | DeclKind::Alias { .. } | DeclKind::EnumCase { value: Some(_) }) {
             return;
         }
         _ = (model.type_of(def), model.value_of(def));
@@ -83,7 +83,7 @@ impl Checker<'_> {
             }
             Some(Flaw::TooDeep) => {
                 let message = format!(
-                    "`{}` ends a chain of more than {MAX_DEPENDENCY_DEPTH} declarations, each of which needs a later one",
+                    "`{}` is reached past the limit of {MAX_DEPENDENCY_DEPTH} declarations in a chain, or {MAX_DEPENDENCIES} in all: declare it earlier",
                     name.text
                 );
                 self.error(LIMIT_EXCEEDED, "E39997", name.loc, message);

@@ -1,8 +1,8 @@
 //! Keywords and attributes.
 
-use super::super::facts::Target;
-use super::super::operand::Operand;
-use super::super::{Checker, Diagnostic, rules};
+use crate::slang::check::facts::Target;
+use crate::slang::check::operand::Operand;
+use crate::slang::check::{Checker, Diagnostic, rules};
 use super::placement::Site;
 use crate::slang::resolve::Visibility;
 use crate::slang::syntax::ast::{Attribute, Decl, Symbol};
@@ -52,7 +52,7 @@ const WITH_FUNCTIONS: [&str; 6] = [
 ];
 
 impl Checker<'_> {
-    pub(in super::super) fn attribute_arguments(&mut self, attributes: &[Attribute]) {
+    pub(in crate::slang::check) fn attribute_arguments(&mut self, attributes: &[Attribute]) {
         for attribute in attributes {
             let name = attribute.name.text.as_str();
             if WITH_FUNCTIONS.contains(&name) {
@@ -136,7 +136,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(in super::super) fn local_modifiers(&mut self, decl: &Decl) {
+    pub(in crate::slang::check) fn local_modifiers(&mut self, decl: &Decl) {
         self.attribute_arguments(&decl.modifiers.attributes);
         self.placement(&decl.modifiers, Site::Local);
     }

@@ -1,12 +1,12 @@
 //! Which keywords and attributes may stand on what.
 
-use super::super::{Checker, Diagnostic, rules};
+use crate::slang::check::{Checker, Diagnostic, rules};
 use crate::diagnostic::Severity;
 use crate::slang::syntax::ast::{AggregateKind, Attribute, DeclKind, Modifiers, StmtKind};
 use crate::slang::types::Def;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in super::super) enum Site {
+pub(in crate::slang::check) enum Site {
     Global,
     Field,
     Local,
@@ -35,7 +35,7 @@ impl Site {
         }
     }
 
-    pub(in super::super) fn of_statement(kind: &StmtKind) -> Option<Site> {
+    pub(in crate::slang::check) fn of_statement(kind: &StmtKind) -> Option<Site> {
         match kind {
             StmtKind::For { .. } | StmtKind::While { .. } | StmtKind::DoWhile { .. } => Some(Site::Loop),
             StmtKind::If { .. } | StmtKind::Switch { .. } => Some(Site::Branch),
@@ -93,7 +93,7 @@ impl Checker<'_> {
         })
     }
 
-    pub(in super::super) fn placement(&mut self, modifiers: &Modifiers, site: Site) {
+    pub(in crate::slang::check) fn placement(&mut self, modifiers: &Modifiers, site: Site) {
         // In `uniform struct { } name;` the keyword belongs to the variable.
         let is_type = matches!(site, Site::Struct | Site::Enum);
         let is_static_local = site == Site::Local && modifiers.has("static");
@@ -113,7 +113,7 @@ impl Checker<'_> {
         self.attribute_placement(&modifiers.attributes, site);
     }
 
-    pub(in super::super) fn attribute_placement(&mut self, attributes: &[Attribute], site: Site) {
+    pub(in crate::slang::check) fn attribute_placement(&mut self, attributes: &[Attribute], site: Site) {
         for attribute in attributes {
             if sites_of_attribute(&attribute.name.text).is_some_and(|sites| !sites.contains(&site)) {
                 self.misplaced(attribute, site);

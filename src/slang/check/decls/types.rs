@@ -1,6 +1,6 @@
 //! Structs, interfaces, enums and extensions.
 
-use super::super::{Checker, rules};
+use crate::slang::check::{Checker, rules};
 use crate::slang::syntax::ast::{AggregateKind, ExprId};
 use crate::slang::types::{Def, Kind, Scalar, Ty};
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::super::{Checker, Diagnostic, convert::surround, rules};
+use crate::slang::check::{Checker, Diagnostic, convert::surround, rules};
 use crate::diagnostic::Severity;
 use crate::slang::resolve::is_specialized;
 use crate::slang::syntax::ast::{AggregateKind, Decl, DeclKind, Loc, Variable};
@@ -65,7 +65,7 @@ impl Checker<'_> {
     }
 
     /// What holds for a variable wherever it stands.
-    pub(in super::super) fn variable_rules(&mut self, decl: &Decl, variable: &Variable, ty: Ty) {
+    pub(in crate::slang::check) fn variable_rules(&mut self, decl: &Decl, variable: &Variable, ty: Ty) {
         let (name, has) = (decl.name, |keyword| decl.modifiers.has(keyword));
         if variable.ty.is_none() && variable.value.is_none() {
             self.error(
@@ -136,7 +136,7 @@ impl Checker<'_> {
         matches!(last.map(Ty::kind), Some(&Kind::Array(element, None)) if !element.is_vague() && !element.is_generic() && !self.holds_resource(element))
     }
 
-    pub(in super::super) fn holds_resource(&self, ty: Ty) -> bool {
+    pub(in crate::slang::check) fn holds_resource(&self, ty: Ty) -> bool {
         self.holds(ty, &|part| {
             part.def().is_some_and(|def| def.is_library() && self.model.is_marked(def, "__resource"))
         })
@@ -161,7 +161,7 @@ impl Checker<'_> {
     }
 
     /// What the library's types need of their arguments, beyond their constraints.
-    pub(in super::super) fn library_type_rules(&mut self, loc: Loc, ty: Ty) {
+    pub(in crate::slang::check) fn library_type_rules(&mut self, loc: Loc, ty: Ty) {
         let model = self.model;
         let (Some(def), Some(&content)) = (ty.def().filter(|def| def.is_library()), ty.arguments().first()) else {
             return;

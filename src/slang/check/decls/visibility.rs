@@ -1,6 +1,6 @@
 //! A declaration is no more visible than its type's, or than the type that holds it.
 
-use super::super::{Checker, rules};
+use crate::slang::check::{Checker, rules};
 use crate::slang::resolve::Visibility;
 use crate::slang::syntax::ast::DeclKind;
 use crate::slang::types::{Def, Ty};

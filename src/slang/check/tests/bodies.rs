@@ -229,3 +229,20 @@ void f() {
 }",
     );
 }
+
+#[test]
+fn a_plain_function_s_derivatives_have_signatures() {
+    check(
+        "
+[Differentiable] float scale(float x, int n) { return x * n; }
+float plain(float x) { return x; }
+void f(DifferentialPair<float> pair) {
+    float slope = fwd_diff(scale)(pair, 2).d;
+    bwd_diff(scale)(pair, 2, 1.0);
+    bwd_diff(scale)(diffPair(1.0), 2, 1.0);
+//                  ^^^^^^^^^^^^^ error: not-mutable
+    fwd_diff(plain)(pair);
+//           ^^^^^ error: invalid-derivative
+}",
+    );
+}

@@ -104,3 +104,19 @@ Texture2D<S> texture;
 //error: unmet-constraint a texel",
     );
 }
+
+#[test]
+fn modifiers_and_attributes_have_their_places() {
+    check(
+        "
+struct Vertex { out float3 normal; };
+//              ^^^ error: invalid-modifier a field cannot be `out`
+public struct Shown { public Vertex vertex; };
+//                                  ^^^^^^ error: invalid-visibility uses `Vertex`
+void f(inout int n) {
+    [unroll] for (int i = 0; i < 2; i++) { n++; }
+    [unroll] if (n > 0) {}
+//   ^^^^^^ error: invalid-modifier a branch
+}",
+    );
+}

@@ -1,5 +1,5 @@
 use super::check;
-use crate::testing::with_large_stack;
+use crate::testing::{Project, with_large_stack};
 
 #[test]
 fn arguments_are_inferred_and_held_to_their_constraints() {
@@ -88,4 +88,20 @@ fn a_type_that_doubles_at_each_step_stays_cheap() {
     let each = (1..=100).map(|n| format!("typealias T{n} = Pair<T{0}, T{0}>;\n", n - 1));
     let source = format!("struct Pair<A, B> {{ A* a; B* b; }};\ntypealias T0 = int;\n{}", each.collect::<String>());
     check(&format!("{source}int f(T100 pair) {{ return pair; }}\n// error: incompatible-types"));
+}
+
+#[test]
+fn runaway_types_and_lists_end() {
+    let steps = |count: usize, line: fn(usize) -> String| (1..=count).map(line).collect::<String>();
+    let tuples = steps(60, |n| format!("typedef Tuple<A{0}, A{0}> A{n}; typedef Tuple<B{0}, B{0}> B{n};\n", n - 1));
+    let empties = steps(60, |n| format!("struct E{n} {{ E{0} a; E{0} b; }};\n", n - 1));
+    let chain = steps(600, |n| format!("static const int C{} = C{n};\n", n - 1));
+    with_large_stack(|| {
+        check(&format!("typedef int A0; typedef float B0;\n{tuples}B60 f(A60 a) {{ return a; }}"));
+        check(&format!("struct E0 {{}};\n{empties}void f() {{ E60 e = {{ 1 }}; }}"));
+        check(&format!("static int x = {}\"text\"{};\n// error: incompatible-types", "{".repeat(60), "}".repeat(60)));
+        let project = Project::new(&[("main.slang", &format!("{chain}static const int C600 = 1;"))]);
+        let codes: Vec<_> = project.diagnostics("main.slang").iter().map(|found| found.rule.code).collect();
+        assert_eq!(codes, ["limit-exceeded"]);
+    });
 }

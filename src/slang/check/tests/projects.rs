@@ -1,3 +1,4 @@
+use crate::diagnostic::Severity;
 use crate::testing::Project;
 
 const LIGHTS: &str = "
@@ -69,4 +70,32 @@ fn the_census_counts_what_is_not_judged() {
     };
     assert_eq!(census("int f(int x) { return x + 1; }"), (0, 5));
     assert_eq!(census("int f(int x) { return spirv_asm { result: $$int = OpUndef } + x; }"), (2, 5));
+}
+
+#[test]
+fn typing_in_a_body_rechecks_that_body_alone() {
+    let main = "
+import lights;
+struct Scene { Light key; float exposure; };
+ConstantBuffer<Scene> scene;
+float3 tint() { return scene.key.colour * 2; }
+float3 shade() { return tint() * scene.exposure; }";
+    let mut project = Project::new(&[("lights.slang", LIGHTS), ("main.slang", main)]);
+    let errors = |project: &Project| {
+        let (front_end, file) = (project.front_end("main.slang"), project.file("main.slang"));
+        assert_eq!(front_end.structs(&project.db, file, Some("Scene"), None).len(), 1);
+        assert_eq!(front_end.bindings(&project.db, file).len(), 1);
+        project.diagnostics("main.slang").iter().filter(|found| found.severity == Severity::Error).count()
+    };
+    assert_eq!(errors(&project), 0);
+    project.executions();
+
+    project.replace("main.slang", "* 2", "* two");
+    assert_eq!((errors(&project), project.executions()), (1, vec!["check_body".to_owned()]));
+
+    project.replace("lights.slang", "return 1", "return 2");
+    assert_eq!((errors(&project), project.executions()), (1, Vec::new()));
+
+    project.replace("main.slang", "float exposure", "float2 exposure");
+    assert_eq!(errors(&project), 2);
 }
