@@ -27,7 +27,7 @@ mod type_expressions;
 
 use rustc_hash::FxHashMap;
 
-pub(crate) use self::facts::{CallFacts, Facts, Target};
+pub(crate) use self::facts::{Facts, Target};
 use self::locals::Locals;
 use self::operand::Values;
 pub(crate) use self::rules::ALL as RULES;
@@ -112,8 +112,8 @@ impl<'a> Checker<'a> {
             locals: Locals::default(),
             frame: Frame::default(),
             lists: FxHashMap::default(),
-tried_lists: FxHashMap::default(),
-conversion_steps: 0,
+            tried_lists: FxHashMap::default(),
+            conversion_steps: 0,
             is_in_template: false,
             is_converting: false,
             is_reporting: false,

@@ -169,11 +169,14 @@ pub(crate) enum Firmness {
     Written,
 }
 
+/// A parameter, and what is known of its argument.
+type Slot = (Def, Option<(Ty, Firmness)>);
+
 /// Finds the arguments of one generic declaration.
 pub(crate) struct Solver<'a> {
     model: &'a Model,
     generic: Def,
-    slots: SmallVec<[(Def, Option<(Ty, Firmness)>); 4]>,
+    slots: SmallVec<[Slot; 4]>,
     /// The type whose hierarchy is being built, with its supertypes so far.
     assumed: Option<(Ty, &'a [Ty])>,
     /// Something unknown was given, which might have settled any parameter.

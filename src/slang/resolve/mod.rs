@@ -3,6 +3,7 @@
 //! A [`Model`] knows no function body. It works out each fact when it is first asked for, and is replaced as a whole
 //! when a declaration changes.
 
+mod access;
 mod declarations;
 mod display;
 mod generics;
@@ -16,15 +17,16 @@ use std::sync::{Arc, OnceLock};
 use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
 
+pub(crate) use self::access::Visibility;
 pub(crate) use self::declarations::{Direction, Parameter, Signature, is_specialized};
 pub(crate) use self::generics::{Bound, Firmness, Solver, Unsolved, element_of, like};
 use self::hierarchy::{Extensions, Hierarchy};
 use self::index::{Holder, Index};
 pub(crate) use self::index::{Namespace, each_named};
-pub(crate) use self::memo::{MAX_DEPENDENCIES, MAX_DEPENDENCY_DEPTH};
 use self::memo::Memo;
+pub(crate) use self::memo::{MAX_DEPENDENCIES, MAX_DEPENDENCY_DEPTH};
 use self::scope::Using;
-pub(crate) use self::scope::{Found, Member, Scope, Visibility};
+pub(crate) use self::scope::{Found, Member, Scope};
 use super::consts::Constant;
 use super::library;
 use super::syntax::ast::{

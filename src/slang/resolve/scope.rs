@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::index::{Holder, each_named, has_table, path};
 use super::{Model, Namespace, library_index, library_indexes};
 use crate::slang::library::{GLSL_NAMESPACE, SECTIONS};
-use crate::slang::syntax::ast::{DeclId, DeclKind, Modifiers, Symbol};
+use crate::slang::syntax::ast::{DeclId, DeclKind, Symbol};
 use crate::slang::types::{Def, Kind, Substitution, Ty};
 
 /// A place in the program from which names are looked up.
@@ -39,39 +39,13 @@ pub(crate) struct Found {
     pub inaccessible: Option<Def>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Visibility {
-    Private,
-    Internal,
-    Public,
-}
-
-impl Visibility {
-    pub(crate) fn keyword(self) -> &'static str {
-        match self {
-            Self::Private => "private",
-            Self::Internal => "internal",
-            Self::Public => "public",
-        }
-    }
-
-    pub(crate) fn named(keyword: &str) -> Option<Visibility> {
-        [Self::Public, Self::Internal, Self::Private].into_iter().find(|visibility| visibility.keyword() == keyword)
-    }
-
-    pub(crate) fn written(modifiers: &Modifiers) -> Option<Visibility> {
-        modifiers.keywords.iter().find_map(|keyword| Self::named(&keyword.text))
-    }
-}
-
 /// One lookup in progress.
 struct Search<'a> {
     model: &'a Model,
     from: Def,
     name: Symbol,
     types_only: bool,
-    /// A variable or an alias is not in scope in its own declaration.
-    sees_itself: bool,
+
     rank: u16,
     found: Found,
 }
@@ -79,9 +53,10 @@ struct Search<'a> {
 impl Search<'_> {
     fn offer(&mut self, def: Def, substitution: &Substitution, through: Option<Def>) {
         let kind = &self.model.decl(def).kind;
+        // A variable or an alias is not in scope in its own declaration.
         let is_own_name =
             def == self.from && matches!(kind, DeclKind::Alias { .. } | DeclKind::Variable(_) | DeclKind::Parameter(_));
-        if (is_own_name && !self.sees_itself) || (self.types_only && !names_type_or_namespace(kind)) {
+        if is_own_name || (self.types_only && !names_type_or_namespace(kind)) {
             return;
         }
         if !self.model.is_accessible(def, self.from) {
@@ -227,7 +202,7 @@ pub(super) struct Using {
 
 impl Model {
     fn search(&self, from: Def, name: Symbol, types_only: bool) -> Search<'_> {
-        Search { model: self, from, name, types_only, sees_itself: false, rank: 0, found: Found::default() }
+        Search { model: self, from, name, types_only, rank: 0, found: Found::default() }
     }
 
     /// What an unqualified name means in `scope`.
@@ -274,50 +249,6 @@ impl Model {
         }
     }
 
-    pub(crate) fn visibility(&self, def: Def) -> Visibility {
-        let decl = self.decl(def);
-        if def.is_library() {
-            return Visibility::Public;
-        }
-        if let Some(written) = Visibility::written(&decl.modifiers) {
-            return written;
-        }
-        let is_member = |parent: Def| match self.decl(parent).kind {
-            DeclKind::Namespace { .. } | DeclKind::Extension { .. } => false,
-            DeclKind::Aggregate { .. } => {
-                matches!(decl.kind, DeclKind::EnumCase { .. } | DeclKind::TypeParameter { .. })
-                    || matches!(decl.kind, DeclKind::ValueParameter { .. })
-                    || self.is_interface(parent)
-                    || self.language_version(def) >= 2026
-            }
-            _ => true,
-        };
-        match self.parent(def) {
-            _ if matches!(decl.kind, DeclKind::Namespace { .. }) => Visibility::Public,
-            Some(parent) if is_member(parent) => self.visibility(parent).max(Visibility::Internal),
-            _ => self.modules[self.program.units[def.unit as usize].module].default_visibility,
-        }
-    }
-
-    pub(crate) fn is_accessible(&self, def: Def, from: Def) -> bool {
-        if def.is_library() || from.is_library() {
-            return true;
-        }
-        let is_own_module = self.module_of(def) == self.module_of(from);
-        if is_own_module && !self.decl(def).modifiers.has("private") {
-            return true;
-        }
-        match self.visibility(def) {
-            Visibility::Public => true,
-            Visibility::Internal => is_own_module,
-            Visibility::Private => self.parent(def).is_none_or(|owner| {
-                let subject = |def: Def| self.is_type_scope(def).then(|| self.type_of(def)).map(|ty| ty.def());
-                let owner_type = subject(owner);
-                owner_type.is_none() || self.ancestors(from).any(|outer| outer == owner || subject(outer) == owner_type)
-            }),
-        }
-    }
-
     /// Visits the members of a type, inherited ones and those of extensions included.
     pub(crate) fn each_member(&self, ty: Ty, visit: &mut dyn FnMut(Symbol, Def)) {
         for facet in &self.hierarchy(ty).facets {
@@ -338,7 +269,8 @@ impl Model {
         {
             if holders.contains(holder) {
                 let is_own = |def| self.module_of(def) == self.module_of(from);
-let visible = defs.iter().filter(|&&def| is_own(def) || self.sees(from, def) && self.is_accessible(def, from));
+                let visible =
+                    defs.iter().filter(|&&def| is_own(def) || self.sees(from, def) && self.is_accessible(def, from));
                 visible.for_each(|&def| visit(*name, def));
             }
         }
@@ -399,27 +331,6 @@ let visible = defs.iter().filter(|&&def| is_own(def) || self.sees(from, def) && 
     /// A global of that name in a module that the program has, but that `from` does not import.
     pub(crate) fn unimported(&self, from: Def, name: Symbol) -> Option<Def> {
         self.index.get(Holder::Namespace(Namespace::global()), name).iter().copied().find(|&def| !self.sees(from, def))
-    }
-
-    /// The struct, or the alias of a type, that a dotted name means in the module being checked.
-    pub(crate) fn type_named(&self, name: &str) -> Option<Ty> {
-        let has_declarations = |(_, unit): &(u32, &super::Unit)| unit.module == 0 && !unit.ast.top_level.is_empty();
-        let (unit, own) = (0..).zip(&self.program.units).find(has_declarations)?;
-        let from = Def { unit, id: own.ast.top_level[0] };
-        let mut found: Option<Def> = None;
-        for part in name.split(['.', ':']).filter(|part| !part.is_empty()) {
-            let mut search = self.search(from, Symbol::new(part), true);
-            search.sees_itself = true;
-            match found {
-                None => search.in_namespace(Namespace::global()),
-                Some(outer) if matches!(self.decl(outer).kind, DeclKind::Namespace { .. }) => {
-                    search.in_namespace(self.namespace_of(outer))
-                }
-                Some(outer) => search.in_type(self.type_of(outer), None),
-            };
-            found = Some(search.found.members.first().map(|member| member.def).or(search.found.inaccessible)?);
-        }
-        found.map(|def| self.type_of(def))
     }
 
     /// What `This` means inside a type or an extension.
