@@ -194,11 +194,19 @@ impl Checker<'_> {
                 let is_settable = overloads.members.iter().any(|other| place(other.def) == Place::Mutable);
                 value.at(if is_settable { Place::Mutable } else { place(def) })
             }
+            _ if self.returns_reference(def) => value.at(Place::Mutable),
             _ if overloads.receiver.is_some_and(|object| object.constant == Constant::Runtime) && !def.is_library() => {
                 value
             }
             _ => value.worth(constancy(arguments)),
         }
+    }
+
+    /// The library makes `Ref<T>` another name for `T`, so only the spelling tells.
+    fn returns_reference(&self, function: Def) -> bool {
+        let ast = self.model.ast(function.unit);
+        let result = self.model.function(function).and_then(|function| function.result).map(|result| &ast[result].kind);
+        matches!(result, Some(ExprKind::Generic { base, .. }) if matches!(ast[*base].kind, ExprKind::Name(name) if name == "Ref"))
     }
 
     /// Only a shader parameter is certainly not known: the compiler follows values through locals and unrolled loops.
@@ -273,8 +281,15 @@ impl Checker<'_> {
         types().find(|ty| ty.is_pack() || *ty.kind() == Kind::Error).or_else(|| match () {
             () if overloads.is_open => Some(Ty::unknown(Gap::Library)),
             // DXC cuts either operand of a product down to fit.
-() if is_library && self.follows_dxc() && overloads.name.text == "mul" && arguments.len() == 2 && types().all(Ty::is_numeric) => Some(Ty::unknown(Gap::Library)),
-() if is_library && self.uses_glsl() => Some(Ty::unknown(Gap::Glsl)),
+            () if is_library
+                && self.follows_dxc()
+                && overloads.name.text == "mul"
+                && arguments.len() == 2
+                && types().all(Ty::is_numeric) =>
+            {
+                Some(Ty::unknown(Gap::Library))
+            }
+            () if is_library && self.uses_glsl() => Some(Ty::unknown(Gap::Glsl)),
             () if types().any(|ty| self.is_loosely_constrained(ty)) => Some(Ty::unknown(Gap::Constraint)),
             () => None,
         })

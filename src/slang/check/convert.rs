@@ -80,7 +80,14 @@ impl Checker<'_> {
                 || model.aggregate_kind(to) != Some(AggregateKind::Struct) && to.def().is_some())
             .then_some(cost::UPCAST),
             (Kind::NoneLiteral, _) => (model.library_name(to) == Some("Optional")).then_some(cost::UPCAST),
-            (Kind::StringLiteral, _) => matches!(model.library_name(to), Some("String" | "NativeString")).then_some(0),
+            (Kind::StringLiteral, _) if model.library_name(to) == Some("NativeString") => Some(0),
+            (Kind::StringLiteral, _) => return self.cost(of_type(model.library_type("String")?), to),
+            // `out vertices V all[N]` is an `OutputVertices<V, N>`.
+            (Kind::Array(..), Kind::Named(def, _)) if model.is_marked(*def, "__varying") => Some(0),
+            (Kind::Named(def, _), Kind::Array(..)) if model.is_marked(*def, "__varying") => Some(0),
+            (_, Kind::Scalar(Scalar::Bool)) if from.is_abstract() && model.implements(from, "__EnumType") => {
+                Some(cost::GENERAL)
+            }
             (Kind::Callable(_), _) => (model.is_existential(to) || to.is_abstract()).then_some(cost::UPCAST),
             (Kind::Tuple(a), Kind::Tuple(b)) if a.len() == b.len() => {
                 a.iter().zip(b).map(|(&a, &b)| self.cost(of_type(a), b)).sum()
@@ -115,9 +122,11 @@ impl Checker<'_> {
         }
         if model.library_name(to) == Some("Optional") {
             let content = to.arguments()[0];
-            let is_upcast =
-                model.library_name(from) == Some("Optional") && model.is_subtype(from.arguments()[0], content);
-            if let Some(cost) = if is_upcast { Some(0) } else { self.cost(value, content) } {
+            let held = from.arguments().first().filter(|_| model.library_name(from) == Some("Optional"));
+            let widening = held
+                .and_then(|&held| self.cost(Value::new(value.expr, held), content))
+                .filter(|&cost| cost < cost::GENERAL);
+            if let Some(cost) = widening.or_else(|| self.cost(value, content)) {
                 return Some(cost + cost::PROMOTION);
             }
         }

@@ -14,14 +14,16 @@ struct Items<'v> {
     rest: &'v [Value],
     /// A part of unknown shape took an unknown number of them.
     is_lost: bool,
-/// How many parts were visited since an item was last taken.
-idle_steps: u16,
+    /// How many parts were visited since an item was last taken.
+    idle_steps: u16,
 }
 
 impl Checker<'_> {
     /// Checks a list against `ty`. Gives `ty`, with the size of an unsized array filled in.
     pub(super) fn initialize(&mut self, list: Value, ty: Ty) -> Ty {
-        if let Some(&(sized, fits)) = self.tried_lists.get(&(list.expr, ty)) && !self.is_reporting {
+        if let Some(&(sized, fits)) = self.tried_lists.get(&(list.expr, ty))
+            && !self.is_reporting
+        {
             self.failures += u32::from(!fits);
             return sized;
         }
@@ -40,7 +42,10 @@ impl Checker<'_> {
             return ty;
         }
         let is_library = ty.def().is_some_and(|def| def.is_library());
-        if self.declares_constructor(ty) && !(is_library && items.is_empty()) && !self.model.is_existential(ty) {
+        if items.is_empty() && self.declares_constructor(ty) && (is_library || ty.is_generic()) {
+            return ty;
+        }
+        if self.declares_constructor(ty) && !self.model.is_existential(ty) {
             self.call_constructor(list, self.loc(list), ty, items);
             return ty;
         }
@@ -73,11 +78,7 @@ impl Checker<'_> {
         let failures = self.failures;
         let ty = self.read_parts(ty, &mut items);
         if !items.rest.is_empty() && !items.is_lost && failures == self.failures {
-            let message = format!(
-                "`{}` has no room for the last {}",
-                self.show(ty),
-                counted(items.rest.len(), "item")
-            );
+            let message = format!("`{}` has no room for the last {}", self.show(ty), counted(items.rest.len(), "item"));
             self.error(rules::TOO_MANY_INITIALIZERS, "E30523", self.loc(list), message);
         }
         ty
@@ -147,7 +148,7 @@ impl Checker<'_> {
             }
             if has_parts && (self.is_scalar(item.ty) || self.cost(item, ty).is_none()) {
                 items.idle_steps += 1;
-self.read_parts(ty, items);
+                self.read_parts(ty, items);
                 return;
             }
         }

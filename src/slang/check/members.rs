@@ -130,8 +130,7 @@ impl Checker<'_> {
             Kind::Matrix(_, rows, columns) => (matrix_swizzle(name)?, rows.as_int(), columns.as_int()),
             Kind::Tuple(ref parts) => {
                 let part = |index: &str| parts.get(index.parse::<usize>().ok()?).copied();
-                let chosen: Tys =
-                    name.strip_prefix('_')?.split('_').map(part).collect::<Option<_>>()?;
+                let chosen: Tys = name.strip_prefix('_')?.split('_').map(part).collect::<Option<_>>()?;
                 return Some(
                     object.part(expr, if let [only] = chosen[..] { only } else { Ty::new(Kind::Tuple(chosen)) }),
                 );
@@ -162,6 +161,9 @@ impl Checker<'_> {
         }
         if ty.is_silent() {
             return ty;
+        }
+        if matches!(ty.kind(), Kind::Tuple(_)) && !name.text.starts_with('_') {
+            return Ty::unknown(Gap::Pack);
         }
         if found.is_open || name.text.starts_with("__") || self.is_loosely_constrained(ty) {
             return Ty::unknown(if ty.is_abstract() { Gap::Constraint } else { Gap::Library });

@@ -6,7 +6,9 @@ use super::{Checker, Diagnostic, rules};
 use crate::diagnostic::shared::UNDEFINED_NAME;
 use crate::slang::consts::Constant;
 use crate::slang::resolve::{Found, Member, Namespace, Visibility};
-use crate::slang::syntax::ast::{AggregateKind, BufferKind, DeclKind, ExprId, ExprKind, FunctionKind, Name, Symbol};
+use crate::slang::syntax::ast::{
+    AggregateKind, BufferKind, Decl, DeclKind, ExprId, ExprKind, FunctionKind, Name, Symbol,
+};
 use crate::slang::types::{Builtin, Def, Gap, Ty};
 use crate::text::nearest;
 
@@ -39,10 +41,14 @@ impl Checker<'_> {
         if let Some(builtin) = self.builtin(expr, text) {
             return builtin;
         }
-        if text == "sampler" && types_only && self.is_hlsl() && let Some(sampler) = model.library_type("SamplerState") {
- return Operand::Type(sampler);
-}
-if text == "This"
+        if text == "sampler"
+            && types_only
+            && self.is_hlsl()
+            && let Some(sampler) = model.library_type("SamplerState")
+        {
+            return Operand::Type(sampler);
+        }
+        if text == "This"
             && let Some(container) = self.enclosing_type()
         {
             self.note_target(expr, Target::Def(container));
@@ -106,6 +112,12 @@ if text == "This"
         if found.is_open {
             return Ty::unknown(Gap::Library);
         }
+        // A type is in scope in all of its block, also before its declaration.
+        let is_local_type =
+            |decl: &Decl| decl.name.text == name.text && matches!(decl.kind, DeclKind::Aggregate { .. });
+        if self.frame.is_running && self.ast.decls.iter().any(is_local_type) {
+            return Ty::unknown(Gap::LocalType);
+        }
         let mut error = Diagnostic::new(UNDEFINED_NAME, name.loc, format!("`{}` is not declared", name.text));
         if let Some(def) = model.unimported(from, name.text)
             && let Some(module) = model.module_of(def)
@@ -129,8 +141,13 @@ if text == "This"
         // An edit changes at most two of a name's set of letters, and comparing sets is far cheaper than comparing names.
         let letters = |name: &str| name.bytes().fold(0_u32, |set, letter| set | 1 << (letter & 31));
         let (own, most_edits) = (letters(&name.text), (name.text.len() as u32 / 3).clamp(1, 3));
-        let is_near = |other: &&str| other.len().abs_diff(name.text.len()) <= 3 && (letters(other) ^ own).count_ones() <= 2 * most_edits;
-        let spelling = nearest(&name.text, names.iter().map(|name| name.as_str()).filter(is_near).filter(|name| !name.starts_with("__")));
+        let is_near = |other: &&str| {
+            other.len().abs_diff(name.text.len()) <= 3 && (letters(other) ^ own).count_ones() <= 2 * most_edits
+        };
+        let spelling = nearest(
+            &name.text,
+            names.iter().map(|name| name.as_str()).filter(is_near).filter(|name| !name.starts_with("__")),
+        );
         match spelling {
             Some(spelling) if name.loc.in_macro.is_some() => error.help(format!("did you mean `{spelling}`?")),
             _ => error.suggest(spelling),
@@ -330,7 +347,6 @@ if text == "This"
 
     /// The declaration that a type expression names, before any alias is followed.
     pub(crate) fn declaration_named(&mut self, mut expr: ExprId) -> Option<Def> {
-        
         while let ExprKind::Generic { base, .. } = self.ast[expr].kind {
             expr = base;
         }

@@ -109,9 +109,7 @@ impl Checker<'_> {
                 let Member { def, rank, .. } = overloads.members[*index];
                 let signature = model.signature(def);
                 let decl = model.decl(def);
-                let rank_of = |attribute: &Attribute| {
-                    model.integer(def, *attribute.arguments.first()?)
-                };
+                let rank_of = |attribute: &Attribute| model.integer(def, *attribute.arguments.first()?);
                 let preference = decl.modifiers.attribute("OverloadRank").and_then(rank_of).unwrap_or(0);
                 let defaults = signature.parameters.len().saturating_sub(arguments.len());
                 (fit.cost, signature.is_variadic, decl.generics.is_some(), rank, defaults, preference.saturating_neg())
@@ -158,7 +156,7 @@ impl Checker<'_> {
                 && is_free
                 && model.function(member.def).is_some_and(|function| function.body.is_some())
         };
-        let namespace = |member: &Member| model.parent(member.def).map(|parent| model.namespace_of(parent));
+
         let takes_numbers = |member: &Member| {
             let signature = model.signature(member.def);
             signature
@@ -169,7 +167,7 @@ impl Checker<'_> {
         is_plain(a)
             && is_plain(b)
             && match self.have_same_parameters(a.def, b.def) {
-                true => model.module_of(a.def) != model.module_of(b.def) || namespace(a) != namespace(b),
+                true => model.module_of(a.def) != model.module_of(b.def),
                 false => !self.is_hlsl() && takes_numbers(a) && takes_numbers(b),
             }
     }

@@ -58,7 +58,7 @@ impl Checker<'_> {
 
     fn loop_body(&mut self, body: StmtId) {
         self.frame.loops += 1;
-        self.nested(body);
+        self.statement(body);
         self.frame.loops -= 1;
     }
 

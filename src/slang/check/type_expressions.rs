@@ -74,6 +74,7 @@ impl Checker<'_> {
             }
             Operand::Generic(generic) => self.instantiate(expr, *generic, &arguments),
             Operand::Former(former) => self.form(expr, former, &arguments),
+            Operand::Type(ty) if arguments.is_empty() => ty,
             Operand::Type(ty) | Operand::Value(Value { ty, .. }) if ty.is_silent() => ty,
             _ => self.error(
                 rules::GENERIC_ARGUMENTS,

@@ -118,6 +118,8 @@ namespace linalg
     /// The size and strides of a tensor in memory.
     typealias TensorLayout<let dimensions : uint, let clamp : CoopMatClampMode = CoopMatClampMode.Undefined> =
         __Unknown;
+    /// How the dimensions of a tensor are permuted when it is loaded or stored.
+    typealias TensorView<let dimensions : uint, let hasDimensions : bool, let each order : uint> = __Unknown;
 
     /// Reads a cooperative matrix from memory.
     static const __Unknown coopMatLoad;

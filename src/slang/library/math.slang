@@ -77,6 +77,7 @@ T modf<T : __Floats>(T x, out T whole);
 T frexp<T : __Floats>(T x, out __Like<T, int> exponent);
 /// `x` times two to the power `exponent`.
 T ldexp<T : __Floats>(T x, T exponent);
+T ldexp<T : __Floats, Power : __Integers>(T x, Power exponent);
 /// The next value after `x` that the type can hold, in the direction of `y`.
 T nextafter<T : __Floats>(T x, T y);
 /// Whether `x` is neither infinite nor NaN.

@@ -74,6 +74,12 @@ impl Model {
         }
         let resolve = || {
             let found = self.lookup_in_type(requirement, base, name);
+            // Each conformance to a generic interface has a member of its own.
+            let conformances =
+                self.hierarchy(base).supertypes.iter().filter(|ty| ty.def() == self.parent(requirement)).count();
+            if conformances > 1 {
+                return Ty::unknown(Gap::Ambiguity);
+            }
             match found.members.first().filter(|member| self.parent(member.def) != self.parent(requirement)) {
                 Some(member) => {
                     let own = match self.decl(member.def).kind {

@@ -8,6 +8,9 @@ use crate::slang::library::{GLSL_NAMESPACE, SECTIONS};
 use crate::slang::syntax::ast::{DeclId, DeclKind, Symbol};
 use crate::slang::types::{Def, Kind, Substitution, Ty};
 
+/// How many namespaces are searched for further `using`s.
+const MAX_USED_NAMESPACES: usize = 64;
+
 /// A place in the program from which names are looked up.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Scope {
@@ -112,9 +115,8 @@ impl Search<'_> {
         let (model, from) = (self.model, self.from);
         let nothing = Substitution::default();
         if !from.is_library() {
-            let used = model.usings.iter().filter(|using| using.holder == namespace && model.sees(from, using.def));
-            let namespaces: SmallVec<[Namespace; 4]> = used.map(|using| using.target).chain([namespace]).collect();
-            for &namespace in namespaces.iter().rev() {
+            let namespaces = model.with_used(from, namespace);
+            for &namespace in &namespaces {
                 let defs = model.index.get(Holder::Namespace(namespace), self.name);
                 let is_own = |def: &&Def| model.module_of(**def) == model.module_of(from);
                 let imported = defs.iter().filter(|def| !is_own(def) && model.sees(from, **def));
@@ -127,7 +129,7 @@ impl Search<'_> {
                     return true;
                 }
             }
-            for &namespace in &namespaces[..namespaces.len() - 1] {
+            for &namespace in &namespaces[1..] {
                 self.in_library(namespace);
             }
             if namespace == Namespace::global() && model.uses_glsl(from) && self.in_library(glsl()) {
@@ -236,6 +238,20 @@ impl Model {
         self.index_of(def).namespaces.get(&def).copied().unwrap_or_else(Namespace::global)
     }
 
+    /// The namespace, then those that it uses, and those that they use.
+    fn with_used(&self, from: Def, namespace: Namespace) -> SmallVec<[Namespace; 4]> {
+        let (mut all, mut next) = (SmallVec::from_slice(&[namespace]), 0);
+        while let Some(&holder) = all.get(next).filter(|_| next < MAX_USED_NAMESPACES) {
+            for using in self.usings.iter().rev().filter(|using| using.holder == holder && self.sees(from, using.def)) {
+                if !all.contains(&using.target) {
+                    all.push(using.target);
+                }
+            }
+            next += 1;
+        }
+        all
+    }
+
     pub(super) fn resolve_usings(&mut self) {
         for &(holder, def) in &self.index.usings {
             let DeclKind::Using { target } = self.decl(def).kind else { continue };
@@ -260,9 +276,8 @@ impl Model {
 
     /// Visits what `namespace` holds, of the modules that `from` imports and of the library.
     pub(crate) fn each_in_namespace(&self, from: Def, namespace: Namespace, visit: &mut dyn FnMut(Symbol, Def)) {
-        let used = self.usings.iter().filter(|using| using.holder == namespace && self.sees(from, using.def));
         let glsl = (namespace == Namespace::global() && self.uses_glsl(from)).then(glsl);
-        let namespaces = used.map(|using| using.target).chain([namespace]).chain(glsl);
+        let namespaces = self.with_used(from, namespace).into_iter().chain(glsl);
         let holders: Vec<_> = namespaces.map(Holder::Namespace).collect();
         for ((holder, name), defs) in
             self.index.names.iter().chain((0..SECTIONS).flat_map(|section| &library_index(section).names))

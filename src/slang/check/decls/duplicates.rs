@@ -1,7 +1,7 @@
 //! Names that are declared twice.
 
-use crate::slang::check::{Checker, Diagnostic};
 use crate::diagnostic::shared::DUPLICATE_NAME;
+use crate::slang::check::{Checker, Diagnostic};
 use crate::slang::syntax::ast::{Decl, DeclKind, FunctionKind};
 use crate::slang::types::{Def, Kind, Substitution, Ty};
 
@@ -82,6 +82,7 @@ impl Checker<'_> {
         let (old_bounds, new_bounds) = (model.bounds(earlier), model.bounds(later));
         let has_clauses = |decl: &Decl| decl.generics.as_ref().is_some_and(|generics| !generics.constraints.is_empty());
         first.generic_parameters().len() == second.generic_parameters().len()
+            && !second.generic_parameters().iter().any(|&id| model.is_pack(later.sibling(id)))
             && !(a.is_variadic || b.is_variadic || has_clauses(first) || has_clauses(second))
             && first.modifiers.has("static") == second.modifiers.has("static")
             && old_bounds.len() == new_bounds.len()

@@ -1,5 +1,7 @@
 //! Structs, interfaces, enums and extensions.
 
+use rustc_hash::FxHashSet;
+
 use crate::slang::check::{Checker, rules};
 use crate::slang::syntax::ast::{AggregateKind, ExprId};
 use crate::slang::types::{Def, Kind, Scalar, Ty};
@@ -21,7 +23,7 @@ impl Checker<'_> {
             if model.is_existential(base) {
                 if kind != AggregateKind::Interface {
                     self.conformance(def, expr, base);
-                } else if model.hierarchy(base).supertypes.iter().any(|ty| ty.def() == Some(def)) {
+                } else if self.derives_from(base, def) {
                     self.error(
                         rules::CIRCULAR_DEFINITION,
                         "E39999",
@@ -54,6 +56,17 @@ impl Checker<'_> {
                 format!("`{}` cannot stand here: {rule}", self.show(base)),
             );
         }
+    }
+
+    /// By what the types themselves declare, since an extension may close a circle.
+    fn derives_from(&self, ty: Ty, ancestor: Def) -> bool {
+        let (mut pending, mut seen) = (Vec::from_iter(ty.def()), FxHashSet::default());
+        while let Some(def) = pending.pop() {
+            if seen.insert(def) {
+                pending.extend(self.model.bases(def).into_iter().filter_map(Ty::def));
+            }
+        }
+        seen.contains(&ancestor)
     }
 
     pub(super) fn extension(&mut self, def: Def, target: ExprId, bases: &[ExprId]) {

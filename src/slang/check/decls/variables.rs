@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::slang::check::{Checker, Diagnostic, convert::surround, rules};
 use crate::diagnostic::Severity;
+use crate::slang::check::{Checker, Diagnostic, convert::surround, rules};
 use crate::slang::resolve::is_specialized;
 use crate::slang::syntax::ast::{AggregateKind, Decl, DeclKind, Loc, Variable};
 use crate::slang::types::{Def, Kind, Ty};
@@ -26,6 +26,13 @@ impl Checker<'_> {
         }
         match parent {
             None | Some((_, DeclKind::Namespace { .. })) => self.global(decl, variable, ty),
+            // `extern` repeats one of the type's own fields, to give it attributes.
+            Some((extension, DeclKind::Extension { .. }))
+                if has("extern")
+                    && model
+                        .fields(model.type_of(extension))
+                        .iter()
+                        .any(|&(field, _)| model.name(field) == name.text) => {}
             Some((_, DeclKind::Extension { .. })) if !has("static") => {
                 let code = if has("extern") { "E31143" } else { "E31400" };
                 self.error(

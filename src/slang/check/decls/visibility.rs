@@ -22,6 +22,7 @@ impl Checker<'_> {
         }
         if let Some(holder) = holder.filter(|&holder| matches!(model.decl(holder).kind, DeclKind::Aggregate { .. }))
             && model.visibility(holder) < written
+            && !matches!(decl.kind, DeclKind::Aggregate { .. })
         {
             let (outer, limit) = (model.name(holder), model.visibility(holder).keyword());
             self.error(

@@ -105,3 +105,23 @@ fn runaway_types_and_lists_end() {
         assert_eq!(codes, ["limit-exceeded"]);
     });
 }
+
+#[test]
+fn looser_forms_that_slangc_takes_are_accepted() {
+    check(
+        "
+interface IBase {};
+interface IDerived : IBase {};
+extension<T : IBase> T : IDerived {}
+extension<int N> Array<float, N> { float first() { return this[0]; } }
+namespace inner { int one() { return 1; } }
+namespace outer { using inner; }
+using outer;
+Ref<uint> slot() { static uint stored; return stored; }
+bool isSet<E : __EnumType>(E flag) { return flag; }
+Optional<float> widen(Optional<int> value, float pair[2]) {
+    slot() = one() + int(pair.first());
+    return value;
+}",
+    );
+}
