@@ -86,7 +86,8 @@ impl Checker<'_> {
         {
             self.error(rules::UNUSABLE_TYPE, "E30009", name.loc, format!("`{}` cannot be `void`", name.text));
         } else if has("static") && has("const") && variable.value.is_none() && !has("extern") && !is_specialized(decl) {
-            if ty.def().is_none() && !ty.is_silent() && !self.is_in_template {
+            // In HLSL a member may get its value outside its type.
+            if ty.def().is_none() && !ty.is_silent() && !(self.is_hlsl() && decl.parent.is_some()) {
                 self.error(
                     rules::MALFORMED_DECLARATION,
                     "E31225",

@@ -33,7 +33,7 @@ int f<T, U>(T t, U u) where T : ISized {
     return t.size() + u.size();
 //                      ^^^^ error: no-such-member
 }
-T g<T : IFloat>(T x) { return x * x + T(1); }",
+T g<T : IFloat>(T x) { return x < x || x > x || x >= x ? x * x : x + T(1); }",
     );
 }
 
