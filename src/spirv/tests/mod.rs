@@ -5,6 +5,7 @@ mod decorations;
 mod editing;
 mod flow;
 mod incremental;
+mod instructions;
 mod interface;
 mod structure;
 
