@@ -117,7 +117,9 @@ test('an error appears while typing, after accents, and its quick fix clears it'
   expect(problems, '3:26 undefined-name')
   vim.fn.cursor(3, 26)
   apply_action('Change to `vec3f`')
-  expect(problems, '')
+  expect(function()
+    return problems():match('undefined%-name') or ''
+  end, '')
   assert(vim.fn.getline(3) == '    /* é😀 */ colour: vec3f,')
 end)
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 pub use names::{is_padding, is_same_name};
 
-use super::model::{Record, Unknown};
+use super::model::{DEEPEST, Record, Representation, Unknown};
 use crate::language::StructInfo;
 use crate::layout::{Layout, LayoutKind, Member, Rules};
 
@@ -100,6 +100,21 @@ fn window(layout: &Layout) -> Option<Layout> {
 }
 
 pub fn compare(record: &Arc<Record>, info: &StructInfo, layout: &Layout) -> Result<(), Fault> {
+    // Programs give the name of a shader's struct to their own objects too, which never go to the GPU.
+    let is_shared = |member: &Member| record.members.iter().any(|own| is_same_name(&own.name, &member.name));
+    if record.representation == Representation::Unspecified {
+        let doubt = match &record.extent {
+            Err(unknown) => Some(unknown.reason.as_str()),
+            Ok(_) if !layout.members().iter().take(DEEPEST).any(is_shared) => {
+                Some("no member has a name of the shader's")
+            }
+            Ok(_) => None,
+        };
+        if let Some(doubt) = doubt {
+            let reason = format!("it has no `#[repr(C)]` and {doubt}, so it may not be meant for the GPU");
+            return Err(Unknown::because(record.place, reason).into());
+        }
+    }
     let too_large = Unknown::because(record.place, format!("it takes more than {MOST_STEPS} steps"));
     let mut comparer = Comparer { steps: 0, too_large };
     if let Err(fault) = comparer.members(layout, record) {

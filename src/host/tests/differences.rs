@@ -144,3 +144,11 @@ fn a_range_of_push_constants_matches_and_so_does_one_of_two_namesakes() {
     let verdicts: Vec<_> = pair.namesakes(&project.db).ok().unwrap().iter().map(|one| one.verdict).collect();
     assert_eq!(verdicts, [crate::host::Verdict::Same]);
 }
+
+#[test]
+fn an_object_that_only_shares_the_name_is_no_error() {
+    for members in ["radius: f32, texture: wgpu::Texture", "near: f32, far: f32"] {
+        let found = finding("a.rs", &format!("struct S {{ {members} }}"), LIGHT).unwrap();
+        assert!(found.rule.code == "host-unknown" && found.message.contains("repr(C)"), "{found:?}");
+    }
+}
