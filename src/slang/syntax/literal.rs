@@ -3,6 +3,12 @@
 use super::ast::{FloatType, IntType, Literal};
 
 pub(crate) fn number(text: &str) -> Result<Literal, String> {
+    if let Some((_, suffix)) = text.split_once("#INF") {
+        return float(f64::INFINITY, suffix);
+    }
+    if text.contains('_') && !text.contains('.') {
+        return number(&text.replace('_', ""));
+    }
     let (radix, digits) = match text.as_bytes() {
         [b'0', b'x' | b'X', ..] => (16, &text[2..]),
         [b'0', b'b' | b'B', ..] => (2, &text[2..]),
@@ -11,7 +17,7 @@ pub(crate) fn number(text: &str) -> Result<Literal, String> {
     let end = digits.find(|c: char| !c.is_digit(radix.max(10))).unwrap_or(digits.len());
     let (whole, rest) = digits.split_at(end);
     match (radix, rest.as_bytes().first()) {
-        (10, Some(b'.' | b'e' | b'E' | b'#')) => decimal_float(text),
+        (10, Some(b'.' | b'e' | b'E')) => decimal_float(text),
         (16, Some(b'.' | b'p' | b'P')) => hex_float(digits),
         (10, _) if whole.len() > 1 && whole.starts_with('0') => integer(whole, 8, rest),
         _ => integer(whole, radix, rest),
@@ -53,9 +59,6 @@ fn float(value: f64, suffix: &str) -> Result<Literal, String> {
 }
 
 fn decimal_float(text: &str) -> Result<Literal, String> {
-    if let Some((_, suffix)) = text.split_once("#INF") {
-        return float(f64::INFINITY, suffix);
-    }
     let digits = text.trim_end_matches(|c: char| c.is_ascii_alphabetic() || c == '_');
     let value = digits.parse().map_err(|_| format!("`{text}` is not a number"))?;
     float(value, &text[digits.len()..])

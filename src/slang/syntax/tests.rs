@@ -60,6 +60,11 @@ Colour main(float4 at : SV_Position) : SV_Target
 }
 
 #[test]
+fn importing_glsl_brings_its_blocks() {
+    assert_eq!(errors("import glsl;\nlayout(binding = 0, std140) uniform Frame { vec4 tint; } frame;"), []);
+}
+
+#[test]
 fn one_mistake_gives_one_error() {
     let source = "struct S\n{\n    int a;\n    int b;\n};\nint f(S s, int c)\n{\n    int d = max(s.a, c);\n    if (d > 1)\n    {\n        \
                   d++;\n    }\n    return d + s.b;\n}\nint g(S s)\n{\n    return f(s, 1);\n}\n";
@@ -94,6 +99,7 @@ fn literals_and_places_of_declarations() {
     check(
         "a.slang",
         "
+static let fine = 1_000 + 0x_FF + 0x1.0#INF + 0..x;
 static let a = 089;
 //             ^^^ error: invalid-literal
 static let b = 1.5q;

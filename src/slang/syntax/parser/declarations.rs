@@ -199,6 +199,10 @@ impl Parser<'_> {
             path += &self.name().text;
         }
         name = Name { text: Symbol::new(&path), loc: self.since(name.loc) };
+        if kind == ReferenceKind::Import && name.text == "glsl" {
+            // It brings GLSL's blocks and qualifiers along.
+            self.language.dialect = Dialect::Glsl;
+        }
         self.semicolon();
         self.declare(header, name, DeclKind::Reference { kind, is_quoted: quoted.is_some() })
     }

@@ -18,8 +18,10 @@ impl Parser<'_> {
         let ty = if self.at_type_definition() {
             let variables = Header { generics: None, ..header.clone() };
             let ty = self.type_definition(header, list);
-            let is_done = self.language.dialect == Dialect::Slang && (self.nth(0).starts_line() || self.at(Kind::End));
-            if is_done || self.eat(Kind::Semicolon) {
+            let is_done = self.language.dialect != Dialect::Hlsl && (self.nth(0).starts_line() || self.at(Kind::End));
+            if (is_done && !(self.language.dialect == Dialect::Glsl && self.at_declarators()))
+                || self.eat(Kind::Semicolon)
+            {
                 return;
             }
             if self.nth(0).starts_line() && !self.at_declarators() {

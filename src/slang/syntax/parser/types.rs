@@ -91,6 +91,11 @@ impl Parser<'_> {
                 self.ty();
                 ExprKind::Opaque(keyword)
             }
+            "struct" if matches!(self.nth(1).kind, Kind::OpenBrace | Kind::Body) => {
+                let keyword = self.bump().text;
+                self.skip_group(Kind::OpenBrace);
+                ExprKind::Opaque(keyword)
+            }
             "typename" | "struct" if is_hlsl && self.nth(1).kind == Kind::Word => {
                 self.bump();
                 ExprKind::Name(self.bump().text)
