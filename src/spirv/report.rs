@@ -24,6 +24,7 @@ pub fn diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
         let mut seen = FxHashSet::default();
         let is_new = |violation: &Violation| match (violation.missing_capability, violation.missing_extension) {
             (None, None) => true,
+            _ if violation.rule == rules::LOGICAL_POINTER => true,
             missing => seen.insert((violation.rule, missing)),
         };
         let mut suggestions_left = MOST_SUGGESTIONS;

@@ -98,10 +98,6 @@ impl Environment {
     pub fn is_opencl(self) -> bool {
         matches!(self.api, Api::OpenCl { .. })
     }
-
-    pub fn is_opengl(self) -> bool {
-        self.api == Api::OpenGl
-    }
 }
 
 impl fmt::Display for Environment {

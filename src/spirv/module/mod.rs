@@ -41,11 +41,18 @@ pub struct Module<'m> {
     bodies: &'m [&'m Part],
     /// With several bodies in view, the one that defines each id that the globals can name.
     owners: OnceCell<FxHashMap<u32, usize>>,
+    /// An id that one body uses and another defines, each under a number of its own.
+    alias: Option<(Id, Place)>,
 }
 
 impl<'m> Module<'m> {
     pub fn new(shared: &'m Globals, bodies: &'m [&'m Part]) -> Self {
-        Self { shared, bodies, owners: OnceCell::new() }
+        Self { shared, bodies, owners: OnceCell::new(), alias: None }
+    }
+
+    /// The same view, in which `id` means the instruction at `definition`.
+    pub fn with_alias(&self, id: Id, definition: Place) -> Self {
+        Self { alias: Some((id, definition)), ..Self::new(self.shared, self.bodies) }
     }
 
     fn owner(&self, word: u32) -> Option<&'m Part> {
@@ -126,7 +133,7 @@ impl<'m> Module<'m> {
     pub fn declaration(&'m self, id: Id) -> Option<Instruction<'m>> {
         let find = |part: &'m Part| Some(Instruction { module: self, part, index: *part.definitions.get(&id.word)? });
         if id.part != 0 {
-            return find(self.part(id.part)?);
+            return find(self.part(id.part)?).or_else(|| self.at(self.alias.filter(|alias| alias.0 == id)?.1));
         }
         find(&self.shared.part).or_else(|| match self.bodies {
             [only] => find(only),

@@ -54,6 +54,17 @@ TYPES
 }
 
 #[test]
+fn a_built_in_is_listed_once() {
+    let head = "OpEntryPoint Vertex %main \"main\" %index %index
+OpDecorate %index BuiltIn VertexIndex
+TYPES
+%to_uint = OpTypePointer Input %uint
+%index = OpVariable %to_uint Input
+; error: built-in-variable `VertexIndex` twice";
+    check_shader(head, "");
+}
+
+#[test]
 fn an_entry_point_lists_the_variables_that_it_uses() {
     let unlisted = SAMPLE.replace("%colour %light", "%colour");
     check(

@@ -7,6 +7,7 @@ mod flow;
 mod incremental;
 mod instructions;
 mod interface;
+mod memory;
 mod structure;
 
 use crate::testing::Project;

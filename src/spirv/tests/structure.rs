@@ -47,6 +47,8 @@ OpFunctionEnd
 ; error: duplicate-name
 ; error: dominance `%value` belongs to the function `%one`
 %copy = OpFNegate %float %value
+%wrong = OpSNegate %uint %value
+; error: dominance
 OpReturn
 OpFunctionEnd";
     check(

@@ -6,8 +6,11 @@ use rustc_hash::FxHashMap;
 use super::findings::{Details, Findings, fault};
 use super::linkage::{Key, Owner, definitions};
 use super::structure::ids::{self, Stranger};
-use super::{CheckedFunction, CheckedGlobals, Linkage, Violation, instructions, interface, structure};
+use super::{CheckedFunction, CheckedGlobals, Linkage, Violation, check_meaning, instructions, interface, structure};
 use crate::spirv::module::{Instruction, Module, Part};
+
+/// Trying an instruction with an id of another function may index the whole module, so few are tried.
+const MOST_TRIALS: usize = 50;
 
 pub struct Program<'p> {
     pub globals: &'p CheckedGlobals,
@@ -71,6 +74,12 @@ impl<'p> Program<'p> {
     fn judge<'m>(&self, module: &'m Module<'m>, stranger: Stranger, owners: &mut Owners<'m>, found: &mut Findings) {
         let Some(user) = module.at(stranger.place) else { return };
         let owner = self.linkage.owners.get(&Key::of(module, user.id(stranger.operand)));
-        found.keep(ids::check_stranger(user, stranger.operand, owner.map(|&owner| owners.get(owner))));
+        let (definition, is_among_first) = (owner.map(|&owner| owners.get(owner)), found.0.len() < MOST_TRIALS);
+        let would_fit = || {
+            let Some(definition) = definition.filter(|_| is_among_first) else { return true };
+            let trial = module.with_alias(user.id(stranger.operand), definition.place());
+            trial.at(stranger.place).is_none_or(|user| check_meaning(user).is_ok())
+        };
+        found.keep(ids::check_stranger(user, stranger.operand, definition, would_fit));
     }
 }

@@ -111,7 +111,7 @@ fn rounding_mode(target: Instruction<'_>, applied: Applied<'_>) -> Checked {
 
 /// In a shader, a conversion with a rounding mode only feeds a store of 16-bit floats to memory that the host sees.
 pub fn check_rounded_use(user: Instruction<'_>, rounded: &FxHashSet<Id>) -> Checked {
-    let is_harmless = user.op() == Op::FConvert || user.is_non_semantic() || user.is_faulty();
+    let is_harmless = user.op() == Op::FConvert || user.is_non_semantic() || user.is_malformed();
     let (operand, _) = known!(
         user.references()
             .find(|(_, id)| rounded.contains(id))

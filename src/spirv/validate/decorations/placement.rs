@@ -116,7 +116,7 @@ fn check_id_parameters(target: Instruction<'_>, applied: Applied<'_>) -> Checked
     let Applied { decoration, source, .. } = applied;
     let first = applied.first_parameter();
     if matches!(decoration, D::ArrayStrideIdEXT | D::OffsetIdEXT) {
-        let value = known!(source.def(first));
+        let value = known!(source.module.declaration(applied.id()).filter(|value| !value.is_malformed()));
         let wrong = |what: String| fault!(DECORATION_TARGET, source, "`{decoration}` needs {what}");
         require!(
             decoration == D::OffsetIdEXT || types::is_array(target),

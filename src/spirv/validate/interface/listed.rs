@@ -29,7 +29,13 @@ pub fn check(module: &Module<'_>, entry: &EntryPoint, found: &mut Findings) {
         found.keep(check_listing(listed, is_repeat).map_err(|fault| fault.noting(at, "it is listed here")));
     }
     let variables = variables(module, entry);
-    found.keep(check_built_ins(module, entry, &variables));
+    // Before SPIR-V 1.4 a variable may be listed twice, but its built-ins then count twice.
+    let repeated = entry.interface.iter().filter_map(|&id| module.def(id)).filter(|it| it.op().is_variable());
+    found.keep(check_built_ins(
+        module,
+        entry,
+        &if module.version() < Version::V1_4 { repeated.collect() } else { variables.clone() },
+    ));
     found.keep(check_single_classes(at, &variables));
     found.keep(check_workgroup_blocks(module, entry, &variables));
     variables.iter().for_each(|&variable| _ = found.keep(check_offsets(variable)));

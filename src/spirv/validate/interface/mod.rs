@@ -49,7 +49,8 @@ pub fn check_entry_points(module: &Module<'_>, found: &mut Findings) {
 }
 
 fn check_function(module: &Module<'_>, entry: &EntryPoint) -> Checked {
-    let (at, function) = (module.global(entry.index), known!(module.def(entry.function)));
+    let (at, function) =
+        (module.global(entry.index), known!(module.declaration(entry.function).filter(|it| !it.is_malformed())));
     require!(
         function.op() == Op::Function,
         fault!(ENTRY_POINT_DECLARATION, at, "{function} is an `{}`, not a function", function.op()).on_operand(1)
@@ -59,7 +60,8 @@ fn check_function(module: &Module<'_>, entry: &EntryPoint) -> Checked {
         fault.on_operand(1).noting(function, "it is defined here").citing(standalone!("None-04633"))
     };
     require!(
-        entry.model == M::Kernel || function.def(3).is_none_or(|ty| ty.operand_count() == 2),
+        entry.model == M::Kernel
+            || module.declaration(function.id(3)).is_none_or(|ty| ty.is_malformed() || ty.operand_count() == 2),
         wrong("have no parameters")
     );
     require!(function.ty().is_none_or(|ty| ty.op() == Op::TypeVoid), wrong("return void"));

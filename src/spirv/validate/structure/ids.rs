@@ -91,7 +91,13 @@ fn check_forward_refs(op: Instruction<'_>) -> Checked {
 }
 
 /// Judges a [`Stranger`], given its definition in another function if there is one.
-pub fn check_stranger(user: Instruction<'_>, operand: usize, definition: Option<Instruction<'_>>) -> Checked {
+/// `would_fit` says whether the user would be right, were the definition its own function's.
+pub fn check_stranger(
+    user: Instruction<'_>,
+    operand: usize,
+    definition: Option<Instruction<'_>>,
+    would_fit: impl FnOnce() -> bool,
+) -> Checked {
     let Some(definition) = definition else {
         let message = format!("`{}` is not defined", user.module.name(user.id(operand)));
         return Err(Box::new(Violation::new(shared::UNDEFINED_NAME, user, message)).on_operand(operand));
@@ -104,6 +110,7 @@ pub fn check_stranger(user: Instruction<'_>, operand: usize, definition: Option<
         None => user,
         Some(_) if user.op() == Op::Phi || user.kind(operand) == Some(Kind::IdResultType) => user,
         Some(function) if definition.op() == Op::Label => function,
+        Some(_) if !would_fit() => user,
         Some(_) if definition.op() == Op::FunctionParameter => owner,
         Some(_) => user.block().unwrap_or(user),
     };
