@@ -6,7 +6,7 @@ use super::*;
 use crate::language::{Role, SymbolKind};
 use crate::slang::check::Target;
 use crate::slang::preprocess::Notes;
-use crate::slang::resolve::{Found, Scope};
+use crate::slang::resolve::{Found, Member, Scope};
 use crate::slang::syntax::ast::{ExprKind, StmtKind, Symbol};
 use crate::slang::syntax::words;
 use crate::slang::types::{Builtin, Kind as TypeKind, Ty};
@@ -75,10 +75,15 @@ impl View<'_> {
     }
 
     pub(super) fn globals(&self, name: Symbol) -> Found {
-        // A variable is hidden from itself, so another declaration looks.
-        let other = self.unit.ast.top_level.iter().find(|&&id| self.unit.ast[id].name.text != name);
-        let from = other.map_or_else(|| self.observer(), |&id| self.def(id));
-        self.model.lookup_in_namespace(from, Namespace::global(), name)
+        let from = self.observer();
+        let mut found = self.model.lookup_in_namespace(from, Namespace::global(), name);
+        // A variable or an alias is hidden from itself.
+        if self.model.name(from) == name
+            && matches!(self.model.decl(from).kind, DeclKind::Variable(_) | DeclKind::Alias { .. })
+        {
+            found.members.insert(0, Member { def: from, substitution: Default::default(), rank: 0, through: None });
+        }
+        found
     }
 
     pub(super) fn look_up(&self, code: Code<'_>, name: Symbol, offset: TextSize) -> Option<Referent> {

@@ -144,6 +144,12 @@ fn names_are_found_in_dropped_arguments_and_across_branches() {
 }
 
 #[test]
+fn the_only_global_is_found_from_an_inactive_function() {
+    let project = project("static const int size = 1;\n#ifdef BIG\nint f() { return size; }\n#endif\n");
+    assert_eq!(uses(&project, "int |size"), 2);
+}
+
+#[test]
 fn descriptions() {
     let project = project(MAIN);
     let at = |marked| describe(&project, "main.slang", marked);

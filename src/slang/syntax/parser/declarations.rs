@@ -153,7 +153,13 @@ impl Parser<'_> {
             "using" => Self::using,
             "cbuffer" | "tbuffer" => Self::buffer,
             "buffer" if is_glsl => Self::buffer,
-            _ if is_glsl && self.nth(1).kind == Kind::OpenBrace && word != "struct" && has_storage() => Self::buffer,
+            _ if is_glsl
+                && matches!(self.nth(1).kind, Kind::OpenBrace | Kind::Body)
+                && word != "struct"
+                && has_storage() =>
+            {
+                Self::buffer
+            }
             "let" | "var" => Self::let_or_var,
             "func" => Self::modern_function,
             "__init" => Self::constructor,
