@@ -4,10 +4,12 @@ use rowan::TextRange;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::checker::Checker;
+use super::expressions::Operand;
 use crate::db::Piece;
 use crate::diagnostic::Severity;
 use crate::wgsl::builtins::{Function, Stage};
 use crate::wgsl::syntax::ast::{ExprId, NameId};
+use crate::wgsl::types::Type;
 
 /// The variable or pointer parameter that a reference or pointer leads into.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -52,6 +54,8 @@ pub(super) struct Summary {
     pub variables: Vec<VariableUse>,
     /// What it does itself through each pointer parameter.
     pub parameters: Vec<(u32, Accesses)>,
+    /// Each view of an unsized buffer behind a parameter: the parameter, and the byte at which the view ends.
+    pub views: Vec<(u32, u64, Site)>,
     /// The built-in functions that some stage lacks. `None` is a `discard`.
     pub restricted: Vec<(Option<&'static Function>, Site)>,
     /// It calls a built-in function that needs uniform control flow.
@@ -62,8 +66,16 @@ pub(super) struct Summary {
 pub(super) struct Call {
     pub callee: Piece,
     pub site: Site,
-    /// By the parameter's index.
-    pub pointers: Vec<(u32, Root, Site)>,
+    pub pointers: Vec<PointerArgument>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct PointerArgument {
+    pub parameter: u32,
+    pub root: Root,
+    /// The size of the buffer that it leads to, if it has one.
+    pub buffer_bytes: Option<u32>,
+    pub site: Site,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -157,7 +169,21 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn note_call(&mut self, id: ExprId, callee: Piece, pointers: &[(u32, Root, TextRange)]) {
+    /// `None` unless the argument is a pointer into a known variable.
+    pub(super) fn pointer_argument(&mut self, parameter: u32, argument: &Operand, id: ExprId) -> Option<PointerArgument> {
+        let (Type::Pointer(pointer), Some(root)) = (&argument.ty, argument.root) else { return None };
+        let buffer_bytes = if let Type::Buffer(bytes) = &pointer.store { bytes.fixed() } else { None };
+        Some(PointerArgument { parameter, root, buffer_bytes, site: self.effects.site(self.tree[id].range) })
+    }
+
+    pub(super) fn note_view(&mut self, root: Option<Root>, end: u64, range: TextRange) {
+        if let (Some(Root::Parameter(index)), 0) = (root, self.undecided) {
+            let site = self.effects.site(range);
+            self.effects.summary.views.push((index, end, site));
+        }
+    }
+
+    pub(super) fn note_call(&mut self, id: ExprId, callee: Piece, pointers: Vec<PointerArgument>) {
         let (range, effects) = (self.range(id), &mut self.effects);
         if self.undecided > 0 {
             return;
@@ -165,7 +191,6 @@ impl Checker<'_> {
         effects.set_role(id, Role::Call(callee));
         let is_first = effects.places.insert(callee, effects.summary.calls.len()).is_none();
         if is_first || !pointers.is_empty() {
-            let pointers = pointers.iter().map(|&(index, root, range)| (index, root, effects.site(range))).collect();
             let site = effects.site(range);
             effects.summary.calls.push(Call { callee, site, pointers });
         }

@@ -4,7 +4,6 @@ use rustc_hash::FxHashMap;
 
 use super::body::body_checker;
 use super::checker::Checker;
-use super::expressions::Operand;
 use crate::db::{Db, File, Piece};
 use crate::wgsl::consts::Value;
 use crate::wgsl::module::items;
@@ -14,7 +13,7 @@ use crate::wgsl::types::Type;
 
 #[derive(Default)]
 pub(crate) struct Facts {
-    expressions: FxHashMap<ExprId, (Type, Option<Value>)>,
+    expressions: FxHashMap<ExprId, Type>,
     declared: FxHashMap<NameId, (Type, Option<Value>)>,
     overloads: FxHashMap<ExprId, usize>,
 }
@@ -22,13 +21,7 @@ pub(crate) struct Facts {
 impl Facts {
     /// The type of a value or of the memory that it refers to, or the type that a type expression names.
     pub(crate) fn ty(&self, id: ExprId) -> Type {
-        self.expressions.get(&id).map(|(ty, _)| ty.clone()).unwrap_or_default()
-    }
-
-    /// The value of a const-expression, as source.
-    pub(crate) fn value(&self, id: ExprId) -> Option<String> {
-        let (ty, value) = self.expressions.get(&id)?;
-        Some(value.as_ref()?.display(ty))
+        self.expressions.get(&id).cloned().unwrap_or_default()
     }
 
     /// The type of what is declared under this name, and its value if it is constant.
@@ -60,20 +53,14 @@ pub(crate) fn facts(db: &dyn Db, piece: Piece) -> Facts {
 pub(crate) fn census(db: &dyn Db, file: File) -> (usize, usize) {
     let pieces = items(db, file).iter().flat_map(|item| [Some(item.piece), body_of(db, item.piece)]).flatten();
     pieces.map(|piece| facts(db, piece).expressions).fold((0, 0), |(unknown, all), found| {
-        (unknown + found.values().filter(|(ty, _)| ty.is_unknown()).count(), all + found.len())
+        (unknown + found.values().filter(|ty| ty.is_unknown()).count(), all + found.len())
     })
 }
 
 impl Checker<'_> {
-    pub(super) fn record(&mut self, id: ExprId, operand: &Operand) {
-        if let Some(facts) = &mut self.facts {
-            facts.expressions.insert(id, (operand.ty.clone(), operand.value.clone()));
-        }
-    }
-
     pub(super) fn record_type(&mut self, id: ExprId, ty: &Type) {
         if let Some(facts) = &mut self.facts {
-            facts.expressions.insert(id, (ty.clone(), None));
+            facts.expressions.insert(id, ty.clone());
         }
     }
 

@@ -11,7 +11,7 @@ mod variants;
 
 use std::sync::Arc;
 
-pub(crate) use composite::{Array, Count, Extent, Io, Member, Origin, Struct, Traits};
+pub(crate) use composite::{Array, Count, Io, Member, Origin, Struct};
 pub(crate) use memory::{Access, AddressSpace, Pointer};
 pub(crate) use predeclared::{Generator, Predeclared};
 pub(crate) use scalar::Scalar;

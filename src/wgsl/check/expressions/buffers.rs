@@ -23,16 +23,21 @@ impl Checker<'_> {
             );
         }
         let available = if let Type::Buffer(bytes) = &pointer.store { bytes.fixed() } else { None };
-        if let Some(mistake) = misfit(&target, offset.integer(), size.first().and_then(Operand::integer), available) {
-            self.error(ARGUMENT_OUT_OF_RANGE, site.range, mistake);
+        match (end_of_view(&target, offset.integer(), size.first().and_then(Operand::integer)), available) {
+            (Some(Err(mistake)), _) => self.error(ARGUMENT_OUT_OF_RANGE, site.range, mistake),
+            (Some(Ok(end)), Some(bytes)) if end > bytes.into() => {
+                self.error(ARGUMENT_OUT_OF_RANGE, site.range, format!("the view ends at byte {end}, but the buffer has {bytes}"));
+            }
+            (Some(Ok(end)), None) => self.note_view(buffer.root, end, site.range),
+            _ => {}
         }
         self.check_layout(pointer.space, &target, site.range, None);
         Operand { root: buffer.root, ..Operand::runtime(Type::pointer(pointer.space, target, pointer.access)) }
     }
 }
 
-/// Why a view of these constant measures cannot hold `target`.
-fn misfit(target: &Type, offset: Option<i128>, size: Option<i128>, available: Option<u32>) -> Option<String> {
+/// The least byte at which a view of these constant measures ends, or why it cannot hold `target`.
+fn end_of_view(target: &Type, offset: Option<i128>, size: Option<i128>) -> Option<Result<u64, String>> {
     let (extent, offset) = (target.extent()?, offset.unwrap_or(0));
     let (array_offset, array) = match target {
         Type::Struct(it) => (it.offsets().last()?.0, &it.members.last()?.ty),
@@ -40,16 +45,15 @@ fn misfit(target: &Type, offset: Option<i128>, size: Option<i128>, available: Op
     };
     let stride = array.extent()?.size;
     let least = i128::from(if target.traits().has_runtime_array { array_offset + stride } else { extent.size });
-    let end = offset + size.unwrap_or(least);
-    if offset % i128::from(extent.align) != 0 {
-        Some(format!("`{target}` must start at a multiple of {} bytes, not at {offset}", extent.align))
+    // A negative argument has been reported.
+    let end = u64::try_from(offset).ok()?.checked_add(u64::try_from(size.unwrap_or(least)).ok()?)?;
+    Some(if offset % i128::from(extent.align) != 0 {
+        Err(format!("`{target}` must start at a multiple of {} bytes, not at {offset}", extent.align))
     } else if let Some(size) = size.filter(|&size| size < least) {
-        Some(format!("`{target}` needs at least {least} bytes, not {size}"))
+        Err(format!("`{target}` needs at least {least} bytes, not {size}"))
     } else if let Some(size) = size.filter(|size| (size - i128::from(array_offset)) % i128::from(stride) != 0) {
-        Some(format!("{size} bytes do not hold a whole number of elements, which are {stride} bytes apart"))
+        Err(format!("{size} bytes do not hold a whole number of elements, which are {stride} bytes apart"))
     } else {
-        available
-            .filter(|&bytes| end > bytes.into())
-            .map(|bytes| format!("the view ends at byte {end}, but the buffer has {bytes}"))
-    }
+        Ok(end)
+    })
 }

@@ -90,7 +90,7 @@ impl Checker<'_> {
             .zip(0..)
             .filter(|(it, _)| it.condition.is_always() || it.condition.is_compatible_with(&self.under));
         let parameters: SmallVec<[_; 8]> = present.collect();
-        let mut pointers = SmallVec::<[_; 2]>::new();
+        let mut pointers = Vec::new();
         if site.is_open || !parameters.iter().all(|(parameter, _)| self.under.implies(&parameter.condition)) {
             // Which argument meets which parameter depends on flags.
             return outcome;
@@ -100,7 +100,7 @@ impl Checker<'_> {
             self.report(diagnostic);
         } else {
             for ((argument, &id), (parameter, index)) in site.arguments.into_iter().zip(site.ids).zip(parameters) {
-                pointers.extend(argument.root.map(|root| (index, root, self.range(id))));
+                pointers.extend(self.pointer_argument(index, &argument, id));
                 if argument.ty.passes_as(&parameter.ty) {
                     self.materialize(argument, &parameter.ty, id);
                 } else {
@@ -109,7 +109,9 @@ impl Checker<'_> {
                 }
             }
         }
-        piece.into_iter().for_each(|piece| self.note_call(site.id, piece, &pointers));
+        if let Some(piece) = piece {
+self.note_call(site.id, piece, pointers);
+}
         outcome
     }
 

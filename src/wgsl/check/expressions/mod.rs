@@ -55,7 +55,7 @@ impl Checker<'_> {
             },
             ExprKind::Error => Operand::default(),
         };
-        self.record(id, &operand);
+        self.record_type(id, &operand.ty);
         operand
     }
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::super::effects::{Accesses, Call, Root};
+use super::super::effects::{Accesses, Call, PointerArgument, Root};
 use super::super::name_of;
 use super::{Calls, Finding, Function};
 use crate::db::Piece;
@@ -15,7 +15,7 @@ pub(super) fn check(calls: &Calls<'_>, findings: &mut Vec<Finding>) {
         return;
     }
     let mut passed: FxHashMap<Root, usize> = FxHashMap::default();
-    for &(_, root, _) in pointers().filter(|(_, root, _)| matches!(root, Root::Global(_))) {
+    for root in pointers().map(|pointer| pointer.root).filter(|root| matches!(root, Root::Global(_))) {
         let number = passed.len();
         passed.entry(root).or_insert(number);
     }
@@ -25,7 +25,7 @@ pub(super) fn check(calls: &Calls<'_>, findings: &mut Vec<Finding>) {
         calls.gather(passed.len(), |function| {
             let direct = function.summary.variables.iter().map(|used| (Root::Global(used.variable), used.accesses));
             let handed_on = function.summary.calls.iter().zip(&function.callees).flat_map(|(call, &callee)| {
-                call.pointers.iter().map(move |&(index, root, _)| (root, through(callee, index)))
+                call.pointers.iter().map(move |pointer| (pointer.root, through(callee, pointer.parameter)))
             });
             let roots = direct.chain(handed_on).filter(|&(_, accesses)| wanted(accesses));
             roots.filter_map(|(root, _)| passed.get(&root).copied()).collect::<Vec<_>>()
@@ -49,7 +49,7 @@ fn through_parameters(calls: &Calls<'_>) -> Vec<FxHashMap<u32, Accesses>> {
     for function in &calls.functions {
         let mut own: FxHashMap<u32, Accesses> = function.summary.parameters.iter().copied().collect();
         for (call, &callee) in function.summary.calls.iter().zip(&function.callees) {
-            for &(index, root, _) in &call.pointers {
+            for &PointerArgument { parameter: index, root, .. } in &call.pointers {
                 if let (Root::Parameter(parameter), Some(&accesses)) =
                     (root, all.get(callee).and_then(|it| it.get(&index)))
                 {
@@ -71,11 +71,10 @@ fn conflict(
     by_name: impl Fn(Piece) -> Accesses,
 ) -> Option<Finding> {
     let callee = || name_of(calls.db, call.callee);
-    call.pointers.iter().enumerate().find_map(|(at, &(index, root, site))| {
-        let accesses = through(index);
+    call.pointers.iter().enumerate().find_map(|(at, &PointerArgument { parameter, root, site, .. })| {
+        let accesses = through(parameter);
         let mut earlier = call.pointers[..at].iter();
-        if let Some(&(.., other)) =
-            earlier.find(|&&(other, its, _)| its == root && accesses.conflicts_with(through(other)))
+        if let Some(other) = earlier.find(|other| other.root == root && accesses.conflicts_with(through(other.parameter)))
         {
             let message = format!(
                 "this points into the same variable as another argument, and `{}` writes through one of them",
@@ -83,7 +82,7 @@ fn conflict(
             );
             return Some(
                 Finding::new(ALIASED_POINTER, caller.place(site), message)
-                    .related(caller.place(other), "this is the other"),
+                    .related(caller.place(other.site), "this is the other"),
             );
         }
         let Root::Global(variable) = root else { return None };

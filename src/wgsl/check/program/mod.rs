@@ -1,6 +1,7 @@
 //! The rules that span functions. They read only summaries and meanings, so most keystrokes do not reach them.
 
 mod aliasing;
+mod buffers;
 mod pipelines;
 mod resources;
 mod stages;
@@ -90,6 +91,7 @@ pub(super) fn program(db: &dyn Db, file: File) -> Arc<Program> {
         .extend(in_headers.filter_map(|diagnostic| diagnostic.map_places(|span| Some(Place::Header(span)))));
     stages::check(&calls, &mut program.findings);
     aliasing::check(&calls, &mut program.findings);
+    buffers::check(&calls, &mut program.findings);
     resources::check(&calls, &mut program);
     Arc::new(program)
 }

@@ -136,7 +136,7 @@ impl<'db> Checker<'db> {
     fn call_statement(&mut self, id: ExprId) {
         let ExprKind::Call { callee, arguments } = self.tree[id].kind else { return };
         let outcome = self.call(id, callee, &self.tree[arguments]);
-        outcome.result.iter().for_each(|result| self.record(id, result));
+        outcome.result.iter().for_each(|result| self.record_type(id, &result.ty));
         if outcome.must_use {
             let (range, name) = (self.range(id), self.quoted(callee).unwrap_or_default());
             let diagnostic = self.diagnostic(UNUSED_RESULT, range, format!("the result of {name} must be used"));

@@ -57,6 +57,23 @@ fn f() {
 }
 
 #[test]
+fn a_buffer_must_hold_the_views_of_its_callees() {
+    check(
+        "
+var<workgroup> small: buffer<16>;
+var<workgroup> large: buffer<32>;
+fn second(p: ptr<workgroup, buffer>) -> vec4f { return *bufferView<vec4f>(p, 16); }
+fn relay(p: ptr<workgroup, buffer>) -> vec4f { return second(p); }
+fn f() {
+    _ = relay(&large);
+    _ = relay(&small);
+//            ^^^^^^ error: argument-out-of-range up to byte 32
+}
+",
+    );
+}
+
+#[test]
 fn unreached_declarations_fade_unless_the_file_is_a_library() {
     let source =
         "const A = 1;\nconst B = A;\nstruct S { x: f32 }\n@group(0) @binding(0) var<uniform> u: S;\nfn f() {}\n";
