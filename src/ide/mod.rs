@@ -8,6 +8,7 @@ pub mod catalogue;
 pub mod completion;
 pub mod diagnostics;
 pub mod format;
+pub mod gaps;
 pub mod highlighting;
 pub mod hints;
 pub mod hover;

@@ -12,7 +12,7 @@ use crate::config::{Family, Target};
 use crate::db::{Content, Db, File, Locator};
 use crate::front_ends;
 use crate::host;
-use crate::ide::{actions, bindings, layouts};
+use crate::ide::{actions, bindings, gaps, layouts};
 use crate::language::{FrontEnd, StructInfo};
 use crate::layout::Rules;
 
@@ -66,7 +66,18 @@ impl Session {
 
     pub fn layout(&self, params: LayoutParams) -> Result<Value> {
         let (structs, mut locator) = (self.structs(&params)?, Locator::new(&self.db));
-        let reports = structs.iter().map(|info| layouts::report(info, |span| self.location(locator.locate(span)?)));
+        let reports = structs.iter().map(|info| {
+            let mut report = json!(layouts::report(info, |span| self.location(locator.locate(span)?)));
+            let run = |(offset, size): (u64, u64)| json!({ "offset": offset, "size": size });
+            report["gaps"] = info
+                .layout
+                .as_deref()
+                .ok()
+                .and_then(gaps::gaps)
+                .map(|all| Value::from_iter(all.into_iter().map(run)))
+                .into();
+            report
+        });
         let tables: Vec<_> = structs.iter().map(|info| layouts::table(info, None, MOST_ROWS)).collect();
         Ok(json!({ "structs": reports.collect::<Vec<_>>(), "text": tables.join("\n") }))
     }

@@ -26,6 +26,8 @@ export interface Struct {
   align: number | null;
   members: Member[];
   padding: ByteRange[];
+  /** All unused bytes, those within arrays and matrices too. Null if there are too many runs to list. */
+  gaps?: ByteRange[] | null;
   location?: Location | null;
   /** The buffer that gives the struct these rules. */
   holder: string | null;
@@ -36,8 +38,9 @@ export interface Struct {
 export interface Binding {
   name: string;
   entry_point: string | null;
-  set: number;
-  binding: number;
+  /** Both are null for what takes no slot, such as a push constant. */
+  set: number | null;
+  binding: number | null;
   count: number | null;
   kind: string;
   register?: string | null;

@@ -5,19 +5,19 @@ import { element, link, table, tableRow } from "./dom";
 
 export function drawBindings(bindings: Binding[]): Node[] {
   if (bindings.length === 0) return [element("p", "quiet", "This file binds no resources.")];
-  const sets = [...new Set(bindings.map(({ set }) => set))].sort((a, b) => a - b);
+  const sets = [...new Set(bindings.map(({ set }) => set))].sort((a, b) => (a ?? Infinity) - (b ?? Infinity));
   return sets.map((set) => drawSet(set, bindings.filter((binding) => binding.set === set)));
 }
 
-function drawSet(set: number, bindings: Binding[]): HTMLElement {
-  bindings.sort((a, b) => (a.register ?? "").localeCompare(b.register ?? "") || a.binding - b.binding);
-  const heading = element("h2", "", `${bindings[0]?.register ? "Space" : "Set"} ${set}`);
+function drawSet(set: number | null, bindings: Binding[]): HTMLElement {
+  bindings.sort((a, b) => (a.register ?? "").localeCompare(b.register ?? "") || (a.binding ?? 0) - (b.binding ?? 0));
+  const heading = element("h2", "", set === null ? "In no set" : `${bindings[0]?.register ? "Space" : "Set"} ${set}`);
   return element("section", "", heading, table(["binding", "name", "kind", "entry point", ""], bindings.map(drawRow)));
 }
 
 function drawRow({ binding, register, name, location, kind, count, entry_point, collides }: Binding): HTMLTableRowElement {
   return tableRow(collides ? "collides" : "", [
-    register ? `${register}${binding}` : binding,
+    register ? `${register}${binding ?? ""}` : (binding ?? ""),
     link("name", name, location),
     count === 1 ? kind : `${kind} × ${count || "any"}`,
     element("span", "quiet", entry_point ?? ""),

@@ -30,6 +30,10 @@ export function fields(members: Member[], base = 0, prefix = ""): Field[] {
   });
 }
 
+export function unused(struct: Struct): ByteRange[] {
+  return struct.gaps ?? struct.padding;
+}
+
 function end(range: ByteRange): number {
   return range.offset + range.size;
 }
@@ -37,12 +41,12 @@ function end(range: ByteRange): number {
 /** The struct from first byte to last, cut wherever the owner changes. */
 function runs(struct: Struct): Cell[] {
   const owners = fields(struct.members);
-  const edges = [...owners, ...struct.padding].flatMap((range) => [range.offset, end(range)]);
+  const edges = [...owners, ...unused(struct)].flatMap((range) => [range.offset, end(range)]);
   const cuts = [...new Set([0, struct.size ?? 0, ...edges])].sort((a, b) => a - b);
   return cuts.slice(1).map((next, index) => {
     const offset = cuts[index] ?? 0;
     const holds = (range: ByteRange) => range.offset <= offset && offset < end(range);
-    const field = struct.padding.some(holds) ? -1 : owners.findIndex(holds);
+    const field = unused(struct).some(holds) ? -1 : owners.findIndex(holds);
     return { offset, size: next - offset, field: field < 0 ? "padding" : field };
   });
 }

@@ -8,8 +8,8 @@ import { Session } from "./session";
 
 let session: Session;
 
-/** A module whose last instruction, `OpTypeInt 7 0`, is invalid. */
-const binary = Uint32Array.of(0x07230203, 0x10000, 0, 2, 0, 0x20011, 1, 0x20011, 5, 0x3000e, 0, 1, 0x40015, 1, 7, 0);
+/** A module whose last instruction, `OpTypeVector %2 4`, names an id that nothing defines. */
+const binary = Uint32Array.of(0x07230203, 0x10000, 0, 3, 0, 0x20011, 1, 0x20011, 5, 0x3000e, 0, 1, 0x40017, 1, 2, 4);
 
 before(async () => {
   session = await Session.start((folder) => {
@@ -87,7 +87,7 @@ step("the layout view draws, and a click or the keyboard goes to a member", asyn
   await session.view.locator("button.cell", { hasText: "radius" }).press("ArrowDown");
   await session.page.keyboard.press("Enter");
   await session.status("Ln 3,");
-  await session.screenshot("layout-dark");
+  await session.wideScreenshot("layout-dark");
 });
 
 step("the view follows the editor, the variant and the theme, with two rules side by side", async () => {
@@ -99,9 +99,9 @@ step("the view follows the editor, the variant and the theme, with two rules sid
   await session.page.locator(".statusbar").getByText("no variant").click();
   await session.choose("coated");
   await session.view.locator("button.cell", { hasText: "coat" }).first().waitFor();
-  session.setUserSettings({ "workbench.colorTheme": "Default Light Modern" });
+  await session.run("Preferences: Toggle between Light/Dark Themes");
   await session.view.locator("body.vscode-light").waitFor();
-  await session.screenshot("layout-light");
+  await session.wideScreenshot("layout-light");
 });
 
 step("the bindings table marks a collision, and follows the target", async () => {
@@ -117,7 +117,7 @@ step("the bindings table marks a collision, and follows the target", async () =>
 
 step("a binary opens as a read-only disassembly with its errors", async () => {
   await session.open("module.spv", "module.spv.spvasm");
-  await line("OpTypeInt").waitFor();
+  await line("OpTypeVector").waitFor();
   await squiggle().waitFor();
   await session.page.keyboard.type("x");
   await session.page.locator(".monaco-editor-overlaymessage", { hasText: "read-only" }).waitFor();
@@ -133,9 +133,9 @@ step("shaderlens.toml completes its keys", async () => {
 });
 
 step("a missing server is explained, and the right one starts again", async () => {
-  session.setUserSettings({ "shaderlens.server.path": path.join(session.folder, "nothing") });
+  session.setMachineSettings({ "shaderlens.server.path": path.join(session.folder, "nothing") });
   await session.page.locator(".notification-toast", { hasText: "Correct or clear the setting" }).waitFor();
-  session.setUserSettings({});
+  session.setMachineSettings({});
   await session.open("convert.spvasm");
   await squiggle().waitFor();
   await session.run("shaderlens: Restart Server");

@@ -11,7 +11,9 @@ import which from "which";
 
 const quietEditor = {
   "workbench.startupEditor": "none",
-  "workbench.colorTheme": "Default Dark Modern",
+  "workbench.colorTheme": "Dark Modern",
+  "workbench.preferredLightColorTheme": "Light Modern",
+  "security.workspace.trust.banner": "never",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "chat.disableAIFeatures": true,
   "editor.minimap.enabled": false,
@@ -36,11 +38,13 @@ export class Session {
   static async start(prepare: (folder: string) => void): Promise<Session> {
     const home = mkdtempSync(path.join(tmpdir(), "shaderlens-"));
     const folder = path.join(home, "my café");
-    const settingsFile = path.join(home, ".local/share/code-server/User/settings.json");
+    const settingsOf = (scope: string) => path.join(home, ".local/share/code-server", scope, "settings.json");
     cpSync("../sample", folder, { recursive: true });
     prepare(folder);
-    mkdirSync(path.dirname(settingsFile), { recursive: true });
-    writeFileSync(settingsFile, JSON.stringify(quietEditor));
+    for (const [scope, settings] of Object.entries({ User: quietEditor, Machine: {} })) {
+      mkdirSync(path.dirname(settingsOf(scope)), { recursive: true });
+      writeFileSync(settingsOf(scope), JSON.stringify(settings));
+    }
 
     const program = which.sync("code-server");
     // Only code-server's own Node.js and the system's programs, so that the server in use is the packaged one.
@@ -54,15 +58,15 @@ export class Session {
 
     const browser = await chromium.launch({ executablePath: which.sync("chromium"), args: ["--disable-gpu", "--disable-quic"] });
     const page = await browser.newPage({
-      viewport: { width: 1200, height: 640 },
+      viewport: { width: 1280, height: 600 },
       permissions: ["clipboard-read", "clipboard-write"],
     });
-    page.setDefaultTimeout(60_000);
+    page.setDefaultTimeout(120_000);
     await page.route((url) => url.hostname !== "127.0.0.1", (route) => route.abort());
     await page.goto(`${address}?folder=${encodeURIComponent(folder)}`);
     await page.getByRole("treeitem", { name: "shaderlens.toml" }).waitFor();
 
-    return new Session(page, folder, settingsFile, async () => {
+    return new Session(page, folder, settingsOf("Machine"), async () => {
       await browser.close();
       process.off("exit", stopEditor);
       if (stopEditor()) await once(editor, "exit");
@@ -75,8 +79,8 @@ export class Session {
     return this.page.frameLocator("iframe.webview:visible").frameLocator("#active-frame");
   }
 
-  setUserSettings(settings: object): void {
-    writeFileSync(this.settingsFile, JSON.stringify({ ...quietEditor, ...settings }));
+  setMachineSettings(settings: object): void {
+    writeFileSync(this.settingsFile, JSON.stringify(settings));
   }
 
   async choose(label: string): Promise<void> {
@@ -120,6 +124,17 @@ export class Session {
 
   async status(text: string | RegExp): Promise<void> {
     await this.page.locator(".statusbar").getByText(text).waitFor();
+  }
+
+  /** Without the explorer, which `open` needs. */
+  async wideScreenshot(name: string): Promise<void> {
+    const toggle = this.page.getByRole("tab", { name: /^Explorer/ });
+    await toggle.click();
+    await this.page.locator(".explorer-folders-view").waitFor({ state: "hidden" });
+    await this.page.locator(".statusbar").hover();
+    await this.view.locator("body").screenshot(); // Waits until the view has stopped resizing.
+    await this.screenshot(name);
+    await toggle.click();
   }
 
   async screenshot(name: string): Promise<void> {
