@@ -35,7 +35,7 @@ struct Wave$ {
     height: f32,
     phases: array<vec4f, 2>,
 }
-@group(0) @binding($) var<uniform> wave$: Wave$;
+@group(0) @binding(0) var<uniform> wave$: Wave$;
 fn swell$(position: vec2f, seconds: f32) -> f32 {
     var total = 0.0;
     for (var octave = 0; octave < 2; octave++) {

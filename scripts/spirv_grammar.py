@@ -35,6 +35,7 @@ EXTENDED_SETS = {
     "opencl.debuginfo.100": "OpenClDebugInfo",
     "nonsemantic.shader.debuginfo": "ShaderDebugInfo",
     "nonsemantic.graph.debuginfo": "GraphDebugInfo",
+    "nonsemantic.debugprintf": "DebugPrintf",
     "nonsemantic.clspvreflection": "ClspvReflection",
     "nonsemantic.vkspreflection": "VkspReflection",
     "spv-amd-gcn-shader": "AmdGcnShader",

@@ -165,7 +165,7 @@ impl Cutter {
             };
             cut.holes.push(Hole { at: part.at, start: part.start, cut: child });
         }
-        changed.into_iter().for_each(|unused| self.retire(db, unused));
+        changed.into_iter().for_each(|unused| self.retire(unused));
         let children = pieces_of(&cut.holes);
         if children != cut.piece.children(db) {
             cut.piece.set_child_list(db).to(Children(children.into()));
@@ -186,9 +186,9 @@ impl Cutter {
         cut
     }
 
-    fn retire(&mut self, db: &mut dyn Db, cut: Cut) {
+    fn retire(&mut self, cut: Cut) {
         self.spare[usize::from(self.is_body(&cut.whole))].push(cut.piece);
-        cut.holes.into_iter().for_each(|hole| self.retire(db, hole.cut));
+        cut.holes.into_iter().for_each(|hole| self.retire(hole.cut));
     }
 }
 

@@ -171,6 +171,11 @@ impl Database {
         self.open_as(path, family, content, text)
     }
 
+    pub fn overwrite(&mut self, file: File, text: String) {
+        let path = file.path(self).to_owned();
+        self.open(&path, file.family(self), text);
+    }
+
     /// Gives a file these bytes, as if they were on the disk.
     pub fn open_bytes(&mut self, path: &Path, family: Family, bytes: Vec<u8>) -> File {
         let (content, text) = interpret(path, family, bytes);

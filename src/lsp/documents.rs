@@ -88,7 +88,7 @@ impl Session {
                 Some(range) => self.replace(file, range, &text),
                 None => {
                     self.documents[0].has_mark = false;
-                    self.db.open(&file.path(&self.db).to_owned(), file.family(&self.db), text);
+                    self.db.overwrite(file, text);
                 }
             }
             self.hide_mark();
@@ -106,7 +106,7 @@ impl Session {
         let range = self.text_range(file, range);
         if file.text(&self.db).len() - usize::from(range.len()) + new.len() > LARGEST_FILE {
             let text = [file.text(&self.db), new].concat();
-            self.db.open(&file.path(&self.db).to_owned(), file.family(&self.db), text);
+            self.db.overwrite(file, text);
         } else {
             self.db.edit(file, range, new);
         }

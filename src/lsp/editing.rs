@@ -60,7 +60,7 @@ impl Session {
             }
         };
         let items = found.items.into_iter().enumerate().map(convert).collect();
-        Some(CompletionList { is_incomplete: found.is_incomplete, items, ..CompletionList::default() }.into())
+        Some(CompletionList { is_incomplete: found.is_incomplete, items }.into())
     }
 
     fn signature(&self, file: File, signature: Signature) -> SignatureInformation {

@@ -19,6 +19,11 @@ variants.high = { defines = { SCALE = 2 }, entry = "main", stage = "compute" }
 wgsl.dialect = "naga"
 rules = { unused = "allow", E38010 = "error", inactive-code = "hint", syntax = "deny", duplicate-name = "warn" }
 associations = { "*.shader" = "slang" }
+pipelines = [{ vertex = "vendor/mesh.wgsl:place", fragment = "vendor/mesh.wgsl" }]
+
+[host]
+types.Colour = { size = 16, align = 4 }
+pairs = [{ host = "vendor/gpu.rs", shader = "vendor/mesh.wgsl", structs = { GpuLight = "Light" }, rules = "std140" }]
 
 [spirv]
 target-env = "vulkan1.3"

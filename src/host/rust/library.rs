@@ -42,7 +42,7 @@ impl Numbers {
         self.columns.into_iter().fold(vector, Type::array).aligned(self.align)
     }
 
-    fn as_encase_writes(self) -> Type {
+    fn written_by_encase(self) -> Type {
         let align = self.scalar.align * self.rows.min(4).next_power_of_two();
         self.columns.into_iter().fold(Type { align, ..self.scalar.array(self.rows) }, Type::array)
     }
@@ -113,5 +113,5 @@ pub fn lookup(path: &[String], arguments: &[Argument], is_encase: bool) -> Optio
         ("nalgebra" | "cgmath", ..) => generic(name, arguments)?,
         _ => return None,
     };
-    Some(if is_encase { numbers.as_encase_writes() } else { numbers.in_memory() })
+    Some(if is_encase { numbers.written_by_encase() } else { numbers.in_memory() })
 }

@@ -75,7 +75,8 @@ fn enter(query: Query) -> Result<Entered, Stop> {
         let here = (&raw const query).addr();
         let (entered, start) = if active.is_empty() { (0, here) } else { SPENT.get() };
         SPENT.set((entered + 1, start));
-        if active.len() >= MAX_DEPENDENCY_DEPTH || entered >= MAX_DEPENDENCIES || here.abs_diff(start) > MAX_STACK_BYTES {
+        if active.len() >= MAX_DEPENDENCY_DEPTH || entered >= MAX_DEPENDENCIES || here.abs_diff(start) > MAX_STACK_BYTES
+        {
             return Err(Stop::TooDeep);
         }
         active.push(Frame { query, is_provisional: false });

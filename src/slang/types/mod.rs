@@ -174,7 +174,11 @@ impl Ty {
         let is_generic = matches!(kind, Kind::Param(_) | Kind::This(_)) || inner.iter().any(|part| part.is_generic());
         let is_vague = matches!(kind, Kind::Error | Kind::Unknown(_)) || inner.iter().any(|part| part.is_vague());
         let depth = 1 + inner.iter().map(|part| part.0.depth).max().unwrap_or(0);
-        let parts = inner.iter().filter(|part| part.is_generic() || part.is_vague()).map(|part| part.0.parts).fold(1, u32::saturating_add);
+        let parts = inner
+            .iter()
+            .filter(|part| part.is_generic() || part.is_vague())
+            .map(|part| part.0.parts)
+            .fold(1, u32::saturating_add);
         if depth > MAX_TYPE_DEPTH || parts > MAX_GENERIC_PARTS {
             return Ty::unknown(Gap::Limit);
         }

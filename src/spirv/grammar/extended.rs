@@ -11,13 +11,14 @@ pub struct ExtendedSet {
 
 impl ExtendedSet {
     /// A name that ends in a dot is followed by a version.
-    pub const KNOWN: [(&str, Kind); 15] = [
+    pub const KNOWN: [(&str, Kind); 16] = [
         ("GLSL.std.450", Kind::Glsl),
         ("OpenCL.std", Kind::OpenCl),
         ("DebugInfo", Kind::DebugInfo),
         ("OpenCL.DebugInfo.100", Kind::OpenClDebugInfo),
         ("NonSemantic.Shader.DebugInfo.", Kind::ShaderDebugInfo),
         ("NonSemantic.Graph.DebugInfo.", Kind::GraphDebugInfo),
+        ("NonSemantic.DebugPrintf", Kind::DebugPrintf),
         ("NonSemantic.ClspvReflection.", Kind::ClspvReflection),
         ("NonSemantic.VkspReflection.", Kind::VkspReflection),
         ("SPV_AMD_gcn_shader", Kind::AmdGcnShader),

@@ -100,6 +100,7 @@ pub enum Kind {
     OpenClDebugImportedEntity,
     ShaderDebugInfo,
     GraphDebugInfo,
+    DebugPrintf,
     ClspvReflection,
     VkspReflection,
     AmdGcnShader,
@@ -112,7 +113,7 @@ pub enum Kind {
     Extension,
 }
 
-pub(super) static KINDS: [KindInfo; 100] = [
+pub(super) static KINDS: [KindInfo; 101] = [
     KindInfo { name: "Op", category: Category::Instructions, entries: &Op_ },
     KindInfo { name: "ImageOperands", category: Category::BitEnum, entries: &ImageOperands_ },
     KindInfo { name: "FPFastMathMode", category: Category::BitEnum, entries: &FPFastMathMode_ },
@@ -203,6 +204,7 @@ pub(super) static KINDS: [KindInfo; 100] = [
     KindInfo { name: "OpenClDebugImportedEntity", category: Category::ValueEnum, entries: &OpenClDebugImportedEntity_ },
     KindInfo { name: "ShaderDebugInfo", category: Category::Instructions, entries: &ShaderDebugInfo_ },
     KindInfo { name: "GraphDebugInfo", category: Category::Instructions, entries: &GraphDebugInfo_ },
+    KindInfo { name: "DebugPrintf", category: Category::Instructions, entries: &DebugPrintf_ },
     KindInfo { name: "ClspvReflection", category: Category::Instructions, entries: &ClspvReflection_ },
     KindInfo { name: "VkspReflection", category: Category::Instructions, entries: &VkspReflection_ },
     KindInfo { name: "AmdGcnShader", category: Category::Instructions, entries: &AmdGcnShader_ },
@@ -5540,6 +5542,14 @@ static GraphDebugInfo_: [Entry; 3] = [
     e("DebugGraph", GraphDebugInfo::DebugGraph.0).operands(&[one(K::IdRef, "Graph"), one(K::IdRef, "Name")]),
     e("DebugOperation", GraphDebugInfo::DebugOperation.0).operands(&[one(K::IdRef, "DebugGraph"), one(K::IdRef, "Name"), repeated(K::IdRef, "Instructions")]),
     e("DebugTensor", GraphDebugInfo::DebugTensor.0).operands(&[one(K::IdRef, "Tensor"), one(K::IdRef, "Name"), optional(K::IdRef, "Index")]),
+];
+
+enumeration!(DebugPrintf);
+impl DebugPrintf {
+    pub const DebugPrintf: Self = Self(1);
+}
+static DebugPrintf_: [Entry; 1] = [
+    e("DebugPrintf", DebugPrintf::DebugPrintf.0).operands(&[one(K::IdRef, "Format"), repeated(K::IdRef, "")]),
 ];
 
 enumeration!(ClspvReflection);

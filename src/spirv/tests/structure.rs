@@ -161,3 +161,16 @@ fn types_nest_only_so_deep() {
     assert_eq!(nested(300, "OpTypeStruct", ""), ["universal-limit"]);
     crate::testing::with_large_stack(|| assert_eq!(nested(4200, "OpTypeArray", "%one"), ["limit-exceeded"]));
 }
+
+#[test]
+fn debug_printf_goes_by_its_name_or_its_number() {
+    let module = "OpCapability Shader
+OpCapability Linkage
+%printing = OpExtInstImport \"NonSemantic.DebugPrintf\"
+OpMemoryModel Logical GLSL450
+%format = OpString \"%f\"
+TYPES
+%named = OpExtInst %void %printing DebugPrintf %format %half
+%numbered = OpExtInst %void %printing 1 %format %half";
+    check("spv1.6", module);
+}

@@ -170,7 +170,12 @@ impl Checker<'_> {
     }
 
     /// `None` unless the argument is a pointer into a known variable.
-    pub(super) fn pointer_argument(&mut self, parameter: u32, argument: &Operand, id: ExprId) -> Option<PointerArgument> {
+    pub(super) fn pointer_argument(
+        &mut self,
+        parameter: u32,
+        argument: &Operand,
+        id: ExprId,
+    ) -> Option<PointerArgument> {
         let (Type::Pointer(pointer), Some(root)) = (&argument.ty, argument.root) else { return None };
         let buffer_bytes = if let Type::Buffer(bytes) = &pointer.store { bytes.fixed() } else { None };
         Some(PointerArgument { parameter, root, buffer_bytes, site: self.effects.site(self.tree[id].range) })

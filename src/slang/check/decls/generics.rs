@@ -1,7 +1,7 @@
 //! Generic parameters and `where` clauses.
 
-use crate::slang::check::{Checker, rules};
 use super::types::mentions;
+use crate::slang::check::{Checker, rules};
 use crate::slang::resolve::Solver;
 use crate::slang::syntax::ast::{Constraint, ConstraintKind, DeclKind, ExprId};
 use crate::slang::types::{Def, Kind, Ty};

@@ -68,7 +68,10 @@ impl Checker<'_> {
     fn flaws(&mut self, def: Def) {
         let model = self.model;
         let name = model.decl(def).name;
-        if !matches!(model.decl(def).kind, DeclKind::Variable(_) | DeclKind::Alias { .. } | DeclKind::EnumCase { value: Some(_) }) {
+        if !matches!(
+            model.decl(def).kind,
+            DeclKind::Variable(_) | DeclKind::Alias { .. } | DeclKind::EnumCase { value: Some(_) }
+        ) {
             return;
         }
         _ = (model.type_of(def), model.value_of(def));

@@ -1,9 +1,9 @@
 //! Keywords and attributes.
 
+use super::placement::Site;
 use crate::slang::check::facts::Target;
 use crate::slang::check::operand::Operand;
 use crate::slang::check::{Checker, Diagnostic, rules};
-use super::placement::Site;
 use crate::slang::resolve::Visibility;
 use crate::slang::syntax::ast::{Attribute, Decl, Symbol};
 use crate::slang::types::{Def, Scalar, Ty};

@@ -1,7 +1,7 @@
 //! Which keywords and attributes may stand on what.
 
-use crate::slang::check::{Checker, Diagnostic, rules};
 use crate::diagnostic::Severity;
+use crate::slang::check::{Checker, Diagnostic, rules};
 use crate::slang::syntax::ast::{AggregateKind, Attribute, DeclKind, Modifiers, StmtKind};
 use crate::slang::types::Def;
 

@@ -26,7 +26,11 @@ impl Checker<'_> {
         match (end_of_view(&target, offset.integer(), size.first().and_then(Operand::integer)), available) {
             (Some(Err(mistake)), _) => self.error(ARGUMENT_OUT_OF_RANGE, site.range, mistake),
             (Some(Ok(end)), Some(bytes)) if end > bytes.into() => {
-                self.error(ARGUMENT_OUT_OF_RANGE, site.range, format!("the view ends at byte {end}, but the buffer has {bytes}"));
+                self.error(
+                    ARGUMENT_OUT_OF_RANGE,
+                    site.range,
+                    format!("the view ends at byte {end}, but the buffer has {bytes}"),
+                );
             }
             (Some(Ok(end)), None) => self.note_view(buffer.root, end, site.range),
             _ => {}

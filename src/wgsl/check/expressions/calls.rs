@@ -110,8 +110,8 @@ impl Checker<'_> {
             }
         }
         if let Some(piece) = piece {
-self.note_call(site.id, piece, pointers);
-}
+            self.note_call(site.id, piece, pointers);
+        }
         outcome
     }
 

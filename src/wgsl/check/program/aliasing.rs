@@ -74,7 +74,8 @@ fn conflict(
     call.pointers.iter().enumerate().find_map(|(at, &PointerArgument { parameter, root, site, .. })| {
         let accesses = through(parameter);
         let mut earlier = call.pointers[..at].iter();
-        if let Some(other) = earlier.find(|other| other.root == root && accesses.conflicts_with(through(other.parameter)))
+        if let Some(other) =
+            earlier.find(|other| other.root == root && accesses.conflicts_with(through(other.parameter)))
         {
             let message = format!(
                 "this points into the same variable as another argument, and `{}` writes through one of them",
