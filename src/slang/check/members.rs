@@ -61,7 +61,11 @@ impl Checker<'_> {
 
     pub(super) fn in_namespace(&mut self, expr: ExprId, namespace: Namespace, name: Name) -> Operand {
         let (model, from) = (self.model, self.scope.def);
-        let found = model.lookup_in_namespace(from, namespace, name.text);
+        let mut found = model.lookup_in_namespace(from, namespace, name.text);
+        if found.members.is_empty() {
+            let in_twin = |twin| model.lookup_in_namespace(from, twin, name.text).members;
+            found.members.extend(model.twins_in_use(namespace, &self.locals.usings).flat_map(in_twin));
+        }
         if !found.members.is_empty() {
             return self.found(expr, name, found, Qualifier::Nothing);
         }

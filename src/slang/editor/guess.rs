@@ -165,7 +165,8 @@ impl View<'_> {
         for &range in &branches[..branches.iter().rposition(touches).map_or(0, |last| last + 1)] {
             guesser.walk(&self.lexemes(range), visit);
         }
-        for range in notes.dropping_uses.iter().filter_map(|&span| self.places.of_span(span)).filter(touches) {
+        let call = |&(start, end): &(Span, Span)| Some(self.places.of_span(start)?.cover(self.places.of_span(end)?));
+        for range in notes.dropping_uses.iter().filter_map(call).filter(touches) {
             guesser.walk(&self.lexemes(range), visit);
         }
     }
@@ -288,6 +289,8 @@ impl Guesser<'_, '_> {
     }
 
     fn code(&mut self, tokens: &[Lexeme<'_>], depth: &mut u32, visit: &mut dyn FnMut(Mention)) {
+        // The depth and type of the statement's first variable, for the others of a list such as `float a, b;`.
+        let mut list = None;
         for (at, token) in tokens.iter().enumerate() {
             let next = tokens.get(at + 1).map_or(Kind::Semicolon, |next| next.kind);
             match token.kind {
@@ -297,11 +300,25 @@ impl Guesser<'_, '_> {
                 Kind::CloseBrace | Kind::Semicolon => {
                     *depth = depth.saturating_sub(u32::from(token.kind == Kind::CloseBrace));
                     while self.unparsed.pop_if(|(_, own, _)| *own > *depth).is_some() {}
+                    list.take_if(|_| token.kind == Kind::Semicolon);
                 }
-                Kind::Word => self
-                    .word(&tokens[at.saturating_sub(MOST_UNPARSED)..=at], next, *depth)
-                    .into_iter()
-                    .for_each(&mut *visit),
+                Kind::Word => match self.word(&tokens[at.saturating_sub(MOST_UNPARSED)..=at], next, *depth) {
+                    Some(mention) => {
+                        if let (Role::Declaration, Referent::Unparsed { kind: SymbolKind::Local, ty, .. }) =
+                            (mention.role, &mention.referent)
+                        {
+                            list = Some((*depth, *ty));
+                        }
+                        visit(mention);
+                    }
+                    None if let Some((own, ty)) = list
+                        && (own, tokens[at - 1].kind) == (*depth, Kind::Comma)
+                        && matches!(next, Kind::Comma | Kind::Semicolon | Kind::Equal | Kind::OpenBracket) =>
+                    {
+                        visit(self.declare(token, own, SymbolKind::Local, ty));
+                    }
+                    None => {}
+                },
                 _ => {}
             }
         }
@@ -311,7 +328,11 @@ impl Guesser<'_, '_> {
         let (word, before) = tokens.split_last()?;
         let follows_type = before.last().is_some_and(|ty| match ty.kind {
             Kind::Word => !matches!(ty.text, "return" | "else" | "case" | "do" | "throw" | "is" | "as" | "defer"),
-            Kind::Greater => matches!(self.owner(before, LONGEST_CHAIN), Some(Owner::Type(_))),
+            Kind::Greater => {
+                let is_former = |word: &Lexeme<'_>| Builtin::named(Symbol::new(word.text)).is_some();
+                before_brackets(before).and_then(<[_]>::last).is_some_and(is_former)
+                    || matches!(self.owner(before, LONGEST_CHAIN), Some(Owner::Type(_)))
+            }
             _ => false,
         });
         let is_declared =

@@ -144,6 +144,18 @@ fn names_are_found_in_dropped_arguments_and_across_branches() {
 }
 
 #[test]
+fn a_dropped_argument_may_hold_braces() {
+    let project = project("#define TABLE(...)\nenum Mode { On }\nTABLE(Mode, {\n{ Mode::On },\n});\n");
+    assert_eq!(definition(&project, "Mode::|On"), "enum Mode { On }");
+}
+
+#[test]
+fn inactive_code_declares_lists_and_built_in_generics() {
+    let project = project("void f() {\n#if 0\nint a = min(1, 2), b;\nvector<int, 2> c = a + b;\nc.x = b;\n#endif\n}");
+    assert_eq!((uses(&project, ", |b;"), uses(&project, "> |c")), (3, 2));
+}
+
+#[test]
 fn the_only_global_is_found_from_an_inactive_function() {
     let project = project("static const int size = 1;\n#ifdef BIG\nint f() { return size; }\n#endif\n");
     assert_eq!(uses(&project, "int |size"), 2);

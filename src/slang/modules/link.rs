@@ -163,8 +163,8 @@ impl Linker<'_> {
     }
 
     fn import(&mut self, module: usize, from: &Unit, reference: &Reference) {
-        if reference.name.text == "glsl" {
-            // It is a part of the standard library.
+        if matches!(&*reference.name.text, "core" | "glsl") {
+            // These are the standard library.
             return;
         }
         self.chain.push((module, *reference));

@@ -108,3 +108,13 @@ fn typing_in_a_body_rechecks_only_that_body() {
     project.check("a.slang");
     assert!(!project.executions().iter().any(|query| query == "check_body"));
 }
+
+#[test]
+fn core_is_the_standard_library_even_beside_a_file_of_that_name() {
+    let main = "
+import core;
+int f() { return max(1, own()); }
+//                      ^^^ error: undefined-name
+";
+    Project::new(&[("main.slang", main), ("core.slang", "int own() { return 1; }")]).check("main.slang");
+}

@@ -95,7 +95,7 @@ impl Preprocessor<'_> {
     /// Reads the arguments, if it takes any, and gives the replacement. `None` after an error.
     fn invoke(&mut self, found: &Macro, name: &Token) -> Option<Vec<Token>> {
         self.spend(found.replacement.len() + 1, name)?;
-        let Some(parameters) = &found.parameters else { return self.substitute(found, name, &[]) };
+        let Some(parameters) = &found.parameters else { return self.substitute(found, name, &[], name.loc) };
         let (mut arguments, closer) = self.arguments(found, name)?;
         let call = Token { loc: name.loc.to(closer), ..*name };
         if parameters.is_empty() && matches!(&arguments[..], [only] if only.is_empty()) {
@@ -112,7 +112,7 @@ impl Preprocessor<'_> {
             self.out.problems.push(problem.related(found.name.loc, "it is defined here"));
             return None;
         }
-        self.substitute(found, &call, &arguments)
+        self.substitute(found, &call, &arguments, closer)
     }
 
     /// From the `(` on. Also gives the place of the `)`.
@@ -144,7 +144,7 @@ impl Preprocessor<'_> {
         None
     }
 
-    fn substitute(&mut self, found: &Macro, call: &Token, arguments: &[Vec<Token>]) -> Option<Vec<Token>> {
+    fn substitute(&mut self, found: &Macro, call: &Token, arguments: &[Vec<Token>], closer: Loc) -> Option<Vec<Token>> {
         let replacement = &found.replacement;
         let mut expanded: Vec<Option<Vec<Token>>> = vec![None; arguments.len()];
         let mut result: Vec<Token> = Vec::with_capacity(replacement.len());
@@ -188,7 +188,7 @@ impl Preprocessor<'_> {
             }
         }
         if call.loc.in_macro.is_none() && expanded.iter().any(Option::is_none) {
-            self.out.notes.dropping_uses.extend(call.loc.span);
+            self.out.notes.dropping_uses.extend(call.loc.span.zip(closer.span));
         }
         Some(result)
     }

@@ -61,8 +61,8 @@ pub(crate) struct Notes {
     pub uses: Vec<(Span, Arc<Macro>)>,
     /// The last token before each inactive branch, and the first after it.
     pub inactive: Vec<(Span, Span)>,
-    /// Each use of a macro that drops an argument, which the parser therefore never sees.
-    pub dropping_uses: Vec<Span>,
+    /// The start and the end of each use of a macro that drops an argument, which the parser therefore never sees.
+    pub dropping_uses: Vec<(Span, Span)>,
 }
 
 #[derive(Debug, Default)]

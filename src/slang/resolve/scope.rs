@@ -252,6 +252,13 @@ impl Model {
         all
     }
 
+    /// The others that `using`s bring under this namespace's last name. slangc looks in all of them.
+    pub(crate) fn twins_in_use(&self, namespace: Namespace, local: &[Namespace]) -> impl Iterator<Item = Namespace> {
+        let last = Symbol::new(namespace.0.rsplit('.').next().unwrap_or_default());
+        let used = self.usings.iter().map(|using| using.target).chain(local.iter().copied());
+        used.filter(move |_| !last.is_empty()).map(move |outer| outer.child(last))
+    }
+
     pub(super) fn resolve_usings(&mut self) {
         for &(holder, def) in &self.index.usings {
             let DeclKind::Using { target } = self.decl(def).kind else { continue };

@@ -99,3 +99,17 @@ float3 shade() { return tint() * scene.exposure; }";
     project.replace("main.slang", "float exposure", "float2 exposure");
     assert_eq!(errors(&project), 2);
 }
+
+#[test]
+fn namespaces_of_one_name_that_usings_bring_in_are_searched_together() {
+    let main = "
+namespace sky { namespace light { int sun() { return 1; } } }
+namespace room { namespace light { int lamp() { return 2; } } }
+namespace cave { namespace light { int torch() { return 3; } } }
+using namespace sky;
+using namespace room;
+int f() { return light::sun() + light::lamp() + light::torch(); }
+//                                                     ^^^^^ error: no-such-member
+";
+    Project::new(&[("main.slang", main)]).check("main.slang");
+}
