@@ -64,6 +64,29 @@ fn first_error(node: Node<'_>) -> Option<Node<'_>> {
     None
 }
 
+/// The first error in a declaration that may hide a struct. Those elsewhere come from macros such as `CALLBACK`.
+fn first_error_near_struct<'t>(root: Node<'t>, text: &str) -> Option<Node<'t>> {
+    let mut pending = vec![root];
+    while let Some(node) = pending.pop() {
+        let kind = node.kind();
+        let is_group = kind.starts_with("preproc_")
+            || ["translation_unit", "namespace_definition", "declaration_list", "linkage_specification"]
+                .contains(&kind);
+        if is_group {
+            pending.extend(children(node).into_iter().rev().filter(Node::has_error));
+        } else if text.get(node.byte_range()).is_some_and(mentions_struct)
+            && let Some(error) = first_error(node)
+        {
+            return Some(error);
+        }
+    }
+    None
+}
+
+fn mentions_struct(text: &str) -> bool {
+    text.split(|letter: char| !letter.is_alphanumeric()).any(|word| ["struct", "class", "union"].contains(&word))
+}
+
 /// The structs, and the file's first syntax error. Macros cause many that do no harm, so the error matters only where
 /// a struct is missing.
 pub fn read(db: &dyn Db, file: File) -> (Vec<Arc<Record>>, Option<Arc<Unknown>>) {
@@ -81,7 +104,9 @@ pub fn read(db: &dyn Db, file: File) -> (Vec<Arc<Record>>, Option<Arc<Unknown>>)
     };
     let Some(tree) = parse(reader.text) else { return (Vec::new(), None) };
     reader.item(tree.root_node());
-    let error = first_error(tree.root_node()).map(|error| reader.syntax_error(error));
+    let root = tree.root_node();
+    let error = if reader.records.is_empty() { first_error(root) } else { first_error_near_struct(root, reader.text) };
+    let error = error.map(|error| reader.syntax_error(error));
     (reader.records, error)
 }
 

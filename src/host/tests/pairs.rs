@@ -68,11 +68,17 @@ fn a_mistake_in_a_pair_says_what_is_missing() {
         ),
         (
             "shaderlens.toml",
+            "[[host.pairs]]\nhost = 'macros.cpp'\nshader = 'a.wgsl'",
+            "host-pair: `macros.cpp` and `a.wgsl` have no struct of the same name",
+        ),
+        (
+            "shaderlens.toml",
             "[[host.pairs]]\nhost = 'gone.rs'\nshader = 'a.wgsl'",
             "host-pair: there is no file `gone.rs`",
         ),
     ] {
-        let project = Project::new(&[(name, source), ("a.wgsl", SHADER)]);
+        let macros = "struct Fog { float density; };\nLRESULT CALLBACK on_event(int event) {}\nMAIN()\n";
+        let project = Project::new(&[(name, source), ("a.wgsl", SHADER), ("macros.cpp", macros)]);
         let found = check(&project.db, &[host_file(&project, name)]);
         let found: Vec<_> = found.iter().map(|one| format!("{}: {}", one.rule.code, one.message)).collect();
         assert!(found.len() == 1 && found[0].starts_with(expected), "{source}: {found:?}");
