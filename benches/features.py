@@ -13,7 +13,7 @@ from urllib.parse import unquote, urlparse
 from server import Json, Refused, Server
 
 SUFFIXES = {".wgsl", ".wesl", ".slang", ".hlsl"}
-WORD = re.compile(rb'//[^\n]*|/\*.*?\*/|"[^"\n]*"|\d[\w.]*|([A-Za-z_]\w*)', re.DOTALL)
+WORD = re.compile(rb'//[^\n]*|/\*.*?\*/|"[^"\n]*"|\d[\w.]*|#\s*\w+|([A-Za-z_]\w*)', re.DOTALL)
 
 
 @dataclass

@@ -63,8 +63,10 @@ pub fn rename(
     if let Some(reason) = front_ends::of_file(db, file).and_then(|front_end| front_end.refuse_name(&new)) {
         return Err(reason);
     }
-    let uses = workspace.references(db, file, &name.symbol).into_iter().map(|found| found.place);
+    let symbols = workspace.namesakes(db, file, &name.symbol);
+    let uses = symbols.iter().flat_map(|symbol| workspace.references(db, file, symbol)).map(|found| found.place);
     let mut places: Vec<_> = uses.filter(|place| place.text(db) == old).collect();
+    places.sort_by_key(|place| (place.file.path(db), place.range.start()));
     places.dedup();
     if let Some(foreign) = places.iter().find(|place| place.file != file && !is_own(db, workspace, file, place.file)) {
         return Err(format!("`{old}` is used by a dependency: {}", foreign.file.path(db).display()));

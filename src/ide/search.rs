@@ -106,6 +106,33 @@ impl Workspace {
         par_map(db, &self.mentioning(db, origin, symbol), in_file).into_iter().flatten().collect()
     }
 
+    /// `symbol`, and the members that must share its name: the requirements that it meets, and all that meet those.
+    pub fn namesakes(&self, db: &dyn Db, origin: File, symbol: &Symbol) -> Vec<Symbol> {
+        let declared_at = |place: Location| Some(navigation::name_at(db, place.file, place.range.start())?.symbol);
+        let requirements = |member: &Symbol| {
+            let place = member.declaration?.locate(db)?;
+            let described = front_ends::of_file(db, place.file)?.describe(db, place.file, place.range.start())?;
+            Some(described.implements.into_iter().filter_map(|span| declared_at(span.locate(db)?)).collect::<Vec<_>>())
+        };
+        let (mut found, mut searched, mut done) = (vec![symbol.clone()], Vec::new(), 0);
+        while let Some(member) = found.get(done).filter(|_| origin.family(db) == Family::Slang).cloned() {
+            let mut required = requirements(&member).unwrap_or_default();
+            required.extend((done == 0).then_some(member));
+            required.retain(|it| it.name == symbol.name && !searched.contains(it));
+            for requirement in required {
+                let members = self.implementations(db, origin, &requirement).into_iter().filter_map(declared_at);
+                for other in members.chain([requirement.clone()]) {
+                    if other.name == symbol.name && !found.contains(&other) {
+                        found.push(other);
+                    }
+                }
+                searched.push(requirement);
+            }
+            done += 1;
+        }
+        found
+    }
+
     /// The declarations whose names match `query`, the best first, each with its container's name.
     pub fn symbols(&self, db: &dyn Db, query: &str) -> Vec<(File, Item, Option<String>)> {
         let mut files = [Family::Wgsl, Family::Slang, Family::Spirv].map(|family| self.files(db, family, &[])).concat();

@@ -61,6 +61,23 @@ fn rename_reaches_inactive_branches() {
 }
 
 #[test]
+fn rename_keeps_an_interface_and_its_members_together() {
+    let shapes = "interface IShape { float area(); }\nfloat twice<T : IShape>(T shape) { return 2 * shape.area(); }\n";
+    let main = "import shapes;
+struct Dot : IShape { float area() { return 0; } }
+struct Box : IShape { float area() { return 1; } }
+float f(Box box) { return box.area(); }
+";
+    let unrelated = "struct Field { float area() { return 2; } }\n";
+    for (name, marked) in [("main.slang", "box.|area"), ("shapes.slang", "float |area")] {
+        let mut client = Client::with_files(&[("main.slang", &format!("{main}{unrelated}")), ("shapes.slang", shapes)]);
+        rename(&mut client, name, marked, "size").unwrap();
+        assert_eq!(client.text("main.slang"), main.replace("area", "size") + unrelated);
+        assert_eq!(client.text("shapes.slang"), shapes.replace("area", "size"));
+    }
+}
+
+#[test]
 fn rename_refuses_and_says_why() {
     in_each_language(|client, name| {
         for (marked, new, reason) in [
