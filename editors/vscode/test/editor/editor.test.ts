@@ -7,6 +7,7 @@ import { after, before, test } from "node:test";
 import { Session } from "./session";
 
 let session: Session;
+let hasFailed = false;
 
 /** A module whose last instruction, `OpTypeVector %2 4`, names an id that nothing defines. */
 const binary = Uint32Array.of(0x07230203, 0x10000, 0, 3, 0, 0x20011, 1, 0x20011, 5, 0x3000e, 0, 1, 0x40017, 1, 2, 4);
@@ -24,12 +25,16 @@ before(async () => {
 after(() => session.close());
 
 function step(name: string, body: () => Promise<void>): void {
-  test(name, async () => {
+  test(name, async (context) => {
+    if (hasFailed) {
+      context.skip("it builds on a step that failed");
+      return;
+    }
     try {
       await body();
     } catch (error) {
-      await session.screenshot(`failed ${name.replace(/\W+/g, " ")}`);
-      await session.page.keyboard.press("Escape");
+      hasFailed = true;
+      await session.screenshot("failed");
       throw error;
     }
   });
@@ -45,7 +50,7 @@ step("a host struct that differs is marked, and a quick fix pads it", async () =
   await session.quickFix("Add 12 bytes of padding before");
   await line("_pad0").waitFor();
   await squiggle().waitFor({ state: "detached" });
-  await session.page.keyboard.press("Control+s");
+  await session.save();
 });
 
 step("an untrusted workspace cannot name the server", async () => {
@@ -60,13 +65,13 @@ step("a squiggle appears while typing, and a quick fix clears it", async () => {
   await squiggle().waitFor();
   await session.quickFix("Change to `vec3f`");
   await squiggle().waitFor({ state: "detached" });
-  await session.page.keyboard.press("Control+s");
+  await session.save();
 });
 
 step("hover shows a layout", async () => {
   await session.goTo(1, 10);
-  await session.run("Show or Focus Hover");
-  await session.page.locator(".monaco-hover:visible", { hasText: "size 128, align 16" }).waitFor();
+  const hover = session.page.locator(".monaco-hover:visible", { hasText: "size 128, align 16" });
+  await session.summon(hover, () => session.run("Show or Focus Hover"));
   await session.screenshot("hover");
   await session.page.keyboard.press("Escape");
 });
@@ -119,16 +124,16 @@ step("a binary opens as a read-only disassembly with its errors", async () => {
   await session.open("module.spv", "module.spv.spvasm");
   await line("OpTypeVector").waitFor();
   await squiggle().waitFor();
-  await session.page.keyboard.type("x");
-  await session.page.locator(".monaco-editor-overlaymessage", { hasText: "read-only" }).waitFor();
+  const refusal = session.page.locator(".monaco-editor-overlaymessage", { hasText: "read-only" });
+  await session.summon(refusal, () => session.page.keyboard.type("x"));
   await session.screenshot("disassembly-light");
 });
 
 step("shaderlens.toml completes its keys", async () => {
   await session.open("shaderlens.toml");
   await session.goTo(3, 1);
-  await session.page.keyboard.press("Control+Space");
-  await session.page.locator(".suggest-widget").getByText("stage", { exact: true }).waitFor();
+  const key = session.page.locator(".suggest-widget").getByText("stage", { exact: true });
+  await session.summon(key, () => session.page.keyboard.press("Control+Space"));
   await session.page.keyboard.press("Escape");
 });
 

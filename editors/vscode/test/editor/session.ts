@@ -6,7 +6,7 @@ import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import * as path from "node:path";
 import { createInterface } from "node:readline";
-import { chromium, type FrameLocator, type Page } from "playwright-core";
+import { chromium, type FrameLocator, type Locator, type Page } from "playwright-core";
 import which from "which";
 
 const quietEditor = {
@@ -103,6 +103,11 @@ export class Session {
     await this.page.locator(`.editor-group-container.active .monaco-editor[data-uri$="/${tab}"] .view-line`).first().waitFor();
   }
 
+  async save(): Promise<void> {
+    await this.page.keyboard.press("Control+s");
+    await this.page.locator(".tab.active.dirty").waitFor({ state: "detached" });
+  }
+
   async goTo(line: number, column: number): Promise<void> {
     await this.quickOpen(`:${line}:${column}`);
     await this.page.locator(".quick-input-list").getByText(`line ${line}`).waitFor();
@@ -110,11 +115,24 @@ export class Session {
     await this.status(`Ln ${line}, Col ${column}`);
   }
 
+  /** Asks until a pop-up shows: VS Code drops such a request when diagnostics or providers change under it. */
+  async summon(popUp: Locator, ask: () => Promise<void>): Promise<void> {
+    for (let triesLeft = 15; ; triesLeft--) {
+      await ask();
+      try {
+        await popUp.waitFor({ timeout: 5000 });
+        return;
+      } catch (error) {
+        if (triesLeft === 0) throw error;
+        await this.page.keyboard.press("Escape");
+      }
+    }
+  }
+
   /** Applies the code action at the cursor whose title starts so. */
   async quickFix(title: string): Promise<void> {
-    await this.page.keyboard.press("Control+.");
     const rows = this.page.locator(".action-widget .monaco-list-row.action");
-    await rows.filter({ hasText: title }).waitFor();
+    await this.summon(rows.filter({ hasText: title }), () => this.page.keyboard.press("Control+."));
     // The list ignores the mouse until it has moved.
     while ((await rows.filter({ hasText: title }).and(this.page.locator(".focused")).count()) === 0) {
       await this.page.keyboard.press("ArrowDown");
