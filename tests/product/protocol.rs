@@ -134,7 +134,8 @@ fn a_plain_client_gets_no_markdown_and_no_snippets() {
 #[test]
 fn a_client_that_cannot_prepare_a_rename_is_not_offered_that() {
     for (can, offered) in [(true, json!({ "prepareProvider": true })), (false, json!(true))] {
-        let client = Client::start(Sandbox::new(&[]), json!({ "textDocument": { "rename": { "prepareSupport": can } } }));
+        let client =
+            Client::start(Sandbox::new(&[]), json!({ "textDocument": { "rename": { "prepareSupport": can } } }));
         assert_eq!(client.offered["renameProvider"], offered);
     }
 }
