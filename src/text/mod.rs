@@ -27,3 +27,11 @@ pub fn difference<'a>(old: &str, new: &'a str) -> (TextRange, &'a str) {
 pub fn range_of(bytes: std::ops::Range<usize>) -> TextRange {
     TextRange::new(TextSize::new(bytes.start as u32), TextSize::new(bytes.end as u32))
 }
+
+/// A token in backticks, for a message: cut short if it is long, and with its control characters spelt out.
+pub fn quoted(token: &str) -> String {
+    const MOST_CHARACTERS: usize = 60;
+    let show = |letter: char| if letter.is_control() { letter.escape_default().to_string() } else { letter.into() };
+    let start: String = token.chars().take(MOST_CHARACTERS).map(show).collect();
+    format!("`{start}{}`", if token.chars().nth(MOST_CHARACTERS).is_some() { "..." } else { "" })
+}

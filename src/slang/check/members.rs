@@ -8,7 +8,7 @@ use super::operand::{Operand, Overloads, Place, Value};
 use super::{Checker, Diagnostic, rules};
 use crate::slang::consts::Constant;
 use crate::slang::resolve::{Found, Namespace};
-use crate::slang::syntax::ast::{Access, ExprId, Name, Symbol};
+use crate::slang::syntax::ast::{Access, ExprId, ExprKind, Name, Symbol};
 use crate::slang::types::{Gap, Kind, Scalar, Ty, Tys};
 
 type Components = smallvec::SmallVec<[(i64, i64); 4]>;
@@ -34,6 +34,9 @@ fn matrix_swizzle(name: &str) -> Option<Components> {
 
 impl Checker<'_> {
     pub(super) fn member(&mut self, expr: ExprId, base: ExprId, name: Name, access: Access, as_type: bool) -> Operand {
+        if access == Access::Scope && self.is_dxc_namespace(base) {
+            return Operand::of(expr, Ty::unknown(Gap::Library));
+        }
         let owner = self.operand(base, as_type || access == Access::Scope);
         if name.text.is_empty() {
             return Operand::of(expr, Ty::error());
@@ -57,6 +60,12 @@ impl Checker<'_> {
                 }
             }
         }
+    }
+
+    /// `dx` is too common a variable's name for the library to declare it.
+    fn is_dxc_namespace(&self, expr: ExprId) -> bool {
+        matches!(self.ast[expr].kind, ExprKind::Name(name)
+            if name == "dx" && self.is_hlsl() && self.model.lookup(self.scope, name, true).members.is_empty())
     }
 
     pub(super) fn in_namespace(&mut self, expr: ExprId, namespace: Namespace, name: Name) -> Operand {

@@ -35,6 +35,15 @@ impl Checker<'_> {
             let used = model.lookup_in_namespace(self.scope.def, namespace, text).members;
             found.members.insert_many(0, used);
         }
+        if let [first, second] = &found.members[..]
+            && self.is_hlsl()
+            && self.frame.is_running
+            && let [DeclKind::Aggregate { .. }, DeclKind::Variable(_)] =
+                [first, second].map(|member| &model.decl(member.def).kind)
+        {
+            // As in C, a variable hides the struct whose name it has.
+            found.members.remove(0);
+        }
         if !found.members.is_empty() {
             return self.found(expr, name, found, Qualifier::Nothing);
         }

@@ -118,3 +118,9 @@ int f() { return max(1, own()); }
 ";
     Project::new(&[("main.slang", main), ("core.slang", "int own() { return 1; }")]).check("main.slang");
 }
+
+#[test]
+fn a_missing_file_is_offered_the_nearest_name_beside_it() {
+    let project = Project::new(&[("a.hlsl", "#include \"lib/Raytracing.h\""), ("lib/RayTracing.h", "")]);
+    assert_eq!(project.diagnostics("a.hlsl")[0].help.as_deref(), Some("did you mean `RayTracing.h`?"));
+}

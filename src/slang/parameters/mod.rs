@@ -150,10 +150,12 @@ fn stage_mismatches(db: &dyn Db, file: File) -> Vec<Diagnostic> {
     }
     let is_between =
         |one: &Interface| one.stage.has_locations() && !matches!(one.stage, Stage::Vertex | Stage::Fragment);
+    // What only looks like an entry point, and lies in a header, is more likely a helper.
+    let is_meant = |one: &&Interface| !one.is_presumed || one.loc.span.is_some_and(|span| span.piece.file(db) == file);
     if !is_configured
         && !parameters(db, file).interfaces.iter().any(is_between)
-        && let Some(vertex) = interface(db, file, Stage::Vertex, None)
-        && let Some(fragment) = interface(db, file, Stage::Fragment, None)
+        && let Some(vertex) = interface(db, file, Stage::Vertex, None).filter(is_meant)
+        && let Some(fragment) = interface(db, file, Stage::Fragment, None).filter(is_meant)
     {
         found.extend(stages::compare(vertex, fragment, settings.target));
     }

@@ -7,6 +7,7 @@ use crate::db::{Content, Db, File, normalize};
 use crate::diagnostic::shared::UNRESOLVED_IMPORT;
 use crate::slang::syntax::Problem;
 use crate::slang::syntax::ast::Loc;
+use crate::text::nearest;
 
 pub(crate) struct Search {
     /// Spellings of one relative path, the usual one first.
@@ -18,6 +19,8 @@ pub(crate) struct Miss<'a> {
     search: &'a Search,
     /// What was found and cannot be read, and why.
     refused: Option<(PathBuf, String)>,
+    /// The name of a file that lies where this one was looked for.
+    nearest: Option<String>,
 }
 
 impl Search {
@@ -45,7 +48,11 @@ impl Search {
                 Content::Missing | Content::Binary(_) => {}
             }
         }
-        Err(Miss { search: self, refused })
+        let nearest = self.paths().find_map(|path| {
+            let beside = db.entries(path.parent()?).iter().filter(|entry| !entry.is_folder);
+            nearest(path.file_name()?.to_str()?, beside.map(|entry| entry.name.as_str())).map(str::to_owned)
+        });
+        Err(Miss { search: self, refused, nearest })
     }
 }
 
@@ -58,7 +65,9 @@ impl Miss<'_> {
         let folders: Vec<_> = self.search.folders.iter().map(|folder| format!("`{}`", folder.display())).collect();
         let places = if folders.is_empty() { "any search path, since none is set".into() } else { folders.join(", ") };
         let message = format!("cannot find the {what} `{}` in {places}", self.search.names.join("` or `"));
-        Problem::new(UNRESOLVED_IMPORT, loc, message)
-            .help("check the spelling, or add its folder to `search-paths` in shaderlens.toml or with `-I`")
+        Problem::new(UNRESOLVED_IMPORT, loc, message).help(match &self.nearest {
+            Some(name) => format!("did you mean `{name}`?"),
+            None => "check the spelling, or add its folder to `search-paths` in shaderlens.toml or with `-I`".into(),
+        })
     }
 }

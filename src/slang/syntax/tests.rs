@@ -48,6 +48,12 @@ int Late::COUNT = 2;
 [[vk::binding(1)]] Texture2D old <string file = \"a.png\";> : register(ps, t0[1]);
 [[vk::binding(2)]] SamplerState filter { Filter = MIN_MAG_MIP_LINEAR; };
 technique11 Draw { pass P0 { SetPixelShader(0); } }
+GlobalRootSignature root = { \"UAV(u0)\" };
+TriangleHitGroup group = { \"\", \"hit\" };
+struct Tone { float gain; };
+[[vk::binding(3)]] ConstantBuffer<Tone> Tone;
+[[vk::ext_builtin_input(15)]] static const float4 fragment;
+float gained(uint const steps) { float const gain = Tone.gain; dx::MaybeReorderThread(1, 1); return gain * steps; }
 struct Bits { uint low : 4; uint high : 28; };
 Colour main(float4 at : SV_Position) : SV_Target
 {

@@ -78,7 +78,7 @@ impl Token {
             Kind::End => "the end of the input".to_owned(),
             Kind::Body => "`{`".to_owned(),
             Kind::String => "a string".to_owned(),
-            _ => format!("`{}`", self.text.chars().take(60).collect::<String>()),
+            _ => crate::text::quoted(&self.text),
         }
     }
 }

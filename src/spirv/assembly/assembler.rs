@@ -36,10 +36,8 @@ pub(super) fn misspelt<T>(rule: &'static Rule, token: Token<'_>, message: String
     Err(Some(Box::new(Misreading { rule, message, range: token.range, suggestion: nearest(token.text, names) })))
 }
 
-/// A token in backticks, cut short if it is long.
 pub(super) fn quoted(token: Token<'_>) -> String {
-    let start: String = token.text.chars().take_while(|c| !c.is_control()).take(60).collect();
-    format!("`{start}{}`", if start.len() < token.text.len() { "..." } else { "" })
+    crate::text::quoted(token.text)
 }
 
 /// The number of each `%name`, without its `%`.

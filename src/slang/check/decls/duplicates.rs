@@ -58,6 +58,8 @@ impl Checker<'_> {
             {
                 None
             }
+            // As in C, a variable may have its struct's name.
+            [DeclKind::Aggregate { .. }, DeclKind::Variable(_)] if self.is_hlsl() => None,
             _ => Some(("E30200", "is already declared here")),
         }
     }

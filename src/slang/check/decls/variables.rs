@@ -86,8 +86,9 @@ impl Checker<'_> {
         {
             self.error(rules::UNUSABLE_TYPE, "E30009", name.loc, format!("`{}` cannot be `void`", name.text));
         } else if has("static") && has("const") && variable.value.is_none() && !has("extern") && !is_specialized(decl) {
-            // In HLSL a member may get its value outside its type.
-            if ty.def().is_none() && !ty.is_silent() && !(self.is_hlsl() && decl.parent.is_some()) {
+            // In HLSL a member may get its value outside its type, and a built-in input gets it from the device.
+            let is_given = decl.parent.is_some() || decl.modifiers.attribute("vk_ext_builtin_input").is_some();
+            if ty.def().is_none() && !ty.is_silent() && !(self.is_hlsl() && is_given) {
                 self.error(
                     rules::MALFORMED_DECLARATION,
                     "E31225",

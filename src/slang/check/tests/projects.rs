@@ -41,7 +41,11 @@ enum Mode { Fast, Slow };
 template<typename T> T first(T pair) { return pair.anything; }
 struct Counter { uint n; void bump() { n += Slow; } };
 float3 f(float4 v) {
-    float3 cast = (float3)first(v);
+    float3 cast = (float3)first(v) * dot(v, v.xyz);
+    float const scale = dx;
+//                      ^^ error: undefined-name
+    scale = 2;
+//  ^^^^^ error: not-mutable
     return v;
 //         ^ warning: implicit-truncation
 }";

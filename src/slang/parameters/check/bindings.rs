@@ -83,6 +83,7 @@ impl Checker<'_, '_> {
         let message = format!("`{name}` has a Direct3D register and no Vulkan binding, {outcome}");
         let mut problem = Problem::new(REGISTER_WITHOUT_BINDING, register.loc, message);
         problem = problem.related(self.loc(def), format!("`{name}` is declared here"));
+        problem = problem.help("add `[[vk::binding]]`, or if this is for Direct3D set the target to `hlsl`");
         if is_combined {
             problem = problem.compiler_code("E39013");
         }

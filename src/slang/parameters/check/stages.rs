@@ -30,6 +30,7 @@ pub(in crate::slang::parameters) struct Interface {
     pub name: Symbol,
     pub loc: Loc,
     pub stage: Stage,
+    pub is_presumed: bool,
     /// `None` if any of them is unknown.
     links: Option<Vec<Link>>,
 }
@@ -38,7 +39,7 @@ impl Lowering<'_> {
     pub(in crate::slang::parameters) fn interface(&mut self, entry: EntryPoint) -> Interface {
         let name = self.model.decl(entry.def).name;
         let links = if matches!(entry.stage, Stage::Vertex | Stage::Fragment) { self.links(entry) } else { None };
-        Interface { name: name.text, loc: name.loc, stage: entry.stage, links }
+        Interface { name: name.text, loc: name.loc, stage: entry.stage, is_presumed: entry.is_presumed, links }
     }
 
     fn links(&mut self, entry: EntryPoint) -> Option<Vec<Link>> {

@@ -59,6 +59,14 @@ fn an_ambiguous_pair_is_compared_only_when_it_is_configured() {
 }
 
 #[test]
+fn a_helper_in_a_header_is_not_taken_for_the_vertex_shader() {
+    let helper = "float4 project(float3 at : POSITION) : SV_Position { return float4(at, 1); }";
+    let fragment = "float4 main(float2 uv : UV) : SV_Target { return uv.xyxy; }";
+    Project::new(&[("util.slangh", helper), (FILE, &format!("#include \"util.slangh\"\n{fragment}"))]).check(FILE);
+    check(FILE, &format!("{helper}\n{fragment}\n// warning: stage-mismatch does not write"));
+}
+
+#[test]
 fn webgpus_default_limits_apply_to_its_target_alone() {
     let source = "
 [[vk::binding(0, 4)]] Texture2D far;

@@ -88,3 +88,10 @@ fn a_parameter_whose_type_grows_without_end_is_refused() {
         );
     });
 }
+
+#[test]
+fn an_attribute_of_hlsl_has_any_case() {
+    let source = "struct V { float4 at : SV_Position; };
+[NumThreads(1, 1, 1)] [OutputTopology(\"line\")] void main(out vertices V points[2], out indices uint2 lines[1]) {}";
+    crate::testing::Project::new(&[("main.hlsl", source)]).check("main.hlsl");
+}

@@ -182,6 +182,7 @@ impl Parser<'_> {
             {
                 Self::other
             }
+            _ if self.language.dialect == Dialect::Hlsl && words::SUBOBJECTS.contains(&word) => Self::other,
             _ => return None,
         })
     }

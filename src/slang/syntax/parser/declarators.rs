@@ -31,6 +31,7 @@ impl Parser<'_> {
             ty
         } else {
             let ty = self.simple_type();
+            self.modifiers_after_type(&mut header.modifiers);
             self.array_suffixes(ty)
         };
 

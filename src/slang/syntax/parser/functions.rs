@@ -125,6 +125,7 @@ impl Parser<'_> {
             self.modern_variable(&mut header, false)
         } else {
             let ty = self.ty();
+            self.modifiers_after_type(&mut header.modifiers);
             let (name, ty) = self.declarator(ty, true);
             (name, self.variable_tail(&mut header, Some(ty), false))
         };

@@ -42,6 +42,13 @@ impl Parser<'_> {
         }
     }
 
+    /// DXC also takes `float const x`.
+    pub(super) fn modifiers_after_type(&mut self, modifiers: &mut Modifiers) {
+        while self.language.dialect == Dialect::Hlsl && matches!(self.word(), "const" | "volatile") {
+            modifiers.keywords.push(self.bump().name());
+        }
+    }
+
     /// It is kept as a keyword; the cost of a conversion is also kept, as an attribute.
     fn intrinsic_modifier(&mut self, modifiers: &mut Modifiers) {
         let name = self.bump().name();
