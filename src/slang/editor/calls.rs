@@ -11,7 +11,7 @@ use crate::slang::types::{Kind as TypeKind, Substitution, Ty};
 impl View<'_> {
     pub(in crate::slang) fn signatures(&self, offset: TextSize) -> Option<Call> {
         let checked = self.body_at(offset);
-        let code = checked.as_ref().map_or(self.declarations(), Checked::code);
+        let code = checked.as_deref().map_or(self.declarations(), Checked::code);
         let mut tokens = &self.lexemes_before(offset)[..];
         // Parentheses that only group, and subscripts, belong to an argument of the call around them.
         loop {

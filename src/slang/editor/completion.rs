@@ -52,7 +52,7 @@ impl View<'_> {
             return special;
         }
         let checked = self.body_at(offset);
-        let code = checked.as_ref().map_or(self.declarations(), Checked::code);
+        let code = checked.as_deref().map_or(self.declarations(), Checked::code);
         let mut offers = Offers {
             typed: &self.text()[TextRange::new(start, offset)],
             seen: FxHashSet::default(),

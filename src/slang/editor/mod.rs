@@ -17,6 +17,7 @@ mod text;
 mod vocabulary;
 
 use std::cell::RefCell;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -130,6 +131,20 @@ struct Checked {
     facts: Facts,
 }
 
+fn check_body(db: &dyn Db, file: File, number: usize) -> Arc<Checked> {
+    let assembly = assembly(db, file);
+    let late = &assembly.units[assembly.main].bodies[number];
+    let function = Def { unit: assembly.main as u32, id: late.function };
+    let body = assembly.parse_body(db, assembly.main, late);
+    Arc::new(Checked { function, facts: check::body_facts(model(db, file), function, &body.ast, body.root), body })
+}
+
+/// Each move of the cursor brings several requests about one body. Keeping every body would take too much memory.
+#[salsa::tracked(no_eq, lru = 2, returns(clone))]
+fn recent_body(db: &dyn Db, file: File, number: usize) -> Arc<Checked> {
+    check_body(db, file, number)
+}
+
 /// A tree with its facts: the unit's declarations, or one body.
 #[derive(Clone, Copy)]
 struct Code<'a> {
@@ -181,32 +196,25 @@ impl<'a> View<'a> {
         all
     }
 
-    fn check(&self, late: &LateBody) -> Checked {
-        let (function, body) = (self.def(late.function), self.assembly.parse_body(self.db, self.assembly.main, late));
-        Checked { function, facts: check::body_facts(self.model, function, &body.ast, body.root), body }
-    }
-
-    fn bodies_in(&self, within: TextRange) -> impl Iterator<Item = Checked> {
-        let bodies =
-            self.contents(within, |contents| &contents.bodies).into_iter().map(|number| &self.unit.bodies[number]);
-        let touches =
-            move |late: &&LateBody| self.places.of_body(late).is_some_and(|range| range.intersect(within).is_some());
-        bodies.filter(touches).map(|late| self.check(late))
+    fn bodies_in(&self, within: TextRange) -> impl Iterator<Item = Arc<Checked>> {
+        let mut bodies = self.contents(within, |contents| &contents.bodies);
+        let range_of = |number: usize| self.places.of_body(&self.unit.bodies[number]);
+        bodies.retain(|&number| range_of(number).is_some_and(|range| range.intersect(within).is_some()));
+        let check = if bodies.len() == 1 { recent_body } else { check_body };
+        bodies.into_iter().map(move |number| check(self.db, self.file, number))
     }
 
     /// The body that is being typed in: one that is not closed reaches to the cursor.
-    fn body_at(&self, offset: TextSize) -> Option<Checked> {
-        let holds = |late: &&LateBody| {
+    fn body_at(&self, offset: TextSize) -> Option<Arc<Checked>> {
+        let holds = |number: &usize| {
+            let late = &self.unit.bodies[*number];
             let is_open = late.tokens.last().is_some_and(|last| last.kind == Kind::CloseBrace && last.is_painted);
             self.places.of_body(late).is_some_and(|range| {
                 range.start() < offset && (offset < range.end() || (is_open && offset == range.end()))
             })
         };
-        let mut bodies = self
-            .contents(TextRange::empty(offset), |contents| &contents.bodies)
-            .into_iter()
-            .map(|number| &self.unit.bodies[number]);
-        bodies.rfind(holds).map(|late| self.check(late))
+        let bodies = self.contents(TextRange::empty(offset), |contents| &contents.bodies);
+        bodies.into_iter().rfind(holds).map(|number| recent_body(self.db, self.file, number))
     }
 
     /// The innermost declaration around an offset that has a scope of its own.
