@@ -1,21 +1,14 @@
 //! Formats a file: by its front end, or else by clang-format.
 
-use std::io::{Seek, Write};
-use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::time::{Duration, Instant};
+use std::path::PathBuf;
 
-use tempfile::tempfile;
-
+use super::clang_format;
 use crate::db::{Db, File};
 use crate::diagnostic::shared;
 use crate::front_ends;
 use crate::language::FrontEnd;
 use crate::syntax::{TokenClass, visit_tokens};
 use crate::text::{TextRange, TextSize};
-
-/// Some texts keep clang-format busy for hours.
-const PATIENCE: Duration = Duration::from_secs(3);
 
 #[derive(Debug)]
 pub enum Refusal {
@@ -60,43 +53,13 @@ fn by_clang_format(db: &dyn Db, front_end: &dyn FrontEnd, file: File, indent: &s
             "Slang and HLSL are formatted by clang-format, and `{name}` is not installed or not on PATH"
         ))
     })?;
-    let formatted = run(&program, file.path(db), file.text(db), indent)
+    let formatted = clang_format::format(&program, file.path(db), file.text(db), indent)
         .map_err(|error| Refusal::Tool(format!("`{}` failed: {error}", program.display())))?;
     // It knows neither language, so it is not trusted.
     if tokens(front_end, &formatted) != tokens(front_end, file.text(db)) {
         return Err(Refusal::Tool("clang-format would change more than its white space".into()));
     }
     Ok(formatted)
-}
-
-fn run(program: &Path, path: &Path, text: &str, indent: &str) -> std::io::Result<String> {
-    let mut command = Command::new(program);
-    command.arg("--assume-filename").arg(path.with_extension("hlsl")).arg("--sort-includes=false");
-    let is_configured = |folder: &Path| [".clang-format", "_clang-format"].iter().any(|it| folder.join(it).is_file());
-    if !path.ancestors().any(is_configured) {
-        let (width, tabs) = if indent == "\t" { (4, "ForIndentation") } else { (indent.len(), "Never") };
-        command.arg(format!(
-            "--style={{BasedOnStyle: Microsoft, IndentWidth: {width}, UseTab: {tabs}, ColumnLimit: 0, \
-             FixNamespaceComments: false, SortUsingDeclarations: false}}"
-        ));
-    }
-    // Files, unlike pipes, never fill up, so nothing has to be read while we wait.
-    let (mut input, mut output, mut errors) = (tempfile()?, tempfile()?, tempfile()?);
-    input.write_all(text.as_bytes()).and_then(|()| input.rewind())?;
-    let start = Instant::now();
-    let mut child = command.stdin(input).stdout(output.try_clone()?).stderr(errors.try_clone()?).spawn()?;
-    let status = loop {
-        match child.try_wait()? {
-            Some(status) => break status,
-            None if start.elapsed() < PATIENCE => std::thread::sleep(Duration::from_millis(2)),
-            None => {
-                child.kill().and_then(|()| child.wait())?;
-                return Err(std::io::Error::other(format!("it took longer than the limit of {PATIENCE:?}")));
-            }
-        }
-    };
-    let read = |file: &mut std::fs::File| file.rewind().and_then(|()| std::io::read_to_string(file));
-    if status.success() { read(&mut output) } else { Err(std::io::Error::other(read(&mut errors)?.trim())) }
 }
 
 /// The code without white space, and the comments without white space or marks, which reflowing may move.

@@ -5,6 +5,7 @@ pub mod bindings;
 pub mod byte_map;
 pub mod calls;
 pub mod catalogue;
+mod clang_format;
 pub mod completion;
 pub mod diagnostics;
 pub mod format;

@@ -258,3 +258,15 @@ fn clang_format_formats_slang_and_hlsl_where_it_is_installed() {
         }
     }
 }
+
+#[test]
+fn formatting_an_unchanged_file_follows_a_changed_style() {
+    let mut client = Client::with_files(&[("a.slang", "void f()\n{\n    return;\n}\n")]);
+    if which::which("clang-format").is_err() {
+        return assert!(format(&mut client, "a.slang").is_err());
+    }
+    for (width, is_kept) in [(4, true), (4, true), (2, false), (4, true)] {
+        client.sandbox.write(".clang-format", format!("BasedOnStyle: Microsoft\nIndentWidth: {width}\n"));
+        assert_eq!(format(&mut client, "a.slang") == Ok(json!([])), is_kept);
+    }
+}
