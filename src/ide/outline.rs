@@ -7,6 +7,9 @@ use crate::front_ends;
 use crate::language::{OutlineItem, SymbolKind};
 use crate::text::TextRange;
 
+/// More would only keep the editor busy after each edit.
+const MOST_LISTED: usize = 10_000;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Item {
     pub name: SmolStr,
@@ -27,6 +30,18 @@ impl Item {
 pub fn items(db: &dyn Db, file: File) -> Vec<Item> {
     let found = front_ends::of_file(db, file).filter(|_| !file.is_binary(db)).map(|it| it.outline(db, file));
     place(found.unwrap_or_default(), file, &mut Locator::new(db))
+}
+
+/// The items for an editor to list. Where there are too many, the later and the inner ones are left out.
+pub fn listed(db: &dyn Db, file: File) -> Vec<Item> {
+    fn trim(items: &mut Vec<Item>, room: &mut usize) {
+        items.truncate(*room);
+        *room -= items.len();
+        items.iter_mut().for_each(|item| trim(&mut item.children, room));
+    }
+    let (mut items, mut room) = (items(db, file), MOST_LISTED);
+    trim(&mut items, &mut room);
+    items
 }
 
 fn place(items: Vec<OutlineItem>, file: File, locator: &mut Locator<'_>) -> Vec<Item> {

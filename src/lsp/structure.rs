@@ -39,7 +39,7 @@ impl Session {
 impl Session {
     pub fn document_symbol(&self, params: DocumentSymbolParams) -> Option<DocumentSymbolResponse> {
         let file = self.text_file(&params.text_document)?;
-        let items = outline::items(&self.db, file);
+        let items = outline::listed(&self.db, file);
         if self.abilities.nested_symbols {
             return Some(DocumentSymbolResponse::Nested(
                 items.into_iter().map(|it| self.nested_symbol(file, it)).collect(),

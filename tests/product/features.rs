@@ -167,6 +167,17 @@ fn call_hierarchy_goes_both_ways() {
 }
 
 #[test]
+fn a_huge_outline_keeps_its_outer_symbols() {
+    let text: String = (0..6000).map(|number| format!("struct S{number} {{ m{number}: f32 }}\n")).collect();
+    let mut client = Client::with_files(&[("a.wgsl", &text)]);
+    let symbols = client.request("textDocument/documentSymbol", client.document("a.wgsl"));
+    assert_eq!(texts(&symbols, "name").len(), 6000);
+    assert_eq!(texts(&symbols[3999]["children"], "name"), ["m3999"]);
+    assert_eq!(symbols[4000]["children"], json!([]));
+    assert_eq!(texts(&client.request("workspace/symbol", json!({ "query": "m5999" })), "name"), ["m5999"]);
+}
+
+#[test]
 fn symbols_of_the_document_and_the_workspace() {
     in_each_language(|client, name| {
         let symbols = client.request("textDocument/documentSymbol", client.document(name));
