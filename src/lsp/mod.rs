@@ -26,12 +26,13 @@ use tower_lsp_server::Server;
 
 /// Handlers that wait for the worker must never hold up the posting of later messages.
 const HANDLERS_AT_ONCE: usize = 1 << 16;
+const PURGE_DELAY_MILLISECONDS: std::ffi::c_long = 10;
 
 /// Serves standard input and output until the client leaves. Returns whether it asked for a shutdown first.
 pub fn serve() -> std::io::Result<bool> {
     _ = tracing_subscriber::fmt().with_writer(std::io::stderr).with_max_level(tracing::Level::WARN).try_init();
-    // By default freed pages are kept for a second, which adds half again to the peak while a declaration is edited.
-    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
+    // Keeping freed pages for the default second raises the peak, and returning them at once slows large requests.
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, PURGE_DELAY_MILLISECONDS);
     let runtime = tokio::runtime::Builder::new_current_thread().build()?;
     let _entered = runtime.enter();
     let was_shut_down = Arc::new(AtomicBool::new(false));

@@ -109,6 +109,10 @@ impl Source {
     /// A column past the line means its end, and one inside a character means its start.
     pub fn offset(&self, position: Position, encoding: Encoding) -> TextSize {
         let line = self.line(position.line);
+        let reach = TextSize::new(position.column).min(line.len());
+        if self.text.as_bytes()[line.start().into()..][..reach.into()].is_ascii() {
+            return line.start() + reach;
+        }
         let mut width = 0;
         let found = self.text[line].char_indices().find(|(_, character)| {
             width += encoding.width(character.encode_utf8(&mut [0; 4]));
