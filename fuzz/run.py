@@ -73,7 +73,8 @@ def fuzz(target: str, seconds: int) -> bool:
         (corpus / f"seed-{number}").write_bytes(seed)
     limits = [f"-max_total_time={seconds}", f"-max_len={LONGEST_INPUT}", "-timeout=20", "-rss_limit_mb=2048"]
     # The crate has no unsafe code, so a sanitizer, which needs nightly Rust, would add little.
-    command = ["cargo", "fuzz", "run", "--sanitizer", "none", "--codegen-units", "16", "any", str(corpus), "--"]
+    build = ["--fuzz-dir", "fuzz/.package", "--sanitizer", "none", "--codegen-units", "16"]
+    command = ["cargo", "fuzz", "run", *build, "any", str(corpus), "--"]
     environment = {**os.environ, "FUZZ_TARGET": target}
     return subprocess.call([*command, *limits, f"-artifact_prefix={artifacts}/"], cwd=ROOT, env=environment) == 0
 
