@@ -35,8 +35,10 @@ pub(super) fn format(db: &dyn Db, file: File, indent: &str) -> Result<String, St
     let text = printer::print(&before, indent);
     let tree = parse(&text);
     let after = words(Element::root(&tree));
-    let same =
-        |(a, b): (&Word<'_>, &Word<'_>)| a.kind == b.kind && a.text.split_whitespace().eq(b.text.split_whitespace());
+    let same = |(a, b): (&Word<'_>, &Word<'_>)| {
+        let keeps_place = a.kind.is_trivia() || a.parent == b.parent;
+        keeps_place && a.kind == b.kind && a.text.split_whitespace().eq(b.text.split_whitespace())
+    };
     if before.len() != after.len() || !before.iter().zip(&after).all(same) {
         return Err("its meaning depends on its blanks".into());
     }
@@ -90,16 +92,24 @@ fn collect<'a>(node: Element<'a>, words: &mut Vec<Word<'a>>) {
 }
 
 impl Word<'_> {
+    /// Such a directive ends with its line, and may hold any token.
+    fn is_in_directive(&self) -> bool {
+        matches!(self.parent, Kind::Define | Kind::ModulePath)
+    }
+
     fn is_block_brace(&self) -> bool {
-        matches!(self.kind, Kind::OpenBrace | Kind::CloseBrace) && self.parent != Kind::ImportList
+        let is_brace = matches!(self.kind, Kind::OpenBrace | Kind::CloseBrace);
+        is_brace && self.parent != Kind::ImportList && !self.is_in_directive()
     }
 
     fn opens(&self) -> bool {
         matches!(self.kind, Kind::OpenBrace | Kind::OpenParen | Kind::OpenBracket | Kind::TemplateOpen)
+            && !self.is_in_directive()
     }
 
     fn closes(&self) -> bool {
         matches!(self.kind, Kind::CloseBrace | Kind::CloseParen | Kind::CloseBracket | Kind::TemplateClose)
+            && !self.is_in_directive()
     }
 
     /// How many line breaks stood before it.

@@ -65,7 +65,7 @@ fn joins_line(word: &Word<'_>) -> bool {
 
 fn is_tight(previous: &Word<'_>, next: &Word<'_>) -> bool {
     match (previous.kind, next.kind) {
-        _ if matches!(next.parent, Define | ModulePath) => next.blanks.is_empty(),
+        _ if next.is_in_directive() => next.blanks.is_empty(),
         // Together these would be other tokens.
         (Minus, Minus) | (And, And) | (Number, Dot) => false,
         (_, Comma | Semicolon | Colon | ColonColon | Dot | PlusPlus | MinusMinus | TemplateOpen | OpenBracket) => true,

@@ -57,6 +57,13 @@ fn a_branch_that_splits_a_construct_is_kept_as_written() {
 }
 
 #[test]
+fn brackets_in_a_directive_neither_break_its_line_nor_indent() {
+    for line in ["#define_import_path a }", "#define A { (", "#define A {} ]"] {
+        assert_becomes(&format!("{line}\nconst a=1;"), &format!("{line}\nconst a = 1;\n"));
+    }
+}
+
+#[test]
 fn a_syntax_error_stops_it() {
     assert_eq!(formatted("fn f() {\n  let a = ;\n}").unwrap_err(), "it has a syntax error on line 2");
     assert!(formatted("const a = 1;\n}").is_err());
