@@ -279,13 +279,13 @@ impl Checker<'_> {
         let types = || arguments.iter().map(|argument| argument.ty).chain(overloads.written.iter().flatten().copied());
         let is_library = overloads.members.iter().all(|member| member.def.is_library());
         // DXC cuts either operand of a product down to fit, and the longer vectors of another intrinsic.
-        let may_be_cut_down = match overloads.name.text == "mul" {
+        let may_be_cut_down = || match overloads.name.text == "mul" {
             true => arguments.len() == 2,
-            false => self.follows_dxc() && types().any(|longer| types().any(|shorter| is_cut_to(longer, shorter))),
+            false => types().any(|longer| types().any(|shorter| is_cut_to(longer, shorter))),
         };
         types().find(|ty| ty.is_pack() || *ty.kind() == Kind::Error).or_else(|| match () {
             () if overloads.is_open => Some(Ty::unknown(Gap::Library)),
-            () if is_library && self.follows_dxc() && types().all(Ty::is_numeric) && may_be_cut_down => {
+            () if is_library && self.follows_dxc() && types().all(Ty::is_numeric) && may_be_cut_down() => {
                 Some(Ty::unknown(Gap::Library))
             }
             () if is_library && self.uses_glsl() => Some(Ty::unknown(Gap::Glsl)),
