@@ -68,8 +68,9 @@ impl Linker<'_> {
         let file = known.or_else(|| {
             let search = search_for(self.db, from, reference, &self.environment);
             let what = if is_import { "module" } else { "file" };
-            let missing = |miss: Miss<'_>| miss.problem(reference.name.loc, what).compiler_code("E00001");
-            search.find(self.db).map_err(|miss| self.report(module, missing(miss))).ok()
+            let db = self.db;
+            let missing = |miss: Miss<'_>| miss.problem(db, reference.name.loc, what).compiler_code("E00001");
+            search.find(db).map_err(|miss| self.report(module, missing(miss))).ok()
         })?;
         if is_import {
             self.named.insert(reference.name.text, file);

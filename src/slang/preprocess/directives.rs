@@ -250,7 +250,9 @@ impl Preprocessor<'_> {
             return Err(malformed(directive.end, "E15102", "expected \"path\" or <path> after `#include`"));
         };
         let loc = tokens[0].loc.to(tokens[length - 1].loc);
-        let file = search.find(self.db).map_err(|miss| Box::new(miss.problem(loc, "file").compiler_code("E15300")))?;
+        let file = search
+            .find(self.db)
+            .map_err(|miss| Box::new(miss.problem(self.db, loc, "file").compiler_code("E15300")))?;
         self.out.problems.extend(self.nothing_more(directive, &tokens[length..]).err().map(|problem| *problem));
         self.out.notes.includes.extend(loc.span.map(|span| (span, file)));
         self.included_tokens += TOKENS_OF_AN_INCLUDE;

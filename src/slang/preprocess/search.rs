@@ -19,8 +19,6 @@ pub(crate) struct Miss<'a> {
     search: &'a Search,
     /// What was found and cannot be read, and why.
     refused: Option<(PathBuf, String)>,
-    /// The name of a file that lies where this one was looked for.
-    nearest: Option<String>,
 }
 
 impl Search {
@@ -48,24 +46,24 @@ impl Search {
                 Content::Missing | Content::Binary(_) => {}
             }
         }
-        let nearest = self.paths().find_map(|path| {
-            let beside = db.entries(path.parent()?).iter().filter(|entry| !entry.is_folder);
-            nearest(path.file_name()?.to_str()?, beside.map(|entry| entry.name.as_str())).map(str::to_owned)
-        });
-        Err(Miss { search: self, refused, nearest })
+        Err(Miss { search: self, refused })
     }
 }
 
 impl Miss<'_> {
     /// `what` is "file" or "module".
-    pub(crate) fn problem(&self, loc: Loc, what: &str) -> Problem {
+    pub(crate) fn problem(&self, db: &dyn Db, loc: Loc, what: &str) -> Problem {
         if let Some((path, why)) = &self.refused {
             return Problem::new(UNRESOLVED_IMPORT, loc, format!("cannot read `{}`: {why}", path.display()));
         }
         let folders: Vec<_> = self.search.folders.iter().map(|folder| format!("`{}`", folder.display())).collect();
         let places = if folders.is_empty() { "any search path, since none is set".into() } else { folders.join(", ") };
         let message = format!("cannot find the {what} `{}` in {places}", self.search.names.join("` or `"));
-        Problem::new(UNRESOLVED_IMPORT, loc, message).help(match &self.nearest {
+        let similar = self.search.paths().find_map(|path| {
+            let beside = db.entries(path.parent()?).iter().filter(|entry| !entry.is_folder);
+            nearest(path.file_name()?.to_str()?, beside.map(|entry| entry.name.as_str()))
+        });
+        Problem::new(UNRESOLVED_IMPORT, loc, message).help(match similar {
             Some(name) => format!("did you mean `{name}`?"),
             None => "check the spelling, or add its folder to `search-paths` in shaderlens.toml or with `-I`".into(),
         })
