@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::config::{Define, Dialect, Language, Level, Options, SpirvOptions, Target, WgslOptions};
+use crate::config::{Compiler, Define, Dialect, Language, Level, Options, SpirvOptions, Target, WgslOptions};
 use crate::ide::catalogue;
 use crate::layout::Rules;
 
@@ -84,6 +84,9 @@ pub struct Shader {
     /// WGSL: what browsers accept, or that with naga's native extensions
     #[arg(long)]
     dialect: Option<Dialect>,
+    /// HLSL: whose verdicts, layouts and bindings are given
+    #[arg(long)]
+    compiler: Option<Compiler>,
     /// Slang and HLSL: what is compiled for [default: spirv]
     #[arg(long)]
     target: Option<Target>,
@@ -121,6 +124,7 @@ impl Shader {
         Options {
             search_paths: self.search_paths.clone(),
             defines: self.defines.iter().map(|text| Define::parse(text)).collect(),
+            compiler: self.compiler,
             target: self.target,
             entry: self.entry.clone(),
             stage: self.stage.clone(),

@@ -10,7 +10,9 @@ mod vscode;
 
 pub use host::{HostOptions, HostPair, HostType};
 pub use language::{Family, Language};
-pub use options::{Define, Dialect, Level, Options, Pipeline, SpirvOptions, Target, WgslOptions, canonical_code};
+pub use options::{
+    Compiler, Define, Dialect, Level, Options, Pipeline, SpirvOptions, Target, WgslOptions, canonical_code,
+};
 pub use project::{FILE_NAME, ProjectFile, schema};
 pub use resolver::Resolver;
 pub use settings::Settings;

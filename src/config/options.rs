@@ -18,6 +18,8 @@ pub struct Options {
     pub search_paths: Vec<PathBuf>,
     /// Macros for Slang and HLSL, and flags and values for WESL and naga_oil.
     pub defines: BTreeMap<String, Define>,
+    /// Whose verdicts, layouts and bindings HLSL gets.
+    pub compiler: Option<Compiler>,
     /// What Slang and HLSL are compiled for. The default is the first of `targets`, or else `spirv`.
     pub target: Option<Target>,
     /// Every target that the project ships on. A struct that lays out differently on them gets a warning.
@@ -94,6 +96,12 @@ impl Target {
             Self::Cpp => "cpp",
         }
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize, JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Compiler {
+    Slangc,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize, JsonSchema, clap::ValueEnum)]
@@ -234,6 +242,7 @@ pub struct Override {
     pub files: Vec<String>,
     pub search_paths: Vec<PathBuf>,
     pub defines: BTreeMap<String, Define>,
+    pub compiler: Option<Compiler>,
     pub target: Option<Target>,
     pub entry: Option<String>,
     pub stage: Option<String>,
@@ -245,8 +254,9 @@ pub struct Override {
 
 impl From<Override> for Options {
     fn from(layer: Override) -> Self {
-        let Override { files: _, search_paths, defines, target, entry, stage, variant, wgsl, spirv, rules } = layer;
-        Self { search_paths, defines, target, entry, stage, variant, wgsl, spirv, rules, ..Self::default() }
+        let Override { files: _, search_paths, defines, compiler, target, entry, stage, variant, wgsl, spirv, rules } =
+            layer;
+        Self { search_paths, defines, compiler, target, entry, stage, variant, wgsl, spirv, rules, ..Self::default() }
     }
 }
 
@@ -280,7 +290,7 @@ impl Options {
         if !over.targets.is_empty() {
             self.targets = over.targets;
         }
-        overrule!(self, over, target, entry, stage, variant, clang_format);
+        overrule!(self, over, compiler, target, entry, stage, variant, clang_format);
         overrule!(self.wgsl, over.wgsl, dialect);
         overrule!(self.spirv, over.spirv, target_env, relax_block_layout, scalar_block_layout);
         overrule!(self.spirv, over.spirv, uniform_buffer_standard_layout, skip_block_layout);

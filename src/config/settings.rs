@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::options::InlayHintOptions;
-use super::{Define, HostOptions, Level, Options, Pipeline, SpirvOptions, Target, WgslOptions};
+use super::{Compiler, Define, HostOptions, Level, Options, Pipeline, SpirvOptions, Target, WgslOptions};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Settings {
@@ -13,6 +13,7 @@ pub struct Settings {
     /// Absolute, in the order in which they are searched.
     pub search_paths: Vec<PathBuf>,
     pub defines: BTreeMap<String, Define>,
+    pub compiler: Option<Compiler>,
     pub target: Target,
     /// Empty unless the project lists them.
     pub targets: Vec<Target>,
@@ -35,6 +36,7 @@ impl Settings {
             root,
             search_paths: options.search_paths,
             defines: options.defines,
+            compiler: options.compiler,
             target: options.target.or(options.targets.first().copied()).unwrap_or_default(),
             targets: options.targets,
             entry: options.entry,

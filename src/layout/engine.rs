@@ -44,9 +44,11 @@ impl Engine {
                 Layout { kind: LayoutKind::Scalar(self.rules.stored(scalar)), ..self.vector(scalar, 1) }
             }
             Shape::Vector { scalar, count } => self.vector(scalar, count),
-            Shape::Matrix { scalar, rows, columns, order } => {
+            Shape::Matrix { scalar, rows, columns, order, is_split } => {
                 let (count, length) = if order == MatrixOrder::ColumnMajor { (rows, columns) } else { (columns, rows) };
-                let (size, align, stride) = self.repeat(&self.vector(scalar, count), length.into())?;
+                let reserved = if is_split { scalar } else { self.rules.reserved_in_matrix(scalar) };
+                let vector = self.vector(reserved, count);
+                let (size, align, stride) = self.repeat(&vector, length.into())?;
                 let scalar = self.rules.stored(scalar);
                 Layout { size, align, kind: LayoutKind::Matrix { scalar, rows, columns, order, stride } }
             }

@@ -71,6 +71,12 @@ impl Rules {
         }
     }
 
+    /// The bytes that each scalar of a matrix reserves. In a constant buffer DXC stores 16-bit scalars side by side,
+    /// but measures the matrix as if they had 32 bits, so the next member starts later.
+    pub(super) fn reserved_in_matrix(self, scalar: Scalar) -> Scalar {
+        if self == Self::D3dCbuffer { Scalar { bytes: scalar.bytes.max(4), ..scalar } } else { scalar }
+    }
+
     /// The least alignment of an array, a matrix or a struct.
     pub(super) fn aggregate_align(self) -> u64 {
         if matches!(self, Self::Std140 | Self::D3dCbuffer) { REGISTER } else { 1 }
@@ -78,7 +84,7 @@ impl Rules {
 
     /// Whether an aggregate's size is a multiple of its alignment. If not, the next member may start in its tail.
     pub fn pads_tail(self) -> bool {
-        !matches!(self, Self::Scalar | Self::D3dCbuffer | Self::D3dStructured)
+        !matches!(self, Self::Scalar | Self::D3dCbuffer)
     }
 
     /// Where a member goes when the one before it ends at `end`. `None` on overflow.

@@ -42,6 +42,8 @@ pub enum Shape {
         rows: u8,
         columns: u8,
         order: MatrixOrder,
+        /// The compiler replaces it with an array of vectors, so no rule that is peculiar to matrices applies.
+        is_split: bool,
     },
     /// A runtime-sized array has no length.
     Array {

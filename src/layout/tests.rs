@@ -34,7 +34,7 @@ fn offsets_and_size(shape: &Shape, rules: Rules) -> (Vec<u64>, u64) {
 
 #[test]
 fn each_set_of_rules_places_one_struct() {
-    let matrix = Shape::Matrix { scalar: FLOAT, rows: 3, columns: 2, order: MatrixOrder::ColumnMajor };
+    let matrix = Shape::Matrix { scalar: FLOAT, rows: 3, columns: 2, order: MatrixOrder::ColumnMajor, is_split: false };
     let members = [vector(BOOL, 1), vector(FLOAT, 3), vector(FLOAT, 2), array(vector(FLOAT, 1), 2), matrix];
     let shape = structure(fields(members.into_iter().chain([vector(HALF, 3)])));
     for (rules, offsets, size) in [
@@ -43,7 +43,7 @@ fn each_set_of_rules_places_one_struct() {
         (Rules::Std430, [0, 16, 32, 40, 48, 80], 96),
         (Rules::Scalar, [0, 4, 16, 24, 32, 56], 62),
         (Rules::D3dCbuffer, [0, 4, 16, 32, 64, 96], 102),
-        (Rules::D3dStructured, [0, 4, 16, 24, 32, 56], 62),
+        (Rules::D3dStructured, [0, 4, 16, 24, 32, 56], 64),
         (Rules::Metal, [0, 16, 32, 40, 48, 80], 96),
         (Rules::Cuda, [0, 4, 16, 24, 32, 56], 64),
         (Rules::C, [0, 4, 16, 24, 32, 56], 64),
@@ -59,6 +59,21 @@ fn a_base_keeps_its_tail_padding_where_structs_have_any() {
     let shape = structure(members);
     assert_eq!(offsets_and_size(&shape, Rules::C), (vec![0, 8, 16], 24));
     assert_eq!(offsets_and_size(&shape, Rules::Scalar), (vec![0, 8, 12], 16));
+}
+
+#[test]
+fn a_struct_in_a_structured_buffer_keeps_its_tail_padding() {
+    let inner = structure(fields([vector(DOUBLE, 1), vector(FLOAT, 1)]));
+    let outer = structure(fields([inner, vector(FLOAT, 1)]));
+    assert_eq!(offsets_and_size(&outer, Rules::D3dStructured), (vec![0, 16], 24));
+}
+
+#[test]
+fn a_matrix_of_halves_reserves_the_room_of_floats_in_a_constant_buffer() {
+    let matrix = Shape::Matrix { scalar: HALF, rows: 3, columns: 2, order: MatrixOrder::ColumnMajor, is_split: false };
+    let shape = structure(fields([matrix, vector(HALF, 1)]));
+    assert_eq!(offsets_and_size(&shape, Rules::D3dCbuffer), (vec![0, 28], 30));
+    assert_eq!(offsets_and_size(&shape, Rules::D3dStructured), (vec![0, 12], 14));
 }
 
 #[test]

@@ -145,7 +145,7 @@ impl Measure {
             let vectors = if order == MatrixOrder::ColumnMajor { columns } else { rows };
             keeps_to_rules = stride % align == 0;
             let kind = LayoutKind::Matrix { scalar, rows, columns, order, stride };
-            (Shape::Matrix { scalar, rows, columns, order }, kind, stride * u64::from(vectors))
+            (Shape::Matrix { scalar, rows, columns, order, is_split: false }, kind, stride * u64::from(vectors))
         } else if types::is_vector(ty) {
             let (scalar, count) = (scalar(inner(ty)?)?, count(ty)?);
             (

@@ -138,7 +138,13 @@ impl Packing {
             }
             Op::TypeMatrix => {
                 let (column, order) = (ty.def(1)?, order.unwrap_or(MatrixOrder::ColumnMajor));
-                Shape::Matrix { scalar: scalar(column.def(1)?)?, rows: lanes(column)?, columns: lanes(ty)?, order }
+                Shape::Matrix {
+                    scalar: scalar(column.def(1)?)?,
+                    rows: lanes(column)?,
+                    columns: lanes(ty)?,
+                    order,
+                    is_split: false,
+                }
             }
             Op::TypeArray | Op::TypeRuntimeArray => {
                 Shape::Array { element: Arc::new(self.shape(ty.def(1)?, order)), length: Some(1) }

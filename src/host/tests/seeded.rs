@@ -38,6 +38,7 @@ fn shapes() -> impl Strategy<Value = Shape> {
         scalar.clone().prop_map(Shape::Scalar),
         (scalar.clone(), 2..5_u8).prop_map(|(scalar, count)| Shape::Vector { scalar, count }),
         (scalar, 2..5_u8, 2..5_u8, order).prop_map(|(scalar, rows, columns, order)| Shape::Matrix {
+            is_split: false,
             scalar,
             rows,
             columns,

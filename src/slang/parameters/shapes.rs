@@ -60,7 +60,7 @@ impl Lowering<'_> {
             Form::Numbers(scalar, None) => Shape::Scalar(scalar),
             Form::Numbers(scalar, Some(count)) => Shape::Vector { scalar, count },
             Form::Matrix(scalar, [rows, columns]) => {
-                Shape::Matrix { scalar, rows, columns, order: MatrixOrder::ColumnMajor }
+                Shape::Matrix { scalar, rows, columns, order: MatrixOrder::ColumnMajor, is_split: false }
             }
             Form::Pointer(_) if matches!(packing.target, Target::Hlsl | Target::Wgsl) => {
                 Shape::Unknown(format_smolstr!("a pointer, which the `{}` target lacks", packing.target.name()))
@@ -196,8 +196,9 @@ fn packed_offset(register: Name, component: Option<Name>) -> Option<u64> {
 /// Whether the shape is a matrix or an array of them.
 fn make_row_major(shape: &mut Shape) -> bool {
     match shape {
-        Shape::Matrix { order, .. } => {
-            *order = MatrixOrder::RowMajor;
+        // slangc hands DXC only matrices of the default order.
+        Shape::Matrix { order, is_split, .. } => {
+            (*order, *is_split) = (MatrixOrder::RowMajor, true);
             true
         }
         Shape::Array { element, .. } => make_row_major(Arc::make_mut(element)),

@@ -152,7 +152,7 @@ fn shape_of(db: &dyn Db, ty: &Type, member: &str) -> Shape {
         Type::Scalar(scalar) | Type::Atomic(scalar) => Shape::Scalar(lowered(scalar)),
         Type::Vector(count, scalar) => Shape::Vector { scalar: lowered(scalar), count },
         Type::Matrix { columns, rows, scalar } => {
-            Shape::Matrix { scalar: lowered(scalar), rows, columns, order: MatrixOrder::ColumnMajor }
+            Shape::Matrix { scalar: lowered(scalar), rows, columns, order: MatrixOrder::ColumnMajor, is_split: false }
         }
         Type::Array(ref array) if matches!(array.count, Count::Fixed(_) | Count::Runtime) => Shape::Array {
             element: Arc::new(shape_of(db, &array.element, member)),
