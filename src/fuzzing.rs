@@ -1,13 +1,13 @@
 //! What must hold for any input. The fuzz targets and a seeded test both call these; each panics on a fault.
 
-use crate::config::Language;
-use crate::db::{Database, File, STACK_BYTES};
-use crate::front_ends;
+use crate::base::config::Language;
+use crate::base::db::{Database, File, STACK_BYTES};
+use crate::base::syntax::{TokenClass, visit_tokens};
+use crate::base::text::{TextRange, TextSize, decode, range_of};
 use crate::ide::search::Workspace;
 use crate::ide::{actions, byte_map, completion, diagnostics, format, highlighting, hints, hover, layouts};
 use crate::ide::{navigation, rename, structure};
-use crate::syntax::{TokenClass, visit_tokens};
-use crate::text::{TextRange, TextSize, decode, range_of};
+use crate::languages::registry;
 
 /// How many places of a text each editor feature is asked about.
 const PLACES_ASKED: usize = 6;
@@ -21,7 +21,7 @@ fn on_large_stack(work: impl FnOnce() + Send) {
 
 /// Alone in a project that is not on the disk.
 fn open(extension: &str, bytes: &[u8]) -> (Database, File) {
-    let mut db = Database::new(front_ends::grammar);
+    let mut db = Database::new(registry::grammar);
     let root = std::env::temp_dir().join("shaderlens-no-such-project");
     let path = root.join("main").with_extension(extension);
     db.resolver().set_folders(vec![root]);
@@ -41,7 +41,7 @@ fn verdict(db: &Database, file: File) -> Vec<(TextRange, &'static str, String)> 
 pub fn analyse(extension: &str, bytes: &[u8]) {
     on_large_stack(|| {
         let (db, file) = open(extension, bytes);
-        let front_end = front_ends::of_file(&db, file).expect("it is a shader");
+        let front_end = registry::of_file(&db, file).expect("it is a shader");
         let (text, whole) = (file.text(&db), file.source(&db).whole());
         assert_eq!(file.tree(&db).to_string(), text);
         diagnostics::check(&db, file);
@@ -99,7 +99,7 @@ pub fn edit(extension: &str, script: &[u8]) {
 /// Formatting changes only white space, and a second run changes nothing.
 pub fn reformat(extension: &str, bytes: &[u8]) {
     let solid = |db: &Database, file: File| {
-        let (grammar, mut solid) = (front_ends::grammar(file.family(db)).expect("it is a shader"), String::new());
+        let (grammar, mut solid) = (registry::grammar(file.family(db)).expect("it is a shader"), String::new());
         visit_tokens(file.tree(db), TextSize::new(0), file.source(db).whole(), &mut |token, _| {
             if grammar.token_class(token.kind()) != Some(TokenClass::Whitespace) {
                 solid.extend(token.text().split_whitespace());

@@ -2,25 +2,16 @@
 //!
 //! The program is the interface: this library offers only its entry point. `docs/architecture.md` describes the layers.
 
-mod binding;
+mod base;
 mod cli;
-mod config;
-mod db;
-mod diagnostic;
-mod front_ends;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 mod host;
 mod ide;
-mod language;
-mod layout;
+mod languages;
 mod lsp;
-mod slang;
-mod spirv;
-mod syntax;
+mod reflect;
 #[cfg(test)]
 mod testing;
-mod text;
-mod wgsl;
 
 pub use cli::run;

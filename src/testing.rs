@@ -17,12 +17,12 @@ use std::sync::{Arc, Mutex};
 
 use salsa::Database as _;
 
-use crate::config::{Family, Language, ProjectFile};
-use crate::db::{Database, Db, File, Location, STACK_BYTES, Span};
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::front_ends;
-use crate::language::FrontEnd;
-use crate::text::{Encoding, TextSize, range_of};
+use crate::base::config::{Family, Language, ProjectFile};
+use crate::base::db::{Database, Db, File, Location, STACK_BYTES, Span};
+use crate::base::diagnostic::{Diagnostic, Severity};
+use crate::base::text::{Encoding, TextSize, range_of};
+use crate::languages::FrontEnd;
+use crate::languages::registry;
 
 /// Checks one annotated source, whose language follows from `name`.
 #[track_caller]
@@ -53,12 +53,12 @@ impl Project {
                 log.lock().unwrap().push(database_key);
             }
         };
-        let db = Database::observed(front_ends::grammar, Some(Box::new(observer)));
+        let db = Database::observed(registry::grammar, Some(Box::new(observer)));
         let folder = tempfile::Builder::new().prefix("shaderlens").tempdir().unwrap();
         db.resolver().set_folders(vec![folder.path().into()]);
         let project = Self { db, folder, executed };
         for (name, text) in files {
-            if name.ends_with(crate::config::FILE_NAME) {
+            if name.ends_with(crate::base::config::FILE_NAME) {
                 ProjectFile::parse(text).unwrap();
             }
             project.write(name, text.as_bytes());
@@ -80,11 +80,11 @@ impl Project {
     /// A name that shows no language is taken for a Slang header.
     pub fn file(&self, name: &str) -> File {
         let path = self.path(name);
-        self.db.file(&path, self.db.resolver().language(&path).map_or(Family::Slang, Language::family))
+        self.db.file(&path, self.db.resolver().language(&path).map_or(Family::C, Language::family))
     }
 
     pub fn front_end(&self, name: &str) -> &'static dyn FrontEnd {
-        front_ends::of_file(&self.db, self.file(name)).unwrap()
+        registry::of_file(&self.db, self.file(name)).unwrap()
     }
 
     /// Where the `|` stands in the first match of `marked`, such as `"light.|colour"`.

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::config::{Compiler, Define, Dialect, Language, Level, Options, SpirvOptions, Target, WgslOptions};
+use crate::base::config::{Compiler, Define, Dialect, Language, Level, Options, SpirvOptions, Target, WgslOptions};
 use crate::ide::catalogue;
-use crate::layout::Rules;
+use crate::reflect::layout::Rules;
 
 /// Checks WGSL, WESL, Slang, HLSL and SPIR-V, and shows their true layouts and bindings.
 ///

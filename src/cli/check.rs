@@ -10,12 +10,12 @@ use rustc_hash::FxHashSet;
 use super::arguments::{Check, CheckFormat};
 use super::inputs::{Input, Inputs, STANDARD_INPUT};
 use super::{Outcome, Status, fail, note, print_json, print_styled, report, sarif};
-use crate::db::{Db, Watcher, par_map};
-use crate::diagnostic::Severity;
-use crate::front_ends;
+use crate::base::db::{Db, Watcher, par_map};
+use crate::base::diagnostic::Severity;
+use crate::base::text::counted;
 use crate::host;
 use crate::ide::diagnostics::{self, Finding};
-use crate::text::counted;
+use crate::languages::registry;
 
 /// Fewer files are done before a progress bar could be read.
 const FILES_FOR_PROGRESS: usize = 20;
@@ -130,7 +130,7 @@ fn summary(files: usize, findings: &[Finding]) -> String {
 fn unknown_share(db: &dyn Db, files: &[Input]) -> String {
     let counts = par_map(db, files, |db, input| {
         let file = db.file(&input.path, input.family);
-        front_ends::of_file(db, file).map_or((0, 0), |front_end| front_end.expression_census(db, file))
+        registry::of_file(db, file).map_or((0, 0), |front_end| front_end.expression_census(db, file))
     });
     let (unknown, all) = counts.iter().fold((0, 0), |sum, count| (sum.0 + count.0, sum.1 + count.1));
     format!("{unknown} of {all} expressions have an unknown type ({:.2}%)", 100.0 * unknown as f64 / all.max(1) as f64)

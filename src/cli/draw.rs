@@ -7,7 +7,7 @@ use anstyle::{AnsiColor, Style};
 use super::report::printable;
 use crate::ide::byte_map::{self, Cell, ROW_BYTES, Row, shorten};
 use crate::ide::layouts;
-use crate::language::StructInfo;
+use crate::reflect::StructInfo;
 
 const CHARACTERS_A_BYTE: usize = 4;
 const TERMINAL_COLOURS: [AnsiColor; 5] =

@@ -6,10 +6,10 @@ use super::arguments::Shader;
 use super::inputs::Inputs;
 use super::inspect::report_errors;
 use super::{Outcome, Status, print};
-use crate::db::Db;
+use crate::base::db::Db;
 use crate::host;
 use crate::ide::layouts;
-use crate::layout::Rules;
+use crate::reflect::layout::Rules;
 
 #[derive(clap::Args)]
 pub struct Emit {

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::arguments::Explain;
 use super::{Outcome, print};
-use crate::diagnostic::Rule;
+use crate::base::diagnostic::Rule;
 use crate::ide::catalogue;
 
 const PAGE_HEAD: &str = "\

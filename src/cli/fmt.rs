@@ -8,8 +8,8 @@ use encoding_rs::{Encoding, UTF_8, UTF_16LE};
 use super::arguments::Fmt;
 use super::inputs::{Input, Inputs, STANDARD_INPUT};
 use super::{Outcome, Status, fail, note, print};
-use crate::config::Options;
-use crate::db::{Db, par_map};
+use crate::base::config::Options;
+use crate::base::db::{Db, par_map};
 use crate::ide::format::{Refusal, format};
 
 const INDENT: &str = "    ";

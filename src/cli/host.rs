@@ -8,11 +8,11 @@ use super::arguments::{Format, Shader};
 use super::inputs::Inputs;
 use super::inspect::report_errors;
 use super::{Outcome, Status, note, print_json, print_styled, report};
-use crate::db::Db;
+use crate::base::db::Db;
+use crate::base::text::counted;
 use crate::host::{self, Comparison, Failure, Pair, Verdict};
 use crate::ide::diagnostics;
-use crate::layout::Rules;
-use crate::text::counted;
+use crate::reflect::layout::Rules;
 
 #[derive(clap::Args)]
 pub struct Host {

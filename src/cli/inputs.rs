@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 
 use super::arguments::Shader;
-use crate::config::{FILE_NAME, Family, Language, Options, ProjectFile};
-use crate::db::{Content, Database, Db, File, normalize, walk};
-use crate::front_ends;
-use crate::text::{Encoding, LARGEST_FILE, too_large};
+use crate::base::config::{FILE_NAME, Family, Language, Options, ProjectFile};
+use crate::base::db::{Content, Database, Db, File, normalize, walk};
+use crate::base::text::{Encoding, LARGEST_FILE, too_large};
+use crate::languages::registry;
 
 pub const STANDARD_INPUT: &str = "-";
 
@@ -39,7 +39,7 @@ impl Inputs {
         let directory =
             std::env::current_dir().map_err(|error| format!("cannot find the working directory: {error}"))?;
         options.search_paths.iter_mut().for_each(|path| *path = normalize(&directory.join(&path)));
-        let db = Database::new(front_ends::grammar);
+        let db = Database::new(registry::grammar);
         db.resolver().set_folders(vec![directory.clone()]);
         db.resolver().set_top_layer(options);
         Ok(Self { db: ManuallyDrop::new(db), directory, shader: shader.clone(), names: FxHashMap::default() })

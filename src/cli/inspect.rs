@@ -8,11 +8,11 @@ use super::arguments::{Bindings, Format, Layout, LayoutFormat, Shader};
 use super::inputs::Inputs;
 use super::report::{self, printable};
 use super::{Outcome, Status, draw, note, print, print_json, print_styled};
-use crate::config::Language;
-use crate::db::{Db, File};
-use crate::diagnostic::Severity;
-use crate::front_ends;
+use crate::base::config::Language;
+use crate::base::db::{Db, File};
+use crate::base::diagnostic::Severity;
 use crate::ide::{bindings, diagnostics, layouts};
+use crate::languages::registry;
 
 #[derive(Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -61,7 +61,7 @@ pub fn bindings(arguments: &Bindings) -> Outcome {
     let mut inputs = Inputs::new(&arguments.shader)?;
     let file = inputs.shader(&arguments.file)?;
     let (db, status): (&dyn Db, _) = (&*inputs.db, report_errors(&inputs, file));
-    let resources = front_ends::of_file(db, file).map(|front_end| front_end.bindings(db, file)).unwrap_or_default();
+    let resources = registry::of_file(db, file).map(|front_end| front_end.bindings(db, file)).unwrap_or_default();
     let rows = resources.iter().map(|resource| &resource.binding);
     match arguments.format {
         Format::Json => _ = print_json(&Json::Bindings(rows.map(|row| bindings::report(row, None)).collect()))?,
@@ -77,7 +77,7 @@ pub fn disassemble(path: &Path) -> Outcome {
     let mut inputs = Inputs::new(&shader)?;
     let file = inputs.shader(path)?;
     let db: &dyn Db = &*inputs.db;
-    let front_end = front_ends::of_file(db, file).ok_or("SPIR-V has no front end")?;
+    let front_end = registry::of_file(db, file).ok_or("SPIR-V has no front end")?;
     match front_end.disassemble(db, file) {
         Ok(disassembly) => print(&disassembly.text),
         Err(reason) => {

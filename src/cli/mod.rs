@@ -18,7 +18,7 @@ use std::process::ExitCode;
 use arguments::{Arguments, Command};
 use clap::{CommandFactory, Parser};
 
-use crate::db::STACK_BYTES;
+use crate::base::db::STACK_BYTES;
 
 /// The exit status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,7 +52,7 @@ fn dispatch(command: Option<Command>) -> Outcome {
         Some(Command::Host(arguments)) => host::run(&arguments),
         Some(Command::Fmt(arguments)) => fmt::run(&arguments),
         Some(Command::Explain(arguments)) => explain::run(&arguments),
-        Some(Command::Schema) => print(&format!("{:#}\n", crate::config::schema())),
+        Some(Command::Schema) => print(&format!("{:#}\n", crate::base::config::schema())),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "shaderlens", &mut script);

@@ -5,11 +5,11 @@ use serde::Serialize;
 
 use super::Status;
 use super::inputs::Inputs;
-use crate::db::Location;
-use crate::diagnostic::Severity;
+use crate::base::db::Location;
+use crate::base::diagnostic::Severity;
+use crate::base::text::{Encoding, Source, TextRange};
 use crate::ide::diagnostics::Finding;
 use crate::ide::listing::Listings;
-use crate::text::{Encoding, Source, TextRange};
 
 /// Of a longer line, only the place is named: drawing each of its errors would take a pass over all of it.
 const LONGEST_LINE_SHOWN: usize = 10_000;

@@ -8,8 +8,8 @@ use tower_lsp_server::ls_types::Uri;
 
 use super::inputs::Inputs;
 use super::report::{Place, Places};
-use crate::db::Location;
-use crate::diagnostic::{Fix, Rule, Severity};
+use crate::base::db::Location;
+use crate::base::diagnostic::{Fix, Rule, Severity};
 use crate::ide::catalogue;
 use crate::ide::diagnostics::Finding;
 

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use clap::ValueEnum;
 
 use super::is_source;
-use crate::config::Resolver;
-use crate::db::{Db, File, walk};
-use crate::layout::Rules;
-use crate::text::{TextRange, range_of, read_text};
+use crate::base::config::Resolver;
+use crate::base::db::{Db, File, walk};
+use crate::base::text::{TextRange, range_of, read_text};
+use crate::reflect::layout::Rules;
 
 const MARK: &str = "shaderlens: mirrors ";
 /// An editor may be opened on a home folder.
@@ -60,7 +60,7 @@ pub fn marks(db: &dyn Db, host: File) -> Vec<Mark> {
 
 impl Mark {
     /// Whether only comments and attributes stand between the mark and the struct that starts at `start`.
-    pub fn leads_to(&self, text: &str, start: crate::text::TextSize) -> bool {
+    pub fn leads_to(&self, text: &str, start: crate::base::text::TextSize) -> bool {
         let between = text.get(self.range.end().into()..start.into());
         let is_code = |line: &&str| !is_comment(line) && !line.trim_start().starts_with('#');
         between.is_some_and(|between| {

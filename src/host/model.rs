@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::config::HostType;
-use crate::db::Location;
-use crate::layout::{Scalar, ScalarKind};
+use crate::base::config::HostType;
+use crate::base::db::Location;
+use crate::reflect::layout::{Scalar, ScalarKind};
 
 /// How deep types, constants, scopes and includes may nest.
 pub const DEEPEST: usize = 128;

@@ -8,11 +8,11 @@ use super::compare::{Fault, compare, is_same_name};
 use super::model::{Record, Unknown};
 use super::report::{self, Sides};
 use super::{Finding, c, is_rust, language, rust};
-use crate::config::{Family, Language};
-use crate::db::{Db, File, Location};
-use crate::front_ends;
-use crate::language::StructInfo;
-use crate::layout::Rules;
+use crate::base::config::{Family, Language};
+use crate::base::db::{Db, File, Location};
+use crate::languages::registry;
+use crate::reflect::StructInfo;
+use crate::reflect::layout::Rules;
 
 pub struct Declarations {
     pub records: Vec<Arc<Record>>,
@@ -64,7 +64,7 @@ pub struct Pair {
 
 impl Pair {
     fn structs(self, db: &dyn Db, name: Option<&str>) -> Vec<StructInfo> {
-        let front_end = front_ends::of_file(db, self.shader);
+        let front_end = registry::of_file(db, self.shader);
         front_end.map(|front_end| front_end.structs(db, self.shader, name, self.rules)).unwrap_or_default()
     }
 
@@ -195,6 +195,6 @@ fn shader_language(db: &dyn Db, shader: File) -> &'static str {
         (Some(Language::Hlsl), _) => "HLSL",
         (_, Family::Wgsl) => "WGSL",
         (_, Family::Spirv) => "SPIR-V",
-        (_, Family::Slang | Family::Plain) => "Slang",
+        (_, Family::C | Family::Plain) => "Slang",
     }
 }

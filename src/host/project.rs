@@ -8,10 +8,10 @@ use super::marks::{Mark, marks};
 use super::pair::{Comparison, Failure, Pair, declarations, name_of};
 use super::rules::{HOST_PAIR, HOST_SYNTAX};
 use super::{Finding, is_source};
-use crate::config::{FILE_NAME, Family, HostPair, Language};
-use crate::db::{Content, Db, File, Location, normalize};
-use crate::diagnostic::Severity;
-use crate::text::range_of;
+use crate::base::config::{FILE_NAME, Family, HostPair, Language};
+use crate::base::db::{Content, Db, File, Location, normalize};
+use crate::base::diagnostic::Severity;
+use crate::base::text::range_of;
 
 /// A finding in the host's code or the configuration, and the two files that it is about.
 struct Found {
@@ -83,7 +83,7 @@ fn shader_at(db: &dyn Db, path: &Path, known: File) -> File {
     if known.path(db) == normalize(path) && known.family(db) != Family::Plain {
         return known;
     }
-    db.file(path, Language::of_extension(path).map_or(Family::Slang, Language::family))
+    db.file(path, Language::of_extension(path).map_or(Family::C, Language::family))
 }
 
 fn unreadable(db: &dyn Db, file: File) -> Option<String> {

@@ -4,9 +4,9 @@ use super::compare::{Difference, Intruder, TypeDifference, What, is_padding};
 use super::model::{Form, Member, Record, Representation, Unknown};
 use super::rules::{HOST_MISMATCH, HOST_SYNTAX, HOST_UNKNOWN};
 use super::{Finding, is_rust};
-use crate::db::{Db, Location};
-use crate::layout::Scalar;
-use crate::text::{TextRange, TextSize, counted};
+use crate::base::db::{Db, Location};
+use crate::base::text::{TextRange, TextSize, counted};
+use crate::reflect::layout::Scalar;
 
 /// The names of the two languages.
 #[derive(Clone, Copy)]

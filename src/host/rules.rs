@@ -1,6 +1,6 @@
 //! The rules about host structs.
 
-crate::diagnostic::rules! {
+crate::base::diagnostic::rules! {
     /// A Rust, C or C++ struct does not have the layout of the shader's struct that it mirrors.
     ///
     /// The GPU would read other bytes than the CPU wrote. The message names the first member that differs and what to

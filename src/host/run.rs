@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::layout::{Layout, LayoutKind, MatrixOrder, Scalar};
+use crate::reflect::layout::{Layout, LayoutKind, MatrixOrder, Scalar};
 
 pub struct Run {
     pub element: Arc<Layout>,

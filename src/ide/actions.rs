@@ -3,12 +3,12 @@
 use super::diagnostics::{self, Finding};
 use super::search::Workspace;
 use super::{outline, reorder};
-use crate::db::{Db, File, Location};
-use crate::diagnostic::{Fix, Severity};
-use crate::front_ends;
-use crate::language::StructInfo;
-use crate::layout::Rules;
-use crate::text::{TextRange, TextSize};
+use crate::base::db::{Db, File, Location};
+use crate::base::diagnostic::{Fix, Severity};
+use crate::base::text::{TextRange, TextSize};
+use crate::languages::registry;
+use crate::reflect::StructInfo;
+use crate::reflect::layout::Rules;
 
 /// Only a selection of much of a broken file has more.
 const MOST_FIXES: usize = 100;
@@ -31,7 +31,7 @@ pub fn quick_fixes<'a>(
 
 /// The layouts of the struct that the name at `offset` has or is, else of the one whose declaration holds `offset`.
 pub fn structs_at(db: &dyn Db, file: File, offset: TextSize, rules: Option<Rules>) -> Vec<StructInfo> {
-    let Some(front_end) = front_ends::of_file(db, file) else { return Vec::new() };
+    let Some(front_end) = registry::of_file(db, file) else { return Vec::new() };
     let layouts_at = |offset| Some(front_end.describe(db, file, offset)?.layouts).filter(|found| !found.is_empty());
     let enclosing = || {
         let items = outline::items(db, file);

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::table::{self, Align};
-use crate::binding::Binding;
+use crate::reflect::binding::Binding;
 
 /// `P` is the caller's form of a location.
 #[derive(Serialize)]

@@ -1,6 +1,6 @@
 //! A struct as rows of sixteen bytes, for a terminal or an image to draw.
 
-use crate::layout::{Layout, LayoutKind, MatrixOrder};
+use crate::reflect::layout::{Layout, LayoutKind, MatrixOrder};
 
 pub const ROW_BYTES: u64 = 16;
 

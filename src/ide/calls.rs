@@ -3,9 +3,9 @@
 use super::navigation::{self, Name};
 use super::outline::{self, Item};
 use super::search::Workspace;
-use crate::db::{Db, File, Location};
-use crate::language::{Role, SymbolKind};
-use crate::text::{TextRange, TextSize};
+use crate::base::db::{Db, File, Location};
+use crate::base::text::{TextRange, TextSize};
+use crate::languages::{Role, SymbolKind};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Function {

@@ -1,10 +1,10 @@
 //! Every rule, by the group that declares it.
 
-use crate::config::{Family, canonical_code};
-use crate::diagnostic::{Rule, shared};
-use crate::front_ends;
-use crate::language::FrontEnd;
-use crate::text::nearest;
+use crate::base::config::{Family, canonical_code};
+use crate::base::diagnostic::{Rule, shared};
+use crate::base::text::nearest;
+use crate::languages::FrontEnd;
+use crate::languages::registry;
 
 pub struct Group {
     pub title: &'static str,
@@ -13,7 +13,7 @@ pub struct Group {
 }
 
 pub fn groups() -> Vec<Group> {
-    let of = |family| front_ends::of_family(family).map(FrontEnd::rules).unwrap_or_default();
+    let of = |family| registry::of_family(family).map(FrontEnd::rules).unwrap_or_default();
     let group = |(title, mut rules): (&'static str, Vec<&'static Rule>)| {
         rules.sort_by_key(|rule| rule.code);
         Group { title, rules }
@@ -21,7 +21,7 @@ pub fn groups() -> Vec<Group> {
     let groups = [
         ("All languages", shared::ALL.to_vec()),
         ("WGSL and WESL", of(Family::Wgsl)),
-        ("Slang and HLSL", of(Family::Slang)),
+        ("Slang and HLSL", of(Family::C)),
         ("SPIR-V", of(Family::Spirv)),
         ("Host structs", crate::host::RULES.to_vec()),
     ];

@@ -1,12 +1,12 @@
 //! Narrows what may be written to the word that is being typed.
 
 use super::tokens;
-use crate::config::Family;
-use crate::db::{Db, File};
-use crate::front_ends;
-use crate::language::Completion;
-use crate::syntax::TokenClass;
-use crate::text::{TextRange, TextSize, range_of};
+use crate::base::config::Family;
+use crate::base::db::{Db, File};
+use crate::base::syntax::TokenClass;
+use crate::base::text::{TextRange, TextSize, range_of};
+use crate::languages::Completion;
+use crate::languages::registry;
 
 /// Of a longer list the editor gets the best, and asks again as the word grows.
 const MOST_ITEMS: usize = 300;
@@ -39,7 +39,7 @@ fn is_in_comment(db: &dyn Db, file: File, offset: TextSize) -> bool {
 }
 
 pub fn complete(db: &dyn Db, file: File, offset: TextSize) -> Option<Completions> {
-    let front_end = front_ends::of_file(db, file).filter(|_| !is_in_comment(db, file, offset))?;
+    let front_end = registry::of_file(db, file).filter(|_| !is_in_comment(db, file, offset))?;
     let before = &file.text(db)[..offset.into()];
     let mut start = before.trim_end_matches(tokens::is_in_word);
     if file.family(db) == Family::Spirv {

@@ -3,11 +3,11 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{catalogue, navigation, search};
-use crate::config::{FILE_NAME, Family, Level, ProjectFile, Settings, canonical_code};
-use crate::db::{Content, Db, File, Location, Locator};
-use crate::diagnostic::{Diagnostic, Fix, Severity, shared};
-use crate::front_ends;
-use crate::text::TextRange;
+use crate::base::config::{FILE_NAME, Family, Level, ProjectFile, Settings, canonical_code};
+use crate::base::db::{Content, Db, File, Location, Locator};
+use crate::base::diagnostic::{Diagnostic, Fix, Severity, shared};
+use crate::base::text::TextRange;
+use crate::languages::registry;
 
 pub type Finding = Diagnostic<Location>;
 
@@ -55,7 +55,7 @@ fn unfiltered(db: &dyn Db, file: File) -> Vec<Finding> {
     if file.family(db) == Family::Plain && file.path(db).ends_with(FILE_NAME) {
         return check_configuration(db, file);
     }
-    let found = front_ends::of_file(db, file).map(|front_end| front_end.diagnostics(db, file)).unwrap_or_default();
+    let found = registry::of_file(db, file).map(|front_end| front_end.diagnostics(db, file)).unwrap_or_default();
     let mut locator = Locator::new(db);
     found.into_iter().filter_map(|one| one.map_places(|span| locator.locate(span))).collect()
 }
@@ -106,7 +106,7 @@ pub fn allowance(db: &dyn Db, finding: &Finding) -> Option<Fix<Location>> {
     let mark = match file.family(db) {
         Family::Plain => return None,
         Family::Spirv => ";",
-        Family::Wgsl | Family::Slang => "//",
+        Family::Wgsl | Family::C => "//",
     };
     let source = file.source(db);
     let line = source.line(source.line_of(finding.place.range.start()));

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use super::clang_format;
-use crate::db::{Db, File};
-use crate::diagnostic::shared;
-use crate::front_ends;
-use crate::language::FrontEnd;
-use crate::syntax::{TokenClass, visit_tokens};
-use crate::text::{TextRange, TextSize};
+use crate::base::db::{Db, File};
+use crate::base::diagnostic::shared;
+use crate::base::syntax::{TokenClass, visit_tokens};
+use crate::base::text::{TextRange, TextSize};
+use crate::languages::FrontEnd;
+use crate::languages::registry;
 
 #[derive(Debug)]
 pub enum Refusal {
@@ -27,7 +27,7 @@ impl std::fmt::Display for Refusal {
 
 /// The formatted text, whose lines end as the file's first line does.
 pub fn format(db: &dyn Db, file: File, indent: &str) -> Result<String, Refusal> {
-    let front_end = front_ends::of_file(db, file).filter(|_| !file.is_binary(db));
+    let front_end = registry::of_file(db, file).filter(|_| !file.is_binary(db));
     let front_end = front_end.ok_or_else(|| Refusal::Input("it is not the text of a shader".into()))?;
     let Some(formatted) = front_end.format(db, file, indent) else {
         return by_clang_format(db, front_end, file, indent);
@@ -40,7 +40,7 @@ pub fn format(db: &dyn Db, file: File, indent: &str) -> Result<String, Refusal> 
 }
 
 fn by_clang_format(db: &dyn Db, front_end: &dyn FrontEnd, file: File, indent: &str) -> Result<String, Refusal> {
-    let is_syntax_error = |found: &crate::db::Diagnostic| {
+    let is_syntax_error = |found: &crate::base::db::Diagnostic| {
         [shared::SYNTAX, shared::LIMIT_EXCEEDED].contains(&found.rule) && found.place.piece.file(db) == file
     };
     if front_end.diagnostics(db, file).iter().any(is_syntax_error) {

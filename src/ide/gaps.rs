@@ -1,6 +1,6 @@
 //! Every unused byte of a struct, for drawing it.
 
-use crate::layout::{Layout, LayoutKind, MatrixOrder};
+use crate::reflect::layout::{Layout, LayoutKind, MatrixOrder};
 
 /// A long array of padded elements would give one run for each.
 const MOST_PARTS: usize = 2048;

@@ -1,10 +1,10 @@
 //! What each token is, for an editor to colour.
 
 use super::{navigation, tokens};
-use crate::db::{Db, File};
-use crate::language::{Role, SymbolKind};
-use crate::syntax::TokenClass;
-use crate::text::TextRange;
+use crate::base::db::{Db, File};
+use crate::base::syntax::TokenClass;
+use crate::base::text::TextRange;
+use crate::languages::{Role, SymbolKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {

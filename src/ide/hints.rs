@@ -3,10 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use super::bindings;
-use crate::db::{Db, File, Locator, Span};
-use crate::front_ends;
-use crate::language::{HintKind, StructInfo};
-use crate::text::{Source, TextRange, TextSize};
+use crate::base::db::{Db, File, Locator, Span};
+use crate::base::text::{Source, TextRange, TextSize};
+use crate::languages::HintKind;
+use crate::languages::registry;
+use crate::reflect::StructInfo;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hint {
@@ -30,7 +31,7 @@ fn is_wanted(db: &dyn Db, file: File, kind: HintKind) -> bool {
 }
 
 pub fn hints(db: &dyn Db, file: File, within: TextRange) -> Vec<Hint> {
-    let Some(front_end) = front_ends::of_file(db, file).filter(|_| !file.is_binary(db)) else { return Vec::new() };
+    let Some(front_end) = registry::of_file(db, file).filter(|_| !file.is_binary(db)) else { return Vec::new() };
     let mut locator = Locator::new(db);
     let mut range_of = |span| locator.locate(span).filter(|place| place.file == file).map(|place| place.range);
     let mut hints = Vec::new();

@@ -2,12 +2,12 @@
 
 use super::markup::Markup;
 use super::{bindings, layouts};
-use crate::config::Language;
-use crate::db::{Db, File};
-use crate::front_ends;
-use crate::language::StructInfo;
-use crate::layout::tighter_order;
-use crate::text::{TextRange, TextSize, counted};
+use crate::base::config::Language;
+use crate::base::db::{Db, File};
+use crate::base::text::{TextRange, TextSize, counted};
+use crate::languages::registry;
+use crate::reflect::StructInfo;
+use crate::reflect::layout::tighter_order;
 
 const MOST_ROWS: usize = 60;
 const MOST_CHARACTERS_OF_CODE: usize = 2000;
@@ -18,7 +18,7 @@ pub struct Hover {
 }
 
 pub fn hover(db: &dyn Db, file: File, offset: TextSize, is_markdown: bool) -> Option<Hover> {
-    let description = front_ends::of_file(db, file)?.describe(db, file, offset)?;
+    let description = registry::of_file(db, file)?.describe(db, file, offset)?;
     let mut markup = Markup::new(is_markdown);
     let mut signature = description.signature;
     if let Some((at, _)) = signature.char_indices().nth(MOST_CHARACTERS_OF_CODE) {

@@ -3,11 +3,11 @@
 use serde::Serialize;
 
 use super::table::{self, Align};
-use crate::db::{Db, File};
-use crate::front_ends;
-use crate::language::StructInfo;
-use crate::layout::{Layout, LayoutKind, Member, Padding, Rules};
-use crate::text::{counted, nearest};
+use crate::base::db::{Db, File};
+use crate::base::text::{counted, nearest};
+use crate::languages::registry;
+use crate::reflect::StructInfo;
+use crate::reflect::layout::{Layout, LayoutKind, Member, Padding, Rules};
 
 /// Structs that each hold two of the next have exponentially many members, so those of inner structs are listed only
 /// up to these limits.
@@ -16,7 +16,7 @@ const DEEPEST_NESTING: usize = 256;
 
 /// The structs of the file, or the one that `name` names.
 pub fn structs(db: &dyn Db, file: File, name: Option<&str>, rules: Option<Rules>) -> Result<Vec<StructInfo>, String> {
-    let front_end = front_ends::of_file(db, file).ok_or("it is not a shader")?;
+    let front_end = registry::of_file(db, file).ok_or("it is not a shader")?;
     let found = front_end.structs(db, file, name, rules);
     let Some(name) = name.filter(|_| found.is_empty()) else { return Ok(found) };
     let all = front_end.structs(db, file, None, rules);
@@ -89,7 +89,7 @@ fn member_reports<'a, P>(layout: &'a Layout, depth: usize, budget: &mut Budget) 
     layout.members().iter().map(report).collect()
 }
 
-pub fn report<P>(info: &StructInfo, mut place: impl FnMut(crate::db::Span) -> Option<P>) -> StructReport<'_, P> {
+pub fn report<P>(info: &StructInfo, mut place: impl FnMut(crate::base::db::Span) -> Option<P>) -> StructReport<'_, P> {
     let layout = info.layout.as_deref().ok();
     let mut members = layout.map(|it| member_reports(it, 0, &mut Budget(MOST_NESTED_MEMBERS))).unwrap_or_default();
     members.iter_mut().zip(&info.member_spans).for_each(|(member, span)| member.location = place(*span));

@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::db::{Db, File, Location};
-use crate::front_ends;
-use crate::text::{Encoding, Position, Source, TextRange, TextSize};
+use crate::base::db::{Db, File, Location};
+use crate::base::text::{Encoding, Position, Source, TextRange, TextSize};
+use crate::languages::registry;
 
 #[derive(Default)]
 struct Listing {
@@ -29,7 +29,7 @@ impl<'db> Listings<'db> {
     /// A binary that cannot be read is shown as an empty text.
     fn listing(&self, file: File) -> Rc<Listing> {
         let disassemble = || {
-            let disassembly = front_ends::of_file(self.db, file)?.disassemble(self.db, file).ok()?;
+            let disassembly = registry::of_file(self.db, file)?.disassemble(self.db, file).ok()?;
             Some(Listing { source: Source::new(disassembly.text), instructions: disassembly.instructions })
         };
         self.binaries.borrow_mut().entry(file).or_insert_with(|| Rc::new(disassemble().unwrap_or_default())).clone()

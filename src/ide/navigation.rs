@@ -1,9 +1,9 @@
 //! From a name to its declaration, its type and its other uses in the file.
 
-use crate::db::{Db, File, Location, Locator};
-use crate::front_ends;
-use crate::language::{Role, Symbol};
-use crate::text::{TextRange, TextSize};
+use crate::base::db::{Db, File, Location, Locator};
+use crate::base::text::{TextRange, TextSize};
+use crate::languages::registry;
+use crate::languages::{Role, Symbol};
 
 /// An occurrence with its place in the text.
 #[derive(Clone, Debug)]
@@ -24,7 +24,7 @@ fn is_same(a: &Symbol, b: &Symbol) -> bool {
 }
 
 fn names_where(db: &dyn Db, file: File, within: TextRange, keep: impl Fn(&Symbol) -> bool) -> Vec<Name> {
-    let found = front_ends::of_file(db, file).map(|front_end| front_end.occurrences(db, file, within));
+    let found = registry::of_file(db, file).map(|front_end| front_end.occurrences(db, file, within));
     let mut locator = Locator::new(db);
     let mut names: Vec<_> = (found.into_iter().flatten().filter(|one| keep(&one.symbol)))
         .filter_map(|one| Some(Name { place: locator.locate(one.span)?, symbol: one.symbol, role: one.role }))
@@ -52,7 +52,7 @@ pub fn name_at(db: &dyn Db, file: File, offset: TextSize) -> Option<Name> {
 
 /// Each import and include, with the file that it names.
 pub fn links(db: &dyn Db, file: File) -> Vec<(Location, File)> {
-    let found = front_ends::of_file(db, file).map(|front_end| front_end.links(db, file)).unwrap_or_default();
+    let found = registry::of_file(db, file).map(|front_end| front_end.links(db, file)).unwrap_or_default();
     let mut locator = Locator::new(db);
     let placed = found.into_iter().filter_map(|(span, target)| Some((locator.locate(span)?, target)));
     placed.filter(|(place, target)| place.file == file && target.exists(db)).collect()
@@ -67,5 +67,5 @@ pub fn definition(db: &dyn Db, file: File, offset: TextSize) -> Option<Location>
 }
 
 pub fn type_definition(db: &dyn Db, file: File, offset: TextSize) -> Option<Location> {
-    front_ends::of_file(db, file)?.describe(db, file, offset)?.type_declaration?.locate(db)
+    registry::of_file(db, file)?.describe(db, file, offset)?.type_declaration?.locate(db)
 }

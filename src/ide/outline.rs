@@ -2,10 +2,10 @@
 
 use smol_str::SmolStr;
 
-use crate::db::{Db, File, Locator};
-use crate::front_ends;
-use crate::language::{OutlineItem, SymbolKind};
-use crate::text::TextRange;
+use crate::base::db::{Db, File, Locator};
+use crate::base::text::TextRange;
+use crate::languages::registry;
+use crate::languages::{OutlineItem, SymbolKind};
 
 /// More would only keep the editor busy after each edit.
 const MOST_LISTED: usize = 10_000;
@@ -28,7 +28,7 @@ impl Item {
 }
 
 pub fn items(db: &dyn Db, file: File) -> Vec<Item> {
-    let found = front_ends::of_file(db, file).filter(|_| !file.is_binary(db)).map(|it| it.outline(db, file));
+    let found = registry::of_file(db, file).filter(|_| !file.is_binary(db)).map(|it| it.outline(db, file));
     place(found.unwrap_or_default(), file, &mut Locator::new(db))
 }
 

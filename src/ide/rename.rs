@@ -10,11 +10,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::navigation::{self, Name};
 use super::search::Workspace;
 use super::{diagnostics, tokens};
-use crate::db::{Database, Db, File, Location, par_map};
-use crate::diagnostic::Severity;
-use crate::front_ends;
-use crate::language::SymbolKind;
-use crate::text::{TextRange, TextSize};
+use crate::base::db::{Database, Db, File, Location, par_map};
+use crate::base::diagnostic::Severity;
+use crate::base::text::{TextRange, TextSize};
+use crate::languages::SymbolKind;
+use crate::languages::registry;
 
 /// The name at `offset`, if it can be renamed.
 pub fn prepare(db: &dyn Db, workspace: &Workspace, file: File, offset: TextSize) -> Result<Name, String> {
@@ -57,10 +57,10 @@ pub fn rename(
     let name = prepare(db, workspace, file, offset)?;
     let old = name.place.text(db);
     let new = match file.family(db) {
-        crate::config::Family::Spirv => format!("{}{}", &old[..old.len() - bare(old).len()], bare(new)),
+        crate::base::config::Family::Spirv => format!("{}{}", &old[..old.len() - bare(old).len()], bare(new)),
         _ => new.to_owned(),
     };
-    if let Some(reason) = front_ends::of_file(db, file).and_then(|front_end| front_end.refuse_name(&new)) {
+    if let Some(reason) = registry::of_file(db, file).and_then(|front_end| front_end.refuse_name(&new)) {
         return Err(reason);
     }
     let symbols = workspace.namesakes(db, file, &name.symbol);

@@ -6,12 +6,13 @@ use super::navigation::{self, Name};
 use super::outline::Item;
 use super::search::Workspace;
 use super::tokens::{self, Token};
-use crate::config::Family;
-use crate::db::{Db, File, Location};
-use crate::diagnostic::Fix;
-use crate::language::{Role, StructInfo, SymbolKind};
-use crate::layout::tighter_order;
-use crate::text::{Source, TextRange, TextSize, counted};
+use crate::base::config::Family;
+use crate::base::db::{Db, File, Location};
+use crate::base::diagnostic::Fix;
+use crate::base::text::{Source, TextRange, TextSize, counted};
+use crate::languages::{Role, SymbolKind};
+use crate::reflect::StructInfo;
+use crate::reflect::layout::tighter_order;
 
 type Edits = Vec<(Location, String)>;
 
@@ -25,7 +26,7 @@ pub fn fix(
     let info = structs.first().filter(|_| file.family(db) != Family::Spirv)?;
     let layout = info.layout.as_ref().ok()?;
     let better = tighter_order(layout, info.rules)?;
-    let declaration_of = |span: &crate::db::Span| {
+    let declaration_of = |span: &crate::base::db::Span| {
         let name = span.locate(db).filter(|name| name.file == file)?;
         item.children.iter().find(|child| child.name_range == name.range).map(|child| child.range)
     };
@@ -100,9 +101,7 @@ fn move_arguments(db: &dyn Db, uses: &[Name], order: &[usize]) -> Option<Edits> 
     let mut tokens = tokens::all(db, file);
     tokens.retain(|token| !token.is_comment());
     // An initializer list does not name its type, and a constructor of the user's own has its own order.
-    if file.family(db) == Family::Slang
-        && (has_initializer_list(&tokens) || tokens.iter().any(|it| it.text == "__init"))
-    {
+    if file.family(db) == Family::C && (has_initializer_list(&tokens) || tokens.iter().any(|it| it.text == "__init")) {
         return None;
     }
     let mut edits = Vec::new();

@@ -7,10 +7,10 @@ use rustc_hash::FxHashSet;
 use super::navigation::{self, Name};
 use super::outline::{self, Item};
 use super::{completion, tokens};
-use crate::config::Family;
-use crate::db::{Db, File, Location, par_map};
-use crate::front_ends;
-use crate::language::{Symbol, SymbolKind};
+use crate::base::config::Family;
+use crate::base::db::{Db, File, Location, par_map};
+use crate::languages::registry;
+use crate::languages::{Symbol, SymbolKind};
 
 const MOST_SYMBOLS: usize = 500;
 
@@ -57,7 +57,7 @@ impl Workspace {
         }
         let mut files = vec![origin, home];
         files.extend(self.files(db, origin.family(db), &[&origin.settings(db).root]));
-        if origin.family(db) == Family::Slang {
+        if origin.family(db) == Family::C {
             // A header's name need not show its language, so only its includers know of it.
             return reachable(db, files);
         }
@@ -80,7 +80,7 @@ impl Workspace {
 
     /// The types that conform to an interface, or the members that meet a requirement.
     pub fn implementations(&self, db: &dyn Db, origin: File, symbol: &Symbol) -> Vec<Location> {
-        let (Some(declaration), Some(front_end)) = (symbol.declaration, front_ends::of_file(db, origin)) else {
+        let (Some(declaration), Some(front_end)) = (symbol.declaration, registry::of_file(db, origin)) else {
             return Vec::new();
         };
         let in_file = |db: &dyn Db, file: &File| {
@@ -111,11 +111,11 @@ impl Workspace {
         let declared_at = |place: Location| Some(navigation::name_at(db, place.file, place.range.start())?.symbol);
         let requirements = |member: &Symbol| {
             let place = member.declaration?.locate(db)?;
-            let described = front_ends::of_file(db, place.file)?.describe(db, place.file, place.range.start())?;
+            let described = registry::of_file(db, place.file)?.describe(db, place.file, place.range.start())?;
             Some(described.implements.into_iter().filter_map(|span| declared_at(span.locate(db)?)).collect::<Vec<_>>())
         };
         let (mut found, mut searched, mut done) = (vec![symbol.clone()], Vec::new(), 0);
-        while let Some(member) = found.get(done).filter(|_| origin.family(db) == Family::Slang).cloned() {
+        while let Some(member) = found.get(done).filter(|_| origin.family(db) == Family::C).cloned() {
             let mut required = requirements(&member).unwrap_or_default();
             required.extend((done == 0).then_some(member));
             required.retain(|it| it.name == symbol.name && !searched.contains(it));
@@ -135,7 +135,7 @@ impl Workspace {
 
     /// The declarations whose names match `query`, the best first, each with its container's name.
     pub fn symbols(&self, db: &dyn Db, query: &str) -> Vec<(File, Item, Option<String>)> {
-        let mut files = [Family::Wgsl, Family::Slang, Family::Spirv].map(|family| self.files(db, family, &[])).concat();
+        let mut files = [Family::Wgsl, Family::C, Family::Spirv].map(|family| self.files(db, family, &[])).concat();
         files.retain(|file| !file.is_binary(db));
         let in_file = |db: &dyn Db, file: &File| {
             let items = outline::items(db, *file);

@@ -3,10 +3,10 @@
 use rowan::{GreenNodeData, NodeOrToken};
 
 use super::{navigation, outline, tokens};
-use crate::config::Family;
-use crate::db::{Db, File};
-use crate::syntax::children_at;
-use crate::text::{Source, TextRange, TextSize, range_of};
+use crate::base::config::Family;
+use crate::base::db::{Db, File};
+use crate::base::syntax::children_at;
+use crate::base::text::{Source, TextRange, TextSize, range_of};
 
 const MOST_SELECTION_STEPS: usize = 64;
 
@@ -115,7 +115,7 @@ fn ancestors(root: &GreenNodeData, offset: TextSize) -> Vec<TextRange> {
     let (mut node, mut start, mut ranges) = (root, TextSize::new(0), Vec::new());
     loop {
         let touching = children_at(node, start).filter(|(_, range)| range.contains_inclusive(offset));
-        let is_word = |child: &crate::syntax::ElementRef<'_>| {
+        let is_word = |child: &crate::base::syntax::ElementRef<'_>| {
             child.as_token().is_none_or(|it| it.text().starts_with(tokens::is_in_word))
         };
         let Some((child, range)) = touching.max_by_key(|(child, _)| is_word(child)) else { return ranges };

@@ -1,9 +1,9 @@
 //! A file's tokens and brackets, whatever its language.
 
-use crate::db::{Db, File};
-use crate::front_ends;
-use crate::syntax::{TokenClass, visit_tokens};
-use crate::text::{TextRange, TextSize};
+use crate::base::db::{Db, File};
+use crate::base::syntax::{TokenClass, visit_tokens};
+use crate::base::text::{TextRange, TextSize};
+use crate::languages::registry;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Token<'db> {
@@ -28,7 +28,7 @@ impl Token<'_> {
 
 /// The tokens that touch `within`, without white space.
 pub fn within(db: &dyn Db, file: File, within: TextRange) -> Vec<Token<'_>> {
-    let Some(front_end) = front_ends::of_file(db, file) else { return Vec::new() };
+    let Some(front_end) = registry::of_file(db, file) else { return Vec::new() };
     let (grammar, mut tokens) = (front_end.grammar(), Vec::new());
     visit_tokens(file.tree(db), TextSize::new(0), within, &mut |token, range| {
         let class = grammar.token_class(token.kind());

@@ -7,10 +7,10 @@ use tower_lsp_server::jsonrpc::{Error, ErrorCode};
 use tower_lsp_server::ls_types as lsp;
 
 use super::session::Session;
-use crate::db::{File, Location, normalize};
+use crate::base::db::{File, Location, normalize};
+use crate::base::text::{Position, TextRange, TextSize};
 use crate::ide::markup::Markup;
-use crate::language::SymbolKind;
-use crate::text::{Position, TextRange, TextSize};
+use crate::languages::SymbolKind;
 
 pub fn path_of(uri: &lsp::Uri) -> Option<PathBuf> {
     let path = uri.to_file_path().filter(|_| uri.scheme().as_str().eq_ignore_ascii_case("file"))?;
@@ -41,7 +41,7 @@ pub fn documentation(text: &str, is_markdown: bool) -> lsp::Documentation {
 
 impl Session {
     pub fn offset(&self, file: File, lsp::Position { line, character }: lsp::Position) -> TextSize {
-        file.source(&self.db).offset(Position { line, column: character }, self.abilities.encoding())
+        file.source(&self.db).offset(Position { line, column: character }, self.capabilities.encoding())
     }
 
     /// A backwards range is turned round.
@@ -60,7 +60,7 @@ impl Session {
     }
 
     pub fn position(&self, file: File, offset: TextSize) -> lsp::Position {
-        position(file.source(&self.db).position(offset, self.abilities.encoding()))
+        position(file.source(&self.db).position(offset, self.capabilities.encoding()))
     }
 
     pub fn range(&self, file: File, range: TextRange) -> lsp::Range {
@@ -96,7 +96,7 @@ impl Session {
 
     pub fn symbol_kind(&self, kind: SymbolKind) -> lsp::SymbolKind {
         use lsp::SymbolKind as To;
-        let newer = |kind, older| if self.abilities.newer_symbol_kinds { kind } else { older };
+        let newer = |kind, older| if self.capabilities.newer_symbol_kinds { kind } else { older };
         match kind {
             SymbolKind::Module => To::NAMESPACE,
             SymbolKind::Struct => newer(To::STRUCT, To::CLASS),
@@ -116,7 +116,7 @@ impl Session {
 
     pub fn completion_kind(&self, kind: SymbolKind) -> lsp::CompletionItemKind {
         use lsp::CompletionItemKind as To;
-        let newer = |kind, older| if self.abilities.newer_completion_kinds { kind } else { older };
+        let newer = |kind, older| if self.capabilities.newer_completion_kinds { kind } else { older };
         match kind {
             SymbolKind::Module => To::MODULE,
             SymbolKind::Struct => newer(To::STRUCT, To::CLASS),

@@ -10,9 +10,9 @@ use tower_lsp_server::ls_types::*;
 
 use super::convert;
 use super::session::Session;
-use crate::config::{FILE_NAME, Family};
-use crate::db::{Db, File, Superseded};
-use crate::diagnostic::Severity;
+use crate::base::config::{FILE_NAME, Family};
+use crate::base::db::{Db, File, Superseded};
+use crate::base::diagnostic::Severity;
 use crate::ide::diagnostics::{self, Finding};
 use crate::ide::listing::Listings;
 
@@ -27,7 +27,7 @@ pub struct Publisher {
 impl Session {
     /// Any document may depend on what changed. A client that pulls will ask about the one it `edited` by itself.
     pub fn invalidate(&mut self, edited: Option<File>) {
-        let is_pulled = self.abilities.pulls_diagnostics;
+        let is_pulled = self.capabilities.pulls_diagnostics;
         self.publisher.are_configurations_stale |= edited.is_none() || self.documents[0].diagnostics.is_none();
         for document in &mut self.documents {
             document.is_stale = !is_pulled || Some(document.file) != edited;
@@ -42,7 +42,7 @@ impl Session {
 
     pub fn to_protocol(&self, listings: &Listings<'_>, finding: &Finding) -> Diagnostic {
         let range = |place| {
-            let (start, end) = listings.positions(place, self.abilities.encoding());
+            let (start, end) = listings.positions(place, self.capabilities.encoding());
             Range::new(convert::position(start), convert::position(end))
         };
         let related = finding.related.iter().filter_map(|(place, message)| {
@@ -51,7 +51,7 @@ impl Session {
         });
         let number = finding.compiler_code.map(|code| format!(" [{code}]")).unwrap_or_default();
         let help = finding.help.as_ref().map(|help| format!("\nhelp: {help}")).unwrap_or_default();
-        let is_faded = finding.rule.severity == Severity::Hint && self.abilities.diagnostic_tags;
+        let is_faded = finding.rule.severity == Severity::Hint && self.capabilities.diagnostic_tags;
         Diagnostic {
             range: range(finding.place),
             severity: Some(match finding.severity {
@@ -63,7 +63,7 @@ impl Session {
             code: Some(NumberOrString::String(finding.rule.code.into())),
             source: Some("shaderlens".into()),
             message: format!("{}{number}{help}", finding.message),
-            related_information: (self.abilities.related_information && !finding.related.is_empty())
+            related_information: (self.capabilities.related_information && !finding.related.is_empty())
                 .then(|| related.collect()),
             tags: is_faded.then(|| vec![DiagnosticTag::UNNECESSARY]),
             ..Diagnostic::default()
@@ -78,7 +78,7 @@ impl Session {
     pub fn diagnostic(&mut self, params: DocumentDiagnosticParams) -> Result<DocumentDiagnosticReportResult> {
         let uri = &params.text_document.uri;
         let items = self.file(uri).map(|file| self.diagnostics_of(&self.db, file)).unwrap_or_default();
-        if let Some(index) = self.document(uri).filter(|_| self.abilities.pulls_diagnostics) {
+        if let Some(index) = self.document(uri).filter(|_| self.capabilities.pulls_diagnostics) {
             let document = &mut self.documents[index];
             (document.diagnostics, document.is_stale) = (Some((document.version, items.clone())), false);
         }
@@ -89,11 +89,11 @@ impl Session {
 
     /// Brings the client up to date, until a newer message arrives.
     pub fn publish(&mut self) {
-        let is_pulled = self.abilities.pulls_diagnostics;
+        let is_pulled = self.capabilities.pulls_diagnostics;
         for index in 0..self.documents.len() {
             let document = &self.documents[index];
             if !document.is_stale
-                || is_pulled && (document.diagnostics.is_none() || !self.abilities.refreshes_diagnostics)
+                || is_pulled && (document.diagnostics.is_none() || !self.capabilities.refreshes_diagnostics)
             {
                 continue;
             }
@@ -132,7 +132,7 @@ impl Session {
             let told = self.publisher.configurations.insert(file, items.clone()).unwrap_or_default();
             // Pushing nothing for an open file would wipe what was just pushed for it.
             if let Some(uri) =
-                self.uri(file).filter(|_| told != items && (!is_open || self.abilities.pulls_diagnostics))
+                self.uri(file).filter(|_| told != items && (!is_open || self.capabilities.pulls_diagnostics))
             {
                 self.outbox.notify::<PublishDiagnostics>(PublishDiagnosticsParams::new(uri, items, None));
             }
@@ -140,7 +140,7 @@ impl Session {
     }
 
     pub fn withdraw(&self, uri: Uri) {
-        if !self.abilities.pulls_diagnostics {
+        if !self.capabilities.pulls_diagnostics {
             self.outbox.notify::<PublishDiagnostics>(PublishDiagnosticsParams::new(uri, Vec::new(), None));
         }
     }

@@ -7,9 +7,9 @@ use tower_lsp_server::ls_types::*;
 
 use super::convert::path_of;
 use super::session::Session;
-use crate::config::{Family, Language};
-use crate::db::{Content, Db, File};
-use crate::text::{LARGEST_FILE, TextRange, TextSize};
+use crate::base::config::{Family, Language};
+use crate::base::db::{Content, Db, File};
+use crate::base::text::{LARGEST_FILE, TextRange, TextSize};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -113,7 +113,7 @@ impl Session {
     }
 
     fn mark_width(&self) -> TextSize {
-        self.abilities.encoding().width(BYTE_ORDER_MARK).into()
+        self.capabilities.encoding().width(BYTE_ORDER_MARK).into()
     }
 
     fn hide_mark(&mut self) {

@@ -6,23 +6,23 @@ use tower_lsp_server::ls_types::*;
 
 use super::convert::{documentation, markup_content, refusal};
 use super::session::Session;
-use crate::config::Family;
-use crate::db::File;
-use crate::diagnostic::Fix;
-use crate::front_ends;
+use crate::base::config::Family;
+use crate::base::db::File;
+use crate::base::diagnostic::Fix;
+use crate::base::text::{Encoding, difference};
 use crate::ide::format::{Refusal, format};
 use crate::ide::listing::Listings;
 use crate::ide::{actions, completion, hover, rename};
-use crate::language::{self, Completion, Signature};
-use crate::text::{Encoding, difference};
+use crate::languages::registry;
+use crate::languages::{self, Completion, Signature};
 
 const WIDEST_INDENT: u32 = 16;
 
 impl Session {
     pub fn hover(&self, params: HoverParams) -> Option<Hover> {
         let (file, offset) = self.point(&params.text_document_position_params)?;
-        let hover = hover::hover(&self.db, file, offset, self.abilities.markdown_hover)?;
-        let contents = HoverContents::Markup(markup_content(hover.text, self.abilities.markdown_hover));
+        let hover = hover::hover(&self.db, file, offset, self.capabilities.markdown_hover)?;
+        let contents = HoverContents::Markup(markup_content(hover.text, self.capabilities.markdown_hover));
         Some(Hover { contents, range: hover.range.map(|range| self.range(file, range)) })
     }
 
@@ -40,18 +40,18 @@ impl Session {
             .trim_start()
             .trim_start_matches('#')
             .starts_with("import");
-        let adds_parentheses = self.abilities.snippets && !is_spirv && !is_import && !rest.starts_with(['(', '<']);
+        let adds_parentheses = self.capabilities.snippets && !is_spirv && !is_import && !rest.starts_with(['(', '<']);
         let typed = self.range(file, found.typed);
         let convert = |(index, item): (usize, Completion)| {
-            let is_call =
-                adds_parentheses && matches!(item.kind, language::SymbolKind::Function | language::SymbolKind::Method);
+            let is_call = adds_parentheses
+                && matches!(item.kind, languages::SymbolKind::Function | languages::SymbolKind::Method);
             let text = if is_call { format!("{}($0)", item.label.replace('$', "\\$")) } else { item.label.to_string() };
             let import = item.import.and_then(|(span, text)| Some(vec![self.text_edit(span.locate(&self.db)?, &text)]));
             CompletionItem {
                 label: item.label.into(),
                 kind: Some(self.completion_kind(item.kind)),
                 detail: item.detail,
-                documentation: item.docs.map(|docs| documentation(&docs, self.abilities.markdown_completion)),
+                documentation: item.docs.map(|docs| documentation(&docs, self.capabilities.markdown_completion)),
                 sort_text: Some(format!("{index:04}")),
                 text_edit: Some(TextEdit::new(typed, text).into()),
                 insert_text_format: is_call.then_some(InsertTextFormat::SNIPPET),
@@ -73,7 +73,7 @@ impl Session {
             // These count UTF-16 units whatever the positions do.
             let start = Encoding::Utf16.width(&label);
             label += &parameter;
-            let label = match self.abilities.label_offsets {
+            let label = match self.capabilities.label_offsets {
                 true => ParameterLabel::LabelOffsets([start, Encoding::Utf16.width(&label)]),
                 false => ParameterLabel::Simple(parameter),
             };
@@ -81,7 +81,7 @@ impl Session {
         }
         SignatureInformation {
             label: label + closer + &signature.suffix,
-            documentation: signature.docs.map(|docs| documentation(&docs, self.abilities.markdown_signature)),
+            documentation: signature.docs.map(|docs| documentation(&docs, self.capabilities.markdown_signature)),
             parameters: Some(parameters),
             active_parameter: None,
         }
@@ -89,7 +89,7 @@ impl Session {
 
     pub fn signature_help(&self, params: SignatureHelpParams) -> Option<SignatureHelp> {
         let (file, offset) = self.point(&params.text_document_position_params)?;
-        let call = front_ends::of_file(&self.db, file)?.signatures(&self.db, file, offset)?;
+        let call = registry::of_file(&self.db, file)?.signatures(&self.db, file, offset)?;
         Some(SignatureHelp {
             signatures: call.overloads.into_iter().map(|signature| self.signature(file, signature)).collect(),
             active_signature: Some(call.active_overload as u32),
@@ -97,7 +97,7 @@ impl Session {
         })
     }
 
-    fn action(&self, fix: Fix<crate::db::Location>, kind: CodeActionKind) -> CodeAction {
+    fn action(&self, fix: Fix<crate::base::db::Location>, kind: CodeActionKind) -> CodeAction {
         let edit = self.workspace_edit(fix.edits.iter().map(|(place, text)| (*place, text.as_str())));
         CodeAction { title: fix.title, kind: Some(kind), edit, ..CodeAction::default() }
     }
@@ -124,7 +124,7 @@ impl Session {
             let reordering = actions::reorder_members(&self.db, &self.workspace(), file, range.start(), &structs);
             offered.extend(reordering.map(|fix| self.action(fix, CodeActionKind::REFACTOR_REWRITE)));
             if let Some(info) =
-                structs.first().filter(|_| self.abilities.copy_as && is_wanted(&CodeActionKind::REFACTOR))
+                structs.first().filter(|_| self.capabilities.copy_as && is_wanted(&CodeActionKind::REFACTOR))
             {
                 let title = format!("Copy `{}` as…", info.name);
                 let arguments = vec![json!(params.text_document.uri), json!(params.range.start)];

@@ -8,13 +8,14 @@ use tower_lsp_server::ls_types::{Position, TextDocumentIdentifier, Uri};
 
 use super::convert::{path_of, refusal};
 use super::session::Session;
-use crate::config::{Family, Target};
-use crate::db::{Content, Db, File, Locator};
-use crate::front_ends;
+use crate::base::config::{Family, Target};
+use crate::base::db::{Content, Db, File, Locator};
 use crate::host;
 use crate::ide::{actions, bindings, gaps, layouts};
-use crate::language::{FrontEnd, StructInfo};
-use crate::layout::Rules;
+use crate::languages::FrontEnd;
+use crate::languages::registry;
+use crate::reflect::StructInfo;
+use crate::reflect::layout::Rules;
 
 const MOST_ROWS: usize = 1000;
 
@@ -48,7 +49,7 @@ pub struct DisassembleParams {
 impl Session {
     fn shader(&self, document: &InDocument) -> Result<(File, &'static dyn FrontEnd)> {
         let file = self.file(&document.text_document.uri);
-        file.and_then(|file| Some((file, front_ends::of_file(&self.db, file)?)))
+        file.and_then(|file| Some((file, registry::of_file(&self.db, file)?)))
             .ok_or_else(|| refusal("This is not a shader."))
     }
 
@@ -111,7 +112,7 @@ impl Session {
         if self.document(&params.uri).is_none() {
             self.db.reload(file);
         }
-        let disassembly = match (file.content(&self.db), front_ends::of_file(&self.db, file)) {
+        let disassembly = match (file.content(&self.db), registry::of_file(&self.db, file)) {
             (Content::Refused(reason), _) => Err(reason.clone()),
             (Content::Missing, _) | (_, None) => Err("there is no such file".into()),
             (_, Some(front_end)) => front_end.disassemble(&self.db, file),

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use super::session::Session;
-use crate::config::Family;
-use crate::db::{Db, File};
+use crate::base::config::Family;
+use crate::base::db::{Db, File};
 use crate::host;
 use crate::ide::diagnostics::{self, Finding};
 

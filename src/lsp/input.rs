@@ -11,7 +11,7 @@ use tokio::io::{AsyncRead, ReadBuf};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 use tower_lsp_server::jsonrpc::{ErrorCode, Id, Request, Response};
 
-use crate::text::LARGEST_FILE;
+use crate::base::text::LARGEST_FILE;
 
 /// Stands in for a malformed message. Its handler answers with the error that its parameters describe.
 pub const REFUSE_METHOD: &str = "shaderlens/refuse";

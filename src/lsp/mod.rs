@@ -3,7 +3,7 @@
 //! One worker thread owns the database. The asynchronous handlers only post to it, before their first await, so
 //! messages are handled in the order in which they came.
 
-mod abilities;
+mod capabilities;
 mod convert;
 mod diagnostics;
 mod documents;

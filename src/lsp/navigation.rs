@@ -5,7 +5,7 @@ use tower_lsp_server::ls_types::*;
 use super::session::Session;
 use crate::ide::calls::{self, Function};
 use crate::ide::navigation;
-use crate::language::Role;
+use crate::languages::Role;
 
 impl Session {
     pub fn goto_definition(&self, params: GotoDefinitionParams) -> Option<GotoDefinitionResponse> {

@@ -8,20 +8,20 @@ use tower_lsp_server::jsonrpc::Result;
 use tower_lsp_server::ls_types::request::{InlayHintRefreshRequest, SemanticTokensRefresh};
 use tower_lsp_server::ls_types::*;
 
-use super::abilities::Abilities;
+use super::capabilities::Capabilities;
 use super::convert::path_of;
 use super::diagnostics::Publisher;
 use super::documents::Document;
 use super::outbox::{Outbox, Progress};
 use super::worker::Worker;
-use crate::config::Options;
-use crate::db::{Database, File, Watcher};
-use crate::front_ends;
+use crate::base::config::Options;
+use crate::base::db::{Database, File, Watcher};
 use crate::ide::search::Workspace;
+use crate::languages::registry;
 
 pub struct Session {
     pub db: Database,
-    pub abilities: Abilities,
+    pub capabilities: Capabilities,
     pub outbox: Outbox,
     pub worker: Worker,
     /// The one that was changed last comes first.
@@ -39,8 +39,8 @@ pub struct Session {
 impl Session {
     pub fn new(outbox: Outbox, worker: Worker) -> Self {
         Self {
-            db: Database::new(front_ends::grammar),
-            abilities: Abilities::default(),
+            db: Database::new(registry::grammar),
+            capabilities: Capabilities::default(),
             outbox,
             worker,
             documents: Vec::new(),
@@ -54,7 +54,7 @@ impl Session {
     }
 
     pub fn initialize(&mut self, params: InitializeParams) -> Result<InitializeResult> {
-        self.abilities = Abilities::new(&params.capabilities);
+        self.capabilities = Capabilities::new(&params.capabilities);
         #[expect(deprecated, reason = "a client without workspace folders sends only this")]
         let root = params.root_uri;
         let folders = params.workspace_folders.map(|folders| folders.into_iter().map(|folder| folder.uri).collect());
@@ -65,7 +65,7 @@ impl Session {
         }
         self.watch_disk();
         self.look_for_hosts();
-        if self.abilities.progress {
+        if self.capabilities.progress {
             let (outbox, indexing) = (self.outbox.clone(), self.indexing.clone());
             self.db.observe_listings(move |root| {
                 let title = format!("Indexing {}", root.file_name().unwrap_or_default().display());
@@ -73,7 +73,7 @@ impl Session {
             });
         }
         let info = ServerInfo { name: env!("CARGO_PKG_NAME").into(), version: Some(env!("CARGO_PKG_VERSION").into()) };
-        Ok(InitializeResult { capabilities: self.abilities.offer(), server_info: Some(info), ..Default::default() })
+        Ok(InitializeResult { capabilities: self.capabilities.offer(), server_info: Some(info), ..Default::default() })
     }
 
     /// Not every client offers to watch files, so the server always does.
@@ -144,10 +144,10 @@ impl Session {
     /// After a change that the client did not type, and so will not ask about by itself.
     fn changed_everything(&mut self) {
         self.invalidate(None);
-        if self.abilities.refreshes_hints {
+        if self.capabilities.refreshes_hints {
             self.outbox.refresh::<InlayHintRefreshRequest>();
         }
-        if self.abilities.refreshes_tokens {
+        if self.capabilities.refreshes_tokens {
             self.outbox.refresh::<SemanticTokensRefresh>();
         }
     }

@@ -3,11 +3,11 @@
 use tower_lsp_server::ls_types::*;
 
 use super::session::Session;
-use crate::db::File;
+use crate::base::db::File;
 use crate::ide::hints;
 use crate::ide::outline::{self, Item};
 use crate::ide::structure::{self, Fold, FoldKind};
-use crate::language::HintKind;
+use crate::languages::HintKind;
 
 #[expect(deprecated, reason = "the protocol's types have a field that is so, and it must be filled")]
 impl Session {
@@ -40,7 +40,7 @@ impl Session {
     pub fn document_symbol(&self, params: DocumentSymbolParams) -> Option<DocumentSymbolResponse> {
         let file = self.text_file(&params.text_document)?;
         let items = outline::listed(&self.db, file);
-        if self.abilities.nested_symbols {
+        if self.capabilities.nested_symbols {
             return Some(DocumentSymbolResponse::Nested(
                 items.into_iter().map(|it| self.nested_symbol(file, it)).collect(),
             ));
@@ -71,7 +71,7 @@ impl Session {
             ..FoldingRange::default()
         };
         let folds = structure::folds(&self.db, self.text_file(&params.text_document)?).into_iter();
-        Some(folds.take(self.abilities.most_folds.unwrap_or(usize::MAX)).map(convert).collect())
+        Some(folds.take(self.capabilities.most_folds.unwrap_or(usize::MAX)).map(convert).collect())
     }
 
     pub fn selection_range(&self, params: SelectionRangeParams) -> Option<Vec<SelectionRange>> {

@@ -3,11 +3,11 @@
 use tower_lsp_server::ls_types::*;
 
 use super::session::Session;
-use crate::db::File;
+use crate::base::db::File;
+use crate::base::syntax::{TokenClass, common_ends};
+use crate::base::text::{TextRange, TextSize};
 use crate::ide::highlighting::{Class, highlights};
-use crate::language::{Role, SymbolKind};
-use crate::syntax::{TokenClass, common_ends};
-use crate::text::{TextRange, TextSize};
+use crate::languages::{Role, SymbolKind};
 
 pub const TYPES: [&str; 19] = [
     "comment",
@@ -73,7 +73,7 @@ impl Session {
     /// Columns are counted from the token before, so that one long line stays linear.
     fn encode(&self, file: File, within: TextRange) -> Vec<SemanticToken> {
         let source = file.source(&self.db);
-        let width = |range: TextRange| self.abilities.encoding().width(&source.text()[range]);
+        let width = |range: TextRange| self.capabilities.encoding().width(&source.text()[range]);
         let (mut last_line, mut last_start) = (0, TextSize::new(0));
         let encode = |(range, class): (TextRange, Class)| {
             let line = source.line_of(range.start());

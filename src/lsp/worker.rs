@@ -10,7 +10,7 @@ use tower_lsp_server::jsonrpc::{Error, Result};
 
 use super::outbox::Outbox;
 use super::session::Session;
-use crate::db::STACK_BYTES;
+use crate::base::db::STACK_BYTES;
 
 type Job = Box<dyn FnOnce(&mut Session) + Send>;
 

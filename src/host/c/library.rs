@@ -1,7 +1,7 @@
 //! The types of C itself, Vulkan's and Windows's integers, glm and DirectXMath, on a 64-bit host.
 
 use crate::host::model::Type;
-use crate::layout::ScalarKind::{self, Bool, Float, Pointer, Signed, Unsigned};
+use crate::reflect::layout::ScalarKind::{self, Bool, Float, Pointer, Signed, Unsigned};
 
 pub fn pointer() -> Type {
     Type::scalar(Pointer, 8)

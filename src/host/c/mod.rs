@@ -13,8 +13,8 @@ use tree_sitter::{Node, Parser, Tree};
 
 use self::preprocessor::Preprocessor;
 use super::model::{DEEPEST, Known, Record, Type, Unknown};
-use crate::db::{Db, File, Location};
-use crate::text::range_of;
+use crate::base::db::{Db, File, Location};
+use crate::base::text::range_of;
 
 #[derive(Clone)]
 enum Meaning {

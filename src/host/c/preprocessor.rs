@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 use tree_sitter::Node;
 
 use super::{Meaning, Reader, children, parse};
-use crate::config::Family;
-use crate::db::Content;
+use crate::base::config::Family;
+use crate::base::db::Content;
 use crate::host::model::alignment;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

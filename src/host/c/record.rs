@@ -7,7 +7,7 @@ use tree_sitter::Node;
 use super::preprocessor::Pack;
 use super::types::{Declared, declarators};
 use super::{Reader, children, first_error};
-use crate::db::Location;
+use crate::base::db::Location;
 use crate::host::model::{Form, Known, Member, Packer, Record, Representation, Type, Unknown, alignment};
 
 #[derive(Clone, Copy, Default)]

@@ -9,7 +9,7 @@ use super::names::{folded, is_padding};
 use super::types::{Misfit, Site};
 use super::{Comparer, Fault, Intruder, What, differs};
 use crate::host::model::{Record, Representation};
-use crate::layout::{Layout, Member};
+use crate::reflect::layout::{Layout, Member};
 
 struct Pairing<'a> {
     record: &'a Arc<Record>,

@@ -9,8 +9,8 @@ use std::sync::Arc;
 pub use names::{is_padding, is_same_name};
 
 use super::model::{DEEPEST, Record, Representation, Unknown};
-use crate::language::StructInfo;
-use crate::layout::{Layout, LayoutKind, Member, Rules};
+use crate::reflect::StructInfo;
+use crate::reflect::layout::{Layout, LayoutKind, Member, Rules};
 
 /// Structs that each hold two of the next take exponentially many.
 const MOST_STEPS: usize = 1_000_000;

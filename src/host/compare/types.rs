@@ -3,7 +3,7 @@
 use super::{Comparer, Fault, TypeDifference, is_padding};
 use crate::host::model::{Form, Known, Member, Type};
 use crate::host::run::{Run, scalar_of};
-use crate::layout::{Layout, LayoutKind, Scalar, ScalarKind};
+use crate::reflect::layout::{Layout, LayoutKind, Scalar, ScalarKind};
 
 pub enum Misfit {
     Here(TypeDifference),

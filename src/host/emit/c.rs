@@ -5,7 +5,7 @@ use heck::ToShoutySnakeCase;
 use super::names::identifier;
 use super::plan::{Definition, Field, Type};
 use super::{Format, HostLanguage};
-use crate::layout::ScalarKind;
+use crate::reflect::layout::ScalarKind;
 
 /// What stands before a member's name, and what after.
 fn spell(ty: &Type, siblings: &[Field]) -> (String, String) {

@@ -8,8 +8,8 @@ mod typescript;
 
 use serde::Deserialize;
 
-use crate::language::StructInfo;
-use crate::layout::Layout;
+use crate::reflect::StructInfo;
+use crate::reflect::layout::Layout;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]

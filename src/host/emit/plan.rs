@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use super::names::Names;
 use super::{Format, Library, comment_text, each_layout};
 use crate::host::run::{Run, stride_of};
-use crate::language::StructInfo;
-use crate::layout::{Layout, LayoutKind, Rules, Scalar, ScalarKind};
+use crate::reflect::StructInfo;
+use crate::reflect::layout::{Layout, LayoutKind, Rules, Scalar, ScalarKind};
 
 const BYTE: Scalar = Scalar { kind: ScalarKind::Unsigned, bytes: 1 };
 

@@ -4,7 +4,7 @@ use heck::ToShoutySnakeCase;
 
 use super::Format;
 use super::plan::{Definition, Type};
-use crate::layout::ScalarKind;
+use crate::reflect::layout::ScalarKind;
 
 fn spell(ty: &Type) -> String {
     match ty {

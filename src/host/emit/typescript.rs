@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use super::names::Names;
 use super::{HostLanguage, comment_text, each_layout};
 use crate::host::run::{Run, scalar_of};
-use crate::language::StructInfo;
-use crate::layout::{Layout, LayoutKind, Rules, Scalar, ScalarKind};
+use crate::reflect::StructInfo;
+use crate::reflect::layout::{Layout, LayoutKind, Rules, Scalar, ScalarKind};
 
 struct Writer {
     rules: Rules,

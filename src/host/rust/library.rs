@@ -1,7 +1,7 @@
 //! The types of Rust itself, glam, nalgebra, cgmath and half.
 
 use crate::host::model::Type;
-use crate::layout::ScalarKind::{Bool, Float, Signed, Unsigned};
+use crate::reflect::layout::ScalarKind::{Bool, Float, Signed, Unsigned};
 
 /// A generic argument.
 pub enum Argument {

@@ -12,8 +12,8 @@ use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use self::items::Items;
 use self::types::Resolver;
 use super::model::{Known, Record, Unknown};
-use crate::db::{Db, File, Location};
-use crate::text::range_of;
+use crate::base::db::{Db, File, Location};
+use crate::base::text::range_of;
 
 /// syn recurses without a limit of its own: for each bracket, and for each link in a chain of operators.
 const LONGEST_CHAIN: usize = 4096;

@@ -12,10 +12,10 @@ use super::attributes::Attributes;
 use super::items::{Found, Items, Meaning, ScopeId, segments};
 use super::library::{self, Argument};
 use super::locate;
-use crate::config::HostType;
-use crate::db::{File, Location};
+use crate::base::config::HostType;
+use crate::base::db::{File, Location};
+use crate::base::text::TextRange;
 use crate::host::model::{DEEPEST, Known, Member, Packer, Record, Representation, Type, Unknown, arithmetic};
-use crate::text::TextRange;
 
 #[derive(Clone, Copy)]
 struct Context<'a> {
@@ -113,7 +113,7 @@ impl<'a> Resolver<'a> {
         let rest = &self.text[usize::from(field.range.end())..];
         let width = rest.trim_start().strip_prefix(',').map_or(0, |after| rest.len() - after.len());
         Location {
-            range: field.range.cover_offset(field.range.end() + crate::text::TextSize::new(width as u32)),
+            range: field.range.cover_offset(field.range.end() + crate::base::text::TextSize::new(width as u32)),
             ..field
         }
     }

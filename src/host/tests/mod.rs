@@ -7,8 +7,8 @@ mod seeded;
 
 use std::process::Command;
 
-use crate::config::Family;
-use crate::db::{Db, File};
+use crate::base::config::Family;
+use crate::base::db::{Db, File};
 use crate::testing::Project;
 
 fn host_file(project: &Project, name: &str) -> File {

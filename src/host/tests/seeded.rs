@@ -8,12 +8,12 @@ use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
 use super::{compile, host_file};
-use crate::db::Span;
+use crate::base::db::Span;
 use crate::host::compare::{Fault, compare};
 use crate::host::emit::{Format, HostLanguage, emit};
 use crate::host::pair::declarations;
-use crate::language::StructInfo;
-use crate::layout::{Field, MatrixOrder, Rules, Scalar, ScalarKind, Shape, StructShape, lay_out};
+use crate::reflect::StructInfo;
+use crate::reflect::layout::{Field, MatrixOrder, Rules, Scalar, ScalarKind, Shape, StructShape, lay_out};
 use crate::testing::Project;
 
 /// Keywords of each host, and names that the emitter makes up itself.

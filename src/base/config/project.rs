@@ -1,0 +1,105 @@
+//! Reads `shaderlens.toml`, and says where it is wrong.
+
+use std::ops::Range;
+
+use globset::{GlobBuilder, GlobMatcher};
+use serde::Deserialize;
+use toml::de::{DeTable, DeValue};
+
+use super::Options;
+use crate::base::text::{TextRange, TextSize};
+
+pub const FILE_NAME: &str = "shaderlens.toml";
+const FORMAT_VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mistake {
+    pub range: TextRange,
+    pub message: String,
+}
+
+impl Mistake {
+    fn new(span: Range<usize>, message: impl Into<String>) -> Self {
+        let range = TextRange::new(TextSize::new(span.start as u32), TextSize::new(span.end as u32));
+        Self { range, message: message.into() }
+    }
+}
+
+impl From<toml::de::Error> for Mistake {
+    fn from(error: toml::de::Error) -> Self {
+        Self::new(error.span().unwrap_or_default(), error.message())
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct ProjectFile {
+    pub options: Options,
+    /// Each rule's code as it is written, for the caller to look up.
+    pub rule_codes: Vec<(String, TextRange)>,
+}
+
+type Value<'a> = toml::Spanned<DeValue<'a>>;
+
+fn items<'a, 'b>(value: Option<&'b Value<'a>>) -> impl Iterator<Item = &'b Value<'a>> {
+    value.and_then(|value| value.get_ref().as_array()).into_iter().flat_map(|array| array.iter())
+}
+
+fn keys<'a>(value: Option<&'a Value<'_>>) -> impl Iterator<Item = (&'a str, Range<usize>)> {
+    let table = value.and_then(|value| value.get_ref().as_table());
+    table.into_iter().flat_map(|table| table.keys()).map(|key| (key.get_ref().as_ref(), key.span()))
+}
+
+fn text<'a>(value: &'a Value<'_>) -> Option<(&'a str, Range<usize>)> {
+    Some((value.get_ref().as_str()?, value.span()))
+}
+
+impl ProjectFile {
+    pub fn parse(source: &str) -> Result<Self, Mistake> {
+        let document = DeTable::parse(source)?;
+        let top = document.get_ref();
+        // First, since a later format's new keys would otherwise hide the true cause.
+        if let Some(version) = top.get("version")
+            && version.get_ref().as_integer().is_some_and(|number| number.as_str().parse() != Ok(FORMAT_VERSION))
+        {
+            let message = format!("this release of shaderlens reads only format version {FORMAT_VERSION}");
+            return Err(Mistake::new(version.span(), message));
+        }
+        let options = Options::deserialize(toml::Deserializer::from(document.clone()))?;
+        if let Some(program) = top.get("clang-format") {
+            let message = "a project cannot name a program to run: set `clang-format` in the editor, or put it on PATH";
+            return Err(Mistake::new(program.span(), message));
+        }
+
+        let overrides = items(top.get("overrides")).filter_map(|entry| entry.get_ref().as_table());
+        let mut rule_codes = Vec::new();
+        for layer in std::iter::once(top).chain(overrides) {
+            let listed = items(layer.get("exclude")).chain(items(layer.get("files"))).filter_map(text);
+            for (pattern, span) in listed.chain(keys(layer.get("associations"))) {
+                matcher(pattern).map_err(|error| Mistake::new(span, error.to_string()))?;
+            }
+            if let Some((name, span)) = layer.get("variant").and_then(text)
+                && !options.variants.contains_key(name)
+            {
+                return Err(Mistake::new(span, format!("there is no `[variants.{name}]`")));
+            }
+            rule_codes.extend(keys(layer.get("rules")).map(|(code, span)| (code.into(), Mistake::new(span, "").range)));
+        }
+        Ok(Self { options, rule_codes })
+    }
+}
+
+/// As in `.gitignore`, a pattern without a slash matches at any depth.
+pub(super) fn matcher(pattern: &str) -> Result<GlobMatcher, globset::Error> {
+    let pattern = pattern.trim_end_matches('/');
+    let prefix = if pattern.contains('/') { "" } else { "**/" };
+    let pattern = pattern.trim_start_matches("./").trim_start_matches('/');
+    Ok(GlobBuilder::new(&format!("{prefix}{pattern}")).literal_separator(true).build()?.compile_matcher())
+}
+
+/// The JSON schema of `shaderlens.toml` and of the editors' settings.
+pub fn schema() -> serde_json::Value {
+    let settings = schemars::generate::SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
+    let mut schema = settings.into_generator().into_root_schema_for::<Options>();
+    schema.insert("title".into(), FILE_NAME.into());
+    schema.to_value()
+}

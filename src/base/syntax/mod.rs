@@ -1,0 +1,87 @@
+//! What every language's lossless tree has in common, and how an edit patches it.
+
+#[cfg(test)]
+pub mod property;
+mod reparse;
+
+pub use reparse::reparse;
+use rowan::{GreenNode, GreenNodeData, GreenToken, GreenTokenData, NodeOrToken, SyntaxKind};
+
+use crate::base::text::{TextRange, TextSize};
+
+pub type Element = NodeOrToken<GreenNode, GreenToken>;
+pub type ElementRef<'a> = NodeOrToken<&'a GreenNodeData, &'a GreenTokenData>;
+
+/// A language's syntax. Errors are part of the tree, so equal trees have equal errors.
+pub trait Grammar: Sync {
+    /// A tree of limited depth that prints as `text`, whatever that holds.
+    ///
+    /// How a child of the root parses may depend on its own text and on the next node's, and on nothing else.
+    fn parse(&self, text: &str) -> GreenNode;
+
+    /// Parses `text` as one node of `kind` that lies `depth` nodes below the root, if `parse` is sure to do the same
+    /// in place. The edit left the node's first and last byte alone.
+    fn reparse(&self, kind: SyntaxKind, text: &str, depth: usize) -> Option<GreenNode>;
+
+    /// Whether a token that changes from `old` to `new` stays one token of `kind`, and leaves the tree's shape alone.
+    fn keeps_kind(&self, kind: SyntaxKind, old: &str, new: &str) -> bool;
+
+    /// Whether nodes of this kind are inputs of their own: declarations and bodies.
+    fn is_piece(&self, kind: SyntaxKind) -> bool;
+
+    /// Whether such a piece is a body: it holds no other piece, and most typing happens in it.
+    fn is_body(&self, kind: SyntaxKind) -> bool;
+
+    /// How a token is highlighted, unless it is a name or punctuation.
+    fn token_class(&self, kind: SyntaxKind) -> Option<TokenClass>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TokenClass {
+    Whitespace,
+    Comment,
+    Keyword,
+    Number,
+    String,
+}
+
+/// The children of `node` with their ranges, given that it starts at `start`.
+pub fn children_at(node: &GreenNodeData, start: TextSize) -> impl Iterator<Item = (ElementRef<'_>, TextRange)> {
+    node.children().scan(start, |at, child| {
+        let range = TextRange::at(*at, child.text_len());
+        *at = range.end();
+        Some((child, range))
+    })
+}
+
+/// Visits in order the tokens of `node` that touch `within`.
+pub fn visit_tokens<'a>(
+    node: &'a GreenNodeData,
+    start: TextSize,
+    within: TextRange,
+    visit: &mut dyn FnMut(&'a GreenTokenData, TextRange),
+) {
+    let children = children_at(node, start).skip_while(|(_, range)| range.end() < within.start());
+    for (child, range) in children.take_while(|(_, range)| range.start() <= within.end()) {
+        match child {
+            NodeOrToken::Node(child) => visit_tokens(child, range.start(), within, visit),
+            NodeOrToken::Token(token) => visit(token, range),
+        }
+    }
+}
+
+/// Whether the two are one allocation, which `==` would walk if they are not.
+pub fn is_shared(a: ElementRef<'_>, b: ElementRef<'_>) -> bool {
+    match (a, b) {
+        (NodeOrToken::Node(a), NodeOrToken::Node(b)) => std::ptr::eq(a, b),
+        (NodeOrToken::Token(a), NodeOrToken::Token(b)) => std::ptr::eq(a, b),
+        _ => false,
+    }
+}
+
+/// How many elements two lists share at their start, and how many more at their end.
+pub fn common_ends<A, B>(old: &[A], new: &[B], same: impl Fn(&A, &B) -> bool) -> (usize, usize) {
+    let front = old.iter().zip(new).take_while(|(a, b)| same(a, b)).count();
+    let back = old[front..].iter().rev().zip(new[front..].iter().rev()).take_while(|(a, b)| same(a, b)).count();
+    (front, back)
+}

@@ -1,0 +1,289 @@
+//! The preprocessor. It passes over bodies, which are expanded when they are parsed.
+
+mod condition;
+mod directives;
+mod expand;
+mod macros;
+mod profile;
+mod read;
+mod search;
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::directives::Conditional;
+pub(crate) use self::macros::{Macro, Macros, spell};
+pub(crate) use self::profile::Profile;
+pub(crate) use self::read::{body_piece, read};
+pub(crate) use self::search::{Miss, Search};
+use super::source::{Kind, lex};
+use crate::base::config::{Define, Settings};
+use crate::base::db::{Db, File, Span};
+use crate::base::diagnostic::shared::LIMIT_EXCEEDED;
+use crate::languages::c_family::{Loc, Symbol};
+use crate::languages::c_family::{Problem, Problems, Spacing, Token};
+
+/// What the file that is checked brings to every file that it imports or includes.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Environment {
+    pub search_paths: Vec<PathBuf>,
+    pub defines: Vec<(String, String)>,
+}
+
+impl Environment {
+    pub(crate) fn new(settings: &Settings) -> Self {
+        let define = |(name, value): (&String, &Define)| {
+            let text = match value {
+                Define::Flag(false) => return None,
+                Define::Flag(true) => "1".to_owned(),
+                Define::Integer(value) => value.to_string(),
+                Define::Text(text) => text.clone(),
+            };
+            Some((name.clone(), text))
+        };
+        Self {
+            search_paths: settings.search_paths.clone(),
+            defines: settings.defines.iter().filter_map(define).collect(),
+        }
+    }
+}
+
+/// What the editor wants to know, and the tokens no longer show.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Notes {
+    /// The path in each active `#include`, and its file.
+    pub includes: Vec<(Span, File)>,
+    /// Each name in the text that meant a macro.
+    pub uses: Vec<(Span, Arc<Macro>)>,
+    /// The last token before each inactive branch, and the first after it.
+    pub inactive: Vec<(Span, Span)>,
+    /// The start and the end of each use of a macro that drops an argument, which the parser therefore never sees.
+    pub dropping_uses: Vec<(Span, Span)>,
+    /// Each name that a condition tested, or `#undef` named, while it was no macro.
+    pub undefined: Vec<Token>,
+    /// Each `#pragma`, and each of the profile's own directives.
+    pub directives: Vec<Passed>,
+    /// Each include that was not followed.
+    pub missing_includes: Vec<MissingInclude>,
+}
+
+/// A directive that the front end obeys.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Passed {
+    pub name: Token,
+    /// Not expanded.
+    pub operands: Vec<Token>,
+    /// How many tokens of the output come before it.
+    pub position: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct MissingInclude {
+    pub path: String,
+    /// With [`Macros::get`], it gives the macros that the file would have seen.
+    pub revision: u32,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Preprocessed {
+    pub tokens: Vec<Token>,
+    pub notes: Notes,
+    pub problems: Problems,
+    /// An include was not found or a limit was met, so the tokens need not make sense.
+    pub is_incomplete: bool,
+}
+
+/// A whole file, with what it includes.
+pub(crate) fn file(
+    db: &dyn Db,
+    file: File,
+    profile: &'static Profile,
+    environment: &Environment,
+) -> (Preprocessed, Macros) {
+    let mut preprocessor = Preprocessor::new(db, Cow::Owned(Macros::default()), u32::MAX, profile);
+    preprocessor.search_paths = &environment.search_paths;
+    let predefined = profile.predefined.iter().copied().chain([("__FILE__", "__FILE__"), ("__LINE__", "__LINE__")]);
+    for (name, value) in predefined.chain(environment.defines.iter().map(|(name, value)| (&**name, &**value))) {
+        if let [name, rest @ ..] = &tokenize(&format!("{name} {value}"), Loc::default())[..] {
+            preprocessor.macros.to_mut().set(name.text, Macro::parse(name, rest).ok());
+        }
+    }
+    preprocessor.enter(file);
+    preprocessor.run();
+    (preprocessor.out, preprocessor.macros.into_owned())
+}
+
+/// What a `Body` token of a unit with these macros stands for.
+pub(crate) fn body(db: &dyn Db, token: &Token, macros: &Macros, profile: &'static Profile) -> Preprocessed {
+    let mut preprocessor = Preprocessor::new(db, Cow::Borrowed(macros), token.revision, profile);
+    preprocessor.open(token);
+    preprocessor.run();
+    preprocessor.out
+}
+
+fn indent_first_line(tokens: &mut [Token], indent: u8) {
+    let length = 1 + tokens[1..].iter().take_while(|token| !token.starts_line()).count();
+    tokens[..length].iter_mut().for_each(|token| token.indent = indent);
+}
+
+/// Tokens for text that is in no file.
+fn tokenize(text: &str, loc: Loc) -> Vec<Token> {
+    let (mut tokens, mut spacing) = (Vec::new(), Spacing::Nothing);
+    for (kind, text) in lex(text) {
+        if kind.is_trivia() {
+            spacing = Spacing::Space;
+        } else {
+            tokens.push(Token::new(kind, text, loc, std::mem::replace(&mut spacing, Spacing::Nothing)));
+        }
+    }
+    tokens
+}
+
+/// Tokens that are being read.
+struct Frame {
+    tokens: Rc<Vec<Token>>,
+    position: usize,
+    origin: Origin,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    /// With how many conditionals were open before it, and whether the unit meets it for the first time.
+    File {
+        file: File,
+        conditionals: usize,
+        is_new: bool,
+    },
+    Body,
+    Macro(Symbol),
+    /// An argument or a directive's operands. Nothing beyond its end is read.
+    Isolated,
+}
+
+struct Preprocessor<'a> {
+    db: &'a dyn Db,
+    search_paths: &'a [PathBuf],
+    macros: Cow<'a, Macros>,
+    /// Later definitions are not seen.
+    revision: u32,
+    profile: &'static Profile,
+    frames: Vec<Frame>,
+    conditionals: Vec<Conditional>,
+    /// Of each file that has been met.
+    file_tokens: FxHashMap<File, Rc<Vec<Token>>>,
+    /// The real paths of the files with `#pragma once`.
+    closed_files: FxHashSet<&'a Path>,
+    /// What `#line` adds to the lines of a file.
+    line_shifts: FxHashMap<File, i64>,
+    expanded_tokens: usize,
+    included_tokens: usize,
+    /// A limit was met, and nothing more is read.
+    is_stopped: bool,
+    out: Preprocessed,
+}
+
+impl<'a> Preprocessor<'a> {
+    fn new(db: &'a dyn Db, macros: Cow<'a, Macros>, revision: u32, profile: &'static Profile) -> Self {
+        Preprocessor {
+            db,
+            search_paths: &[],
+            macros,
+            revision,
+            profile,
+            frames: Vec::new(),
+            conditionals: Vec::new(),
+            file_tokens: FxHashMap::default(),
+            closed_files: FxHashSet::default(),
+            line_shifts: FxHashMap::default(),
+            expanded_tokens: 0,
+            included_tokens: 0,
+            is_stopped: false,
+            out: Preprocessed::default(),
+        }
+    }
+
+    fn run(&mut self) {
+        self.out.tokens.reserve(self.frames[0].tokens.len());
+        while let Some(mut token) = self.next_expanded() {
+            if token.kind == Kind::Body && self.macros.hide_braces {
+                self.open(&token);
+                continue;
+            }
+            if self.profile.has_clang_extensions && token.is_word("_Pragma") {
+                self.pragma_operator(&token);
+                continue;
+            }
+            token.revision = if token.kind == Kind::Body { self.macros.revision } else { 0 };
+            self.out.tokens.push(token);
+        }
+        if !self.profile.has_slangc_codes {
+            self.out.problems.iter_mut().for_each(|problem| problem.compiler_code = None);
+        }
+    }
+
+    fn push(&mut self, tokens: Vec<Token>, origin: Origin) {
+        self.frames.push(Frame { tokens: Rc::new(tokens), position: 0, origin });
+    }
+
+    fn enter(&mut self, file: File) {
+        let is_new = !self.file_tokens.contains_key(&file);
+        let tokens = self.file_tokens.entry(file).or_insert_with(|| Rc::new(read(self.db, file.root(self.db)))).clone();
+        let origin = Origin::File { file, conditionals: self.conditionals.len(), is_new };
+        self.frames.push(Frame { tokens, position: 0, origin });
+    }
+
+    fn open(&mut self, body: &Token) {
+        if let Some(piece) = body_piece(body) {
+            let mut tokens = read(self.db, piece);
+            tokens[0].spacing = body.spacing;
+            indent_first_line(&mut tokens, body.indent);
+            self.push(tokens, Origin::Body);
+        }
+    }
+
+    /// The next active token, not yet expanded. Directives on the way are obeyed.
+    fn peek(&mut self) -> Option<Token> {
+        while !self.is_stopped {
+            let is_active = self.is_active();
+            let frame = self.frames.last_mut()?;
+            match (frame.tokens.get(frame.position), frame.origin) {
+                (Some(token), _) if token.kind == Kind::Directive => self.directive(),
+                (Some(token), origin) if is_active || matches!(origin, Origin::Isolated | Origin::Macro(_)) => {
+                    return Some(*token);
+                }
+                (Some(_), _) => frame.position += 1,
+                (None, Origin::Isolated) => break,
+                (None, origin) => {
+                    self.frames.pop();
+                    if let Origin::File { conditionals, .. } = origin {
+                        self.close_conditionals(conditionals);
+                    }
+                }
+            }
+        }
+        None
+    }
+
+    fn next(&mut self) -> Option<Token> {
+        let token = self.peek()?;
+        self.frames.last_mut()?.position += 1;
+        Some(token)
+    }
+
+    fn stop(&mut self, loc: Loc, message: String) {
+        if !std::mem::replace(&mut self.is_stopped, true) {
+            self.out.problems.push(Problem::new(LIMIT_EXCEEDED, loc, message));
+            self.out.is_incomplete = true;
+        }
+    }
+}
+
+/// Those of every profile.
+pub(crate) const DIRECTIVES: &[&str] = &[
+    "define", "elif", "else", "endif", "error", "if", "ifdef", "ifndef", "include", "line", "pragma", "undef",
+    "warning",
+];

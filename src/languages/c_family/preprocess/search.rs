@@ -1,0 +1,91 @@
+//! Finds the file that an include or an import names.
+
+use std::path::{Path, PathBuf};
+
+use crate::base::config::Family;
+use crate::base::db::{Content, Db, File, normalize};
+use crate::base::diagnostic::shared::UNRESOLVED_IMPORT;
+use crate::base::text::nearest;
+use crate::languages::c_family::Loc;
+use crate::languages::c_family::Problem;
+
+pub(crate) struct Search {
+    /// Spellings of one relative path, the usual one first.
+    names: Vec<String>,
+    pub folders: Vec<PathBuf>,
+}
+
+pub(crate) struct Miss<'a> {
+    search: &'a Search,
+    /// What was found and cannot be read, and why.
+    refused: Option<(PathBuf, String)>,
+}
+
+impl Search {
+    /// Beside the file `from`, and then along the search paths.
+    pub(crate) fn new(db: &dyn Db, from: Option<File>, search_paths: &[PathBuf], names: &[String]) -> Self {
+        let beside = from.and_then(|file| file.path(db).parent()).map(Path::to_path_buf);
+        let others = search_paths.iter().filter(|folder| Some(*folder) != beside.as_ref());
+        let mut names: Vec<_> = names.iter().map(|name| name.replace('\\', "/")).collect();
+        names.dedup();
+        Search { names, folders: beside.iter().chain(others).cloned().collect() }
+    }
+
+    /// The usual spelling.
+    pub(crate) fn name(&self) -> &str {
+        self.names.first().map_or("", String::as_str)
+    }
+
+    fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        self.names.iter().flat_map(|name| self.folders.iter().map(move |folder| normalize(&folder.join(name))))
+    }
+
+    pub(crate) fn find(&self, db: &dyn Db) -> Result<File, Miss<'_>> {
+        let mut refused = None;
+        let absolute = self.names.iter().map(PathBuf::from).filter(|path| path.is_absolute());
+        for path in absolute.chain(self.paths()) {
+            let file = db.file(&path, Family::C);
+            match file.content(db) {
+                Content::Text => return Ok(file),
+                Content::Refused(why) => refused = refused.or(Some((path, why.clone()))),
+                Content::Missing | Content::Binary(_) => {}
+            }
+        }
+        Err(Miss { search: self, refused })
+    }
+}
+
+impl Miss<'_> {
+    /// `what` is "file" or "module".
+    pub(crate) fn problem(&self, db: &dyn Db, loc: Loc, what: &str) -> Problem {
+        if let Some((path, why)) = &self.refused {
+            return Problem::new(UNRESOLVED_IMPORT, loc, format!("cannot read `{}`: {why}", path.display()));
+        }
+        if let Some(real) = self.search.paths().find_map(|path| spelt_as_on_disk(db, &path)) {
+            let (name, real) = (self.search.name(), real.display());
+            let message = format!("cannot find the {what} `{name}`: it differs in case from `{real}`");
+            return Problem::new(UNRESOLVED_IMPORT, loc, message).help("this file system tells upper from lower case");
+        }
+        let folders: Vec<_> = self.search.folders.iter().map(|folder| format!("`{}`", folder.display())).collect();
+        let places = if folders.is_empty() { "any search path, since none is set".into() } else { folders.join(", ") };
+        let message = format!("cannot find the {what} `{}` in {places}", self.search.names.join("` or `"));
+        let similar = self.search.paths().find_map(|path| {
+            let beside = db.entries(path.parent()?).iter().filter(|entry| !entry.is_folder);
+            nearest(path.file_name()?.to_str()?, beside.map(|entry| entry.name.as_str()))
+        });
+        Problem::new(UNRESOLVED_IMPORT, loc, message).help(match similar {
+            Some(name) => format!("did you mean `{name}`?"),
+            None => "check the spelling, or add its folder to `search-paths` in shaderlens.toml or with `-I`".into(),
+        })
+    }
+}
+
+/// The file or folder whose path differs from `path` in case at most.
+fn spelt_as_on_disk(db: &dyn Db, path: &Path) -> Option<PathBuf> {
+    let (Some(parent), Some(name)) = (path.parent(), path.file_name()) else { return Some(path.into()) };
+    // Listing the folders above is needed only where this one does not exist as it is spelt.
+    let folder = if db.entries(parent).is_empty() { spelt_as_on_disk(db, parent)? } else { parent.into() };
+    let name = name.to_str()?.to_lowercase();
+    let entry = db.entries(&folder).iter().find(|entry| entry.name.to_lowercase() == name)?;
+    Some(folder.join(&entry.name))
+}

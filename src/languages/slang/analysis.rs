@@ -1,0 +1,108 @@
+//! The queries that join a file's program to the checker.
+
+use super::check::{self, Report};
+use super::modules::{Assembly, Body, assembly};
+use super::resolve::{self, Model, Program};
+use super::syntax::Dialect;
+use super::types::Def;
+use crate::base::db::{Db, Diagnostic, File, Span};
+use crate::languages::c_family::Loc;
+use crate::languages::c_family::{Problems, place};
+
+/// What the declarations of a file's program mean. No body is a part of it.
+#[salsa::tracked(no_eq)]
+pub(crate) fn model(db: &dyn Db, file: File) -> Model {
+    Model::new(program(db, file).clone())
+}
+
+#[salsa::tracked]
+fn program(db: &dyn Db, file: File) -> Program {
+    let (assembly, settings) = (assembly(db, file), file.settings(db));
+    let units = assembly.units.iter().zip(&assembly.unit_modules).map(|(unit, &module)| resolve::Unit {
+        ast: unit.ast.clone(),
+        module,
+        is_hlsl: unit.language.dialect == Dialect::Hlsl,
+        is_glsl: unit.language.dialect == Dialect::Glsl,
+        version: unit.language.version,
+        is_incomplete: unit.lacks_text || unit.has_lost_declarations,
+    });
+    Program {
+        units: units.collect(),
+        modules: assembly.modules.clone(),
+        entry: settings.entry.clone(),
+        stage: settings.stage.clone(),
+        target: settings.target,
+    }
+}
+
+/// The findings in some code.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(crate) struct Findings {
+    pub diagnostics: Vec<Diagnostic>,
+    /// The tokens on either side of each inactive branch.
+    pub inactive: Vec<(Span, Span)>,
+    pub census: (usize, usize),
+}
+
+impl Findings {
+    /// The checker's errors in code that did not parse only follow from that.
+    fn add(&mut self, problems: &Problems, report: Report, broken: &[Loc]) {
+        let is_inside = |span: Span, outer: &Loc| {
+            outer.span.is_some_and(|outer| outer.piece == span.piece && outer.range.contains_range(span.range))
+        };
+        let is_sound = |loc: Loc| loc.span.is_some_and(|span| !broken.iter().any(|outer| is_inside(span, outer)));
+        let checked = report.diagnostics.into_iter().filter(|problem| is_sound(problem.place));
+        self.diagnostics.extend(problems.iter().cloned().chain(checked).filter_map(place));
+        self.census = (self.census.0 + report.census.0, self.census.1 + report.census.1);
+    }
+}
+
+/// The units that are checked for a file: the whole module for its primary file, else the one that holds the file.
+pub(super) fn checked_units(assembly: &Assembly) -> std::ops::Range<usize> {
+    match assembly.main {
+        0 => 0..assembly.unit_modules.partition_point(|&module| module == 0),
+        main => main..main + 1,
+    }
+}
+
+#[salsa::tracked]
+pub(crate) fn check_declarations(db: &dyn Db, file: File) -> Findings {
+    let (assembly, model) = (assembly(db, file), model(db, file));
+    let mut findings = Findings::default();
+    findings.add(&assembly.problems, Report::default(), &[]);
+    for index in checked_units(assembly) {
+        let unit = &assembly.units[index];
+        findings.add(&unit.problems, check::declarations(model, index as u32), &unit.broken);
+        findings.inactive.extend(&unit.notes.inactive);
+    }
+    findings
+}
+
+/// One late body of the program of `file`.
+#[salsa::tracked]
+pub(crate) struct BodyKey<'db> {
+    #[returns(copy)]
+    place: (File, usize, usize),
+}
+
+#[salsa::tracked(returns(deref))]
+pub(crate) fn bodies(db: &dyn Db, file: File) -> Vec<BodyKey<'_>> {
+    let assembly = assembly(db, file);
+    let of_unit =
+        |unit: usize| (0..assembly.units[unit].bodies.len()).map(move |body| BodyKey::new(db, (file, unit, body)));
+    checked_units(assembly).flat_map(of_unit).collect()
+}
+
+/// A body's tree is not kept: parsing it again is cheaper than the memory.
+#[salsa::tracked]
+pub(crate) fn check_body<'db>(db: &'db dyn Db, key: BodyKey<'db>) -> Findings {
+    let (file, unit, index) = key.place(db);
+    let assembly = assembly(db, file);
+    let late = &assembly.units[unit].bodies[index];
+    let Body { ast, root, notes, problems, broken, lacks_text } = assembly.parse_body(db, unit, late);
+    let function = Def { unit: unit as u32, id: late.function };
+    let report = if lacks_text { Report::default() } else { check::body(model(db, file), function, &ast, root) };
+    let mut findings = Findings { inactive: notes.inactive, ..Findings::default() };
+    findings.add(&problems, report, &broken);
+    findings
+}

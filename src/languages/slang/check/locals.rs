@@ -1,0 +1,168 @@
+//! The names that a body declares.
+
+use rustc_hash::FxHashMap;
+
+use super::operand::{Operand, Place, Value};
+use super::{Checker, Diagnostic, rules};
+use crate::base::diagnostic::shared::DUPLICATE_NAME;
+use crate::languages::c_family::{Name, Symbol};
+use crate::languages::slang::consts::Constant;
+use crate::languages::slang::resolve::{Namespace, each_named};
+use crate::languages::slang::syntax::ast::{Decl, DeclId, DeclKind, ExprId, Variable};
+use crate::languages::slang::types::{Gap, Kind, Ty};
+
+#[derive(Clone, Copy)]
+pub(super) enum Meaning {
+    Variable { ty: Ty, place: Place, constant: Constant },
+    Type(Ty),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Local {
+    name: Symbol,
+    pub id: DeclId,
+    pub meaning: Meaning,
+    hides: Option<usize>,
+    is_leaked: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Locals {
+    stack: Vec<Local>,
+    innermost: FxHashMap<Symbol, usize>,
+    block_start: usize,
+    pub usings: Vec<Namespace>,
+    /// A statement that could not be parsed may have declared more.
+    pub is_open: bool,
+}
+
+impl Locals {
+    pub(super) fn get(&self, name: Symbol, types_only: bool) -> Option<Local> {
+        let first = self.innermost.get(&name).map(|&index| self.stack[index]);
+        let mut all = std::iter::successors(first, |local| local.hides.map(|index| self.stack[index]));
+        all.find(|local| !types_only || matches!(local.meaning, Meaning::Type(_)))
+    }
+
+    /// Keeps a name in scope after its block. Another declaration may hide it without a clash.
+    pub(super) fn leak(&mut self, local: Local) {
+        if !self.innermost.contains_key(&local.name) {
+            self.innermost.insert(local.name, self.stack.len());
+            self.stack.push(Local { hides: None, is_leaked: true, ..local });
+        }
+    }
+
+    pub(super) fn names(&self) -> impl Iterator<Item = Symbol> {
+        self.innermost.keys().copied()
+    }
+}
+
+impl Local {
+    pub(super) fn operand(self, expr: ExprId) -> Operand {
+        match self.meaning {
+            Meaning::Type(ty) => Operand::Type(ty),
+            Meaning::Variable { ty, place, constant } => Operand::Value(Value::new(expr, ty).at(place).worth(constant)),
+        }
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn in_block<R>(&mut self, check: impl FnOnce(&mut Self) -> R) -> R {
+        let (start, usings, was_open) = (self.locals.stack.len(), self.locals.usings.len(), self.locals.is_open);
+        let outer_start = std::mem::replace(&mut self.locals.block_start, start);
+        let result = check(self);
+        let locals = &mut self.locals;
+        for local in locals.stack.drain(start..).rev() {
+            match local.hides {
+                Some(hidden) => locals.innermost.insert(local.name, hidden),
+                None => locals.innermost.remove(&local.name),
+            };
+        }
+        locals.usings.truncate(usings);
+        (locals.block_start, locals.is_open) = (outer_start, was_open);
+        result
+    }
+
+    pub(super) fn bind_local(&mut self, id: DeclId, meaning: Meaning) {
+        let Name { text: name, loc } = self.ast[id].name;
+        if let Some(facts) = &mut self.facts {
+            let (Meaning::Variable { ty, .. } | Meaning::Type(ty)) = meaning;
+            let constant = if let Meaning::Variable { constant, .. } = meaning { constant } else { Constant::Runtime };
+            facts.locals.insert(id, (ty, constant));
+        }
+        if name.is_empty() {
+            return;
+        }
+        let hides = self.locals.innermost.insert(name, self.locals.stack.len());
+        self.locals.stack.push(Local { name, id, meaning, hides, is_leaked: false });
+        if let Some(earlier) =
+            hides.filter(|&index| index >= self.locals.block_start && !self.locals.stack[index].is_leaked)
+        {
+            let first = self.ast[self.locals.stack[earlier].id].name.loc;
+            let error = Diagnostic::new(DUPLICATE_NAME, loc, format!("`{name}` is already declared in this block"));
+            self.report(error.compiler_code("E30200").related(first, "the first declaration"));
+        }
+    }
+
+    pub(super) fn declare_local(&mut self, id: DeclId) {
+        let ast = self.ast;
+        let decl = &ast[id];
+        let unknown = Ty::unknown(Gap::LocalType);
+        match &decl.kind {
+            DeclKind::Variable(variable) | DeclKind::Parameter(variable) => self.local_variable(id, decl, variable),
+            DeclKind::Alias { ty } if decl.generics.is_none() => {
+                let ty = self.ty(*ty);
+                self.bind_local(id, Meaning::Type(ty));
+            }
+            DeclKind::Using { target } => {
+                let namespace = self.used_namespace(*target);
+                self.locals.usings.extend(namespace);
+            }
+            _ => each_named(ast, &[id], self.is_hlsl(), &mut |_, id| self.bind_local(id, Meaning::Type(unknown))),
+        }
+    }
+
+    fn local_variable(&mut self, id: DeclId, decl: &Decl, variable: &Variable) {
+        let (ty, value) = self.initialized(variable);
+        let is_const = decl.modifiers.has("const") || decl.modifiers.has("constexpr");
+        let place = if is_const || variable.is_let { Place::Constant(decl.name.text) } else { Place::Mutable };
+        let constant = match value {
+            Some(value) if is_const || variable.is_let => {
+                value.constant.convert(self.model.enum_tag(ty).unwrap_or(ty).as_scalar())
+            }
+            _ => Constant::Runtime,
+        };
+        if !decl.is_broken && matches!(decl.kind, DeclKind::Variable(_)) {
+            self.variable_rules(decl, variable, ty);
+            self.local_modifiers(decl);
+            if matches!(ty.kind(), Kind::Array(_, None)) && variable.value.is_none() {
+                let message = format!("`{}` needs a size, or a list of elements to take it from", decl.name.text);
+                self.error(rules::UNUSABLE_TYPE, "E30071", decl.name.loc, message);
+            }
+        }
+        self.bind_local(id, Meaning::Variable { ty, place, constant });
+    }
+
+    /// The type of a variable outside a body. Its value is looked at only if the type depends on it.
+    pub(crate) fn variable_type(&mut self, variable: &Variable) -> Ty {
+        match variable.ty.map(|ty| self.ty(ty)) {
+            Some(ty) if variable.value.is_none() || !matches!(ty.kind(), Kind::Array(_, None)) => ty,
+            _ => self.initialized(variable).0,
+        }
+    }
+
+    /// Checks a variable's type and initial value against each other, and gives both.
+    pub(super) fn initialized(&mut self, variable: &Variable) -> (Ty, Option<Value>) {
+        let declared = variable.ty.map(|ty| self.ty(ty));
+        let value = variable.value.map(|value| self.value(value));
+        let ty = match (declared, value) {
+            (Some(ty), Some(value)) => self.coerce(value, ty),
+            (Some(ty), None) => ty,
+            (None, Some(value)) if matches!(value.ty.kind(), Kind::List | Kind::NoneLiteral | Kind::NullLiteral) => {
+                Ty::unknown(Gap::Inference)
+            }
+            (None, Some(value)) => value.ty,
+            (None, None) => Ty::error(),
+        };
+        (ty, value)
+    }
+}

@@ -1,0 +1,204 @@
+//! The checker of expressions, statements and declarations.
+//!
+//! One [`Checker`] serves three ends. The model runs it quietly to learn a declaration's type or value; [`body`] and
+//! [`declarations`] run it for errors; and the editor runs it for [`Facts`]. It reports nothing about a type that is
+//! unknown or broken.
+
+mod calls;
+mod construct;
+mod convert;
+mod decls;
+mod derivatives;
+mod expressions;
+mod facts;
+mod flow;
+mod initializers;
+mod locals;
+mod members;
+mod names;
+mod operand;
+mod operators;
+mod overloads;
+mod rules;
+mod statements;
+#[cfg(test)]
+mod tests;
+mod type_expressions;
+
+use rustc_hash::FxHashMap;
+
+pub(crate) use self::facts::{Facts, Target};
+use self::locals::Locals;
+use self::operand::Values;
+pub(crate) use self::rules::ALL as RULES;
+use self::statements::Frame;
+use super::resolve::{Model, Scope};
+use super::syntax::ast::{Ast, DeclId, DeclKind, ExprId, ExprKind, StmtId};
+use super::types::{Def, Ty};
+use crate::base::diagnostic::Rule;
+use crate::languages::c_family::Loc;
+
+type Diagnostic = crate::base::diagnostic::Diagnostic<Loc>;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Report {
+    pub diagnostics: Vec<Diagnostic>,
+    /// How many expressions have a type that we cannot judge or were not looked at, and how many there are.
+    pub census: (usize, usize),
+}
+
+/// Checks everything in a unit but for its function bodies.
+pub(crate) fn declarations(model: &Model, unit: u32) -> Report {
+    check_declarations(model, unit, false).map(Checker::into_report).unwrap_or_default()
+}
+
+pub(crate) fn declaration_facts(model: &Model, unit: u32) -> Facts {
+    check_declarations(model, unit, true).and_then(|checker| checker.facts).map(|facts| *facts).unwrap_or_default()
+}
+
+pub(crate) fn body(model: &Model, function: Def, ast: &Ast, root: StmtId) -> Report {
+    let mut checker = Checker::reporting(model, function, ast, false);
+    checker.function_body(root);
+    checker.into_report()
+}
+
+pub(crate) fn body_facts(model: &Model, function: Def, ast: &Ast, root: StmtId) -> Facts {
+    let mut checker = Checker::reporting(model, function, ast, true);
+    checker.function_body(root);
+    checker.facts.map(|facts| *facts).unwrap_or_default()
+}
+
+fn check_declarations(model: &Model, unit: u32, wants_facts: bool) -> Option<Checker<'_>> {
+    let ast = model.ast(unit);
+    let first: DeclId = *ast.top_level.first()?;
+    let mut checker = Checker::reporting(model, Def { unit, id: first }, ast, wants_facts);
+    checker.unit(unit);
+    Some(checker)
+}
+
+pub(crate) struct Checker<'a> {
+    model: &'a Model,
+    /// Holds the expressions being checked: a body, or the declarations of the scope's unit.
+    ast: &'a Ast,
+    scope: Scope,
+    locals: Locals,
+    frame: Frame,
+    /// The items of each initializer list, kept until its type is known.
+    lists: FxHashMap<ExprId, Values>,
+    /// For a list and a type, the type with its size and whether the list fits. Each level of a list is tried twice.
+    tried_lists: FxHashMap<(ExprId, Ty), (Ty, bool)>,
+    /// How many conversions of parts the conversion in hand has tried; zero outside one.
+    conversion_steps: u32,
+    /// Inside a C++ template, whatever depends on a parameter is unknown.
+    is_in_template: bool,
+    /// Inside a constructor that is tried as an implicit conversion, where no second one may be tried.
+    is_converting: bool,
+    is_reporting: bool,
+    /// Counts errors, also those that are not reported.
+    failures: u32,
+    diagnostics: Vec<Diagnostic>,
+    /// For each expression, whether its type is known. Empty when quiet.
+    judged: Vec<bool>,
+    facts: Option<Box<Facts>>,
+    last_target: Option<Target>,
+}
+
+impl<'a> Checker<'a> {
+    /// For the expressions in the declaration `def`.
+    pub(crate) fn quiet(model: &'a Model, def: Def) -> Self {
+        Checker {
+            model,
+            ast: model.ast(def.unit),
+            scope: Scope { def, is_header: false },
+            locals: Locals::default(),
+            frame: Frame::default(),
+            lists: FxHashMap::default(),
+            tried_lists: FxHashMap::default(),
+            conversion_steps: 0,
+            is_in_template: false,
+            is_converting: false,
+            is_reporting: false,
+            failures: 0,
+            diagnostics: Vec::new(),
+            judged: Vec::new(),
+            facts: None,
+            last_target: None,
+        }
+    }
+
+    /// For the bases and constraints of `def`.
+    pub(crate) fn for_header(model: &'a Model, def: Def) -> Self {
+        Checker { scope: header_scope(model, def), ..Self::quiet(model, def) }
+    }
+
+    fn reporting(model: &'a Model, def: Def, ast: &'a Ast, wants_facts: bool) -> Self {
+        let mut checker = Checker {
+            ast,
+            is_reporting: !wants_facts,
+            judged: vec![false; ast.exprs.len()],
+            facts: wants_facts.then(|| Box::new(Facts::new(ast))),
+            ..Self::quiet(model, def)
+        };
+        checker.enter(def);
+        checker
+    }
+
+    fn enter(&mut self, def: Def) {
+        let model = self.model;
+        let is_template = |outer| model.decl(outer).generics.as_ref().is_some_and(|generics| generics.is_template);
+        self.scope = Scope { def, is_header: false };
+        self.is_in_template = model.is_hlsl(def) && model.ancestors(def).any(is_template);
+    }
+
+    fn into_report(self) -> Report {
+        // Each struct leaves a `Declared`, whether or not a variable uses it.
+        let counted =
+            self.ast.exprs.iter().zip(self.judged).filter(|(expr, _)| !matches!(expr.kind, ExprKind::Declared(_)));
+        let census =
+            counted.fold((0, 0), |(unknown, all), (_, is_judged)| (unknown + usize::from(!is_judged), all + 1));
+        Report { diagnostics: self.diagnostics, census }
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
+        self.failures += 1;
+        if self.is_reporting {
+            self.diagnostics.push(diagnostic);
+        }
+    }
+
+    /// `code` is slangc's number for the error. Gives the type of what is broken.
+    fn error(&mut self, rule: &'static Rule, code: &'static str, loc: Loc, message: impl Into<String>) -> Ty {
+        self.report(Diagnostic::new(rule, loc, message).compiler_code(code));
+        Ty::error()
+    }
+
+    /// Whether `check` finds nothing wrong. What it finds is not reported.
+    fn succeeds(&mut self, check: impl FnOnce(&mut Self)) -> bool {
+        let (was_reporting, failures) = (std::mem::take(&mut self.is_reporting), self.failures);
+        check(self);
+        self.is_reporting = was_reporting;
+        std::mem::replace(&mut self.failures, failures) == failures
+    }
+
+    fn loc(&self, expr: ExprId) -> Loc {
+        self.ast[expr].loc
+    }
+
+    fn show(&self, ty: Ty) -> String {
+        self.model.display(ty)
+    }
+
+    fn is_hlsl(&self) -> bool {
+        self.model.is_hlsl(self.scope.def)
+    }
+
+    fn uses_glsl(&self) -> bool {
+        self.model.uses_glsl(self.scope.def)
+    }
+}
+
+/// A generic parameter's bounds belong to the header of what it parameterises.
+fn header_scope(model: &Model, def: Def) -> Scope {
+    let is_parameter = matches!(model.decl(def).kind, DeclKind::TypeParameter { .. } | DeclKind::ValueParameter { .. });
+    Scope { def: model.parent(def).filter(|_| is_parameter).unwrap_or(def), is_header: true }
+}

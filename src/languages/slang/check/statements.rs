@@ -1,0 +1,285 @@
+//! Statements.
+
+use rustc_hash::FxHashMap;
+
+use super::decls::placement::Site;
+use super::locals::Meaning;
+use super::operand::Place;
+use super::{Checker, Diagnostic, flow, rules};
+use crate::languages::c_family::{Loc, Name, Symbol};
+use crate::languages::slang::consts::Constant;
+use crate::languages::slang::syntax::ast::{DeclId, DeclKind, ExprId, ExprKind, FunctionKind, StmtId, StmtKind};
+use crate::languages::slang::types::{Def, Gap, Kind, Scalar, Ty};
+
+/// The function or lambda that the statements belong to.
+#[derive(Default)]
+pub(super) struct Frame {
+    /// A lambda has none until its first `return`.
+    pub result: Option<Ty>,
+    /// In code that runs, as opposed to a declaration.
+    pub is_running: bool,
+    /// The call that was checked last, and its function.
+    pub last_call: Option<(ExprId, Def)>,
+    loops: u32,
+    handlers: u32,
+    switches: Vec<Switch>,
+    labels: Vec<Symbol>,
+    is_deferred: bool,
+}
+
+struct Switch {
+    ty: Ty,
+    cases: FxHashMap<i64, Loc>,
+    default: Option<Loc>,
+}
+
+impl Checker<'_> {
+    pub(super) fn function_body(&mut self, root: StmtId) {
+        let (model, def) = (self.model, self.scope.def);
+        let is_constructor = model.function(def).is_some_and(|function| function.kind == FunctionKind::Constructor);
+        let result = match model.type_of(def) {
+            _ if is_constructor => Ty::unknown(Gap::Inference),
+            ty if self.is_in_template && ty.is_generic() => Ty::unknown(Gap::Template),
+            ty => ty,
+        };
+        self.frame = Frame { result: Some(result), is_running: true, ..Frame::default() };
+        self.statement(root);
+        if !result.is_void() && !result.is_silent() && self.failures == 0 && flow::can_finish(self.ast, root) {
+            let name = model.decl(def).name;
+            let message = format!("`{}` can end without returning a `{}`", name.text, self.show(result));
+            self.report(Diagnostic::new(rules::MAY_NOT_RETURN, name.loc, message));
+        }
+    }
+
+    fn nested(&mut self, statement: StmtId) {
+        self.in_block(|checker| checker.statement(statement));
+    }
+
+    fn loop_body(&mut self, body: StmtId) {
+        self.frame.loops += 1;
+        self.statement(body);
+        self.frame.loops -= 1;
+    }
+
+    pub(super) fn statement(&mut self, id: StmtId) {
+        let ast = self.ast;
+        let loc = ast[id].loc;
+        self.attribute_arguments(&ast[id].attributes);
+        if let Some(site) = Site::of_statement(&ast[id].kind) {
+            self.attribute_placement(&ast[id].attributes, site);
+        }
+        match ast[id].kind {
+            StmtKind::Error => self.locals.is_open = true,
+            StmtKind::Empty | StmtKind::Opaque | StmtKind::Discard => {}
+            StmtKind::Block(ref statements) | StmtKind::TargetSwitch(ref statements) => {
+                let is_switch = matches!(ast[id].kind, StmtKind::TargetSwitch(_));
+                self.frame.loops += u32::from(is_switch);
+                self.in_block(|checker| statements.iter().for_each(|&statement| checker.statement(statement)));
+                self.frame.loops -= u32::from(is_switch);
+            }
+            StmtKind::Declare(ref decls) => decls.iter().for_each(|&decl| self.declare_local(decl)),
+            StmtKind::Expr(expr) => self.discarded(expr),
+            StmtKind::Throw(expr) => self.throw(loc, expr),
+            StmtKind::If { condition, then, otherwise } => {
+                self.condition(condition);
+                std::iter::once(then).chain(otherwise).for_each(|branch| self.statement(branch));
+            }
+            StmtKind::IfLet { variable, then, otherwise } => {
+                self.in_block(|checker| {
+                    checker.unwrap_optional(variable);
+                    checker.nested(then);
+                });
+                otherwise.into_iter().for_each(|branch| self.nested(branch));
+            }
+            StmtKind::For { start, condition, step, body } => self.for_loop(start, condition, step, body),
+            StmtKind::CompileTimeFor { variable, ref range, body } => self.in_block(|checker| {
+                checker.values(range);
+                let (ty, place) = (Ty::scalar(Scalar::Int), Place::Constant(ast[variable].name.text));
+                checker.bind_local(variable, Meaning::Variable { ty, place, constant: Constant::unsure() });
+                checker.loop_body(body);
+            }),
+            StmtKind::While { condition, body } | StmtKind::DoWhile { body, condition } => {
+                self.condition(condition);
+                self.loop_body(body);
+            }
+            StmtKind::Switch { value, body } => {
+                let ty = self.value(value).ty;
+                self.frame.switches.push(Switch { ty, cases: FxHashMap::default(), default: None });
+                self.statement(body);
+                self.frame.switches.pop();
+            }
+            StmtKind::Case(label) => self.case(label),
+            StmtKind::Default => {
+                if let Some(first) = self.frame.switches.last_mut().and_then(|switch| switch.default.replace(loc)) {
+                    let error = Diagnostic::new(rules::INVALID_STATEMENT, loc, "this `switch` already has a `default`");
+                    self.report(error.compiler_code("E30602").related(first, "the first"));
+                }
+            }
+            StmtKind::Labeled { label, body } => {
+                self.frame.labels.push(label.text);
+                self.statement(body);
+                self.frame.labels.pop();
+            }
+            StmtKind::Break(Some(Name { text, loc })) if !self.frame.labels.contains(&text) => {
+                self.error(
+                    rules::INVALID_STATEMENT,
+                    "E30053",
+                    loc,
+                    format!("no enclosing statement is labelled `{text}`"),
+                );
+            }
+            StmtKind::Break(None) if self.frame.loops == 0 && self.frame.switches.is_empty() => {
+                self.error(
+                    rules::INVALID_STATEMENT,
+                    "E30003",
+                    loc,
+                    "there is no loop or `switch` for this `break` to leave",
+                );
+            }
+            StmtKind::Continue if self.frame.loops == 0 => {
+                self.error(
+                    rules::INVALID_STATEMENT,
+                    "E30004",
+                    loc,
+                    "there is no loop for this `continue` to go on with",
+                );
+            }
+            StmtKind::Break(_) | StmtKind::Continue => {}
+            StmtKind::Return(value) => self.returned(loc, value),
+            StmtKind::Defer(body) => {
+                let inner =
+                    Frame { result: self.frame.result, is_running: true, is_deferred: true, ..Frame::default() };
+                let outer = std::mem::replace(&mut self.frame, inner);
+                self.nested(body);
+                self.frame = outer;
+            }
+            StmtKind::Catch { body, parameter, handler } => {
+                self.frame.handlers += 1;
+                self.nested(body);
+                self.frame.handlers -= 1;
+                self.in_block(|checker| {
+                    parameter.into_iter().for_each(|parameter| checker.declare_local(parameter));
+                    checker.statement(handler);
+                });
+            }
+        }
+    }
+
+    fn for_loop(&mut self, start: Option<StmtId>, condition: Option<ExprId>, step: Option<ExprId>, body: StmtId) {
+        let is_hlsl = self.is_hlsl();
+        let mut leaked = Vec::new();
+        self.in_block(|checker| {
+            start.into_iter().for_each(|start| checker.statement(start));
+            condition.into_iter().for_each(|condition| checker.condition(condition));
+            step.into_iter().for_each(|step| checker.discarded(step));
+            checker.loop_body(body);
+            if let Some(StmtKind::Declare(decls)) = start.filter(|_| is_hlsl).map(|start| &checker.ast[start].kind) {
+                leaked.extend(decls.iter().filter_map(|&id| checker.locals.get(checker.ast[id].name.text, false)));
+            }
+        });
+        // Before HLSL 2021, a loop's variable outlives the loop.
+        leaked.into_iter().for_each(|local| self.locals.leak(local));
+    }
+
+    fn discarded(&mut self, expr: ExprId) {
+        self.operand(expr, false);
+        if let Some((call, function)) = self.frame.last_call
+            && call == expr
+            && self.model.is_marked(function, "NoDiscard")
+        {
+            let message = format!("the result of `{}` must be used", self.model.name(function));
+            self.error(rules::INVALID_STATEMENT, "E30059", self.loc(expr), message);
+        }
+    }
+
+    fn throw(&mut self, loc: Loc, error: ExprId) {
+        self.value(error);
+        let declares_it = self.model.function(self.scope.def).is_none_or(|function| function.throws.is_some());
+        if self.frame.handlers == 0 && self.frame.is_running && !declares_it {
+            self.error(
+                rules::INVALID_STATEMENT,
+                "E30115",
+                loc,
+                "nothing catches this: declare the function with `throws`",
+            );
+        }
+    }
+
+    fn condition(&mut self, expr: ExprId) {
+        let value = self.value(expr);
+        if matches!(self.ast[expr].kind, ExprKind::Assign { op: None, .. }) && !self.is_hlsl() {
+            let error = Diagnostic::new(rules::INVALID_STATEMENT, self.loc(expr), "this condition is an assignment");
+            return self
+                .report(error.compiler_code("E30057").help("compare with `==`, or put the assignment in parentheses"));
+        }
+        self.coerce(value, Ty::scalar(Scalar::Bool));
+    }
+
+    fn unwrap_optional(&mut self, id: DeclId) {
+        let DeclKind::Variable(variable) = self.ast[id].kind else { return };
+        let Some(value) = variable.value.map(|value| self.value(value)) else { return };
+        let ty = match self.model.library_name(value.ty) {
+            Some("Optional" | "Conditional") => value.ty.arguments()[0],
+            _ if value.ty.is_silent() => value.ty,
+            _ => {
+                let message = format!("`if (let ...)` needs an `Optional`, not `{}`", self.show(value.ty));
+                self.error(rules::INCOMPATIBLE_TYPES, "E30027", self.loc(value.expr), message)
+            }
+        };
+        let place = Place::Constant(self.ast[id].name.text);
+        self.bind_local(id, Meaning::Variable { ty, place, constant: Constant::Runtime });
+    }
+
+    fn case(&mut self, label: ExprId) {
+        let (value, loc) = (self.constant_value(label), self.loc(label));
+        let Some(ty) = self.frame.switches.last().map(|switch| switch.ty) else { return };
+        if ty.as_scalar().is_some_and(Scalar::is_float) {
+            self.error(
+                rules::INCOMPATIBLE_TYPES,
+                "E39999",
+                loc,
+                format!("a `switch` needs an integer or an enum, not `{}`", self.show(ty)),
+            );
+            return;
+        }
+        let is_integral = |ty: Ty| ty.as_scalar().is_some() || self.model.enum_tag(ty).is_some();
+        if !(is_integral(ty) && is_integral(value.ty))
+            || (ty.def().is_some() && (value.ty.def().is_some() || !self.is_hlsl()))
+        {
+            self.coerce(value, ty);
+        }
+        if let Some(number) = self.constant_argument(label, value.constant, "a `case` label").as_int()
+            && let Some(first) = self.frame.switches.last_mut().and_then(|switch| switch.cases.insert(number, loc))
+        {
+            let error = Diagnostic::new(
+                rules::INVALID_STATEMENT,
+                loc,
+                format!("this `switch` already has a case for {number}"),
+            );
+            self.report(error.compiler_code("E30605").related(first, "the first"));
+        }
+    }
+
+    fn returned(&mut self, loc: Loc, value: Option<ExprId>) {
+        let value = value.map(|value| self.value(value));
+        if self.frame.is_deferred {
+            self.error(rules::INVALID_STATEMENT, "E30110", loc, "a deferred statement cannot return");
+        }
+        match (value, self.frame.result) {
+            (Some(value), None) if *value.ty.kind() == Kind::List => {
+                self.frame.result = Some(Ty::unknown(Gap::Inference))
+            }
+            (_, None) => self.frame.result = Some(value.map_or_else(Ty::void, |value| value.ty)),
+            (Some(value), Some(result)) => _ = self.coerce(value, result),
+            (None, Some(result)) if result.is_void() || result.is_silent() => {}
+            (None, Some(result)) => {
+                self.error(
+                    rules::INVALID_STATEMENT,
+                    "E30006",
+                    loc,
+                    format!("this `return` needs a `{}`", self.show(result)),
+                );
+            }
+        }
+    }
+}

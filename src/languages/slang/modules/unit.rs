@@ -1,0 +1,161 @@
+//! One file with what it includes: preprocessed, and parsed but for its bodies.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use super::directives;
+use crate::base::db::{Db, File};
+use crate::base::diagnostic::shared::LIMIT_EXCEEDED;
+use crate::languages::c_family;
+use crate::languages::c_family::preprocess::{self, Environment, Macros, Notes, Profile};
+use crate::languages::c_family::source::Kind;
+use crate::languages::c_family::{Loc, Name, Symbol};
+use crate::languages::c_family::{Problems, Token};
+use crate::languages::slang::syntax::ast::{Ast, DeclId, DeclKind, ReferenceKind, StmtId};
+use crate::languages::slang::syntax::{self, Dialect, Language, LateBody, Meaning, Meanings, Surroundings};
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Unit {
+    pub file: File,
+    pub language: Language,
+    pub profile: &'static Profile,
+    pub ast: Arc<Ast>,
+    pub bodies: Vec<LateBody>,
+    pub meanings: Meanings,
+    pub macros: Macros,
+    pub notes: Notes,
+    pub problems: Problems,
+    /// The declarations that could not be parsed to their end.
+    pub broken: Vec<Loc>,
+    /// Text is missing, and macros with it, so what looks like a syntax error may be none.
+    pub lacks_text: bool,
+    pub has_lost_declarations: bool,
+    /// Each `import`, `__include`, `implementing` and `module`.
+    pub references: Vec<Reference>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Reference {
+    pub kind: ReferenceKind,
+    pub name: Name,
+    pub decl: DeclId,
+    pub is_quoted: bool,
+}
+
+/// A body's own tree.
+pub(crate) struct Body {
+    pub ast: Ast,
+    pub root: StmtId,
+    pub notes: Notes,
+    pub problems: Problems,
+    /// The statements that could not be parsed to their end.
+    pub broken: Vec<Loc>,
+    /// Preprocessing stopped short, so the tree is not the whole body.
+    pub lacks_text: bool,
+}
+
+struct Outside<'a> {
+    db: &'a dyn Db,
+    macros: &'a Macros,
+    profile: &'static Profile,
+    meaning: &'a dyn Fn(Symbol) -> Meaning,
+    notes: RefCell<Notes>,
+    lacks_text: std::cell::Cell<bool>,
+}
+
+impl Surroundings for Outside<'_> {
+    fn open(&self, body: &Token, problems: &mut Problems) -> Vec<Token> {
+        let opened = preprocess::body(self.db, body, self.macros, self.profile);
+        let mut notes = self.notes.borrow_mut();
+        notes.uses.extend(opened.notes.uses);
+        notes.inactive.extend(opened.notes.inactive);
+        notes.undefined.extend(opened.notes.undefined);
+        notes.dropping_uses.extend(opened.notes.dropping_uses);
+        problems.extend(opened.problems);
+        self.lacks_text.update(|lacks| lacks || opened.is_incomplete);
+        opened.tokens
+    }
+
+    fn meaning(&self, name: Symbol) -> Meaning {
+        (self.meaning)(name)
+    }
+}
+
+/// Where text is missing, drops what may only follow from that.
+fn drop_syntax_errors(problems: &mut Problems) {
+    problems.retain(|problem| problem.rule == LIMIT_EXCEEDED || problem.rule == c_family::rules::MACRO_ARGUMENTS);
+}
+
+#[salsa::tracked]
+pub(crate) fn parse_unit(db: &dyn Db, file: File, is_hlsl: bool, environment: Arc<Environment>) -> Arc<Unit> {
+    let dialect = if is_hlsl { Dialect::Hlsl } else { Dialect::Slang };
+    let profile = if is_hlsl { &directives::HLSL } else { &directives::SLANG };
+    let (mut text, macros) = preprocess::file(db, file, profile, &environment);
+    let mut language = directives::language_of(&mut text, dialect);
+    let (notes, lacks_text) = (RefCell::new(text.notes), text.is_incomplete.into());
+    let outside = Outside { db, macros: &macros, profile, meaning: &super::library_meaning, notes, lacks_text };
+    let mut parsed = syntax::parse_declarations(text.tokens, language, &outside);
+    let (notes, lacks_text) = (outside.notes.into_inner(), outside.lacks_text.get());
+    if lacks_text {
+        drop_syntax_errors(&mut parsed.problems);
+    }
+    let reference = |(decl, declared): (DeclId, &syntax::ast::Decl)| match declared.kind {
+        DeclKind::Reference { kind, is_quoted } => Some(Reference { kind, name: declared.name, decl, is_quoted }),
+        _ => None,
+    };
+    let references: Vec<_> = parsed.ast.all_decls().filter_map(reference).collect();
+    if references.iter().any(|reference| reference.kind == ReferenceKind::Module) {
+        language.version = language.version.max(2025);
+    }
+    Arc::new(Unit {
+        file,
+        language,
+        profile,
+        ast: Arc::new(parsed.ast),
+        bodies: parsed.bodies,
+        meanings: parsed.meanings,
+        macros,
+        notes,
+        problems: [text.problems, parsed.problems].concat(),
+        broken: parsed.broken,
+        lacks_text,
+        has_lost_declarations: parsed.has_lost_declarations,
+        references,
+    })
+}
+
+impl Unit {
+    pub(crate) fn reference(&self, kind: ReferenceKind) -> Option<&Reference> {
+        self.references.iter().find(|reference| reference.kind == kind)
+    }
+
+    /// Whether the text of `file` is a part of this unit.
+    pub(crate) fn holds(&self, file: File) -> bool {
+        self.file == file || self.notes.includes.iter().any(|&(_, included)| included == file)
+    }
+
+    /// `meaning` tells of the names outside the body.
+    pub(super) fn parse_body(&self, db: &dyn Db, late: &LateBody, meaning: &dyn Fn(Symbol) -> Meaning) -> Body {
+        let (macros, language) = (&self.macros, self.language);
+        let outside =
+            Outside { db, macros, profile: self.profile, meaning, notes: RefCell::default(), lacks_text: false.into() };
+        let mut problems = Problems::new();
+        let mut tokens = Vec::new();
+        for token in late.tokens.iter() {
+            match token.kind {
+                Kind::Body if tokens.is_empty() => tokens = outside.open(token, &mut problems),
+                Kind::Body => tokens.extend(outside.open(token, &mut problems)),
+                _ => tokens.push(*token),
+            }
+        }
+        let owners = std::iter::successors(Some(late.function), |&decl| self.ast[decl].parent);
+        let parameters = owners.flat_map(|owner| self.ast[owner].parameters()).map(|&decl| self.ast[decl].name.text);
+        let (mut parsed, root) = syntax::parse_body(tokens, parameters.collect(), language, &outside);
+        let lacks_text = outside.lacks_text.get();
+        if lacks_text || self.lacks_text {
+            drop_syntax_errors(&mut parsed.problems);
+        }
+        problems.append(&mut parsed.problems);
+        Body { ast: parsed.ast, root, notes: outside.notes.into_inner(), problems, broken: parsed.broken, lacks_text }
+    }
+}

@@ -1,0 +1,113 @@
+//! Which buffers hold each struct, and so which rules it is laid out under.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Lowering;
+use super::collect::{Parameter, declared_buffer};
+use super::form::{Form, element_form, parts};
+use super::resource::Buffer;
+use crate::languages::slang::resolve::Model;
+use crate::languages::slang::syntax::ast::DeclKind;
+use crate::languages::slang::types::{Def, Ty};
+
+/// A variable, field or parameter that is a buffer, or that lies loose in one which the compiler makes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Holder {
+    pub def: Def,
+    pub buffer: Buffer,
+    pub is_loose: bool,
+}
+
+impl Holder {
+    /// "constant buffer `camera`"
+    pub(super) fn phrase(self, model: &Model) -> String {
+        let noun = if self.is_loose { "uniform" } else { self.buffer.kind.noun() };
+        format!("{noun} `{}`", model.name(self.def))
+    }
+}
+
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(super) struct Holders {
+    /// In the order of the parameters.
+    pub all: Vec<Holder>,
+    /// For each struct: its instances, each with the first holder of every kind that has it, at any depth.
+    pub of_struct: FxHashMap<Def, Vec<(Ty, Holder)>>,
+    /// The same entries by holder, and within one an outer struct before those inside it.
+    pub in_order: Vec<(Ty, Holder)>,
+}
+
+#[derive(Default)]
+struct Search {
+    holders: Holders,
+    /// Contents still to be walked. A list, since pointers can chain without end.
+    waiting: Vec<(Ty, Option<Holder>)>,
+    seen: FxHashSet<(Ty, Option<Buffer>)>,
+    listed: FxHashSet<(Def, Buffer)>,
+}
+
+impl Search {
+    fn hold(&mut self, holder: Holder) {
+        if self.listed.insert((holder.def, holder.buffer)) {
+            self.holders.all.push(holder);
+            self.waiting.push((holder.buffer.content, Some(holder)));
+        }
+    }
+
+    fn declaration(&mut self, model: &Model, def: Def, ty: Ty, around: Option<Holder>) {
+        match element_form(model, ty).buffer() {
+            Some(buffer) => self.hold(Holder { def, buffer, is_loose: false }),
+            None => self.waiting.push((ty, around)),
+        }
+    }
+
+    fn drain(&mut self, lowering: &mut Lowering<'_>) {
+        let model = lowering.model;
+        while let Some((ty, holder)) = self.waiting.pop() {
+            let form = element_form(model, ty);
+            if let (Some(buffer), Some(outer)) = (form.buffer(), holder) {
+                self.hold(Holder { buffer, ..outer });
+            }
+            let Form::Record(record) = form else { continue };
+            let kind = holder.map(|holder| Buffer { content: record, ..holder.buffer });
+            if !self.seen.insert((record, kind)) || lowering.nesting.check(model, record).is_err() {
+                continue;
+            }
+            if let Some((def, holder)) = record.def().zip(holder) {
+                self.holders.of_struct.entry(def).or_default().push((record, holder));
+                self.holders.in_order.push((record, holder));
+            }
+            for part in parts(model, record).into_iter().rev() {
+                match part.def {
+                    Some(def) => self.declaration(model, def, part.ty, holder),
+                    None => self.waiting.push((part.ty, holder)),
+                }
+            }
+        }
+    }
+}
+
+impl Lowering<'_> {
+    pub(super) fn holders(&mut self, parameters: &[Parameter]) -> Holders {
+        let (model, mut search) = (self.model, Search::default());
+        for &Parameter { def, entry, ref usage, .. } in parameters {
+            let ty = model.type_of(def);
+            if let Some(buffer) = declared_buffer(model, def) {
+                search.hold(Holder { def, buffer, is_loose: false });
+            } else if usage.has_data && element_form(model, ty).buffer().is_none() {
+                let kind = entry.map_or(super::resource::BufferKind::Constant, |entry| entry.buffer_kind(self.target));
+                search.hold(Holder { def, buffer: Buffer { kind, content: ty, asked: None }, is_loose: true });
+            } else {
+                search.declaration(model, def, ty, None);
+            }
+            search.drain(self);
+        }
+        // A struct of buffers tells of their contents even where the file declares no variable of it.
+        for (id, decl) in model.ast(self.unit).all_decls() {
+            if matches!(decl.kind, DeclKind::Aggregate { .. }) && decl.generics.is_none() {
+                search.waiting.push((model.type_of(Def { unit: self.unit, id }), None));
+                search.drain(self);
+            }
+        }
+        search.holders
+    }
+}

@@ -1,0 +1,190 @@
+//! A program's parameters: where their bytes lie and where their resources are bound.
+//!
+//! Types are lowered twice, to a shape for the layout engine and to a usage for the allocator. Everything here is
+//! derived from the model alone, so typing in a body repeats none of it.
+
+mod check;
+mod collect;
+mod describe;
+mod entry;
+mod form;
+mod holders;
+mod nesting;
+mod placement;
+mod resource;
+pub(super) mod rules;
+mod shapes;
+mod stated;
+mod structs;
+#[cfg(test)]
+mod tests;
+mod usage;
+mod varyings;
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use self::check::stages::{self, Interface};
+use self::entry::{EntryPoint, Stage};
+use self::holders::Holders;
+use self::nesting::Nesting;
+use self::resource::Packing;
+use self::usage::Counting;
+use super::resolve::Model;
+use super::types::{Def, Ty};
+use super::{analysis, modules};
+use crate::base::config::{Family, Language, Pipeline, Target};
+use crate::base::db::{Db, Diagnostic, File, normalize};
+use crate::base::diagnostic::shared::STAGE_MISMATCH;
+use crate::languages::Description;
+use crate::languages::c_family;
+use crate::reflect::binding::{Binding, Usage};
+use crate::reflect::layout::{Engine, Rules, Shape};
+use crate::reflect::{Resource, StructInfo};
+
+/// Lowers one model's types, and remembers each.
+struct Lowering<'a> {
+    model: &'a Model,
+    /// The one that holds the file.
+    unit: u32,
+    target: Target,
+    nesting: Nesting,
+    shapes: FxHashMap<(Ty, Packing), Option<Shape>>,
+    usages: FxHashMap<(Ty, Counting), Arc<Usage>>,
+    engines: FxHashMap<Rules, Engine>,
+}
+
+impl<'a> Lowering<'a> {
+    fn new(db: &'a dyn Db, file: File) -> Self {
+        let model = analysis::model(db, file);
+        Lowering {
+            model,
+            unit: modules::assembly(db, file).main as u32,
+            target: model.program.target,
+            nesting: Nesting::default(),
+            shapes: FxHashMap::default(),
+            usages: FxHashMap::default(),
+            engines: FxHashMap::default(),
+        }
+    }
+
+    fn is_on_cpu(&self) -> bool {
+        matches!(self.target, Target::Cuda | Target::Cpp)
+    }
+}
+
+#[derive(Debug, PartialEq, Eq)]
+struct Parameters {
+    entry_points: Vec<EntryPoint>,
+    interfaces: Vec<Interface>,
+    /// Each with the parameter that its path starts with.
+    rows: Vec<(Def, Binding)>,
+    /// The parameters with plain data outside any buffer, each with its entry point.
+    loose: Vec<(Def, Option<Def>)>,
+    holders: Holders,
+    diagnostics: Vec<Diagnostic>,
+}
+
+#[salsa::tracked]
+fn parameters(db: &dyn Db, file: File) -> Parameters {
+    let (mut lowering, settings) = (Lowering::new(db, file), file.settings(db));
+    let entry_points = entry::entry_points(lowering.model, settings);
+    let parameters = lowering.collect(&entry_points);
+    let (placement, holders) = (lowering.place(&parameters), lowering.holders(&parameters));
+    let subject = check::Subject {
+        units: analysis::checked_units(modules::assembly(db, file)),
+        settings,
+        entry_points: &entry_points,
+        parameters: &parameters,
+        placement: &placement,
+        holders: &holders,
+    };
+    let diagnostics = check::check(db, &mut lowering, &subject).into_iter().filter_map(c_family::place).collect();
+    let loose = parameters.iter().filter(|parameter| parameter.usage.has_data);
+    Parameters {
+        interfaces: entry_points.iter().map(|&entry| lowering.interface(entry)).collect(),
+        loose: loose.map(|parameter| (parameter.def, parameter.entry.map(|entry| entry.def))).collect(),
+        rows: placement.rows,
+        entry_points,
+        holders,
+        diagnostics,
+    }
+}
+
+#[salsa::tracked]
+fn declared_structs(db: &dyn Db, file: File) -> Vec<StructInfo> {
+    Lowering::new(db, file).declared_structs(&parameters(db, file).holders, None)
+}
+
+/// The entry point of that name and stage, or without a name the only one of the stage.
+fn interface<'a>(db: &'a dyn Db, file: File, stage: Stage, name: Option<&str>) -> Option<&'a Interface> {
+    let all = parameters(db, file).interfaces.iter();
+    let mut matching = all.filter(|one| one.stage == stage && name.is_none_or(|name| one.name == name));
+    matching.next().filter(|_| matching.next().is_none())
+}
+
+/// For the configured pipelines whose fragment shader is in this file, or else for the file's only pair.
+#[salsa::tracked]
+fn stage_mismatches(db: &dyn Db, file: File) -> Vec<Diagnostic> {
+    let (settings, mut found, mut is_configured) = (file.settings(db), Vec::new(), false);
+    let locate = |end| {
+        let (path, name) = Pipeline::split(end);
+        (normalize(&settings.root.join(path)), name)
+    };
+    for pipeline in &settings.pipelines {
+        let ((vertex_path, vertex), (fragment_path, fragment)) = (locate(&pipeline.vertex), locate(&pipeline.fragment));
+        let is_foreign = Language::of_extension(&vertex_path).is_some_and(|its| its.family() != Family::C);
+        if fragment_path != file.path(db) || is_foreign {
+            continue;
+        }
+        is_configured = true;
+        let Some(fragment) = interface(db, file, Stage::Fragment, fragment) else { continue };
+        let other = db.file(&vertex_path, Family::C);
+        match interface(db, other, Stage::Vertex, vertex) {
+            Some(vertex) => found.extend(stages::compare(vertex, fragment, settings.target)),
+            None => {
+                let message =
+                    format!("`pipelines` pairs this with `{}`, which is not one vertex shader", pipeline.vertex);
+                found.push(c_family::Problem::new(STAGE_MISMATCH, fragment.loc, message));
+            }
+        }
+    }
+    let is_between =
+        |one: &Interface| one.stage.has_locations() && !matches!(one.stage, Stage::Vertex | Stage::Fragment);
+    // What only looks like an entry point, and lies in a header, is more likely a helper.
+    let is_meant = |one: &&Interface| !one.is_presumed || one.loc.span.is_some_and(|span| span.piece.file(db) == file);
+    if !is_configured
+        && !parameters(db, file).interfaces.iter().any(is_between)
+        && let Some(vertex) = interface(db, file, Stage::Vertex, None).filter(is_meant)
+        && let Some(fragment) = interface(db, file, Stage::Fragment, None).filter(is_meant)
+    {
+        found.extend(stages::compare(vertex, fragment, settings.target));
+    }
+    found.into_iter().filter_map(c_family::place).collect()
+}
+
+pub(super) fn diagnostics(db: &dyn Db, file: File) -> impl Iterator<Item = Diagnostic> {
+    parameters(db, file).diagnostics.iter().chain(stage_mismatches(db, file)).cloned()
+}
+
+pub(super) fn structs(db: &dyn Db, file: File, name: Option<&str>, rules: Option<Rules>) -> Vec<StructInfo> {
+    let holders = &parameters(db, file).holders;
+    match (name, rules) {
+        (Some(name), _) => Lowering::new(db, file).named_struct(name, holders, rules),
+        (None, Some(_)) => Lowering::new(db, file).declared_structs(holders, rules),
+        (None, None) => declared_structs(db, file).clone(),
+    }
+}
+
+pub(super) fn bindings(db: &dyn Db, file: File) -> Vec<Resource> {
+    let model = analysis::model(db, file);
+    let resource =
+        |(def, row): &(Def, Binding)| Some(Resource { binding: row.clone(), span: model.decl(*def).name.loc.span? });
+    parameters(db, file).rows.iter().filter_map(resource).collect()
+}
+
+/// Adds the layouts, bindings and notes of a declaration outside any body.
+pub(super) fn describe(db: &dyn Db, file: File, def: Def, description: &mut Description) {
+    Lowering::new(db, file).describe(parameters(db, file), def, description);
+}

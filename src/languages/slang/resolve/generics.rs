@@ -1,0 +1,380 @@
+//! Substituting generic arguments, and inferring them.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::Model;
+use super::memo::Query;
+use crate::languages::slang::check::Checker;
+use crate::languages::slang::consts::arithmetic;
+use crate::languages::slang::syntax::ast::{ConstraintKind, DeclKind};
+use crate::languages::slang::types::{Def, Gap, Kind, Scalar, Substitution, Ty};
+
+/// A constraint that a generic's arguments must meet.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bound {
+    pub kind: ConstraintKind,
+    pub subject: Ty,
+    pub bound: Ty,
+}
+
+/// Why a generic has no instance for some arguments.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Unsolved {
+    NotInferred(Def),
+    /// With the arguments substituted.
+    Unmet(Bound),
+}
+
+impl Model {
+    /// What a named type's arguments bind.
+    pub(crate) fn substitution_of(&self, ty: Ty) -> Substitution {
+        let mut substitution = Substitution::default();
+        if let Kind::Named(def, arguments) = ty.kind()
+            && !arguments.is_empty()
+        {
+            let parameters = self.type_of(*def).arguments();
+            parameters.iter().zip(arguments).for_each(|(&parameter, &argument)| substitution.bind(parameter, argument));
+        }
+        substitution
+    }
+
+    pub(crate) fn substitute(&self, ty: Ty, substitution: &Substitution) -> Ty {
+        if !ty.is_generic() || substitution.is_empty() {
+            return ty;
+        }
+        let part = |ty: &Ty| self.substitute(*ty, substitution);
+        match ty.kind() {
+            Kind::Vector(element, count) => Ty::new(Kind::Vector(part(element), part(count))),
+            Kind::Matrix(element, rows, columns) => Ty::new(Kind::Matrix(part(element), part(rows), part(columns))),
+            Kind::Array(element, count) => Ty::new(Kind::Array(part(element), count.as_ref().map(part))),
+            Kind::Pointer(target) => Ty::new(Kind::Pointer(part(target))),
+            Kind::Tuple(parts) => Ty::new(Kind::Tuple(parts.iter().map(part).collect())),
+            Kind::Named(def, arguments) => Ty::new(Kind::Named(*def, arguments.iter().map(part).collect())),
+            Kind::Both(a, b) => Ty::new(Kind::Both(part(a), part(b))),
+            Kind::Arithmetic(op, a, b) => arithmetic(*op, part(a), part(b)),
+            Kind::Associated(base, member) => self.associated(part(base), *member),
+            Kind::Like(shape, element) => like(part(shape), part(element)),
+            Kind::ElementOf(shape) => element_of(part(shape)),
+            _ => substitution.get(ty).unwrap_or(ty),
+        }
+    }
+
+    /// The type or constant with which `base` meets the interface's requirement.
+    fn associated(&self, base: Ty, requirement: Def) -> Ty {
+        let unresolved = Ty::new(Kind::Associated(base, requirement));
+        let name = self.name(requirement);
+        let is_differential = requirement.is_library() && name == "Differential";
+        if base.is_silent() || (is_differential && base.is_numeric()) {
+            return base;
+        }
+        if base.is_abstract() || self.is_existential(base) {
+            return if is_differential { Ty::unknown(Gap::Autodiff) } else { unresolved };
+        }
+        let resolve = || {
+            let found = self.lookup_in_type(requirement, base, name);
+            // Each conformance to a generic interface has a member of its own.
+            let conformances =
+                self.hierarchy(base).supertypes.iter().filter(|ty| ty.def() == self.parent(requirement)).count();
+            if conformances > 1 {
+                return Ty::unknown(Gap::Ambiguity);
+            }
+            match found.members.first().filter(|member| self.parent(member.def) != self.parent(requirement)) {
+                Some(member) => {
+                    let own = match self.decl(member.def).kind {
+                        DeclKind::Alias { .. } | DeclKind::Aggregate { .. } => Some(self.type_of(member.def)),
+                        _ => self.value_of(member.def).to_argument(),
+                    };
+                    own.map_or(Ty::unknown(Gap::Constant), |own| self.substitute(own, &member.substitution))
+                }
+                None => Ty::unknown(if is_differential { Gap::Autodiff } else { Gap::Library }),
+            }
+        };
+        self.associated.get(unresolved, Query::Associated(unresolved), resolve).unwrap_or(Ty::unknown(Gap::Limit))
+    }
+
+    /// The constraints of a generic declaration, but for optional ones.
+    pub(crate) fn bounds(&self, def: Def) -> Arc<[Bound]> {
+        let Some(generics) = &self.decl(def).generics else { return Arc::default() };
+        let collect = || {
+            let mut bounds = Vec::new();
+            for parameter in generics.parameters.iter().map(|&id| def.sibling(id)) {
+                let (kind, subject) = (ConstraintKind::Conforms, self.type_of(parameter));
+                bounds.extend(self.bases(parameter).iter().map(|&bound| Bound { kind, subject, bound }));
+            }
+            let mut checker = Checker::for_header(self, def);
+            for clause in generics.constraints.iter().filter(|clause| !clause.is_optional) {
+                let (subject, bound) = (checker.ty(clause.subject), checker.ty(clause.bound));
+                bounds.push(Bound { kind: clause.kind, subject, bound });
+            }
+            bounds.into()
+        };
+        self.bounds.get(def, Query::Bounds(def), collect).unwrap_or_default()
+    }
+
+    /// The value that a generic parameter takes when none is given, in terms of the earlier ones.
+    pub(crate) fn default_argument(&self, parameter: Def) -> Option<Ty> {
+        match self.decl(parameter).kind {
+            DeclKind::TypeParameter { is_pack: true, .. } | DeclKind::ValueParameter { is_pack: true, .. } => {
+                Some(Ty::unknown(Gap::Pack))
+            }
+            DeclKind::TypeParameter { default: Some(default), .. }
+            | DeclKind::ValueParameter { default: Some(default), .. } => {
+                let resolve = || Checker::for_header(self, parameter).generic_argument(default);
+                Some(self.defaults.get(parameter, Query::Bounds(parameter), resolve).unwrap_or(Ty::error()))
+            }
+            _ => None,
+        }
+    }
+
+    /// The type that values of both types convert to.
+    pub(crate) fn common_type(&self, a: Ty, b: Ty) -> Option<Ty> {
+        let is_blank = |ty: Ty| matches!(ty.kind(), Kind::NoneLiteral | Kind::NullLiteral | Kind::List);
+        let plain = |ty| self.enum_tag(ty).or_else(|| self.dereferenced(ty)).unwrap_or(ty);
+        match a.join(b).or_else(|| plain(a).join(plain(b))) {
+            None if is_blank(a) || self.is_subtype(a, b) => Some(b),
+            None if is_blank(b) || self.is_subtype(b, a) => Some(a),
+            joined => joined,
+        }
+    }
+
+    pub(crate) fn is_pack(&self, parameter: Def) -> bool {
+        matches!(
+            self.decl(parameter).kind,
+            DeclKind::TypeParameter { is_pack: true, .. } | DeclKind::ValueParameter { is_pack: true, .. }
+        )
+    }
+}
+
+/// Only the library's own parameters range over shapes; a user's can only be a scalar.
+fn is_any_shape(ty: Ty) -> bool {
+    matches!(ty.kind(), Kind::Param(def) if def.is_library())
+}
+
+pub(crate) fn like(shape: Ty, element: Ty) -> Ty {
+    match shape {
+        _ if is_any_shape(shape) => Ty::new(Kind::Like(shape, element)),
+        _ if shape.is_silent() => shape,
+        _ => shape.with_element(element),
+    }
+}
+
+pub(crate) fn element_of(shape: Ty) -> Ty {
+    if is_any_shape(shape) { Ty::new(Kind::ElementOf(shape)) } else { shape.element() }
+}
+
+/// How firmly a value is held. A firmer one replaces a looser; two inferred ones are joined.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Firmness {
+    /// The count of a vector that a scalar was given for.
+    Fallback,
+    Inferred,
+    /// From an `out` argument or from inside a type, where nothing converts.
+    Exact,
+    Written,
+}
+
+/// A parameter, and what is known of its argument.
+type Slot = (Def, Option<(Ty, Firmness)>);
+
+/// Finds the arguments of one generic declaration.
+pub(crate) struct Solver<'a> {
+    model: &'a Model,
+    generic: Def,
+    slots: SmallVec<[Slot; 4]>,
+    /// The type whose hierarchy is being built, with its supertypes so far.
+    assumed: Option<(Ty, &'a [Ty])>,
+    /// Something unknown was given, which might have settled any parameter.
+    pub is_unsure: bool,
+}
+
+impl<'a> Solver<'a> {
+    pub(crate) fn new(model: &'a Model, generic: Def) -> Self {
+        let slots = model.decl(generic).generic_parameters().iter().map(|&id| (generic.sibling(id), None)).collect();
+        Solver { model, generic, slots, assumed: None, is_unsure: false }
+    }
+
+    pub(super) fn assuming(self, subject: Ty, supertypes: &'a [Ty]) -> Self {
+        Solver { assumed: Some((subject, supertypes)), ..self }
+    }
+
+    /// Takes the arguments written in `<>`. Fails if there are too many.
+    pub(crate) fn write(&mut self, arguments: &[Ty]) -> bool {
+        for (slot, &argument) in self.slots.iter_mut().zip(arguments) {
+            if self.model.is_pack(slot.0) {
+                self.is_unsure = true;
+                return true;
+            }
+            slot.1 = Some((argument, Firmness::Written));
+        }
+        arguments.len() <= self.slots.len()
+    }
+
+    fn with_supertypes<R>(&self, ty: Ty, read: impl FnOnce(&[Ty]) -> R) -> R {
+        match self.assumed {
+            Some((subject, supertypes)) if subject == ty => read(supertypes),
+            _ => read(&self.model.hierarchy(ty).supertypes),
+        }
+    }
+
+    /// Learns what it can from `actual` being given where `pattern` is needed. Mismatches are left to the caller.
+    pub(crate) fn unify(&mut self, pattern: Ty, actual: Ty, firmness: Firmness) {
+        if !pattern.is_generic() {
+            return;
+        }
+        self.is_unsure |= actual.is_vague();
+        match (pattern.kind(), actual.kind()) {
+            (Kind::Param(parameter), _) => self.bind(*parameter, actual, firmness),
+            (_, Kind::Error | Kind::Unknown(_)) => {}
+            (Kind::Arithmetic(..), _) => self.is_unsure = true,
+            _ if pattern.has_same_form_as(actual) => {
+                let converts = pattern.is_numeric() || self.model.library_name(pattern) == Some("Optional");
+                let firmness = if converts { firmness } else { Firmness::Exact };
+                let parts = pattern.kind().parts().into_iter().zip(actual.kind().parts());
+                parts.for_each(|(pattern, actual)| self.unify(pattern, actual, firmness));
+            }
+            (Kind::Array(pattern, _), Kind::Array(actual, _)) => self.unify(*pattern, *actual, Firmness::Exact),
+            (Kind::Vector(element, _) | Kind::Matrix(element, ..), Kind::Scalar(_) | Kind::Param(_)) => {
+                self.unify(*element, actual, firmness);
+                if let Kind::Vector(_, count) = pattern.kind() {
+                    self.unify(*count, Ty::int(1), Firmness::Fallback);
+                }
+            }
+            (Kind::Named(def, arguments), _) => {
+                let same = self.with_supertypes(actual, |all| all.iter().copied().find(|ty| ty.def() == Some(*def)));
+                if let Some(same) = same {
+                    self.unify(pattern, same, firmness);
+                } else if let Some(target) = self.model.dereferenced(actual) {
+                    self.unify(pattern, target, firmness);
+                } else if self.model.library_name(pattern) == Some("Optional") {
+                    self.unify(arguments[0], actual, firmness);
+                } else {
+                    // Functions, lambdas and handles convert to library types in ways that we do not follow.
+                    let is_opaque =
+                        matches!(actual.kind(), Kind::Callable(_)) || self.model.library_name(actual).is_some();
+                    self.is_unsure |= def.is_library() && is_opaque;
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn bind(&mut self, parameter: Def, value: Ty, firmness: Firmness) {
+        let Some((_, slot)) = self.slots.iter_mut().find(|(def, _)| *def == parameter) else { return };
+        *slot = Some(match *slot {
+            Some((held, Firmness::Inferred)) if firmness == Firmness::Inferred => {
+                (self.model.common_type(held, value).unwrap_or(held), firmness)
+            }
+            Some(held) if held.1 >= firmness => held,
+            _ => (value, firmness),
+        });
+    }
+
+    fn substitution(&self, outer: &Substitution) -> Substitution {
+        let mut substitution = outer.clone();
+        for &(parameter, value) in &self.slots {
+            if let Some((value, _)) = value {
+                substitution.bind(Ty::new(Kind::Param(parameter)), value);
+            }
+        }
+        substitution
+    }
+
+    fn may_conform(&self, ty: Ty, bound: Ty) -> bool {
+        match (self.assumed, bound.kind()) {
+            (_, Kind::Both(a, b)) => self.may_conform(ty, *a) && self.may_conform(ty, *b),
+            (Some((subject, supertypes)), _) if subject == ty => supertypes.iter().any(|ty| ty.may_equal(bound)),
+            (Some(_), _) => ty.is_silent() || self.model.is_subtype(ty, bound),
+            (None, _) => self.model.may_conform(ty, bound),
+        }
+    }
+
+    /// `sin(1)` is `sin<float>(1)`: an inferred number takes the nearest element type that meets the bound.
+    fn promote(&mut self, subject: Ty, bound: Ty) {
+        let Kind::Param(parameter) = *subject.kind() else { return };
+        let Some(index) = self.slots.iter().position(|(def, _)| *def == parameter) else { return };
+        let Some((held, Firmness::Inferred)) = self.slots[index].1 else { return };
+        let held = self
+            .model
+            .dereferenced(held)
+            .or_else(|| self.model.enum_tag(held))
+            .filter(|_| !self.may_conform(held, bound))
+            .unwrap_or(held);
+        self.slots[index].1 = Some((held, Firmness::Inferred));
+        let Some(from) = held.element().as_scalar().filter(|_| !self.may_conform(held, bound)) else { return };
+        let preferred = [Scalar::Int, Scalar::UInt, Scalar::Float];
+        let mut scalars: SmallVec<[Scalar; 17]> = preferred.into_iter().chain(Scalar::ALL).collect();
+        scalars.sort_by_key(|&to| from.cost_to(to));
+        let mut promotions = scalars.into_iter().map(|to| held.with_element(Ty::scalar(to)));
+        if let Some(promoted) = promotions.find(|&ty| self.model.is_subtype(ty, bound)) {
+            self.slots[index].1 = Some((promoted, Firmness::Inferred));
+        }
+    }
+
+    /// Fills the gaps from constraints and defaults, and checks the constraints.
+    pub(crate) fn solve(mut self, outer: &Substitution) -> Result<Substitution, Unsolved> {
+        let model = self.model;
+        let bounds = model.bounds(self.generic);
+        for bound in bounds.iter() {
+            if bound.kind == ConstraintKind::Conforms && !bound.bound.is_generic() {
+                self.promote(bound.subject, bound.bound);
+            } else if self.slots.iter().any(|(_, value)| value.is_none()) {
+                self.infer_from(bound, outer);
+            }
+        }
+        for index in 0..self.slots.len() {
+            let (parameter, None) = self.slots[index] else { continue };
+            let value = match model.default_argument(parameter) {
+                _ if self.is_unsure => Ty::unknown(Gap::Inference),
+                Some(default) => model.substitute(default, &self.substitution(outer)),
+                None => return Err(Unsolved::NotInferred(parameter)),
+            };
+            self.slots[index].1 = Some((value, Firmness::Exact));
+        }
+        let substitution = self.substitution(outer);
+        for bound in bounds.iter() {
+            let [subject, needed] = [bound.subject, bound.bound].map(|ty| model.substitute(ty, &substitution));
+            let is_met = match bound.kind {
+                ConstraintKind::Conforms => self.may_conform(subject, needed),
+                ConstraintKind::Equals => subject.may_equal(needed) || subject.is_generic() || needed.is_generic(),
+                ConstraintKind::Converts => true,
+            };
+            if !is_met {
+                return Err(Unsolved::Unmet(Bound { kind: bound.kind, subject, bound: needed }));
+            }
+        }
+        Ok(substitution)
+    }
+
+    /// A constraint on that one parameter which `argument` does not meet.
+    pub(crate) fn unmet_by(&self, parameter: Def, argument: Ty) -> Option<Bound> {
+        let subject = Ty::new(Kind::Param(parameter));
+        let bounds = self.model.bounds(self.generic);
+        let mut own = bounds.iter().filter(|bound| bound.subject == subject && bound.kind == ConstraintKind::Conforms);
+        let unmet = own.find(|bound| !bound.bound.is_generic() && !self.may_conform(argument, bound.bound))?;
+        Some(Bound { subject: argument, ..*unmet })
+    }
+
+    /// `T : IArray<U>` gives `U` once `T` is known, and `U == T.Element` does too.
+    fn infer_from(&mut self, bound: &Bound, outer: &Substitution) {
+        let known = self.substitution(outer);
+        let [subject, needed] = [bound.subject, bound.bound].map(|ty| self.model.substitute(ty, &known));
+        match bound.kind {
+            ConstraintKind::Conforms if subject != bound.subject => self.unify(needed, subject, Firmness::Exact),
+            ConstraintKind::Conforms => {}
+            ConstraintKind::Equals | ConstraintKind::Converts => self.is_unsure = true,
+        }
+    }
+
+    /// The arguments with which the extension applies to `ty`, if it does.
+    pub(super) fn match_extension(mut self, ty: Ty) -> Option<Substitution> {
+        let (model, target) = (self.model, self.model.type_of(self.generic));
+        if self.slots.is_empty() {
+            return target.may_equal(ty).then(Substitution::default);
+        }
+        self.unify(target, ty, Firmness::Exact);
+        let substitution = self.solve(&Substitution::default()).ok()?;
+        model.substitute(target, &substitution).may_equal(ty).then_some(substitution)
+    }
+}

@@ -1,0 +1,306 @@
+//! What a type inherits, conforms to and is extended by.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::memo::Query;
+use super::{Model, Solver, library_index};
+use crate::languages::slang::check::Checker;
+use crate::languages::slang::syntax::ast::{AggregateKind, ConstraintKind, DeclKind, ExprKind};
+use crate::languages::slang::types::{Def, Kind, Scalar, Substitution, Ty, Tys};
+
+/// How many bases and interfaces of one type are followed.
+const MAX_SUPERTYPES: usize = 256;
+
+#[derive(Debug, Default)]
+pub(crate) struct Hierarchy {
+    /// The declarations that give the type members, nearest first.
+    pub facets: Vec<Facet>,
+    /// The type itself, then its bases and interfaces.
+    pub supertypes: Vec<Ty>,
+    /// It may have members and supertypes besides these.
+    pub is_open: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Facet {
+    pub container: Def,
+    pub substitution: Substitution,
+}
+
+/// The outermost part of a type, by which extensions are filed.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Head {
+    Scalar(Scalar),
+    Vector,
+    Matrix,
+    Array,
+    Pointer,
+    Tuple,
+    Named(Def),
+    /// `extension<T : I> T`
+    Any,
+    /// An extension of we know not what.
+    Unknown,
+}
+
+pub(super) type Extensions = FxHashMap<Head, Vec<Def>>;
+
+fn head(ty: Ty) -> Head {
+    match *ty.kind() {
+        Kind::Scalar(scalar) => Head::Scalar(scalar),
+        Kind::Vector(..) => Head::Vector,
+        Kind::Matrix(..) => Head::Matrix,
+        Kind::Array(..) => Head::Array,
+        Kind::Pointer(_) => Head::Pointer,
+        Kind::Tuple(_) => Head::Tuple,
+        Kind::Named(def, _) => Head::Named(def),
+        Kind::Param(_) => Head::Any,
+        _ => Head::Unknown,
+    }
+}
+
+struct Builder<'a> {
+    model: &'a Model,
+    subject: Ty,
+    extensions: Arc<Extensions>,
+    hierarchy: Hierarchy,
+    /// How many supertypes have had their own bases added.
+    expanded: usize,
+}
+
+impl Builder<'_> {
+    fn add(&mut self, ty: Ty) {
+        let supertypes = &mut self.hierarchy.supertypes;
+        if ty.is_silent() || supertypes.len() >= MAX_SUPERTYPES {
+            self.hierarchy.is_open = true;
+        } else if !supertypes.contains(&ty) {
+            supertypes.push(ty);
+        }
+    }
+
+    fn add_facet(&mut self, container: Def, substitution: Substitution) {
+        let model = self.model;
+        self.hierarchy.is_open |= model.decl(container).is_broken || model.is_marked(container, "__open");
+        match model.try_bases(container) {
+            Some(bases) if !model.is_enum(container) => {
+                bases.iter().for_each(|&base| self.add(model.substitute(base, &substitution)));
+            }
+            Some(bases) => {
+                let interfaces = bases.iter().copied().filter(|base| !base.is_numeric());
+                interfaces.chain(model.library_type("__EnumType")).for_each(|interface| self.add(interface));
+            }
+            None => self.hierarchy.is_open = true,
+        }
+        self.hierarchy.facets.push(Facet { container, substitution });
+    }
+
+    fn expand(&mut self) {
+        let model = self.model;
+        while let Some(&ty) = self.hierarchy.supertypes.get(self.expanded) {
+            self.expanded += 1;
+            match *ty.kind() {
+                Kind::Named(def, _) => {
+                    let mut substitution = model.substitution_of(ty);
+                    if model.is_interface(def) {
+                        substitution.bind(Ty::new(Kind::This(def)), self.subject);
+                    }
+                    self.add_facet(def, substitution);
+                }
+                Kind::Both(a, b) => [a, b].into_iter().for_each(|part| self.add(part)),
+                Kind::This(interface) => self.add(model.type_of(interface)),
+                Kind::Param(_) | Kind::Associated(..) => self.add_bounds(ty),
+                Kind::Like(..) | Kind::ElementOf(_) => self.hierarchy.is_open = true,
+                _ => {}
+            }
+            if !ty.is_abstract() {
+                let extensions = self.extensions.clone();
+                for &extension in extensions.get(&head(ty)).into_iter().flatten() {
+                    self.apply(extension, ty);
+                }
+            }
+        }
+    }
+
+    fn apply(&mut self, extension: Def, ty: Ty) -> bool {
+        if self.hierarchy.facets.iter().any(|facet| facet.container == extension) {
+            return false;
+        }
+        let solver = Solver::new(self.model, extension).assuming(self.subject, &self.hierarchy.supertypes);
+        let substitution = solver.match_extension(ty);
+        substitution.map(|substitution| self.add_facet(extension, substitution)).is_some()
+    }
+
+    /// Adds what is declared of a generic parameter or an associated type.
+    fn add_bounds(&mut self, ty: Ty) {
+        let model = self.model;
+        let (Kind::Param(def) | Kind::Associated(_, def)) = *ty.kind() else { return };
+        let mut substitution = Substitution::default();
+        let mut root = ty;
+        if let Kind::Associated(base, _) = *ty.kind() {
+            let outer = model.hierarchy(base);
+            self.hierarchy.is_open |= outer.is_open;
+            if let Some(facet) = outer.facets.iter().find(|facet| Some(facet.container) == model.parent(def)) {
+                substitution = facet.substitution.clone();
+            }
+            self.add_where_clauses(def, def, ty, &substitution);
+        }
+        match model.try_bases(def) {
+            Some(bounds) => bounds.iter().for_each(|&bound| self.add(model.substitute(bound, &substitution))),
+            None => self.hierarchy.is_open = true,
+        }
+        while let Kind::Associated(base, _) = *root.kind() {
+            root = base;
+        }
+        let owner = match *root.kind() {
+            Kind::Param(parameter) => model.parent(parameter),
+            Kind::This(interface) => Some(interface),
+            _ => None,
+        };
+        // A method may constrain its type's parameter further. Granting that to every method errs towards silence.
+        if let Some(owner) = owner {
+            self.hierarchy.is_open |= model.decl(owner).generics.as_ref().is_some_and(|generics| generics.is_template);
+            for id in model.decl(owner).members().iter().copied().chain([owner.id]) {
+                self.add_where_clauses(owner.sibling(id), def, ty, &Substitution::default());
+            }
+        }
+    }
+
+    /// Only clauses that end in the subject's name are resolved, since the others may need the subject's bounds.
+    fn add_where_clauses(&mut self, owner: Def, subject: Def, ty: Ty, substitution: &Substitution) {
+        let model = self.model;
+        let name = model.name(subject);
+        for constraint in model.decl(owner).generics.iter().flat_map(|generics| &generics.constraints) {
+            let is_about_subject = match model.ast(owner.unit)[constraint.subject].kind {
+                ExprKind::Name(last) => last == name,
+                ExprKind::Member { name: last, .. } => last.text == name,
+                _ => false,
+            };
+            if !is_about_subject {
+                continue;
+            }
+            let resolve = |expr| model.substitute(Checker::for_header(model, owner).ty(expr), substitution);
+            if resolve(constraint.subject).may_equal(ty) {
+                match constraint.kind {
+                    ConstraintKind::Conforms => self.add(resolve(constraint.bound)),
+                    ConstraintKind::Equals | ConstraintKind::Converts => self.hierarchy.is_open = true,
+                }
+            }
+        }
+    }
+
+    fn build(mut self) -> Hierarchy {
+        self.add(self.subject);
+        self.expand();
+        let extensions = self.extensions.clone();
+        let blankets = extensions.get(&Head::Any).map_or(&[][..], Vec::as_slice);
+        while blankets.iter().any(|&extension| self.apply(extension, self.subject)) {
+            self.expand();
+        }
+        self.hierarchy.is_open |= extensions.contains_key(&Head::Unknown);
+        self.hierarchy
+    }
+}
+
+impl Model {
+    pub(crate) fn hierarchy(&self, ty: Ty) -> Arc<Hierarchy> {
+        let build = || {
+            let extensions = self.extensions();
+            let hierarchy = Hierarchy { is_open: extensions.is_none(), ..Hierarchy::default() };
+            let extensions = extensions.unwrap_or_default();
+            Arc::new(Builder { model: self, subject: ty, extensions, hierarchy, expanded: 0 }.build())
+        };
+        self.hierarchies.get(ty, Query::Hierarchy(ty), build).unwrap_or_else(|_| {
+            let own = ty.def().map(|container| Facet { container, substitution: self.substitution_of(ty) });
+            Arc::new(Hierarchy { facets: own.into_iter().collect(), supertypes: vec![ty], is_open: true })
+        })
+    }
+
+    fn extensions(&self) -> Option<Arc<Extensions>> {
+        let file = || {
+            let mut extensions = Extensions::default();
+            let sections =
+                crate::languages::slang::library::extending(self.modules.iter().any(|module| module.uses_glsl));
+            for &extension in
+                self.index.extensions.iter().chain(sections.flat_map(|section| &library_index(section).extensions))
+            {
+                let head = head(self.type_of(extension));
+                if head != Head::Unknown || !extension.is_library() {
+                    extensions.entry(head).or_default().push(extension);
+                }
+            }
+            Arc::new(extensions)
+        };
+        self.extensions.get((), Query::Extensions, file).ok()
+    }
+
+    /// The types after the colon of a type, an extension, an associated type or a generic parameter.
+    pub(crate) fn bases(&self, def: Def) -> Tys {
+        self.try_bases(def).unwrap_or_default()
+    }
+
+    fn try_bases(&self, def: Def) -> Option<Tys> {
+        let (DeclKind::Aggregate { bases, .. }
+        | DeclKind::Extension { bases, .. }
+        | DeclKind::AssociatedType { bounds: bases }
+        | DeclKind::TypeParameter { bounds: bases, .. }) = &self.decl(def).kind
+        else {
+            return Some(Tys::new());
+        };
+        if bases.is_empty() {
+            return Some(Tys::new());
+        }
+        let resolve = || bases.iter().map(|&base| Checker::for_header(self, def).ty(base)).collect();
+        self.bases.get(def, Query::Bases(def), resolve).ok()
+    }
+
+    /// Whether `ty` is known to be, or to derive from, `bound`.
+    pub(crate) fn is_subtype(&self, ty: Ty, bound: Ty) -> bool {
+        match *bound.kind() {
+            Kind::Both(a, b) => self.is_subtype(ty, a) && self.is_subtype(ty, b),
+            _ => self.hierarchy(ty).supertypes.iter().any(|supertype| supertype.may_equal(bound)),
+        }
+    }
+
+    /// False only if `ty` certainly does not meet `bound`.
+    pub(crate) fn may_conform(&self, ty: Ty, bound: Ty) -> bool {
+        if let Kind::Both(a, b) = *bound.kind() {
+            return self.may_conform(ty, a) && self.may_conform(ty, b);
+        }
+        if ty.is_silent() || bound.def().is_none() || self.is_subtype(ty, bound) || self.hierarchy(ty).is_open {
+            return true;
+        }
+        // The library does not list every conformance of its own types, and the compiler synthesizes some.
+        self.library_name(bound).is_some_and(|name| {
+            let is_listed = ty.is_numeric()
+                || matches!(ty.kind(), Kind::Array(..))
+                || ty.is_abstract()
+                || ty.def().is_some_and(|def| !def.is_library());
+            let is_builtin = name.starts_with("__")
+                || (ty.def().is_some() && matches!(name, "IComparable" | "IArithmetic" | "ILogical"));
+            let is_synthesized = name == "IDefaultInitializable" || name.ends_with("Func");
+            is_synthesized || ty.is_vague() || !(is_listed || (is_builtin && !matches!(ty.kind(), Kind::Callable(_))))
+        })
+    }
+
+    /// Whether `ty` conforms to the library's interface of that name.
+    pub(crate) fn implements(&self, ty: Ty, interface: &str) -> bool {
+        self.hierarchy(ty).supertypes.iter().any(|&supertype| self.library_name(supertype) == Some(interface))
+    }
+
+    /// The struct or class that `ty` derives from.
+    pub(crate) fn base_struct(&self, ty: Ty) -> Option<Ty> {
+        let is_struct = |ty| matches!(self.aggregate_kind(ty), Some(AggregateKind::Struct | AggregateKind::Class));
+        let def = ty.def().filter(|_| is_struct(ty))?;
+        let substitution = self.substitution_of(ty);
+        self.bases(def).iter().map(|&base| self.substitute(base, &substitution)).find(|&base| is_struct(base))
+    }
+
+    /// The integer type that holds an enum.
+    pub(crate) fn enum_tag(&self, ty: Ty) -> Option<Ty> {
+        let def = ty.def().filter(|&def| self.is_enum(def))?;
+        let tag = self.bases(def).into_iter().find(|base| base.def().is_none());
+        Some(tag.map_or(Ty::scalar(Scalar::Int), |tag| self.substitute(tag, &self.substitution_of(ty))))
+    }
+}

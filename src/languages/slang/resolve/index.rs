@@ -1,0 +1,124 @@
+//! Which declarations each namespace holds, by name.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::languages::c_family::Symbol;
+use crate::languages::slang::syntax::ast::{AggregateKind, Ast, DeclId, DeclKind, ExprId, ExprKind};
+use crate::languages::slang::types::Def;
+
+/// A type with more members than this gets a table; a smaller one is searched.
+const SEARCHED_MEMBERS: usize = 24;
+
+/// A namespace, by its dotted path, since one may be opened in many places. The global one's is empty.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Namespace(pub Symbol);
+
+impl Namespace {
+    pub(crate) fn global() -> Namespace {
+        static GLOBAL: std::sync::LazyLock<Symbol> = std::sync::LazyLock::new(|| Symbol::new(""));
+        Namespace(*GLOBAL)
+    }
+
+    pub(super) fn child(self, name: Symbol) -> Namespace {
+        match (self.0.is_empty(), name.is_empty()) {
+            (_, true) => self,
+            (true, _) => Namespace(name),
+            _ => Namespace(Symbol::new(&format!("{}.{name}", self.0))),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Holder {
+    Namespace(Namespace),
+    Type(Def),
+}
+
+#[derive(Default)]
+pub(super) struct Index {
+    pub names: FxHashMap<(Holder, Symbol), SmallVec<[Def; 1]>>,
+    /// What each `namespace` declaration opens.
+    pub namespaces: FxHashMap<Def, Namespace>,
+    /// Each `using`, with the namespace that holds it.
+    pub usings: Vec<(Namespace, Def)>,
+    pub extensions: Vec<Def>,
+}
+
+impl Index {
+    pub(super) fn add_unit(&mut self, unit: u32, ast: &Ast, is_hlsl: bool) {
+        self.add_namespace(Namespace::global(), unit, ast, &ast.top_level, is_hlsl);
+        for (id, decl) in ast.all_decls() {
+            if has_table(ast, id) {
+                self.add_members(Holder::Type(Def { unit, id }), unit, ast, decl.members(), is_hlsl);
+            }
+        }
+    }
+
+    fn add_members(&mut self, holder: Holder, unit: u32, ast: &Ast, members: &[DeclId], is_hlsl: bool) {
+        each_named(ast, members, is_hlsl, &mut |name, id| {
+            self.names.entry((holder, name)).or_default().push(Def { unit, id });
+        });
+    }
+
+    fn add_namespace(&mut self, namespace: Namespace, unit: u32, ast: &Ast, members: &[DeclId], is_hlsl: bool) {
+        self.add_members(Holder::Namespace(namespace), unit, ast, members, is_hlsl);
+        for &id in members {
+            let def = Def { unit, id };
+            match &ast[id].kind {
+                DeclKind::Namespace { members } => {
+                    let inner = namespace.child(ast[id].name.text);
+                    self.namespaces.insert(def, inner);
+                    self.add_namespace(inner, unit, ast, members, is_hlsl);
+                }
+                DeclKind::Using { .. } => self.usings.push((namespace, def)),
+                DeclKind::Extension { .. } => self.extensions.push(def),
+                _ => {}
+            }
+        }
+    }
+
+    pub(super) fn get(&self, holder: Holder, name: Symbol) -> &[Def] {
+        self.names.get(&(holder, name)).map_or(&[], |defs| defs)
+    }
+}
+
+pub(super) fn has_table(ast: &Ast, id: DeclId) -> bool {
+    ast[id].members().len() > SEARCHED_MEMBERS && !matches!(ast[id].kind, DeclKind::Namespace { .. })
+}
+
+/// Visits each name that `members` declare, with those that a `cbuffer` or an unscoped enum lets out.
+pub(crate) fn each_named(ast: &Ast, members: &[DeclId], is_hlsl: bool, visit: &mut dyn FnMut(Symbol, DeclId)) {
+    for &id in members {
+        let decl = &ast[id];
+        match &decl.kind {
+            DeclKind::Buffer { instance: Some(instance), .. } => visit(instance.text, id),
+            DeclKind::Buffer { members, .. } => each_named(ast, members, is_hlsl, visit),
+            DeclKind::Aggregate { kind: AggregateKind::Enum, members, .. } => {
+                visit(decl.name.text, id);
+                if is_hlsl || decl.name.text.is_empty() || decl.modifiers.attribute("UnscopedEnum").is_some() {
+                    let cases = members.iter().filter(|&&case| matches!(ast[case].kind, DeclKind::EnumCase { .. }));
+                    cases.for_each(|&case| visit(ast[case].name.text, case));
+                }
+            }
+            DeclKind::Extension { .. }
+            | DeclKind::Using { .. }
+            | DeclKind::Reference { .. }
+            | DeclKind::AttributeSyntax { .. } => {}
+            _ => visit(decl.name.text, id),
+        }
+    }
+}
+
+/// The names in `a.b::c`.
+pub(super) fn path(ast: &Ast, expr: ExprId) -> Option<Vec<Symbol>> {
+    match ast[expr].kind {
+        ExprKind::Name(name) | ExprKind::GlobalName(name) => Some(vec![name]),
+        ExprKind::Member { base, name, .. } => {
+            let mut names = path(ast, base)?;
+            names.push(name.text);
+            Some(names)
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,92 @@
+//! Assembly text: its tree, and the instructions that it stands for.
+
+mod assembler;
+mod raw;
+mod spelling;
+mod syntax;
+
+pub use assembler::{Assembled, Misreading, Numbers, assemble, split_head};
+use rowan::{GreenNode, GreenNodeData, SyntaxKind};
+pub use spelling::{enumerant_value, is_id_name, spellings};
+pub use syntax::{Syntax, Token, statements, tokens_of};
+
+use super::grammar::Version;
+use crate::base::syntax::{Grammar, TokenClass};
+
+pub struct Assembly;
+
+impl Grammar for Assembly {
+    fn parse(&self, text: &str) -> GreenNode {
+        syntax::parse(text)
+    }
+
+    fn reparse(&self, kind: SyntaxKind, text: &str, _depth: usize) -> Option<GreenNode> {
+        self.is_body(kind).then(|| syntax::parse_body(text))?
+    }
+
+    fn keeps_kind(&self, kind: SyntaxKind, old: &str, new: &str) -> bool {
+        let is_plain = |text: &str| !text.contains(['"', '\\']);
+        let breaks_line = |text: &str| text.contains(['\r', '\n']);
+        let keeps_shape = match Syntax::from(kind) {
+            Syntax::Id | Syntax::Number | Syntax::Word => is_plain(old) && is_plain(new),
+            Syntax::Whitespace => breaks_line(old) == breaks_line(new),
+            kind => kind == Syntax::Comment,
+        };
+        keeps_shape && syntax::lex(new).next() == Some((kind.into(), new))
+    }
+
+    fn is_piece(&self, kind: SyntaxKind) -> bool {
+        self.is_body(kind)
+    }
+
+    fn is_body(&self, kind: SyntaxKind) -> bool {
+        Syntax::from(kind) == Syntax::Body
+    }
+
+    fn token_class(&self, kind: SyntaxKind) -> Option<TokenClass> {
+        match Syntax::from(kind) {
+            Syntax::Whitespace => Some(TokenClass::Whitespace),
+            Syntax::Comment => Some(TokenClass::Comment),
+            Syntax::Opcode => Some(TokenClass::Keyword),
+            Syntax::Number | Syntax::Immediate => Some(TokenClass::Number),
+            Syntax::String => Some(TokenClass::String),
+            _ => None,
+        }
+    }
+}
+
+/// The version in a `; Version: 1.3` comment before the first instruction.
+pub fn stated_version(skeleton: &GreenNodeData) -> Option<Version> {
+    let tokens = statements(skeleton).next()?.node.children().filter_map(|child| child.into_token());
+    tokens.take_while(|token| Syntax::from(token.kind()).is_trivia()).find_map(|token| {
+        let (major, minor) = token.text().strip_prefix("; Version:")?.trim().split_once('.')?;
+        Some(Version::new(major.parse().ok()?, minor.parse().ok()?))
+    })
+}
+
+/// The file's line ending, and the white space before its first instruction.
+pub fn line_break(skeleton: &GreenNodeData) -> String {
+    let mut tokens = statements(skeleton).flat_map(|it| it.node.children()).filter_map(|child| child.into_token());
+    let leading: String =
+        tokens.by_ref().map_while(|it| Syntax::from(it.kind()).is_trivia().then(|| it.text())).collect();
+    let gap = tokens.map(|it| it.text()).find(|text| text.contains(['\r', '\n'])).unwrap_or("\n");
+    let ending = ["\r\n", "\r"].into_iter().find(|ending| gap.contains(ending)).unwrap_or("\n");
+    format!("{ending}{}", &leading[leading.trim_end_matches([' ', '\t']).len()..])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Assembly;
+    use crate::base::syntax::property::assert_reparse_equals_fresh_parse;
+
+    #[test]
+    fn reparse_equals_a_fresh_parse() {
+        let module = "; Version: 1.3\nOpCapability Shader\nOpName %main \"a ; \\\" b\"\n%void = OpTypeVoid\n\
+            %one = OpConstant %int 1 ; one\n%main = OpFunction %void None %fn\n%entry = OpLabel\n\
+            %two =\n OpIAdd %int %one %one OpReturn\nOpFunctionEnd\n\n%next = OpFunction %void None %fn\n\
+            %start = OpLabel !0x100fd OpUnknown(1, 2) 3\nOpFunctionEnd\nOpNoLine\n";
+        let unfinished = "%a = OpFunction OpFunction %b OpLabel %c = = OpFunctionEnd OpFunctionEnd %d";
+        let snippets = ["OpFunction ", " OpFunctionEnd\n", "%x = ", "%y ", " OpLabel", "Op", "End", "!", "= "];
+        assert_reparse_equals_fresh_parse(&Assembly, &[module, unfinished], &snippets);
+    }
+}

@@ -1,0 +1,49 @@
+//! WGSL's semantics.
+//!
+//! Three layers of queries keep a keystroke cheap. A declaration's `head` is checked alone, and others see only its
+//! `meaning`. A `body` is checked against meanings, and others see only its `summary` and its uniformity `tags`.
+//! The rules that span functions read those, in `program`.
+
+mod body;
+mod checker;
+mod declarations;
+mod directives;
+mod effects;
+mod expressions;
+mod facts;
+mod locals;
+mod meaning;
+mod memory;
+mod names;
+mod order;
+mod program;
+mod report;
+mod statements;
+mod templates;
+#[cfg(test)]
+mod tests;
+mod uniformity;
+
+pub(crate) use facts::{Facts, census, facts};
+pub(crate) use memory::{bindings, layouts, structs};
+pub(crate) use report::report;
+
+use super::syntax::declaration;
+use crate::base::db::{Db, Piece, Span};
+
+fn name_of(db: &dyn Db, item: Piece) -> &str {
+    declaration(db, item).name().map_or("", |name| &name.text)
+}
+
+fn name_span(db: &dyn Db, item: Piece) -> Span {
+    let source = declaration(db, item);
+    Span::new(item, source.name().map_or(source.range, |name| name.range))
+}
+
+/// "`a`, `b` or `c`".
+fn one_of(words: &[&str]) -> String {
+    match words {
+        [others @ .., last] if !others.is_empty() => format!("`{}` or `{last}`", others.join("`, `")),
+        _ => format!("`{}`", words.concat()),
+    }
+}

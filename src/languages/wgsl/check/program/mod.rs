@@ -1,0 +1,171 @@
+//! The rules that span functions. They read only summaries and meanings, so most keystrokes do not reach them.
+
+mod aliasing;
+mod buffers;
+mod pipelines;
+mod resources;
+mod stages;
+mod unused;
+
+use std::sync::Arc;
+
+pub(super) use pipelines::mismatches;
+pub(super) use resources::repeated_ids;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::body::{site_span, summary};
+use super::directives::environment;
+use super::effects::{Site, Summary};
+use super::meaning::{Signature, signature};
+use super::order::Order;
+use crate::base::db::{Db, Diagnostic, File, Piece, Span};
+use crate::languages::wgsl::builtins::Stage;
+use crate::languages::wgsl::module::items;
+use crate::languages::wgsl::syntax::Kind;
+
+/// A place that typing in a body does not move.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Place {
+    Header(Span),
+    Body(Piece, Site),
+}
+
+type Finding = crate::base::diagnostic::Diagnostic<Place>;
+
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(super) struct Program {
+    findings: Vec<Finding>,
+    /// The functions that reach an operation that needs uniformity, and no cycle, and all that those call.
+    pub analysed: FxHashSet<Piece>,
+    pub calls_other_files: bool,
+    /// The resources whose slot is taken twice in some entry point.
+    pub colliding: FxHashSet<Piece>,
+}
+
+/// A file's functions, and all that they call in other files.
+struct Calls<'db> {
+    db: &'db dyn Db,
+    file: File,
+    is_naga: bool,
+    /// Callees come first.
+    functions: Vec<Function<'db>>,
+}
+
+struct Function<'db> {
+    piece: Piece,
+    signature: Option<&'db Signature>,
+    summary: &'db Summary,
+    /// The index of the callee of each of the summary's calls.
+    callees: Vec<usize>,
+    is_own: bool,
+}
+
+impl Function<'_> {
+    fn place(&self, site: Site) -> Place {
+        Place::Body(self.piece, site)
+    }
+}
+
+impl Program {
+    /// Not for queries.
+    pub(super) fn diagnostics(&self, db: &dyn Db) -> impl Iterator<Item = Diagnostic> {
+        let span = move |place| match place {
+            Place::Header(span) => Some(span),
+            Place::Body(function, site) => site_span(db, function, site),
+        };
+        self.findings.iter().filter_map(move |finding| finding.clone().map_places(span))
+    }
+}
+
+#[salsa::tracked]
+pub(super) fn program(db: &dyn Db, file: File) -> Arc<Program> {
+    let own = items(db, file).iter().filter(|item| item.kind == Kind::Function).map(|item| item.piece);
+    let Order { sorted, tangles } =
+        Order::new(own, |function| summary(db, function).calls.iter().map(|call| call.callee));
+    let calls = Calls::new(db, file, &sorted);
+    let calls_other_files = calls.functions.iter().any(|function| !function.is_own);
+    let mut program = Program { analysed: calls.analysed(&tangles.cut), calls_other_files, ..Program::default() };
+    let in_headers = tangles.diagnostics(db, file, "calls").into_iter().chain(unused::hints(db, file));
+    program
+        .findings
+        .extend(in_headers.filter_map(|diagnostic| diagnostic.map_places(|span| Some(Place::Header(span)))));
+    stages::check(&calls, &mut program.findings);
+    aliasing::check(&calls, &mut program.findings);
+    buffers::check(&calls, &mut program.findings);
+    resources::check(&calls, &mut program);
+    Arc::new(program)
+}
+
+impl<'db> Calls<'db> {
+    fn new(db: &'db dyn Db, file: File, sorted: &[Piece]) -> Self {
+        let indices: FxHashMap<Piece, usize> = sorted.iter().copied().zip(0..).collect();
+        let function = |&piece: &Piece| {
+            let summary = summary(db, piece);
+            let callees = summary.calls.iter().map(|call| indices[&call.callee]).collect();
+            Function { piece, signature: signature(db, piece), summary, callees, is_own: piece.file(db) == file }
+        };
+        Self { db, file, is_naga: environment(db, file).is_naga, functions: sorted.iter().map(function).collect() }
+    }
+
+    fn analysed(&self, cut: &FxHashSet<Piece>) -> FxHashSet<Piece> {
+        let is_tangled = self.spread(|function| cut.contains(&function.piece));
+        let mut is_needed = self.spread(|function| function.summary.is_collective);
+        let mut analysed = FxHashSet::default();
+        for (index, function) in self.functions.iter().enumerate().rev() {
+            if is_needed[index] && !is_tangled[index] {
+                function.callees.iter().for_each(|&callee| is_needed[callee] = true);
+                analysed.insert(function.piece);
+            }
+        }
+        analysed
+    }
+
+    /// For each function, whether it or one that it reaches is `marked`.
+    fn spread(&self, marked: impl Fn(&Function<'_>) -> bool) -> Vec<bool> {
+        let mut found: Vec<bool> = Vec::with_capacity(self.functions.len());
+        for function in &self.functions {
+            found.push(marked(function) || function.callees.iter().any(|&callee| found.get(callee) == Some(&true)));
+        }
+        found
+    }
+
+    /// For each function, which of `count` things it or one that it reaches has. `own` gives their numbers.
+    fn gather<Own: IntoIterator<Item = usize>>(&self, count: usize, own: impl Fn(&Function<'db>) -> Own) -> Sets {
+        let width = count.div_ceil(64);
+        let mut words = vec![0_u64; width * self.functions.len()];
+        for (index, function) in self.functions.iter().enumerate() {
+            let (earlier, row) = words.split_at_mut(index * width);
+            own(function).into_iter().for_each(|number| row[number / 64] |= 1 << (number % 64));
+            for &callee in function.callees.iter().filter(|&&callee| callee < index) {
+                row.iter_mut().zip(&earlier[callee * width..][..width]).for_each(|(word, more)| *word |= more);
+            }
+        }
+        Sets { width, words }
+    }
+
+    /// The file's own entry points, with their indices.
+    fn entry_points(&self) -> impl Iterator<Item = (usize, &Function<'db>, Stage)> {
+        let own = self.functions.iter().enumerate().filter(|(_, function)| function.is_own);
+        own.filter_map(|(index, function)| Some((index, function, function.signature?.stage?)))
+    }
+}
+
+/// A set of numbers for each function.
+struct Sets {
+    width: usize,
+    words: Vec<u64>,
+}
+
+impl Sets {
+    fn contains(&self, function: usize, number: usize) -> bool {
+        self.words[function * self.width + number / 64] >> (number % 64) & 1 == 1
+    }
+
+    fn of(&self, function: usize) -> impl Iterator<Item = usize> {
+        let row = self.words[function * self.width..][..self.width].iter().enumerate();
+        row.flat_map(|(at, &word)| {
+            let remainders = std::iter::successors(Some(word), |word| Some(word & word.wrapping_sub(1)));
+            remainders.take_while(|&word| word != 0).map(move |word| at * 64 + word.trailing_zeros() as usize)
+        })
+    }
+}

@@ -1,0 +1,118 @@
+//! What the variables of one entry point, and the overrides of one file, must not have in common.
+
+use rustc_hash::FxHashMap;
+
+use super::super::meaning::{Global, Meaning, global, meaning};
+use super::super::{name_of, name_span};
+use super::{Calls, Finding, Place, Program};
+use crate::base::db::{Db, Diagnostic, File, Piece, Span};
+use crate::base::diagnostic::shared::WEBGPU_LIMIT;
+use crate::languages::wgsl::module::{condition_of, items};
+use crate::languages::wgsl::rules::{BINDING_COLLISION, DUPLICATE_OVERRIDE_ID};
+use crate::languages::wgsl::syntax::{Kind, declaration};
+use crate::languages::wgsl::types::AddressSpace;
+use crate::reflect::binding::webgpu::WORKGROUP_STORAGE;
+
+/// WebGPU counts each workgroup variable in units of this many bytes.
+const WORKGROUP_GRANULE: u64 = 16;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Claim {
+    Slot { group: u32, binding: u32 },
+    Immediate,
+    WorkgroupBytes(u64),
+}
+
+impl Claim {
+    fn of(global: &Global) -> Option<Self> {
+        match global.space {
+            AddressSpace::Workgroup => {
+                Some(Self::WorkgroupBytes(global.ty.extent()?.size.next_multiple_of(WORKGROUP_GRANULE)))
+            }
+            space if space.is_immediate() => Some(Self::Immediate),
+            _ => Some(Self::Slot { group: global.group?, binding: global.binding? }),
+        }
+    }
+}
+
+pub(super) fn check(calls: &Calls<'_>, program: &mut Program) {
+    let db = calls.db;
+    let (mut numbers, mut claims) = (FxHashMap::default(), Vec::new());
+    for used in calls.functions.iter().flat_map(|function| &function.summary.variables) {
+        numbers.entry(used.variable).or_insert_with(|| {
+            claims.push((used.variable, global(db, used.variable).and_then(Claim::of)));
+            claims.len() - 1
+        });
+    }
+    let reached =
+        calls.gather(claims.len(), |function| function.summary.variables.iter().map(|used| numbers[&used.variable]));
+    let mut holders: FxHashMap<Claim, Piece> = FxHashMap::default();
+    for (index, entry_point, _) in calls.entry_points() {
+        let mut bytes = 0_u64;
+        holders.clear();
+        for (variable, claim) in reached.of(index).filter_map(|number| Some((claims[number].0, claims[number].1?))) {
+            if let Claim::WorkgroupBytes(more) = claim {
+                bytes = bytes.saturating_add(more);
+            } else if let Some(first) = holders.insert(claim, variable)
+                && [first, variable].iter().all(|&it| condition_of(db, entry_point.piece).implies(condition_of(db, it)))
+                && (program.colliding.insert(first) | program.colliding.insert(variable))
+            {
+                program.findings.push(collision(calls, entry_point.piece, [first, variable], claim));
+            }
+        }
+        if bytes > WORKGROUP_STORAGE.default {
+            let (name, limit) = (name_of(db, entry_point.piece), WORKGROUP_STORAGE.default);
+            let message = format!(
+                "`{name}` uses {bytes} bytes of workgroup memory, more than the {limit} that WebGPU allows by default"
+            );
+            let finding = Finding::new(WEBGPU_LIMIT, Place::Header(name_span(db, entry_point.piece)), message);
+            program.findings.push(finding.help(WORKGROUP_STORAGE.help(bytes)));
+        }
+    }
+}
+
+fn collision(calls: &Calls<'_>, entry_point: Piece, mut pair: [Piece; 2], claim: Claim) -> Finding {
+    let db = calls.db;
+    pair.sort_by_key(|&variable| items(db, calls.file).iter().position(|item| item.piece == variable));
+    let [entry_name, first, second] = [entry_point, pair[0], pair[1]].map(|piece| name_of(db, piece));
+    let place = |piece| Place::Header(name_span(db, piece));
+    let (blamed, message) = match claim {
+        Claim::Slot { group, binding } => {
+            let blamed = if pair[1].file(db) == calls.file { pair[1] } else { entry_point };
+            (
+                blamed,
+                format!(
+                    "`{entry_name}` uses both `{first}` and `{second}`, which share `@group({group}) @binding({binding})`"
+                ),
+            )
+        }
+        _ => (
+            entry_point,
+            format!("`{entry_name}` uses both `{first}` and `{second}`, but can have only one immediate variable"),
+        ),
+    };
+    let others = [pair[0], pair[1], entry_point].into_iter().filter(|&other| other != blamed);
+    others.fold(Finding::new(BINDING_COLLISION, place(blamed), message), |finding, other| {
+        finding.related(place(other), format!("`{}` is declared here", name_of(db, other)))
+    })
+}
+
+pub(in super::super) fn repeated_ids(db: &dyn Db, file: File) -> Vec<Diagnostic> {
+    let (mut holders, mut found) = (FxHashMap::default(), Vec::new());
+    let id_span = |piece| {
+        let source = declaration(db, piece);
+        source.tree[source.attributes].first().map_or_else(|| name_span(db, piece), |id| Span::new(piece, id.range))
+    };
+    for item in items(db, file).iter().filter(|item| !matches!(item.kind, Kind::Function | Kind::Struct)) {
+        if let Meaning::Override { id: Some(id), .. } = meaning(db, item.piece)
+            && let Some(first) = holders.insert(id, item).filter(|first| item.condition.implies(&first.condition))
+        {
+            let message = format!("`{}` has `@id({id})` already", name_of(db, first.piece));
+            found.push(
+                Diagnostic::new(DUPLICATE_OVERRIDE_ID, id_span(item.piece), message)
+                    .related(id_span(first.piece), "it is given here"),
+            );
+        }
+    }
+    found
+}

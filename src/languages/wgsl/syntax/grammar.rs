@@ -1,0 +1,60 @@
+//! What the core needs to patch a tree and to cut it into pieces.
+
+use rowan::{GreenNode, SyntaxKind};
+
+use super::kind::{Kind, is_line_break};
+use super::lexer::is_one_token;
+use super::parser;
+use crate::base::syntax::{Grammar, TokenClass};
+
+pub(crate) struct WgslGrammar;
+
+/// The parser reads a few names, and a `#` before others makes a directive.
+fn steers_parser(name: &str) -> bool {
+    ["as", "virtual", "group", "binding"].contains(&name)
+        || ["if", "else", "endif", "define", "import"].iter().any(|word| name.starts_with(word))
+}
+
+impl Grammar for WgslGrammar {
+    fn parse(&self, text: &str) -> GreenNode {
+        parser::parse(text)
+    }
+
+    /// A body is lowered and checked as a whole, so nothing is gained by reparsing less of one.
+    fn reparse(&self, kind: SyntaxKind, text: &str, _depth: usize) -> Option<GreenNode> {
+        self.is_body(kind).then(|| parser::parse_body(text))?
+    }
+
+    fn keeps_kind(&self, kind: SyntaxKind, old: &str, new: &str) -> bool {
+        let kind = Kind::from_raw(kind);
+        let keeps_shape = match kind {
+            Kind::Ident => [old, new].iter().all(|name| name.is_ascii() && !steers_parser(name)),
+            // Recovery looks at line breaks, and a quote may close one before the comment.
+            Kind::LineComment | Kind::BlockComment => {
+                ![old, new].iter().any(|it| it.contains(is_line_break) || it.contains('"'))
+            }
+            _ => false,
+        };
+        keeps_shape && is_one_token(new, kind)
+    }
+
+    fn is_piece(&self, kind: SyntaxKind) -> bool {
+        Kind::from_raw(kind).is_piece()
+    }
+
+    fn is_body(&self, kind: SyntaxKind) -> bool {
+        kind == Kind::Body.raw()
+    }
+
+    fn token_class(&self, kind: SyntaxKind) -> Option<TokenClass> {
+        Some(match Kind::from_raw(kind) {
+            Kind::Whitespace => TokenClass::Whitespace,
+            Kind::LineComment | Kind::BlockComment | Kind::UnclosedComment => TokenClass::Comment,
+            Kind::Number => TokenClass::Number,
+            Kind::Quoted => TokenClass::String,
+            Kind::HashImport | Kind::HashDefine | Kind::HashModulePath => TokenClass::Keyword,
+            kind if kind.is_keyword() || kind.is_conditional() => TokenClass::Keyword,
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,68 @@
+//! From text to a lossless tree, and from that to abstract syntax.
+
+pub(crate) mod ast;
+pub(crate) mod condition;
+pub(crate) mod directive;
+pub(crate) mod errors;
+mod grammar;
+mod kind;
+mod lexer;
+mod literal;
+mod lower;
+mod node;
+mod parser;
+pub(crate) mod rules;
+#[cfg(test)]
+mod tests;
+pub(crate) mod words;
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use ast::{Body, Declaration};
+pub(crate) use grammar::WgslGrammar;
+pub(crate) use kind::{Kind, is_line_break};
+pub(crate) use lexer::tokens;
+pub(crate) use lower::{Lowered, stray_guard};
+pub(crate) use node::Element;
+pub(crate) use parser::parse;
+
+use crate::base::db::{Db, File, Piece, par_map};
+
+#[salsa::tracked]
+pub(crate) fn lowered_declaration(db: &dyn Db, piece: Piece) -> Lowered<Declaration> {
+    lower::lower_declaration(piece.green(db))
+}
+
+#[salsa::tracked]
+pub(crate) fn lowered_body(db: &dyn Db, piece: Piece) -> Lowered<Body> {
+    lower::lower_body(piece.green(db))
+}
+
+/// Lowers the declarations of a file that is new on all cores, which the query that needs them all cannot do.
+pub(crate) fn lower_ahead(db: &dyn Db, file: File) {
+    #[salsa::tracked(no_eq)]
+    fn is_lowered(_db: &dyn Db, _file: File) -> AtomicBool {
+        AtomicBool::new(false)
+    }
+    if !is_lowered(db, file).swap(true, Ordering::Relaxed) {
+        par_map(db, file.root(db).children(db), |db, &piece| _ = lowered_declaration(db, piece));
+    }
+}
+
+pub(crate) fn declaration(db: &dyn Db, piece: Piece) -> &Declaration {
+    &lowered_declaration(db, piece).ast
+}
+
+pub(crate) fn body(db: &dyn Db, piece: Piece) -> &Body {
+    &lowered_body(db, piece).ast
+}
+
+/// `None` for any other declaration, and for a function that is cut short.
+pub(crate) fn body_of(db: &dyn Db, function: Piece) -> Option<Piece> {
+    function.children(db).first().copied()
+}
+
+/// The piece's own lossless tree.
+pub(crate) fn node(db: &dyn Db, piece: Piece) -> Element<'_> {
+    Element::root(piece.green(db))
+}

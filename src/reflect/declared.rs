@@ -1,0 +1,30 @@
+//! Layouts and bindings, tied to their declarations.
+
+use std::sync::Arc;
+
+use smol_str::SmolStr;
+
+use crate::base::db::Span;
+use crate::reflect::binding::Binding;
+use crate::reflect::layout::{Layout, LayoutError, Rules};
+
+/// A struct under one set of rules.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StructInfo {
+    pub name: SmolStr,
+    /// Of its name.
+    pub span: Span,
+    /// Of each member's name, in the layout's order.
+    pub member_spans: Vec<Span>,
+    pub rules: Rules,
+    /// The buffer that brings these rules, as a phrase: "uniform buffer `params`".
+    pub holder: Option<String>,
+    pub layout: Result<Arc<Layout>, LayoutError>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Resource {
+    pub binding: Binding,
+    /// Of the name of the variable or parameter that its path starts with.
+    pub span: Span,
+}
