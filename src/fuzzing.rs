@@ -31,8 +31,8 @@ fn open(extension: &str, bytes: &[u8]) -> (Database, File) {
 }
 
 fn verdict(db: &Database, file: File) -> Vec<(TextRange, &'static str, String)> {
-    let findings = diagnostics::check(db, file).into_iter();
-    let mut verdict: Vec<_> = findings.map(|found| (found.place.range, found.rule.code, found.message)).collect();
+    let diagnostics = diagnostics::check(db, file).into_iter();
+    let mut verdict: Vec<_> = diagnostics.map(|found| (found.place.range, found.rule.code, found.message)).collect();
     verdict.sort_by(|a, b| (a.0.start(), a.0.end(), a.1, &a.2).cmp(&(b.0.start(), b.0.end(), b.1, &b.2)));
     verdict
 }

@@ -14,14 +14,14 @@ use crate::base::db::{Db, Watcher, par_map};
 use crate::base::diagnostic::Severity;
 use crate::base::text::counted;
 use crate::host;
-use crate::ide::diagnostics::{self, Finding};
+use crate::ide::diagnostics::{self, Diagnostic};
 use crate::languages::registry;
 
 /// Fewer files are done before a progress bar could be read.
 const FILES_FOR_PROGRESS: usize = 20;
 /// One save is several events. A file that is written without pause must not hold the check up, though.
 const SAVE_SETTLES: Duration = Duration::from_millis(30);
-const MOST_EVENTS: usize = 100;
+const MAX_EVENTS: usize = 100;
 
 pub fn run(arguments: &Check) -> Outcome {
     let mut inputs = Inputs::new(&arguments.shader)?;
@@ -48,7 +48,7 @@ fn watch(arguments: &Check, inputs: &mut Inputs) -> Outcome {
         note("watching for changes");
         loop {
             let mut paths = changes.recv().map_err(|_| "the watcher stopped")?;
-            paths.extend(std::iter::from_fn(|| changes.recv_timeout(SAVE_SETTLES).ok()).take(MOST_EVENTS).flatten());
+            paths.extend(std::iter::from_fn(|| changes.recv_timeout(SAVE_SETTLES).ok()).take(MAX_EVENTS).flatten());
             let is_new = |path: &PathBuf| path.is_dir() || inputs.db.resolver().language(path).is_some();
             watcher.renew(&inputs.db, &paths);
             if paths.iter().any(is_new) | inputs.db.refresh(&paths, |_| false) {
@@ -80,36 +80,36 @@ fn once(arguments: &Check, inputs: &mut Inputs) -> Outcome {
 
     let mut seen = FxHashSet::default();
     let configurations = files.iter().filter_map(|input| inputs.configuration(input)).filter(|file| seen.insert(*file));
-    let mut findings: Vec<_> = configurations.flat_map(|file| diagnostics::check(db, file)).collect();
+    let mut diagnostics: Vec<_> = configurations.flat_map(|file| diagnostics::check(db, file)).collect();
     for result in results {
         match result {
-            Ok(found) => findings.extend(found),
+            Ok(found) => diagnostics.extend(found),
             Err(reason) => status = fail(&reason),
         }
     }
     let checked: Vec<_> = files.iter().map(|input| db.file(&input.path, input.family)).collect();
-    findings.extend(diagnostics::sift(db, host::check(db, &checked)));
+    diagnostics.extend(diagnostics::sift(db, host::check(db, &checked)));
     // A header's mistake is found through every file that includes it.
     let mut seen = FxHashSet::default();
-    findings.retain(|one| {
+    diagnostics.retain(|one| {
         (arguments.hints || one.severity != Severity::Hint) && seen.insert((one.place, one.rule, one.message.clone()))
     });
 
     match arguments.format {
-        CheckFormat::Human => print_styled(&report::human(inputs, &findings))?,
-        CheckFormat::Json => print_json(&report::json(inputs, &findings))?,
-        CheckFormat::Sarif => print_json(&sarif::log(inputs, &findings))?,
+        CheckFormat::Human => print_styled(&report::human(inputs, &diagnostics))?,
+        CheckFormat::Json => print_json(&report::json(inputs, &diagnostics))?,
+        CheckFormat::Sarif => print_json(&sarif::log(inputs, &diagnostics))?,
     };
     if arguments.format == CheckFormat::Human && status != Status::Failed {
-        note(&summary(files.len(), &findings));
+        note(&summary(files.len(), &diagnostics));
     }
     if arguments.unknown_share {
         note(&unknown_share(db, &files));
     }
-    Ok(status.max(report::status(&findings)))
+    Ok(status.max(report::status(&diagnostics)))
 }
 
-fn check_file(db: &dyn Db, input: &Input, name: &str) -> Result<Vec<Finding>, String> {
+fn check_file(db: &dyn Db, input: &Input, name: &str) -> Result<Vec<Diagnostic>, String> {
     let check = || Inputs::read(db, input, name).map(|file| diagnostics::check(db, file));
     catch_unwind(AssertUnwindSafe(check))
         .unwrap_or_else(|_| Err(format!("an internal error stopped the check of `{name}`; please report it")))
@@ -121,8 +121,8 @@ fn progress_bar(files: usize) -> ProgressBar {
     ProgressBar::new(files as u64).with_style(style.expect("the template is well formed"))
 }
 
-fn summary(files: usize, findings: &[Finding]) -> String {
-    let count = |severity| findings.iter().filter(|one| one.severity == severity).count();
+fn summary(files: usize, diagnostics: &[Diagnostic]) -> String {
+    let count = |severity| diagnostics.iter().filter(|one| one.severity == severity).count();
     let (errors, warnings) = (counted(count(Severity::Error), "error"), counted(count(Severity::Warning), "warning"));
     format!("checked {}: {errors}, {warnings}", counted(files, "file"))
 }

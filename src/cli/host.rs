@@ -58,20 +58,20 @@ pub fn run(arguments: &Host) -> Outcome {
     };
     let (pairs, unreadable) = match outcome {
         Ok(pairs) => (pairs, None),
-        Err(Failure::Unreadable(finding)) => (Vec::new(), Some(*finding)),
+        Err(Failure::Unreadable(diagnostic)) => (Vec::new(), Some(*diagnostic)),
         Err(Failure::Missing(_)) if status == Status::ErrorsFound => (Vec::new(), None),
         Err(Failure::Missing(sentence)) => return Err(sentence),
     };
     // A nested struct's difference is found through its holder too.
     let mut seen = FxHashSet::default();
-    let findings = pairs.iter().filter_map(|pair| pair.finding.clone()).chain(unreadable);
-    let findings =
-        diagnostics::sift(db, findings.filter(|one| seen.insert((one.place, one.message.clone()))).collect());
+    let diagnostics = pairs.iter().filter_map(|pair| pair.diagnostic.clone()).chain(unreadable);
+    let diagnostics =
+        diagnostics::sift(db, diagnostics.filter(|one| seen.insert((one.place, one.message.clone()))).collect());
 
     match arguments.format {
-        Format::Json => _ = print_json(&Json { diagnostics: report::json(&inputs, &findings), pairs: &pairs })?,
+        Format::Json => _ = print_json(&Json { diagnostics: report::json(&inputs, &diagnostics), pairs: &pairs })?,
         Format::Human => {
-            print_styled(&report::human(&inputs, &findings))?;
+            print_styled(&report::human(&inputs, &diagnostics))?;
             let count = |verdict| pairs.iter().filter(|pair| pair.verdict == verdict).count();
             let [same, different, unknown] = [Verdict::Same, Verdict::Different, Verdict::Unknown].map(count);
             note(&format!(
@@ -80,5 +80,5 @@ pub fn run(arguments: &Host) -> Outcome {
             ));
         }
     }
-    Ok(status.max(report::status(&findings)))
+    Ok(status.max(report::status(&diagnostics)))
 }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::arguments::Shader;
 use crate::base::config::{FILE_NAME, Family, Language, Options, ProjectFile};
 use crate::base::db::{Content, Database, Db, File, normalize, walk};
-use crate::base::text::{Encoding, LARGEST_FILE, too_large};
+use crate::base::text::{Encoding, MAX_FILE_BYTES, too_large};
 use crate::languages::registry;
 
 pub const STANDARD_INPUT: &str = "-";
@@ -85,8 +85,8 @@ impl Inputs {
         let language = self.shader.language.or_else(|| self.db.resolver().language(&path));
         let language = language.ok_or("cannot tell the language of standard input: pass --language or --stdin-path")?;
         let mut bytes = Vec::new();
-        let read = std::io::stdin().take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes);
-        read.and_then(|length| if length > LARGEST_FILE { Err(too_large()) } else { Ok(()) })
+        let read = std::io::stdin().take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes);
+        read.and_then(|length| if length > MAX_FILE_BYTES { Err(too_large()) } else { Ok(()) })
             .map_err(|error| format!("cannot read standard input: {error}"))?;
         let file = self.db.open_bytes(&path, language.family(), bytes);
         self.db.set_language(file, language);
@@ -145,10 +145,10 @@ impl Inputs {
 
     pub fn require_sound_configuration(&self, input: &Input) -> Result<(), String> {
         if let Some(file) = self.configuration(input)
-            && let Err(mistake) = ProjectFile::parse(file.text(&*self.db))
+            && let Err(error) = ProjectFile::parse(file.text(&*self.db))
         {
-            let line = file.source(&*self.db).position(mistake.range.start(), Encoding::Characters).line + 1;
-            return Err(format!("{}:{line}: {}", self.name(file.path(&*self.db)), mistake.message));
+            let line = file.source(&*self.db).position(error.range.start(), Encoding::Characters).line + 1;
+            return Err(format!("{}:{line}: {}", self.name(file.path(&*self.db)), error.message));
         }
         self.require_variant(input)
     }

@@ -24,7 +24,7 @@ enum Json<'a> {
 /// What is shown of a file with errors may be wrong, so they go to standard error and set the exit status.
 pub fn report_errors(inputs: &Inputs, file: File) -> Status {
     let mut errors = diagnostics::check(&*inputs.db, file);
-    errors.retain(|finding| finding.severity == Severity::Error);
+    errors.retain(|diagnostic| diagnostic.severity == Severity::Error);
     if !errors.is_empty() {
         note(report::human(inputs, &errors).trim_end());
     }

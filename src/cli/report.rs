@@ -8,14 +8,14 @@ use super::inputs::Inputs;
 use crate::base::db::Location;
 use crate::base::diagnostic::Severity;
 use crate::base::text::{Encoding, Source, TextRange};
-use crate::ide::diagnostics::Finding;
+use crate::ide::diagnostics::Diagnostic;
 use crate::ide::listing::Listings;
 
 /// Of a longer line, only the place is named: drawing each of its errors would take a pass over all of it.
-const LONGEST_LINE_SHOWN: usize = 10_000;
+const MAX_SHOWN_LINE_LENGTH: usize = 10_000;
 
-pub fn status(findings: &[Finding]) -> Status {
-    if findings.iter().any(|one| one.severity == Severity::Error) { Status::ErrorsFound } else { Status::Clean }
+pub fn status(diagnostics: &[Diagnostic]) -> Status {
+    if diagnostics.iter().any(|one| one.severity == Severity::Error) { Status::ErrorsFound } else { Status::Clean }
 }
 
 /// Lines and columns count from 1. For a binary they are those of its disassembly.
@@ -70,31 +70,31 @@ fn snippet<'g>(source: &Source, range: TextRange, kind: AnnotationKind) -> Optio
     let first = source.line_of(range.start());
     let lines = source.line(first).cover(source.line(source.line_of(range.end()))).cover(range);
     let text = &source.text()[lines];
-    if source.text().is_empty() || text.split(['\n', '\r']).any(|line| line.len() > LONGEST_LINE_SHOWN) {
+    if source.text().is_empty() || text.split(['\n', '\r']).any(|line| line.len() > MAX_SHOWN_LINE_LENGTH) {
         return None;
     }
     let text = if text.contains('\n') { text.to_owned() } else { text.replace('\r', "\n") };
     Some(Snippet::source(text).line_start(first as usize + 1).annotation(kind.span((range - lines.start()).into())))
 }
 
-pub fn human(inputs: &Inputs, findings: &[Finding]) -> String {
+pub fn human(inputs: &Inputs, diagnostics: &[Diagnostic]) -> String {
     let places = Places::new(inputs);
-    let render = |finding: &Finding| {
-        let level = match finding.severity {
+    let render = |diagnostic: &Diagnostic| {
+        let level = match diagnostic.severity {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
             Severity::Info => Level::INFO,
             Severity::Hint => Level::NOTE.with_name("hint"),
         };
         // The renderer shows a title's line breaks as symbols.
-        let (title, details) = finding.message.split_once('\n').unwrap_or((&finding.message, ""));
-        let title = Group::with_title(level.primary_title(title).id(finding.rule.code));
-        let mut group = places.show(title, finding.place, AnnotationKind::Primary);
-        let number = finding.compiler_code.map(|code| format!("the reference compiler's code is {code}"));
+        let (title, details) = diagnostic.message.split_once('\n').unwrap_or((&diagnostic.message, ""));
+        let title = Group::with_title(level.primary_title(title).id(diagnostic.rule.code));
+        let mut group = places.show(title, diagnostic.place, AnnotationKind::Primary);
+        let number = diagnostic.compiler_code.map(|code| format!("the reference compiler's code is {code}"));
         let notes = (!details.is_empty()).then(|| details.to_owned()).into_iter().chain(number);
         group = group.elements(notes.map(|note| Level::NOTE.message(printable(&note))));
-        group = group.elements(finding.help.iter().map(|help| Level::HELP.message(printable(help))));
-        let related = finding.related.iter().map(|(place, note)| {
+        group = group.elements(diagnostic.help.iter().map(|help| Level::HELP.message(printable(help))));
+        let related = diagnostic.related.iter().map(|(place, note)| {
             places.show(
                 Group::with_title(Level::NOTE.secondary_title(printable(note))),
                 *place,
@@ -103,7 +103,7 @@ pub fn human(inputs: &Inputs, findings: &[Finding]) -> String {
         });
         Renderer::styled().render(&std::iter::once(group).chain(related).collect::<Vec<_>>()) + "\n\n"
     };
-    findings.iter().map(render).collect()
+    diagnostics.iter().map(render).collect()
 }
 
 /// Users' text may hold escapes, which a terminal would obey.
@@ -113,11 +113,11 @@ pub fn printable(text: &str) -> String {
 
 #[derive(Serialize)]
 pub struct Json<'a> {
-    diagnostics: Vec<JsonFinding<'a>>,
+    diagnostics: Vec<JsonDiagnostic<'a>>,
 }
 
 #[derive(Serialize)]
-struct JsonFinding<'a> {
+struct JsonDiagnostic<'a> {
     #[serde(flatten)]
     place: Place,
     severity: &'static str,
@@ -138,20 +138,20 @@ struct JsonNote<'a> {
     message: &'a str,
 }
 
-pub fn json<'a>(inputs: &Inputs, findings: &'a [Finding]) -> Json<'a> {
+pub fn json<'a>(inputs: &Inputs, diagnostics: &'a [Diagnostic]) -> Json<'a> {
     let places = Places::new(inputs);
-    let convert = |finding: &'a Finding| JsonFinding {
-        place: places.of(finding.place),
-        severity: finding.severity.name(),
-        code: finding.rule.code,
-        compiler_code: finding.compiler_code,
-        message: &finding.message,
-        help: finding.help.as_deref(),
-        related: finding
+    let convert = |diagnostic: &'a Diagnostic| JsonDiagnostic {
+        place: places.of(diagnostic.place),
+        severity: diagnostic.severity.name(),
+        code: diagnostic.rule.code,
+        compiler_code: diagnostic.compiler_code,
+        message: &diagnostic.message,
+        help: diagnostic.help.as_deref(),
+        related: diagnostic
             .related
             .iter()
             .map(|(place, message)| JsonNote { place: places.of(*place), message })
             .collect(),
     };
-    Json { diagnostics: findings.iter().map(convert).collect() }
+    Json { diagnostics: diagnostics.iter().map(convert).collect() }
 }

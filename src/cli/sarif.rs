@@ -11,28 +11,28 @@ use super::report::{Place, Places};
 use crate::base::db::Location;
 use crate::base::diagnostic::{Fix, Rule, Severity};
 use crate::ide::catalogue;
-use crate::ide::diagnostics::Finding;
+use crate::ide::diagnostics::Diagnostic;
 
 const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
-pub fn log(inputs: &Inputs, findings: &[Finding]) -> Value {
+pub fn log(inputs: &Inputs, diagnostics: &[Diagnostic]) -> Value {
     let places = Places::new(inputs);
-    let mut rules: Vec<_> = findings.iter().map(|finding| finding.rule).collect();
+    let mut rules: Vec<_> = diagnostics.iter().map(|diagnostic| diagnostic.rule).collect();
     rules.sort_by_key(|rule| rule.code);
     rules.dedup();
-    let result = |finding: &Finding| {
-        let help = finding.help.as_ref().map(|help| format!("\n{help}")).unwrap_or_default();
-        let related = finding.related.iter().enumerate().map(|(id, (place, note))| {
+    let result = |diagnostic: &Diagnostic| {
+        let help = diagnostic.help.as_ref().map(|help| format!("\n{help}")).unwrap_or_default();
+        let related = diagnostic.related.iter().enumerate().map(|(id, (place, note))| {
             json!({ "id": id, "physicalLocation": physical_location(&places.of(*place)), "message": message(note) })
         });
-        let mut fixes: Vec<_> = finding.fixes.iter().map(|one| fix(&places, one)).collect();
+        let mut fixes: Vec<_> = diagnostic.fixes.iter().map(|one| fix(&places, one)).collect();
         fixes.dedup();
         json!({
-            "ruleId": finding.rule.code,
-            "ruleIndex": rules.partition_point(|rule| rule.code < finding.rule.code),
-            "level": level(finding.severity),
-            "message": message(&format!("{}{help}", finding.message)),
-            "locations": [{ "physicalLocation": physical_location(&places.of(finding.place)) }],
+            "ruleId": diagnostic.rule.code,
+            "ruleIndex": rules.partition_point(|rule| rule.code < diagnostic.rule.code),
+            "level": level(diagnostic.severity),
+            "message": message(&format!("{}{help}", diagnostic.message)),
+            "locations": [{ "physicalLocation": physical_location(&places.of(diagnostic.place)) }],
             "relatedLocations": related.collect::<Vec<_>>(),
             "fixes": fixes,
         })
@@ -49,7 +49,7 @@ pub fn log(inputs: &Inputs, findings: &[Finding]) -> Value {
             "tool": { "driver": driver },
             "columnKind": "unicodeCodePoints",
             "newlineSequences": ["\r\n", "\n", "\r"],
-            "results": findings.iter().map(result).collect::<Vec<_>>(),
+            "results": diagnostics.iter().map(result).collect::<Vec<_>>(),
         }],
     })
 }

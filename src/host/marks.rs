@@ -13,7 +13,7 @@ use crate::reflect::layout::Rules;
 
 const MARK: &str = "shaderlens: mirrors ";
 /// An editor may be opened on a home folder.
-const MOST_FILES_SEARCHED: usize = 200_000;
+const MAX_FILES_SEARCHED: usize = 200_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mark {
@@ -77,7 +77,7 @@ pub fn is_marked(path: &Path) -> bool {
 /// Reads the host files under `root`.
 pub fn find_marked(root: &Path, resolver: &Arc<Resolver>) -> Vec<PathBuf> {
     walk(root, resolver)
-        .take(MOST_FILES_SEARCHED)
+        .take(MAX_FILES_SEARCHED)
         .map(ignore::DirEntry::into_path)
         .filter(|path| is_marked(path))
         .collect()

@@ -24,7 +24,7 @@ pub use pair::{Comparison, Failure, Pair, Verdict};
 pub use project::{check, live};
 pub use rules::ALL as RULES;
 
-type Finding = crate::base::diagnostic::Diagnostic<crate::base::db::Location>;
+type Diagnostic = crate::base::diagnostic::Diagnostic<crate::base::db::Location>;
 
 fn language(path: &Path) -> Option<&'static str> {
     match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {

@@ -7,7 +7,7 @@ use crate::base::db::Location;
 use crate::reflect::layout::{Scalar, ScalarKind};
 
 /// How deep types, constants, scopes and includes may nest.
-pub const DEEPEST: usize = 128;
+pub const MAX_DEPTH: usize = 128;
 
 /// Why a layout is not known.
 #[derive(Clone, Debug, PartialEq, Eq)]

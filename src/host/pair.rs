@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::compare::{Fault, compare, is_same_name};
 use super::model::{Record, Unknown};
 use super::report::{self, Sides};
-use super::{Finding, c, is_rust, language, rust};
+use super::{Diagnostic, c, is_rust, language, rust};
 use crate::base::config::{Family, Language};
 use crate::base::db::{Db, File, Location};
 use crate::languages::registry;
@@ -45,12 +45,12 @@ pub struct Comparison {
     pub verdict: Verdict,
     /// Placed in the host's code, with a note on the shader's.
     #[serde(skip)]
-    pub finding: Option<Finding>,
+    pub diagnostic: Option<Diagnostic>,
 }
 
 /// Why nothing was compared.
 pub enum Failure {
-    Unreadable(Box<Finding>),
+    Unreadable(Box<Diagnostic>),
     /// A sentence on what was not found.
     Missing(String),
 }
@@ -139,7 +139,7 @@ impl Pair {
                     .into())
             }
         };
-        let (verdict, finding, span) = match outcome {
+        let (verdict, diagnostic, span) = match outcome {
             Ok(()) => (Verdict::Same, None, None),
             Err(Fault::Unknown(unknown)) => {
                 (Verdict::Unknown, Some(report::unknown(&unknown, &format!("`{}`", record.name()), sides.host)), None)
@@ -152,18 +152,18 @@ impl Pair {
                 (Verdict::Different, Some(report::difference(db, &difference, sides)), outer.map(|(_, span)| *span))
             }
         };
-        let finding = finding.map(|finding| {
+        let diagnostic = diagnostic.map(|diagnostic| {
             let start = Location { file: self.shader, range: Default::default() };
             let holder = info.holder.as_ref().map(|holder| format!(", in {holder}")).unwrap_or_default();
             let note = format!("the shader's `{}`, under {} rules{holder}", info.name, info.rules.name());
-            finding.related(span.unwrap_or(info.span).locate(db).unwrap_or(start), note)
+            diagnostic.related(span.unwrap_or(info.span).locate(db).unwrap_or(start), note)
         });
         Comparison {
             host: record.name().into(),
             shader: info.name.to_string(),
             rules: info.rules.name(),
             verdict,
-            finding,
+            diagnostic,
         }
     }
 }

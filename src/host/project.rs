@@ -7,46 +7,46 @@ use rustc_hash::FxHashSet;
 use super::marks::{Mark, marks};
 use super::pair::{Comparison, Failure, Pair, declarations, name_of};
 use super::rules::{HOST_PAIR, HOST_SYNTAX};
-use super::{Finding, is_source};
+use super::{Diagnostic, is_source};
 use crate::base::config::{FILE_NAME, Family, HostPair, Language};
 use crate::base::db::{Content, Db, File, Location, normalize};
 use crate::base::diagnostic::Severity;
 use crate::base::text::range_of;
 
-/// A finding in the host's code or the configuration, and the two files that it is about.
+/// A diagnostic in the host's code or the configuration, and the two files that it is about.
 struct Found {
-    finding: Finding,
+    diagnostic: Diagnostic,
     host: File,
 }
 
 /// For `check`: each difference once, placed in the host's code, for all pairs that involve one of the files.
-pub fn check(db: &dyn Db, files: &[File]) -> Vec<Finding> {
+pub fn check(db: &dyn Db, files: &[File]) -> Vec<Diagnostic> {
     let mut seen = FxHashSet::default();
-    let found = files.iter().flat_map(|file| involving(db, *file, &[])).map(|found| found.finding);
+    let found = files.iter().flat_map(|file| involving(db, *file, &[])).map(|found| found.diagnostic);
     found.filter(|one| seen.insert((one.place, one.message.clone()))).collect()
 }
 
 /// For an editor: the differences of one host file or shader, placed in it. `marked` are the host files whose comments
 /// may name a shader.
-pub fn live(db: &dyn Db, file: File, marked: &[File]) -> Vec<Finding> {
+pub fn live(db: &dyn Db, file: File, marked: &[File]) -> Vec<Diagnostic> {
     let is_host = file.family(db) == Family::Plain;
-    let place_here = |Found { mut finding, host }| {
-        if finding.rule == HOST_SYNTAX {
+    let place_here = |Found { mut diagnostic, host }| {
+        if diagnostic.rule == HOST_SYNTAX {
             // The host's own language server says this louder.
-            finding.severity = Severity::Info;
+            diagnostic.severity = Severity::Info;
         }
-        if finding.place.file == file {
-            return Some(finding);
+        if diagnostic.place.file == file {
+            return Some(diagnostic);
         }
-        let elsewhere = finding.place;
-        finding.place = match finding.related.iter().position(|(place, _)| place.file == file) {
-            Some(_) if finding.rule == HOST_SYNTAX => return None,
-            Some(index) => finding.related.remove(index).0,
+        let elsewhere = diagnostic.place;
+        diagnostic.place = match diagnostic.related.iter().position(|(place, _)| place.file == file) {
+            Some(_) if diagnostic.rule == HOST_SYNTAX => return None,
+            Some(index) => diagnostic.related.remove(index).0,
             // A mistake in a pair shows in the configuration, or on the comment.
-            None if !is_host || finding.rule == HOST_PAIR => return None,
+            None if !is_host || diagnostic.rule == HOST_PAIR => return None,
             None => Location { file, range: marks(db, host).first().map(|mark| mark.range).unwrap_or_default() },
         };
-        Some(finding.related(elsewhere, format!("in `{}`", name_of(db, elsewhere.file))))
+        Some(diagnostic.related(elsewhere, format!("in `{}`", name_of(db, elsewhere.file))))
     };
     let mut seen = FxHashSet::default();
     let placed = involving(db, file, marked).into_iter().filter_map(place_here);
@@ -71,7 +71,7 @@ fn involving(db: &dyn Db, file: File, marked: &[File]) -> Vec<Found> {
             }
             let shader = paths.iter().map(|path| shader_at(db, path, file)).find(|shader| shader.exists(db));
             if is_host || shader == Some(file) {
-                found.extend(commented(db, host, mark, shader).map(|finding| Found { finding, host }));
+                found.extend(commented(db, host, mark, shader).map(|diagnostic| Found { diagnostic, host }));
             }
         }
     }
@@ -94,11 +94,11 @@ fn unreadable(db: &dyn Db, file: File) -> Option<String> {
     }
 }
 
-fn findings(outcome: Result<Vec<Comparison>, Failure>, named_at: Location) -> Vec<Finding> {
+fn diagnostics(outcome: Result<Vec<Comparison>, Failure>, named_at: Location) -> Vec<Diagnostic> {
     match outcome {
-        Ok(comparisons) => comparisons.into_iter().filter_map(|comparison| comparison.finding).collect(),
-        Err(Failure::Unreadable(finding)) => vec![*finding],
-        Err(Failure::Missing(sentence)) => vec![Finding::new(HOST_PAIR, named_at, sentence)],
+        Ok(comparisons) => comparisons.into_iter().filter_map(|comparison| comparison.diagnostic).collect(),
+        Err(Failure::Unreadable(diagnostic)) => vec![*diagnostic],
+        Err(Failure::Missing(sentence)) => vec![Diagnostic::new(HOST_PAIR, named_at, sentence)],
     }
 }
 
@@ -119,17 +119,17 @@ fn configured(db: &dyn Db, entry: &HostPair, known: File) -> Vec<Found> {
         (!is_source(&entry.host)).then(|| format!("`{}` is not named like Rust, C or C++", name_of(db, host)));
     let pair = Pair { host, shader, rules: entry.rules };
     let found = match (unreadable(db, host).or(not_host), unreadable(db, shader)) {
-        (Some(sentence), _) => vec![Finding::new(HOST_PAIR, written(&entry.host), sentence)],
-        (_, Some(sentence)) => vec![Finding::new(HOST_PAIR, written(&entry.shader), sentence)],
-        _ if entry.structs.is_empty() => findings(pair.namesakes(db), written(&entry.host)),
+        (Some(sentence), _) => vec![Diagnostic::new(HOST_PAIR, written(&entry.host), sentence)],
+        (_, Some(sentence)) => vec![Diagnostic::new(HOST_PAIR, written(&entry.shader), sentence)],
+        _ if entry.structs.is_empty() => diagnostics(pair.namesakes(db), written(&entry.host)),
         _ => (entry.structs.iter())
-            .flat_map(|(in_host, in_shader)| findings(pair.named(db, in_host, in_shader), written(&entry.host)))
+            .flat_map(|(in_host, in_shader)| diagnostics(pair.named(db, in_host, in_shader), written(&entry.host)))
             .collect(),
     };
-    found.into_iter().map(|finding| Found { finding, host }).collect()
+    found.into_iter().map(|diagnostic| Found { diagnostic, host }).collect()
 }
 
-fn commented(db: &dyn Db, host: File, mark: &Mark, shader: Option<File>) -> impl Iterator<Item = Finding> {
+fn commented(db: &dyn Db, host: File, mark: &Mark, shader: Option<File>) -> impl Iterator<Item = Diagnostic> {
     let outcome = || {
         if let Some(word) = &mark.stray_word {
             return Err(Failure::Missing(format!("`{word}` names no layout rules, such as `std430`")));
@@ -146,5 +146,5 @@ fn commented(db: &dyn Db, host: File, mark: &Mark, shader: Option<File>) -> impl
         let own_name = record.names.last().map_or("", String::as_str);
         Ok(vec![pair.one(db, record, mark.name.as_deref().unwrap_or(own_name))?])
     };
-    findings(outcome(), Location { file: host, range: mark.range }).into_iter()
+    diagnostics(outcome(), Location { file: host, range: mark.range }).into_iter()
 }

@@ -3,7 +3,7 @@
 use super::compare::{Difference, Intruder, TypeDifference, What, is_padding};
 use super::model::{Form, Member, Record, Representation, Unknown};
 use super::rules::{HOST_MISMATCH, HOST_SYNTAX, HOST_UNKNOWN};
-use super::{Finding, is_rust};
+use super::{Diagnostic, is_rust};
 use crate::base::db::{Db, Location};
 use crate::base::text::{TextRange, TextSize, counted};
 use crate::reflect::layout::Scalar;
@@ -15,19 +15,24 @@ pub struct Sides {
     pub shader: &'static str,
 }
 
-pub fn unknown(unknown: &Unknown, subject: &str, host: &str) -> Finding {
+pub fn unknown(unknown: &Unknown, subject: &str, host: &str) -> Diagnostic {
     if unknown.is_syntax_error {
-        return Finding::new(HOST_SYNTAX, unknown.place, format!("this does not parse as {host}: {}", unknown.reason));
+        return Diagnostic::new(
+            HOST_SYNTAX,
+            unknown.place,
+            format!("this does not parse as {host}: {}", unknown.reason),
+        );
     }
-    let finding = Finding::new(HOST_UNKNOWN, unknown.place, format!("{subject} is not compared: {}", unknown.reason));
-    let Some(name) = &unknown.type_name else { return finding };
-    finding
+    let diagnostic =
+        Diagnostic::new(HOST_UNKNOWN, unknown.place, format!("{subject} is not compared: {}", unknown.reason));
+    let Some(name) = &unknown.type_name else { return diagnostic };
+    diagnostic
         .help(format!("give its size in shaderlens.toml, under `[host.types]`: `{name:?} = {{ size = N, align = N }}`"))
 }
 
-pub fn difference(db: &dyn Db, Difference { record, what, .. }: &Difference, sides: Sides) -> Finding {
+pub fn difference(db: &dyn Db, Difference { record, what, .. }: &Difference, sides: Sides) -> Diagnostic {
     let (Sides { host: in_host, shader: in_shader }, editor) = (sides, Editor { db, record });
-    let at = |place, message: String| Finding::new(HOST_MISMATCH, place, message);
+    let at = |place, message: String| Diagnostic::new(HOST_MISMATCH, place, message);
     let (struct_name, is_encase) = (record.name(), record.representation == Representation::Encase);
     match *what {
         What::Unordered => {
@@ -46,8 +51,8 @@ pub fn difference(db: &dyn Db, Difference { record, what, .. }: &Difference, sid
             let member = &record.members[host];
             let alias = if *member.name == *shader.name { String::new() } else { format!(", as `{}`", shader.name) };
             let places = format!("at {offset} in {in_host} and at {} in {in_shader}{alias}", shader.offset);
-            let finding = at(member.place, format!("`{}` is {places}: {advice}", member.name));
-            fix.into_iter().fold(finding, |finding, (title, edits)| finding.fix_with(title, edits))
+            let diagnostic = at(member.place, format!("`{}` is {places}: {advice}", member.name));
+            fix.into_iter().fold(diagnostic, |diagnostic, (title, edits)| diagnostic.fix_with(title, edits))
         }
         What::Type { ref shader, host, how } => {
             let Member { name, type_name, place, .. } = &record.members[host];
@@ -75,11 +80,11 @@ pub fn difference(db: &dyn Db, Difference { record, what, .. }: &Difference, sid
             let end = record.members.iter().flat_map(|member| &member.placed).map(|(at, ty)| at + ty.size).max();
             let bytes = shader - end.unwrap_or(0);
             let advice = format!("{} of padding at its end", counted(bytes, "byte"));
-            let finding = at(record.place, format!("{sizes}: add {advice}"));
+            let diagnostic = at(record.place, format!("{sizes}: add {advice}"));
             editor
                 .pad_end(bytes)
                 .into_iter()
-                .fold(finding, |finding, edits| finding.fix_with(format!("Add {advice}"), edits))
+                .fold(diagnostic, |diagnostic, edits| diagnostic.fix_with(format!("Add {advice}"), edits))
         }
     }
 }

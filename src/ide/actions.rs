@@ -1,6 +1,6 @@
 //! What an editor offers to do at a place.
 
-use super::diagnostics::{self, Finding};
+use super::diagnostics::{self, Diagnostic};
 use super::search::Workspace;
 use super::{outline, reorder};
 use crate::base::db::{Db, File, Location};
@@ -11,20 +11,22 @@ use crate::reflect::StructInfo;
 use crate::reflect::layout::Rules;
 
 /// Only a selection of much of a broken file has more.
-const MOST_FIXES: usize = 100;
+const MAX_FIXES: usize = 100;
 
-/// The fixes of the findings that touch `range`, each with its finding and whether it is the likeliest.
+/// The fixes of the diagnostics that touch `range`, each with its diagnostic and whether it is the likeliest.
 pub fn quick_fixes<'a>(
     db: &dyn Db,
-    findings: &'a [Finding],
+    diagnostics: &'a [Diagnostic],
     range: TextRange,
-) -> Vec<(&'a Finding, Fix<Location>, bool)> {
-    let touched = || findings.iter().filter(|finding| finding.place.range.intersect(range).is_some());
-    let own =
-        |finding: &'a Finding| finding.fixes.iter().enumerate().map(move |(at, fix)| (finding, fix.clone(), at == 0));
-    let warnings = touched().filter(|finding| finding.severity == Severity::Warning);
-    let allowances = warnings.filter_map(|finding| Some((finding, diagnostics::allowance(db, finding)?, false)));
-    let mut fixes: Vec<_> = touched().flat_map(own).chain(allowances).take(MOST_FIXES).collect();
+) -> Vec<(&'a Diagnostic, Fix<Location>, bool)> {
+    let touched = || diagnostics.iter().filter(|diagnostic| diagnostic.place.range.intersect(range).is_some());
+    let own = |diagnostic: &'a Diagnostic| {
+        diagnostic.fixes.iter().enumerate().map(move |(at, fix)| (diagnostic, fix.clone(), at == 0))
+    };
+    let warnings = touched().filter(|diagnostic| diagnostic.severity == Severity::Warning);
+    let allowances =
+        warnings.filter_map(|diagnostic| Some((diagnostic, diagnostics::allowance(db, diagnostic)?, false)));
+    let mut fixes: Vec<_> = touched().flat_map(own).chain(allowances).take(MAX_FIXES).collect();
     fixes.dedup_by(|a, b| a.1 == b.1);
     fixes
 }

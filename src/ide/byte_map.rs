@@ -7,8 +7,8 @@ pub const ROW_BYTES: u64 = 16;
 /// Of a longer array, the elements from this one on are drawn as one run.
 const ELEMENTS_DRAWN: u64 = 4;
 /// Past so many runs, a member is drawn whole.
-const MOST_RUNS: usize = 512;
-const DEEPEST_NESTING: usize = 16;
+const MAX_RUNS: usize = 512;
+const MAX_NESTING: usize = 16;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cell {
@@ -40,7 +40,7 @@ fn add_runs(layout: &Layout, start: u64, label: String, (owner, depth): (usize, 
     let run = |start: u64, size: u64, label| Run { start, end: start.saturating_add(size), label, owner: Some(owner) };
     let at = |offset: u64| start.saturating_add(offset);
     match &layout.kind {
-        _ if runs.len() > MOST_RUNS || depth > DEEPEST_NESTING => runs.push(run(start, layout.size, label)),
+        _ if runs.len() > MAX_RUNS || depth > MAX_NESTING => runs.push(run(start, layout.size, label)),
         LayoutKind::Struct { members, .. } => {
             for member in members {
                 let label = format!("{label}.{}", member.name);

@@ -9,7 +9,7 @@ use crate::languages::Completion;
 use crate::languages::registry;
 
 /// Of a longer list the editor gets the best, and asks again as the word grows.
-const MOST_ITEMS: usize = 300;
+const MAX_ITEMS: usize = 300;
 
 pub struct Completions {
     /// The part of the word before the cursor, which an item replaces.
@@ -52,7 +52,7 @@ pub fn complete(db: &dyn Db, file: File, offset: TextSize) -> Option<Completions
     Some(Completions {
         typed: range_of(start.len()..before.len()),
         // A front end may itself leave out what does not match.
-        is_incomplete: ranked.len() > MOST_ITEMS || !typed.is_empty(),
-        items: ranked.into_iter().take(MOST_ITEMS).map(|(_, item)| item).collect(),
+        is_incomplete: ranked.len() > MAX_ITEMS || !typed.is_empty(),
+        items: ranked.into_iter().take(MAX_ITEMS).map(|(_, item)| item).collect(),
     })
 }

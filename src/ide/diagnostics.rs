@@ -5,53 +5,53 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{catalogue, navigation, search};
 use crate::base::config::{FILE_NAME, Family, Level, ProjectFile, Settings, canonical_code};
 use crate::base::db::{Content, Db, File, Location, Locator};
-use crate::base::diagnostic::{Diagnostic, Fix, Severity, shared};
+use crate::base::diagnostic::{Fix, Severity, shared};
 use crate::base::text::TextRange;
 use crate::languages::registry;
 
-pub type Finding = Diagnostic<Location>;
+pub type Diagnostic = crate::base::diagnostic::Diagnostic<Location>;
 
 /// For one file. Nobody reads more, and an editor chokes on them.
-pub const MOST_FINDINGS: usize = 1000;
+pub const MAX_DIAGNOSTICS: usize = 1000;
 
 const ALLOW_MARK: &str = "shaderlens: allow(";
 
-/// A finding may lie in a file that this one includes.
-pub fn check(db: &dyn Db, file: File) -> Vec<Finding> {
+/// A diagnostic may lie in a file that this one includes.
+pub fn check(db: &dyn Db, file: File) -> Vec<Diagnostic> {
     let start = Location { file, range: TextRange::default() };
     if let Content::Refused(reason) = file.content(db) {
-        return vec![Finding::new(shared::LIMIT_EXCEEDED, start, format!("this file is not checked: {reason}"))];
+        return vec![Diagnostic::new(shared::LIMIT_EXCEEDED, start, format!("this file is not checked: {reason}"))];
     }
     let settings = file.settings(db);
-    let mut findings: Vec<_> = unfiltered(db, file).into_iter().filter_map(|one| weigh(settings, one)).collect();
-    if findings.len() > MOST_FINDINGS {
-        findings.sort_by_key(|one| (one.severity, one.place.range.start()));
+    let mut diagnostics: Vec<_> = unfiltered(db, file).into_iter().filter_map(|one| weigh(settings, one)).collect();
+    if diagnostics.len() > MAX_DIAGNOSTICS {
+        diagnostics.sort_by_key(|one| (one.severity, one.place.range.start()));
     }
     let mut seen = FxHashSet::default();
-    let mut wanted = findings
+    let mut wanted = diagnostics
         .into_iter()
         .filter(|one| seen.insert((one.place, one.rule, one.message.clone())) && !is_allowed_by_comment(db, one));
-    let mut kept: Vec<_> = wanted.by_ref().take(MOST_FINDINGS).collect();
+    let mut kept: Vec<_> = wanted.by_ref().take(MAX_DIAGNOSTICS).collect();
     if wanted.next().is_some_and(|next| next.severity != Severity::Hint) {
-        let message = format!("only the first {MOST_FINDINGS} problems in this file are shown");
-        kept.push(Finding::new(shared::LIMIT_EXCEEDED, start, message).severity(Severity::Info));
+        let message = format!("only the first {MAX_DIAGNOSTICS} problems in this file are shown");
+        kept.push(Diagnostic::new(shared::LIMIT_EXCEEDED, start, message).severity(Severity::Info));
     }
     kept.sort_by_key(|one| (one.place.file != file, one.place.file.path(db), one.place.range.start(), one.severity));
     kept
 }
 
-/// Applies the configuration and the comments to findings that are about two files, such as those of [`crate::host`].
+/// Applies the configuration and the comments to diagnostics that are about two files, such as those of [`crate::host`].
 /// A comment in either file silences one.
-pub fn sift(db: &dyn Db, findings: Vec<Finding>) -> Vec<Finding> {
-    let weighed = findings.into_iter().filter_map(|one| weigh(one.place.file.settings(db), one));
-    let is_allowed = |one: &Finding| {
+pub fn sift(db: &dyn Db, diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let weighed = diagnostics.into_iter().filter_map(|one| weigh(one.place.file.settings(db), one));
+    let is_allowed = |one: &Diagnostic| {
         let mut places = one.related.iter().map(|(place, _)| *place).chain([one.place]);
-        places.any(|place| is_allowed_by_comment(db, &Finding::new(one.rule, place, "")))
+        places.any(|place| is_allowed_by_comment(db, &Diagnostic::new(one.rule, place, "")))
     };
     weighed.filter(|one| !is_allowed(one)).collect()
 }
 
-fn unfiltered(db: &dyn Db, file: File) -> Vec<Finding> {
+fn unfiltered(db: &dyn Db, file: File) -> Vec<Diagnostic> {
     if file.family(db) == Family::Plain && file.path(db).ends_with(FILE_NAME) {
         return check_configuration(db, file);
     }
@@ -60,36 +60,36 @@ fn unfiltered(db: &dyn Db, file: File) -> Vec<Finding> {
     found.into_iter().filter_map(|one| one.map_places(|span| locator.locate(span))).collect()
 }
 
-fn check_configuration(db: &dyn Db, file: File) -> Vec<Finding> {
-    let at = |range, message| Finding::new(shared::INVALID_CONFIGURATION, Location { file, range }, message);
+fn check_configuration(db: &dyn Db, file: File) -> Vec<Diagnostic> {
+    let at = |range, message| Diagnostic::new(shared::INVALID_CONFIGURATION, Location { file, range }, message);
     match ProjectFile::parse(file.text(db)) {
-        Err(mistake) => vec![at(mistake.range, mistake.message)],
+        Err(error) => vec![at(error.range, error.message)],
         // Only a warning, so that a project can name a rule of a later release.
         Ok(project) => (project.rule_codes.iter())
             .filter_map(|(code, range)| Some(at(*range, catalogue::require_known(code).err()?)))
-            .map(|finding| finding.severity(Severity::Warning))
+            .map(|diagnostic| diagnostic.severity(Severity::Warning))
             .collect(),
     }
 }
 
-/// Gives the finding the severity that the configuration asks for. The compiler's number is the narrower, so it wins.
-fn weigh(settings: &Settings, finding: Finding) -> Option<Finding> {
-    let level = finding.compiler_code.and_then(|code| settings.rules.get(code));
-    let severity = match level.or_else(|| settings.rules.get(finding.rule.code)) {
-        None => finding.severity,
+/// Gives the diagnostic the severity that the configuration asks for. The compiler's number is the narrower, so it wins.
+fn weigh(settings: &Settings, diagnostic: Diagnostic) -> Option<Diagnostic> {
+    let level = diagnostic.compiler_code.and_then(|code| settings.rules.get(code));
+    let severity = match level.or_else(|| settings.rules.get(diagnostic.rule.code)) {
+        None => diagnostic.severity,
         Some(Level::Allow) => return None,
         Some(Level::Hint) => Severity::Hint,
         Some(Level::Info) => Severity::Info,
         Some(Level::Warning) => Severity::Warning,
         Some(Level::Error) => Severity::Error,
     };
-    Some(finding.severity(severity))
+    Some(diagnostic.severity(severity))
 }
 
-/// The comment stands on the finding's first line, or alone on the line above.
-fn is_allowed_by_comment(db: &dyn Db, finding: &Finding) -> bool {
-    let source = finding.place.file.source(db);
-    let number = source.line_of(finding.place.range.start());
+/// The comment stands on the diagnostic's first line, or alone on the line above.
+fn is_allowed_by_comment(db: &dyn Db, diagnostic: &Diagnostic) -> bool {
+    let source = diagnostic.place.file.source(db);
+    let number = source.line_of(diagnostic.place.range.start());
     let line = |number| &source.text()[source.line(number)];
     let is_comment = |line: &&str| ["//", "/*", ";"].iter().any(|opener| line.trim_start().starts_with(opener));
     let above = number.checked_sub(1).map(line).filter(is_comment);
@@ -97,19 +97,19 @@ fn is_allowed_by_comment(db: &dyn Db, finding: &Finding) -> bool {
     let codes = lists.filter_map(|list| list.split_once(')')).flat_map(|(list, _)| list.split(','));
     codes
         .map(|code| canonical_code(code.trim()))
-        .any(|code| code == finding.rule.code || finding.compiler_code == Some(&code))
+        .any(|code| code == diagnostic.rule.code || diagnostic.compiler_code == Some(&code))
 }
 
-/// A fix that writes the comment which silences `finding` above its line.
-pub fn allowance(db: &dyn Db, finding: &Finding) -> Option<Fix<Location>> {
-    let (file, code) = (finding.place.file, finding.rule.code);
+/// A fix that writes the comment which silences `diagnostic` above its line.
+pub fn allowance(db: &dyn Db, diagnostic: &Diagnostic) -> Option<Fix<Location>> {
+    let (file, code) = (diagnostic.place.file, diagnostic.rule.code);
     let mark = match file.family(db) {
         Family::Plain => return None,
         Family::Spirv => ";",
         Family::Wgsl | Family::C => "//",
     };
     let source = file.source(db);
-    let line = source.line(source.line_of(finding.place.range.start()));
+    let line = source.line(source.line_of(diagnostic.place.range.start()));
     // A comment cannot stand between the lines of a macro.
     if source.text()[..line.start().into()].trim_end().ends_with('\\') {
         return None;
@@ -122,22 +122,23 @@ pub fn allowance(db: &dyn Db, finding: &Finding) -> Option<Fix<Location>> {
 }
 
 /// What an editor shows in `file`. An error in a file that it includes is put on the line that leads there.
-pub fn brought_home(db: &dyn Db, file: File, findings: Vec<Finding>) -> Vec<Finding> {
+pub fn brought_home(db: &dyn Db, file: File, diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let mut ways_in = FxHashMap::default();
-    let bring = |mut finding: Finding| {
-        let there = finding.place;
+    let bring = |mut diagnostic: Diagnostic| {
+        let there = diagnostic.place;
         if there.file == file {
-            return Some(finding);
+            return Some(diagnostic);
         }
-        if finding.severity != Severity::Error {
+        if diagnostic.severity != Severity::Error {
             return None;
         }
         let leads_there = |(_, target): &(Location, File)| search::reachable(db, vec![*target]).contains(&there.file);
         let way_in = || navigation::links(db, file).into_iter().find(leads_there).map(|(link, _)| link.range);
-        finding.place = Location { file, range: ways_in.entry(there.file).or_insert_with(way_in).unwrap_or_default() };
-        finding.related.insert(0, (there, "the error is here".into()));
+        diagnostic.place =
+            Location { file, range: ways_in.entry(there.file).or_insert_with(way_in).unwrap_or_default() };
+        diagnostic.related.insert(0, (there, "the error is here".into()));
         let name = there.file.path(db).file_name().unwrap_or_default().display();
-        Some(Finding { message: format!("in `{name}`: {}", finding.message), ..finding })
+        Some(Diagnostic { message: format!("in `{name}`: {}", diagnostic.message), ..diagnostic })
     };
-    findings.into_iter().filter_map(bring).collect()
+    diagnostics.into_iter().filter_map(bring).collect()
 }

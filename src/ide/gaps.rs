@@ -3,12 +3,12 @@
 use crate::reflect::layout::{Layout, LayoutKind, MatrixOrder};
 
 /// A long array of padded elements would give one run for each.
-const MOST_PARTS: usize = 2048;
+const MAX_PARTS: usize = 2048;
 
 /// The runs of bytes that hold no number, as offsets and sizes, unless the struct has too many parts.
 pub fn gaps(layout: &Layout) -> Option<Vec<(u64, u64)>> {
     let mut used = Vec::new();
-    collect(layout, 0, &mut used, &mut { MOST_PARTS })?;
+    collect(layout, 0, &mut used, &mut { MAX_PARTS })?;
     used.sort_unstable();
     let (mut end, mut gaps) = (0, Vec::new());
     for (offset, size) in used.into_iter().chain([(layout.size, 0)]) {

@@ -9,8 +9,8 @@ use crate::languages::registry;
 use crate::reflect::StructInfo;
 use crate::reflect::layout::tighter_order;
 
-const MOST_ROWS: usize = 60;
-const MOST_CHARACTERS_OF_CODE: usize = 2000;
+const MAX_ROWS: usize = 60;
+const MAX_CHARACTERS_OF_CODE: usize = 2000;
 
 pub struct Hover {
     pub range: Option<TextRange>,
@@ -21,7 +21,7 @@ pub fn hover(db: &dyn Db, file: File, offset: TextSize, is_markdown: bool) -> Op
     let description = registry::of_file(db, file)?.describe(db, file, offset)?;
     let mut markup = Markup::new(is_markdown);
     let mut signature = description.signature;
-    if let Some((at, _)) = signature.char_indices().nth(MOST_CHARACTERS_OF_CODE) {
+    if let Some((at, _)) = signature.char_indices().nth(MAX_CHARACTERS_OF_CODE) {
         signature.replace_range(at.., "…");
     }
     markup.code(file.language(db).map_or("slang", Language::name), &signature);
@@ -31,11 +31,11 @@ pub fn hover(db: &dyn Db, file: File, offset: TextSize, is_markdown: bool) -> Op
         [only] if only.note.is_none() && !only.collides && !only.name.contains('.') && only.count == Some(1) => {
             bindings::place(only).iter().for_each(|place| markup.prose(&format!("Bound at {place}.")));
         }
-        rows => markup.code("text", &bindings::table(rows.iter().take(MOST_ROWS))),
+        rows => markup.code("text", &bindings::table(rows.iter().take(MAX_ROWS))),
     }
     description.notes.iter().for_each(|note| markup.prose(note));
     for info in &description.layouts {
-        markup.code("text", &layouts::table(info, description.member.as_deref(), MOST_ROWS));
+        markup.code("text", &layouts::table(info, description.member.as_deref(), MAX_ROWS));
         saving(info).filter(|_| description.member.is_none()).iter().for_each(|advice| markup.prose(advice));
     }
     let place = description.span.and_then(|span| span.locate(db)).filter(|place| place.file == file);

@@ -11,8 +11,8 @@ use crate::reflect::layout::{Layout, LayoutKind, Member, Padding, Rules};
 
 /// Structs that each hold two of the next have exponentially many members, so those of inner structs are listed only
 /// up to these limits.
-const MOST_NESTED_MEMBERS: usize = 10_000;
-const DEEPEST_NESTING: usize = 256;
+const MAX_NESTED_MEMBERS: usize = 10_000;
+const MAX_NESTING: usize = 256;
 
 /// The structs of the file, or the one that `name` names.
 pub fn structs(db: &dyn Db, file: File, name: Option<&str>, rules: Option<Rules>) -> Result<Vec<StructInfo>, String> {
@@ -70,7 +70,7 @@ impl Budget {
     /// The struct inside a member, if its members may still be listed.
     fn enter<'a>(&mut self, member: &'a Member, depth: usize) -> Option<&'a Layout> {
         let inner = member.layout.innermost_element();
-        self.0 = self.0.checked_sub(inner.members().len()).filter(|_| depth < DEEPEST_NESTING)?;
+        self.0 = self.0.checked_sub(inner.members().len()).filter(|_| depth < MAX_NESTING)?;
         Some(inner)
     }
 }
@@ -91,7 +91,7 @@ fn member_reports<'a, P>(layout: &'a Layout, depth: usize, budget: &mut Budget) 
 
 pub fn report<P>(info: &StructInfo, mut place: impl FnMut(crate::base::db::Span) -> Option<P>) -> StructReport<'_, P> {
     let layout = info.layout.as_deref().ok();
-    let mut members = layout.map(|it| member_reports(it, 0, &mut Budget(MOST_NESTED_MEMBERS))).unwrap_or_default();
+    let mut members = layout.map(|it| member_reports(it, 0, &mut Budget(MAX_NESTED_MEMBERS))).unwrap_or_default();
     members.iter_mut().zip(&info.member_spans).for_each(|(member, span)| member.location = place(*span));
     let padding = layout.map(lines).unwrap_or_default().into_iter().filter(|line| line.member.is_none());
     StructReport {
@@ -132,7 +132,7 @@ fn lines(layout: &Layout) -> Vec<Line<'_>> {
         lines.extend(gaps.map(gap));
     }
     let mut lines = Vec::new();
-    add(layout, 0, 0, &mut Budget(MOST_NESTED_MEMBERS), &mut lines);
+    add(layout, 0, 0, &mut Budget(MAX_NESTED_MEMBERS), &mut lines);
     lines
 }
 

@@ -8,7 +8,7 @@ use crate::languages::registry;
 use crate::languages::{OutlineItem, SymbolKind};
 
 /// More would only keep the editor busy after each edit.
-const MOST_LISTED: usize = 10_000;
+const MAX_LISTED: usize = 10_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Item {
@@ -39,7 +39,7 @@ pub fn listed(db: &dyn Db, file: File) -> Vec<Item> {
         *room -= items.len();
         items.iter_mut().for_each(|item| trim(&mut item.children, room));
     }
-    let (mut items, mut room) = (items(db, file), MOST_LISTED);
+    let (mut items, mut room) = (items(db, file), MAX_LISTED);
     trim(&mut items, &mut room);
     items
 }

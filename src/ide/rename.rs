@@ -145,7 +145,8 @@ impl<'a> Trial<'a> {
                 let name = file.path(db).file_name().unwrap_or_default().display();
                 format!("line {} of {name}", file.source(db).line_of(offset) + 1)
             };
-            let is_new = |error: &diagnostics::Finding| !known.contains(&(error.rule.code, error.place.range.start()));
+            let is_new =
+                |error: &diagnostics::Diagnostic| !known.contains(&(error.rule.code, error.place.range.start()));
             if let Some(error) = errors(db, file).into_iter().find(is_new) {
                 return Some(format!("on {}, {}", at(error.place.file, error.place.range.start()), error.message));
             }

@@ -12,7 +12,7 @@ use crate::base::db::{Db, File, Location, par_map};
 use crate::languages::registry;
 use crate::languages::{Symbol, SymbolKind};
 
-const MOST_SYMBOLS: usize = 500;
+const MAX_SYMBOLS: usize = 500;
 
 /// What the user is working on.
 #[derive(Default)]
@@ -147,6 +147,6 @@ impl Workspace {
         };
         let mut found: Vec<_> = par_map(db, &files, in_file).into_iter().flatten().collect();
         found.sort_by_key(|(rank, _)| *rank);
-        found.into_iter().take(MOST_SYMBOLS).map(|(_, symbol)| symbol).collect()
+        found.into_iter().take(MAX_SYMBOLS).map(|(_, symbol)| symbol).collect()
     }
 }

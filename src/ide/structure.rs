@@ -8,7 +8,7 @@ use crate::base::db::{Db, File};
 use crate::base::syntax::children_at;
 use crate::base::text::{Source, TextRange, TextSize, range_of};
 
-const MOST_SELECTION_STEPS: usize = 64;
+const MAX_SELECTION_STEPS: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FoldKind {
@@ -95,7 +95,7 @@ pub fn selections(db: &dyn Db, file: File, offsets: &[TextSize]) -> Vec<Vec<Text
     let around = |&offset: &TextSize| {
         let mut ranges = ancestors(file.tree(db), offset);
         let one = TextSize::new(1);
-        for pair in pairs.iter().filter(|pair| pair.contains(offset)).take(MOST_SELECTION_STEPS) {
+        for pair in pairs.iter().filter(|pair| pair.contains(offset)).take(MAX_SELECTION_STEPS) {
             ranges.extend([*pair, TextRange::new(pair.start() + one, pair.end() - one)]);
         }
         ranges.extend(outline::enclosing(&items, TextRange::empty(offset)).map(|item| item.range));
@@ -104,7 +104,7 @@ pub fn selections(db: &dyn Db, file: File, offsets: &[TextSize]) -> Vec<Vec<Text
         ranges.push(file.source(db).whole());
         ranges.sort_by_key(|range| range.len());
         ranges.dedup_by(|larger, smaller| larger == smaller || !larger.contains_range(*smaller));
-        ranges.truncate(MOST_SELECTION_STEPS);
+        ranges.truncate(MAX_SELECTION_STEPS);
         ranges
     };
     offsets.iter().map(around).collect()

@@ -13,7 +13,7 @@ use super::session::Session;
 use crate::base::config::{FILE_NAME, Family};
 use crate::base::db::{Db, File, Superseded};
 use crate::base::diagnostic::Severity;
-use crate::ide::diagnostics::{self, Finding};
+use crate::ide::diagnostics::{self};
 use crate::ide::listing::Listings;
 
 #[derive(Default)]
@@ -34,36 +34,36 @@ impl Session {
         }
     }
 
-    pub fn findings(&self, db: &dyn Db, file: File) -> Vec<Finding> {
-        let mut findings = diagnostics::brought_home(db, file, diagnostics::check(db, file));
-        findings.extend(self.host_findings(db, file));
-        findings
+    pub fn shown_diagnostics(&self, db: &dyn Db, file: File) -> Vec<diagnostics::Diagnostic> {
+        let mut diagnostics = diagnostics::brought_home(db, file, diagnostics::check(db, file));
+        diagnostics.extend(self.host_diagnostics(db, file));
+        diagnostics
     }
 
-    pub fn to_protocol(&self, listings: &Listings<'_>, finding: &Finding) -> Diagnostic {
+    pub fn to_protocol(&self, listings: &Listings<'_>, diagnostic: &diagnostics::Diagnostic) -> Diagnostic {
         let range = |place| {
             let (start, end) = listings.positions(place, self.capabilities.encoding());
             Range::new(convert::position(start), convert::position(end))
         };
-        let related = finding.related.iter().filter_map(|(place, message)| {
+        let related = diagnostic.related.iter().filter_map(|(place, message)| {
             let location = Location::new(self.uri(place.file)?, range(*place));
             Some(DiagnosticRelatedInformation { location, message: message.clone() })
         });
-        let number = finding.compiler_code.map(|code| format!(" [{code}]")).unwrap_or_default();
-        let help = finding.help.as_ref().map(|help| format!("\nhelp: {help}")).unwrap_or_default();
-        let is_faded = finding.rule.severity == Severity::Hint && self.capabilities.diagnostic_tags;
+        let number = diagnostic.compiler_code.map(|code| format!(" [{code}]")).unwrap_or_default();
+        let help = diagnostic.help.as_ref().map(|help| format!("\nhelp: {help}")).unwrap_or_default();
+        let is_faded = diagnostic.rule.severity == Severity::Hint && self.capabilities.diagnostic_tags;
         Diagnostic {
-            range: range(finding.place),
-            severity: Some(match finding.severity {
+            range: range(diagnostic.place),
+            severity: Some(match diagnostic.severity {
                 Severity::Error => DiagnosticSeverity::ERROR,
                 Severity::Warning => DiagnosticSeverity::WARNING,
                 Severity::Info => DiagnosticSeverity::INFORMATION,
                 Severity::Hint => DiagnosticSeverity::HINT,
             }),
-            code: Some(NumberOrString::String(finding.rule.code.into())),
+            code: Some(NumberOrString::String(diagnostic.rule.code.into())),
             source: Some("shaderlens".into()),
-            message: format!("{}{number}{help}", finding.message),
-            related_information: (self.capabilities.related_information && !finding.related.is_empty())
+            message: format!("{}{number}{help}", diagnostic.message),
+            related_information: (self.capabilities.related_information && !diagnostic.related.is_empty())
                 .then(|| related.collect()),
             tags: is_faded.then(|| vec![DiagnosticTag::UNNECESSARY]),
             ..Diagnostic::default()
@@ -72,7 +72,7 @@ impl Session {
 
     pub fn diagnostics_of(&self, db: &dyn Db, file: File) -> Vec<Diagnostic> {
         let listings = Listings::new(db);
-        self.findings(db, file).iter().map(|finding| self.to_protocol(&listings, finding)).collect()
+        self.shown_diagnostics(db, file).iter().map(|diagnostic| self.to_protocol(&listings, diagnostic)).collect()
     }
 
     pub fn diagnostic(&mut self, params: DocumentDiagnosticParams) -> Result<DocumentDiagnosticReportResult> {

@@ -9,7 +9,7 @@ use super::convert::path_of;
 use super::session::Session;
 use crate::base::config::{Family, Language};
 use crate::base::db::{Content, Db, File};
-use crate::base::text::{LARGEST_FILE, TextRange, TextSize};
+use crate::base::text::{MAX_FILE_BYTES, TextRange, TextSize};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -104,7 +104,7 @@ impl Session {
             self.db.edit(file, TextRange::up_to(self.mark_width()), BYTE_ORDER_MARK);
         }
         let range = self.text_range(file, range);
-        if file.text(&self.db).len() - usize::from(range.len()) + new.len() > LARGEST_FILE {
+        if file.text(&self.db).len() - usize::from(range.len()) + new.len() > MAX_FILE_BYTES {
             let text = [file.text(&self.db), new].concat();
             self.db.overwrite(file, text);
         } else {

@@ -16,7 +16,7 @@ use crate::ide::{actions, completion, hover, rename};
 use crate::languages::registry;
 use crate::languages::{self, Completion, Signature};
 
-const WIDEST_INDENT: u32 = 16;
+const MAX_INDENT: u32 = 16;
 
 impl Session {
     pub fn hover(&self, params: HoverParams) -> Option<Hover> {
@@ -112,10 +112,10 @@ impl Session {
         };
         let mut offered = Vec::new();
         if is_wanted(&CodeActionKind::QUICKFIX) {
-            let (findings, listings) = (self.findings(&self.db, file), Listings::new(&self.db));
-            for (finding, fix, is_preferred) in actions::quick_fixes(&self.db, &findings, range) {
+            let (diagnostics, listings) = (self.shown_diagnostics(&self.db, file), Listings::new(&self.db));
+            for (diagnostic, fix, is_preferred) in actions::quick_fixes(&self.db, &diagnostics, range) {
                 let (diagnostics, is_preferred) =
-                    (Some(vec![self.to_protocol(&listings, finding)]), Some(is_preferred));
+                    (Some(vec![self.to_protocol(&listings, diagnostic)]), Some(is_preferred));
                 offered.push(CodeAction { diagnostics, is_preferred, ..self.action(fix, CodeActionKind::QUICKFIX) });
             }
         }
@@ -156,7 +156,7 @@ impl Session {
     pub fn formatting(&self, params: DocumentFormattingParams) -> Result<Option<Vec<TextEdit>>> {
         let Some(file) = self.text_file(&params.text_document) else { return Ok(None) };
         let FormattingOptions { insert_spaces, tab_size, .. } = params.options;
-        let indent = if insert_spaces { " ".repeat(tab_size.clamp(1, WIDEST_INDENT) as usize) } else { "\t".into() };
+        let indent = if insert_spaces { " ".repeat(tab_size.clamp(1, MAX_INDENT) as usize) } else { "\t".into() };
         match format(&self.db, file, &indent) {
             Ok(text) if text == file.text(&self.db) => Ok(Some(Vec::new())),
             Ok(text) => {

@@ -17,7 +17,7 @@ use crate::languages::registry;
 use crate::reflect::StructInfo;
 use crate::reflect::layout::Rules;
 
-const MOST_ROWS: usize = 1000;
+const MAX_ROWS: usize = 1000;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -79,7 +79,7 @@ impl Session {
                 .into();
             report
         });
-        let tables: Vec<_> = structs.iter().map(|info| layouts::table(info, None, MOST_ROWS)).collect();
+        let tables: Vec<_> = structs.iter().map(|info| layouts::table(info, None, MAX_ROWS)).collect();
         Ok(json!({ "structs": reports.collect::<Vec<_>>(), "text": tables.join("\n") }))
     }
 

@@ -6,7 +6,7 @@ use super::session::Session;
 use crate::base::config::Family;
 use crate::base::db::{Db, File};
 use crate::host;
-use crate::ide::diagnostics::{self, Finding};
+use crate::ide::diagnostics::{self, Diagnostic};
 
 impl Session {
     /// Reading a project's host code takes long, so it is done once, and beside the worker.
@@ -38,7 +38,7 @@ impl Session {
         self.hosts.len() > known
     }
 
-    pub fn host_findings(&self, db: &dyn Db, file: File) -> Vec<Finding> {
+    pub fn host_diagnostics(&self, db: &dyn Db, file: File) -> Vec<Diagnostic> {
         diagnostics::sift(db, host::live(db, file, &self.hosts))
     }
 }

@@ -11,14 +11,14 @@ use tokio::io::{AsyncRead, ReadBuf};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 use tower_lsp_server::jsonrpc::{ErrorCode, Id, Request, Response};
 
-use crate::base::text::LARGEST_FILE;
+use crate::base::text::MAX_FILE_BYTES;
 
 /// Stands in for a malformed message. Its handler answers with the error that its parameters describe.
 pub const REFUSE_METHOD: &str = "shaderlens/refuse";
 
 /// A file past its own limit must still arrive, to be refused by name.
-const LARGEST_MESSAGE: u64 = 8 * LARGEST_FILE as u64;
-const LONGEST_HEADER: u64 = 1024;
+const MAX_MESSAGE_BYTES: u64 = 8 * MAX_FILE_BYTES as u64;
+const MAX_HEADER_BYTES: u64 = 1024;
 
 pub struct Guarded {
     messages: UnboundedReceiver<Vec<u8>>,
@@ -54,7 +54,7 @@ fn next_body(input: &mut impl BufRead) -> Option<Vec<u8>> {
     let (mut line, mut length) = (Vec::new(), None);
     let length: u64 = loop {
         line.clear();
-        input.take(LONGEST_HEADER).read_until(b'\n', &mut line).ok().filter(|read| *read > 0)?;
+        input.take(MAX_HEADER_BYTES).read_until(b'\n', &mut line).ok().filter(|read| *read > 0)?;
         let header = String::from_utf8_lossy(&line).to_ascii_lowercase();
         match (header.rsplit_once("content-length:"), length) {
             (Some((_, value)), _) => length = value.trim().parse().ok(),
@@ -63,7 +63,7 @@ fn next_body(input: &mut impl BufRead) -> Option<Vec<u8>> {
         }
     };
     let mut body = Vec::new();
-    if length > LARGEST_MESSAGE {
+    if length > MAX_MESSAGE_BYTES {
         std::io::copy(&mut input.take(length), &mut std::io::sink()).ok()?;
     } else {
         input.take(length).read_to_end(&mut body).ok()?;

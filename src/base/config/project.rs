@@ -13,19 +13,19 @@ pub const FILE_NAME: &str = "shaderlens.toml";
 const FORMAT_VERSION: u32 = 1;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Mistake {
+pub struct ConfigError {
     pub range: TextRange,
     pub message: String,
 }
 
-impl Mistake {
+impl ConfigError {
     fn new(span: Range<usize>, message: impl Into<String>) -> Self {
         let range = TextRange::new(TextSize::new(span.start as u32), TextSize::new(span.end as u32));
         Self { range, message: message.into() }
     }
 }
 
-impl From<toml::de::Error> for Mistake {
+impl From<toml::de::Error> for ConfigError {
     fn from(error: toml::de::Error) -> Self {
         Self::new(error.span().unwrap_or_default(), error.message())
     }
@@ -54,7 +54,7 @@ fn text<'a>(value: &'a Value<'_>) -> Option<(&'a str, Range<usize>)> {
 }
 
 impl ProjectFile {
-    pub fn parse(source: &str) -> Result<Self, Mistake> {
+    pub fn parse(source: &str) -> Result<Self, ConfigError> {
         let document = DeTable::parse(source)?;
         let top = document.get_ref();
         // First, since a later format's new keys would otherwise hide the true cause.
@@ -62,12 +62,12 @@ impl ProjectFile {
             && version.get_ref().as_integer().is_some_and(|number| number.as_str().parse() != Ok(FORMAT_VERSION))
         {
             let message = format!("this release of shaderlens reads only format version {FORMAT_VERSION}");
-            return Err(Mistake::new(version.span(), message));
+            return Err(ConfigError::new(version.span(), message));
         }
         let options = Options::deserialize(toml::Deserializer::from(document.clone()))?;
         if let Some(program) = top.get("clang-format") {
             let message = "a project cannot name a program to run: set `clang-format` in the editor, or put it on PATH";
-            return Err(Mistake::new(program.span(), message));
+            return Err(ConfigError::new(program.span(), message));
         }
 
         let overrides = items(top.get("overrides")).filter_map(|entry| entry.get_ref().as_table());
@@ -75,14 +75,15 @@ impl ProjectFile {
         for layer in std::iter::once(top).chain(overrides) {
             let listed = items(layer.get("exclude")).chain(items(layer.get("files"))).filter_map(text);
             for (pattern, span) in listed.chain(keys(layer.get("associations"))) {
-                matcher(pattern).map_err(|error| Mistake::new(span, error.to_string()))?;
+                matcher(pattern).map_err(|error| ConfigError::new(span, error.to_string()))?;
             }
             if let Some((name, span)) = layer.get("variant").and_then(text)
                 && !options.variants.contains_key(name)
             {
-                return Err(Mistake::new(span, format!("there is no `[variants.{name}]`")));
+                return Err(ConfigError::new(span, format!("there is no `[variants.{name}]`")));
             }
-            rule_codes.extend(keys(layer.get("rules")).map(|(code, span)| (code.into(), Mistake::new(span, "").range)));
+            rule_codes
+                .extend(keys(layer.get("rules")).map(|(code, span)| (code.into(), ConfigError::new(span, "").range)));
         }
         Ok(Self { options, rule_codes })
     }

@@ -16,7 +16,7 @@ use super::folder::{Folder, Listing, list_project, read_entries};
 use super::{Content, Db, Document, Entry, File, normalize};
 use crate::base::config::{Family, Language, Resolver};
 use crate::base::syntax::{Grammar, reparse};
-use crate::base::text::{LARGEST_FILE, Source, TextRange, TextSize, decode, read_bytes, too_large};
+use crate::base::text::{MAX_FILE_BYTES, Source, TextRange, TextSize, decode, read_bytes, too_large};
 
 /// How the layers below the languages reach their grammars.
 pub type Grammars = fn(Family) -> Option<&'static dyn Grammar>;
@@ -163,7 +163,7 @@ impl Database {
 
     /// Gives a file this text, whatever is on the disk.
     pub fn open(&mut self, path: &Path, family: Family, text: String) -> File {
-        let (content, text) = if text.len() > LARGEST_FILE {
+        let (content, text) = if text.len() > MAX_FILE_BYTES {
             (Content::Refused(too_large().to_string()), String::new())
         } else {
             (Content::Text, text)

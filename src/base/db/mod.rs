@@ -22,7 +22,7 @@ pub use watch::Watcher;
 
 use crate::base::config::Family;
 
-pub type Diagnostic = crate::base::diagnostic::Diagnostic<Span>;
+pub type Diagnostic<Place = Span> = crate::base::diagnostic::Diagnostic<Place>;
 
 #[salsa::db]
 pub trait Db: salsa::Database {

@@ -11,7 +11,7 @@ use super::{Database, File, walk};
 use crate::base::config::Resolver;
 
 /// The system limits the watches of all of a user's programs together.
-const MOST_WATCHED_FOLDERS: usize = 8000;
+const MAX_WATCHED_FOLDERS: usize = 8000;
 
 pub struct Watcher {
     inner: notify::RecommendedWatcher,
@@ -47,7 +47,7 @@ impl Watcher {
         let Some(folder) = folder.ancestors().find(|above| self.watched.contains(*above) || above.is_dir()) else {
             return;
         };
-        if self.watched.len() < MOST_WATCHED_FOLDERS && self.watched.insert(folder.into()) {
+        if self.watched.len() < MAX_WATCHED_FOLDERS && self.watched.insert(folder.into()) {
             match self.inner.watch(folder, RecursiveMode::NonRecursive) {
                 Ok(()) => self.unsettled.push(folder.into()),
                 Err(error) => tracing::warn!("cannot watch {}: {error}", folder.display()),
@@ -63,7 +63,7 @@ impl Watcher {
     pub fn watch_tree(&mut self, root: &Path, db: &Database) {
         if self.trees.insert(root.into()) {
             let folders = walk(root, db.resolver()).filter(|entry| entry.file_type().is_some_and(|kind| kind.is_dir()));
-            folders.take(MOST_WATCHED_FOLDERS).for_each(|folder| self.watch(folder.path()));
+            folders.take(MAX_WATCHED_FOLDERS).for_each(|folder| self.watch(folder.path()));
         }
     }
 

@@ -4,7 +4,7 @@ mod read;
 mod source;
 mod spelling;
 
-pub use read::{LARGEST_FILE, decode, read_bytes, read_text, too_large};
+pub use read::{MAX_FILE_BYTES, decode, read_bytes, read_text, too_large};
 pub use rowan::{TextRange, TextSize};
 pub use source::{Encoding, Position, Source};
 pub use spelling::nearest;
@@ -30,8 +30,8 @@ pub fn range_of(bytes: std::ops::Range<usize>) -> TextRange {
 
 /// A token in backticks, for a message: cut short if it is long, and with its control characters spelt out.
 pub fn quoted(token: &str) -> String {
-    const MOST_CHARACTERS: usize = 60;
+    const MAX_CHARACTERS: usize = 60;
     let show = |letter: char| if letter.is_control() { letter.escape_default().to_string() } else { letter.into() };
-    let start: String = token.chars().take(MOST_CHARACTERS).map(show).collect();
-    format!("`{start}{}`", if token.chars().nth(MOST_CHARACTERS).is_some() { "..." } else { "" })
+    let start: String = token.chars().take(MAX_CHARACTERS).map(show).collect();
+    format!("`{start}{}`", if token.chars().nth(MAX_CHARACTERS).is_some() { "..." } else { "" })
 }

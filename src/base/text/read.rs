@@ -4,10 +4,10 @@ use std::io::{Error, ErrorKind, Result};
 use std::path::Path;
 
 /// The largest file that is read, in bytes.
-pub const LARGEST_FILE: usize = 32 << 20;
+pub const MAX_FILE_BYTES: usize = 32 << 20;
 
 pub fn too_large() -> Error {
-    Error::new(ErrorKind::FileTooLarge, format!("it is larger than the limit of {} MiB", LARGEST_FILE >> 20))
+    Error::new(ErrorKind::FileTooLarge, format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20))
 }
 
 /// Refuses a folder, a device or a pipe before opening it, since reading one may never end.
@@ -19,7 +19,7 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     if !metadata.is_file() {
         return Err(Error::other("it is a device or a pipe, not a regular file"));
     }
-    if metadata.len() > LARGEST_FILE as u64 {
+    if metadata.len() > MAX_FILE_BYTES as u64 {
         return Err(too_large());
     }
     std::fs::read(path)

@@ -1,11 +1,11 @@
 //! Suggestions for a misspelt name.
 
 /// Longer names are generated or hostile, and comparing them is quadratic.
-const LONGEST_NAME: usize = 100;
+const MAX_NAME_LENGTH: usize = 100;
 
 /// The candidate that `name` most likely misspells. Ties go to the first in alphabetical order.
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    if name.len() > LONGEST_NAME {
+    if name.len() > MAX_NAME_LENGTH {
         return None;
     }
     let tolerance = (name.len() / 3).clamp(1, 3);

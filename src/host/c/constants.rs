@@ -7,7 +7,7 @@ use super::{Reader, children, parse};
 use crate::host::model::arithmetic;
 
 /// In one expression.
-const MOST_EXPANSIONS: usize = 256;
+const MAX_EXPANSIONS: usize = 256;
 
 fn literal(text: &str) -> Option<i128> {
     let digits = text.to_ascii_lowercase().replace('\'', "");
@@ -48,7 +48,7 @@ impl Reader<'_> {
                 continue;
             };
             self.preprocessor.expansions += 1;
-            if self.preprocessor.expansions > MOST_EXPANSIONS {
+            if self.preprocessor.expansions > MAX_EXPANSIONS {
                 return None;
             }
             expanded += &format!(" {} {}", self.expand(&value)?, &part[word.len()..]);

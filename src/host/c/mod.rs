@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use tree_sitter::{Node, Parser, Tree};
 
 use self::preprocessor::Preprocessor;
-use super::model::{DEEPEST, Known, Record, Type, Unknown};
+use super::model::{Known, MAX_DEPTH, Record, Type, Unknown};
 use crate::base::db::{Db, File, Location};
 use crate::base::text::range_of;
 
@@ -134,7 +134,7 @@ impl<'a> Reader<'a> {
 
     /// Runs `work` one level down, unless that is past the limit.
     fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        (self.depth < DEEPEST).then(|| {
+        (self.depth < MAX_DEPTH).then(|| {
             self.depth += 1;
             let result = work(self);
             self.depth -= 1;
@@ -213,7 +213,7 @@ impl<'a> Reader<'a> {
         if self.source(node).split_whitespace().nth(1) != Some("namespace") {
             let meaning = self.meaning(name).cloned().unwrap_or_else(|| Meaning::Type(self.named_type(name, path)));
             self.declare(name.rsplit("::").next().unwrap_or(name), node, meaning);
-        } else if !self.used_namespaces.iter().any(|used| used == name) && self.used_namespaces.len() < DEEPEST {
+        } else if !self.used_namespaces.iter().any(|used| used == name) && self.used_namespaces.len() < MAX_DEPTH {
             self.used_namespaces.push(name.into());
         }
     }

@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use super::preprocessor::Macro;
 use super::{Meaning, Reader, children, library};
-use crate::host::model::{DEEPEST, Known, Type, Unknown};
+use crate::host::model::{Known, MAX_DEPTH, Type, Unknown};
 
 /// What a declarator makes of the type before it.
 pub struct Declared<'tree> {
@@ -33,8 +33,8 @@ impl<'a> Reader<'a> {
                 .named_type(this.source(node), node)
                 .or_else(|unknown| this.instantiated(node).unwrap_or(Err(unknown))),
         });
-        let ty =
-            ty.unwrap_or_else(|| Err(Unknown::because(self.place(node), format!("it nests more than {DEEPEST} deep"))));
+        let ty = ty
+            .unwrap_or_else(|| Err(Unknown::because(self.place(node), format!("it nests more than {MAX_DEPTH} deep"))));
         if let (Some(name), Some(_)) = (name, body) {
             self.declare(name, node, Meaning::Type(ty.clone()));
         }
@@ -121,7 +121,7 @@ impl<'a> Reader<'a> {
         });
         for (depth, node) in layers.enumerate() {
             match node.kind().trim_start_matches("abstract_") {
-                "array_declarator" if depth < DEEPEST => {
+                "array_declarator" if depth < MAX_DEPTH => {
                     let length = node.child_by_field_name("size").map_or(Ok(0), |size| self.length(size));
                     declared.ty = declared.ty.and_then(|element| Ok(element.array(length?)));
                 }

@@ -116,7 +116,7 @@ impl Comparer {
         let following = record.members.iter().enumerate().skip(host + 1);
         let spare = following.take_while(|(index, _)| !pairing.is_named[*index]).map(|(_, member)| member);
         let spare: Vec<_> =
-            spare.filter(|member| !is_padding(&member.name)).take(crate::host::model::DEEPEST).collect();
+            spare.filter(|member| !is_padding(&member.name)).take(crate::host::model::MAX_DEPTH).collect();
         match self.fit(&member.layout, &ty, is_exact, (offset, &spare)) {
             Ok(()) => Ok(()),
             Err(Misfit::Inside(fault)) => Err(fault),

@@ -8,12 +8,12 @@ use std::sync::Arc;
 
 pub use names::{is_padding, is_same_name};
 
-use super::model::{DEEPEST, Record, Representation, Unknown};
+use super::model::{MAX_DEPTH, Record, Representation, Unknown};
 use crate::reflect::StructInfo;
 use crate::reflect::layout::{Layout, LayoutKind, Member, Rules};
 
 /// Structs that each hold two of the next take exponentially many.
-const MOST_STEPS: usize = 1_000_000;
+const MAX_STEPS: usize = 1_000_000;
 
 /// How a member's type differs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,7 +86,7 @@ struct Comparer {
 impl Comparer {
     fn step(&mut self) -> Result<(), Fault> {
         self.steps += 1;
-        if self.steps > MOST_STEPS { Err(self.too_large.clone().into()) } else { Ok(()) }
+        if self.steps > MAX_STEPS { Err(self.too_large.clone().into()) } else { Ok(()) }
     }
 }
 
@@ -105,7 +105,7 @@ pub fn compare(record: &Arc<Record>, info: &StructInfo, layout: &Layout) -> Resu
     if record.representation == Representation::Unspecified {
         let doubt = match &record.extent {
             Err(unknown) => Some(unknown.reason.as_str()),
-            Ok(_) if !layout.members().iter().take(DEEPEST).any(is_shared) => {
+            Ok(_) if !layout.members().iter().take(MAX_DEPTH).any(is_shared) => {
                 Some("no member has a name of the shader's")
             }
             Ok(_) => None,
@@ -115,7 +115,7 @@ pub fn compare(record: &Arc<Record>, info: &StructInfo, layout: &Layout) -> Resu
             return Err(Unknown::because(record.place, reason).into());
         }
     }
-    let too_large = Unknown::because(record.place, format!("it takes more than {MOST_STEPS} steps"));
+    let too_large = Unknown::because(record.place, format!("it takes more than {MAX_STEPS} steps"));
     let mut comparer = Comparer { steps: 0, too_large };
     if let Err(fault) = comparer.members(layout, record) {
         return window(layout).and_then(|window| comparer.members(&window, record).ok()).ok_or(fault);

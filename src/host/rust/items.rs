@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use syn::ext::IdentExt;
 use syn::{ImplItem, Item, Stmt, UseTree};
 
-use crate::host::model::DEEPEST;
+use crate::host::model::MAX_DEPTH;
 
 /// The file, an inline module, a function's body or a type's associated constants.
 pub type ScopeId = usize;
@@ -134,7 +134,7 @@ impl<'a> Items<'a> {
     }
 
     pub fn find(&self, scope: ScopeId, path: &[String]) -> Found<'a> {
-        self.search(scope, path, &mut { DEEPEST })
+        self.search(scope, path, &mut { MAX_DEPTH })
     }
 
     fn module_of(&self, mut scope: ScopeId) -> ScopeId {

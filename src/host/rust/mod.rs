@@ -16,7 +16,7 @@ use crate::base::db::{Db, File, Location};
 use crate::base::text::range_of;
 
 /// syn recurses without a limit of its own: for each bracket, and for each link in a chain of operators.
-const LONGEST_CHAIN: usize = 4096;
+const MAX_CHAIN: usize = 4096;
 
 fn locate(file: File, span: Span) -> Location {
     Location { file, range: range_of(span.byte_range()) }
@@ -42,7 +42,7 @@ fn parse(file: File, text: &str) -> Known<syn::File> {
         )
     })?;
     if let Some(span) = too_deep(tokens.clone(), 0) {
-        let reason = format!("the code nests or chains more than {LONGEST_CHAIN} tokens deep");
+        let reason = format!("the code nests or chains more than {MAX_CHAIN} tokens deep");
         return Err(Unknown::because(locate(file, span), reason));
     }
     syn::parse2(tokens).map_err(|error| Unknown::syntax(locate(file, error.span()), error.to_string()))
@@ -65,7 +65,7 @@ fn too_deep(tokens: TokenStream, outer: usize) -> Option<Span> {
             _ => chain += 1,
         }
         let depth = outer + chain + open;
-        if depth > LONGEST_CHAIN {
+        if depth > MAX_CHAIN {
             return Some(token.span());
         }
         follows_block = matches!(&token, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace);

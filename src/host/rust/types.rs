@@ -15,7 +15,7 @@ use super::locate;
 use crate::base::config::HostType;
 use crate::base::db::{File, Location};
 use crate::base::text::TextRange;
-use crate::host::model::{DEEPEST, Known, Member, Packer, Record, Representation, Type, Unknown, arithmetic};
+use crate::host::model::{Known, MAX_DEPTH, Member, Packer, Record, Representation, Type, Unknown, arithmetic};
 
 #[derive(Clone, Copy)]
 struct Context<'a> {
@@ -119,8 +119,8 @@ impl<'a> Resolver<'a> {
     }
 
     fn ty(&mut self, context: Context<'a>, ty: &'a syn::Type) -> Known<Type> {
-        if self.depth >= DEEPEST {
-            return Err(Unknown::because(self.place(ty), format!("its types nest more than {DEEPEST} deep")));
+        if self.depth >= MAX_DEPTH {
+            return Err(Unknown::because(self.place(ty), format!("its types nest more than {MAX_DEPTH} deep")));
         }
         self.depth += 1;
         let found = match ty {
@@ -203,7 +203,7 @@ impl<'a> Resolver<'a> {
         if let Some(known) = self.constants.get(&std::ptr::from_ref(expression)) {
             return *known;
         }
-        if self.depth >= DEEPEST {
+        if self.depth >= MAX_DEPTH {
             return None;
         }
         self.depth += 1;

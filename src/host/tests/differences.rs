@@ -1,21 +1,21 @@
 //! The message and the quick fix for each kind of difference.
 
 use super::host_file;
-use crate::host::{Finding, Pair};
+use crate::host::{Diagnostic, Pair};
 use crate::testing::Project;
 
 const LIGHT: &str = "struct S { radius: f32, colour: vec3f, id: u32 }";
 
-fn finding(name: &str, host: &str, shader: &str) -> Option<Finding> {
+fn diagnostic(name: &str, host: &str, shader: &str) -> Option<Diagnostic> {
     let project = Project::new(&[(name, host), ("a.wgsl", shader)]);
     let pair = Pair { host: host_file(&project, name), shader: project.file("a.wgsl"), rules: None };
-    pair.named(&project.db, "S", "S").ok().unwrap().remove(0).finding
+    pair.named(&project.db, "S", "S").ok().unwrap().remove(0).diagnostic
 }
 
 fn rust(members: &str, shader: &str) -> Option<String> {
     let host =
         format!("use glam::*; #[repr(C)] struct Inner {{ a: f32, b: Vec2 }} #[repr(C)] struct S {{ {members} }}");
-    finding("a.rs", &host, shader).map(|finding| finding.message)
+    diagnostic("a.rs", &host, shader).map(|diagnostic| diagnostic.message)
 }
 
 /// Applies quick fixes until the structs match.
@@ -23,8 +23,8 @@ fn rust(members: &str, shader: &str) -> Option<String> {
 fn mended(name: &str, host: &str, shader: &str) -> String {
     let mut text = host.to_owned();
     for _ in 0..5 {
-        let Some(mut finding) = finding(name, &text, shader) else { return text };
-        let mut edits = finding.fixes.pop().expect(&finding.message).edits;
+        let Some(mut diagnostic) = diagnostic(name, &text, shader) else { return text };
+        let mut edits = diagnostic.fixes.pop().expect(&diagnostic.message).edits;
         edits.sort_by_key(|(place, _)| place.range.start());
         edits
             .iter()
@@ -108,7 +108,7 @@ fn other_spellings_of_the_same_bytes_match() {
 fn encase_is_compared_by_order_and_type() {
     let message = |members| {
         let host = format!("use bevy::prelude::*; #[derive(ShaderType)] struct S {{ {members} }}");
-        finding("a.rs", &host, LIGHT).map(|finding| finding.message)
+        diagnostic("a.rs", &host, LIGHT).map(|diagnostic| diagnostic.message)
     };
     assert_eq!(message("radius: f32, colour: Vec3, id: u32"), None);
     assert_eq!(message("radius: f32, colour: Vec3, id: i32").unwrap(), "`id` is `i32` in Rust and `u32` in WGSL");
@@ -148,7 +148,7 @@ fn a_range_of_push_constants_matches_and_so_does_one_of_two_namesakes() {
 #[test]
 fn an_object_that_only_shares_the_name_is_no_error() {
     for members in ["radius: f32, texture: wgpu::Texture", "near: f32, far: f32"] {
-        let found = finding("a.rs", &format!("struct S {{ {members} }}"), LIGHT).unwrap();
+        let found = diagnostic("a.rs", &format!("struct S {{ {members} }}"), LIGHT).unwrap();
         assert!(found.rule.code == "host-unknown" && found.message.contains("repr(C)"), "{found:?}");
     }
 }

@@ -1,16 +1,16 @@
 //! Pairs that comments and `shaderlens.toml` name.
 
 use super::host_file;
-use crate::host::{Finding, check, find_marked, live};
+use crate::host::{Diagnostic, check, find_marked, live};
 use crate::testing::Project;
 
 const SHADER: &str = "struct Light { radius: f32, colour: vec3f }\nfn f() { let a = 1; }";
 const HOST: &str = "#[repr(C)]\nstruct Light { radius: f32, colour: [f32; 4] }";
 
-/// Each finding's rule, and the text that it sits on.
-fn summary(project: &Project, findings: &[Finding]) -> Vec<String> {
-    let text = |finding: &Finding| finding.place.file.text(&project.db)[finding.place.range].to_owned();
-    findings.iter().map(|finding| format!("{} {}", finding.rule.code, text(finding))).collect()
+/// Each diagnostic's rule, and the text that it sits on.
+fn summary(project: &Project, diagnostics: &[Diagnostic]) -> Vec<String> {
+    let text = |diagnostic: &Diagnostic| diagnostic.place.file.text(&project.db)[diagnostic.place.range].to_owned();
+    diagnostics.iter().map(|diagnostic| format!("{} {}", diagnostic.rule.code, text(diagnostic))).collect()
 }
 
 #[test]

@@ -1,12 +1,10 @@
 //! Diagnostics on preprocessed tokens.
 
 use crate::base::db::Span;
-use crate::base::diagnostic::Diagnostic;
 use crate::base::text::TextRange;
 use crate::languages::c_family::Loc;
 
-pub(crate) type Problem = Diagnostic<Loc>;
-pub(crate) type Problems = Vec<Problem>;
+pub(crate) type Diagnostic<Place = Loc> = crate::base::diagnostic::Diagnostic<Place>;
 
 impl Loc {
     /// The empty place just after this one.
@@ -21,11 +19,11 @@ impl From<Span> for Loc {
     }
 }
 
-/// Places a problem in the user's text. One inside a macro sits on the use, and points to the definition.
-pub(crate) fn place(mut problem: Problem) -> Option<Diagnostic<Span>> {
-    problem.fixes.retain(|fix| fix.edits.iter().all(|(loc, _)| loc.in_macro.is_none()));
-    if let Some(definition) = problem.place.in_macro {
-        problem.related.push((definition.into(), "in this macro's definition".into()));
+/// Places a diagnostic in the user's text. One inside a macro sits on the use, and points to the definition.
+pub(crate) fn place(mut diagnostic: Diagnostic) -> Option<Diagnostic<Span>> {
+    diagnostic.fixes.retain(|fix| fix.edits.iter().all(|(loc, _)| loc.in_macro.is_none()));
+    if let Some(definition) = diagnostic.place.in_macro {
+        diagnostic.related.push((definition.into(), "in this macro's definition".into()));
     }
-    problem.map_places(|loc| loc.span)
+    diagnostic.map_places(|loc| loc.span)
 }

@@ -13,7 +13,7 @@ pub(crate) mod source;
 mod symbol;
 mod token;
 
-pub(crate) use diagnostic::{Problem, Problems, place};
+pub(crate) use diagnostic::{Diagnostic, place};
 pub(crate) use literal::{FloatType, IntType, Literal};
 pub(crate) use location::Loc;
 pub(crate) use operators::{BinaryOp, binary_operator};

@@ -7,7 +7,7 @@ use super::syntax::Dialect;
 use super::types::Def;
 use crate::base::db::{Db, Diagnostic, File, Span};
 use crate::languages::c_family::Loc;
-use crate::languages::c_family::{Problems, place};
+use crate::languages::c_family::place;
 
 /// What the declarations of a file's program mean. No body is a part of it.
 #[salsa::tracked(no_eq)]
@@ -35,24 +35,24 @@ fn program(db: &dyn Db, file: File) -> Program {
     }
 }
 
-/// The findings in some code.
+/// What checking some code gave.
 #[derive(Debug, Default, PartialEq, Eq)]
-pub(crate) struct Findings {
+pub(crate) struct Outcome {
     pub diagnostics: Vec<Diagnostic>,
     /// The tokens on either side of each inactive branch.
     pub inactive: Vec<(Span, Span)>,
     pub census: (usize, usize),
 }
 
-impl Findings {
+impl Outcome {
     /// The checker's errors in code that did not parse only follow from that.
-    fn add(&mut self, problems: &Problems, report: Report, broken: &[Loc]) {
+    fn add(&mut self, diagnostics: &Vec<Diagnostic<Loc>>, report: Report, broken: &[Loc]) {
         let is_inside = |span: Span, outer: &Loc| {
             outer.span.is_some_and(|outer| outer.piece == span.piece && outer.range.contains_range(span.range))
         };
         let is_sound = |loc: Loc| loc.span.is_some_and(|span| !broken.iter().any(|outer| is_inside(span, outer)));
-        let checked = report.diagnostics.into_iter().filter(|problem| is_sound(problem.place));
-        self.diagnostics.extend(problems.iter().cloned().chain(checked).filter_map(place));
+        let checked = report.diagnostics.into_iter().filter(|diagnostic| is_sound(diagnostic.place));
+        self.diagnostics.extend(diagnostics.iter().cloned().chain(checked).filter_map(place));
         self.census = (self.census.0 + report.census.0, self.census.1 + report.census.1);
     }
 }
@@ -66,16 +66,16 @@ pub(super) fn checked_units(assembly: &Assembly) -> std::ops::Range<usize> {
 }
 
 #[salsa::tracked]
-pub(crate) fn check_declarations(db: &dyn Db, file: File) -> Findings {
+pub(crate) fn check_declarations(db: &dyn Db, file: File) -> Outcome {
     let (assembly, model) = (assembly(db, file), model(db, file));
-    let mut findings = Findings::default();
-    findings.add(&assembly.problems, Report::default(), &[]);
+    let mut outcome = Outcome::default();
+    outcome.add(&assembly.diagnostics, Report::default(), &[]);
     for index in checked_units(assembly) {
         let unit = &assembly.units[index];
-        findings.add(&unit.problems, check::declarations(model, index as u32), &unit.broken);
-        findings.inactive.extend(&unit.notes.inactive);
+        outcome.add(&unit.diagnostics, check::declarations(model, index as u32), &unit.broken);
+        outcome.inactive.extend(&unit.notes.inactive);
     }
-    findings
+    outcome
 }
 
 /// One late body of the program of `file`.
@@ -95,14 +95,14 @@ pub(crate) fn bodies(db: &dyn Db, file: File) -> Vec<BodyKey<'_>> {
 
 /// A body's tree is not kept: parsing it again is cheaper than the memory.
 #[salsa::tracked]
-pub(crate) fn check_body<'db>(db: &'db dyn Db, key: BodyKey<'db>) -> Findings {
+pub(crate) fn check_body<'db>(db: &'db dyn Db, key: BodyKey<'db>) -> Outcome {
     let (file, unit, index) = key.place(db);
     let assembly = assembly(db, file);
     let late = &assembly.units[unit].bodies[index];
-    let Body { ast, root, notes, problems, broken, lacks_text } = assembly.parse_body(db, unit, late);
+    let Body { ast, root, notes, diagnostics, broken, lacks_text } = assembly.parse_body(db, unit, late);
     let function = Def { unit: unit as u32, id: late.function };
     let report = if lacks_text { Report::default() } else { check::body(model(db, file), function, &ast, root) };
-    let mut findings = Findings { inactive: notes.inactive, ..Findings::default() };
-    findings.add(&problems, report, &broken);
-    findings
+    let mut outcome = Outcome { inactive: notes.inactive, ..Outcome::default() };
+    outcome.add(&diagnostics, report, &broken);
+    outcome
 }

@@ -13,7 +13,7 @@ mod resolve;
 mod syntax;
 mod types;
 
-use self::analysis::Findings;
+use self::analysis::Outcome;
 use self::editor::View;
 use super::c_family;
 use crate::base::db::{Db, Diagnostic, File, Locator, Span, par_map};
@@ -39,7 +39,7 @@ impl FrontEnd for Slang {
     fn diagnostics(&self, db: &dyn Db, file: File) -> Vec<Diagnostic> {
         let mut found: Vec<_> = parameters::diagnostics(db, file).collect();
         let mut locator = Locator::new(db);
-        for (diagnostics, inactive) in each_finding(db, file, |one| (one.diagnostics.clone(), one.inactive.clone())) {
+        for (diagnostics, inactive) in each_outcome(db, file, |one| (one.diagnostics.clone(), one.inactive.clone())) {
             found.extend(diagnostics);
             let branches = inactive.into_iter().filter(|(before, _)| before.piece.file(db) == file);
             let spans = branches.filter_map(|(before, after)| spans_between(db, &mut locator, before, after)).flatten();
@@ -96,12 +96,12 @@ impl FrontEnd for Slang {
     }
 
     fn expression_census(&self, db: &dyn Db, file: File) -> (usize, usize) {
-        each_finding(db, file, |one| one.census).fold((0, 0), |sum, one| (sum.0 + one.0, sum.1 + one.1))
+        each_outcome(db, file, |one| one.census).fold((0, 0), |sum, one| (sum.0 + one.0, sum.1 + one.1))
     }
 }
 
-/// Reads the findings of the file's declarations, and of each of its bodies.
-fn each_finding<R: Send>(db: &dyn Db, file: File, read: fn(&Findings) -> R) -> impl Iterator<Item = R> {
+/// Reads the outcome of the file's declarations, and of each of its bodies.
+fn each_outcome<R: Send>(db: &dyn Db, file: File, read: fn(&Outcome) -> R) -> impl Iterator<Item = R> {
     let declarations = read(analysis::check_declarations(db, file));
     let bodies = par_map(db, analysis::bodies(db, file), |db, &body| read(analysis::check_body(db, body)));
     std::iter::once(declarations).chain(bodies)

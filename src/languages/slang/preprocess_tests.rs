@@ -8,7 +8,7 @@ use crate::testing::{Project, check, with_large_stack};
 fn expands(source: &str, expected: &str) {
     let project = Project::new(&[("a.slang", source)]);
     let (text, ..) = preprocess::file(&project.db, project.file("a.slang"), &SLANG, &Environment::default());
-    assert_eq!(text.problems, []);
+    assert_eq!(text.diagnostics, []);
     assert_eq!(spell(&text.tokens).replace(' ', ""), expected.replace(' ', ""));
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::assembly::{Assembled, Misreading, Numbers, assemble, line_break, stated_version};
+use super::assembly::{Assembled, Numbers, SyntaxError, assemble, line_break, stated_version};
 use super::binary::{Decoded, Header, decode};
 use super::grammar::{Api, Environment, Version};
 use super::module::{Globals, Part, Place};
@@ -17,7 +17,7 @@ use crate::base::db::{Content, Db, File, Piece};
 pub struct Skeleton {
     pub checked: CheckedGlobals,
     pub numbers: Numbers,
-    pub errors: Vec<Misreading>,
+    pub errors: Vec<SyntaxError>,
     /// Each body's number, and the index of its `OpFunction`.
     pub bodies: FxHashMap<Piece, (u32, u32)>,
     /// What ends a line and indents the first instruction, for fixes that add a line.
@@ -28,7 +28,7 @@ pub struct Skeleton {
 pub struct Function {
     pub checked: CheckedFunction,
     pub numbers: Numbers,
-    pub errors: Vec<Misreading>,
+    pub errors: Vec<SyntaxError>,
 }
 
 pub struct Binary {

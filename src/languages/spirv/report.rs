@@ -2,19 +2,19 @@
 
 use rustc_hash::FxHashSet;
 
-use super::assembly::Misreading;
+use super::assembly::SyntaxError;
 use super::binary::disassemble_instruction;
 use super::grammar::Op;
 use super::module::Instruction;
 use super::rules;
-use super::validate::Violation;
+use super::validate;
 use super::view::{Form, View, with_view};
 use crate::base::db::{Db, Diagnostic, File, Piece, Span};
 use crate::base::diagnostic::shared;
 use crate::base::text::{TextRange, nearest};
 
 /// Each search for a near spelling reads every name, so only the first few undefined ids get one.
-const MOST_SUGGESTIONS: usize = 20;
+const MAX_SUGGESTIONS: usize = 20;
 
 pub fn diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
     let start = Span::new(file.root(db), TextRange::default());
@@ -22,14 +22,14 @@ pub fn diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
         let mut found = unread(view, start);
         // One declaration mends every use of a missing capability or extension, so only the first is reported.
         let mut seen = FxHashSet::default();
-        let is_new = |violation: &Violation| match (violation.missing_capability, violation.missing_extension) {
+        let is_new = |raw: &validate::Diagnostic| match (raw.missing_capability, raw.missing_extension) {
             (None, None) => true,
-            _ if violation.rule == rules::LOGICAL_POINTER => true,
-            missing => seen.insert((violation.rule, missing)),
+            _ if raw.rule == rules::LOGICAL_POINTER => true,
+            missing => seen.insert((raw.rule, missing)),
         };
-        let mut suggestions_left = MOST_SUGGESTIONS;
-        let violations = view.program.violations(view.module).into_iter().filter(is_new);
-        found.extend(violations.map(|violation| report(view, violation, &mut suggestions_left)));
+        let mut suggestions_left = MAX_SUGGESTIONS;
+        let unplaced = view.program.diagnostics(view.module).into_iter().filter(is_new);
+        found.extend(unplaced.map(|raw| report(view, raw, &mut suggestions_left)));
         found
     };
     with_view(db, file, gather).unwrap_or_else(|reason| vec![Diagnostic::new(rules::MALFORMED_BINARY, start, reason)])
@@ -39,14 +39,14 @@ pub fn diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
 fn unread(view: &View<'_>, start: Span) -> Vec<Diagnostic> {
     match view.form {
         Form::Text { skeleton, bodies, functions } => {
-            let misread = |piece: Piece, error: &Misreading| {
+            let place = |piece: Piece, error: &SyntaxError| {
                 Diagnostic::new(error.rule, Span::new(piece, error.range), &error.message).suggest(error.suggestion)
             };
             let in_bodies = bodies
                 .iter()
                 .zip(functions)
-                .flat_map(|(&body, function)| function.errors.iter().map(move |error| misread(body, error)));
-            skeleton.errors.iter().map(|error| misread(view.root, error)).chain(in_bodies).collect()
+                .flat_map(|(&body, function)| function.errors.iter().map(move |error| place(body, error)));
+            skeleton.errors.iter().map(|error| place(view.root, error)).chain(in_bodies).collect()
         }
         Form::Binary(binary) => {
             let in_header = binary
@@ -63,30 +63,27 @@ fn unread(view: &View<'_>, start: Span) -> Vec<Diagnostic> {
     }
 }
 
-fn report(view: &View<'_>, violation: Violation, suggestions_left: &mut usize) -> Diagnostic {
-    let mut diagnostic =
-        Diagnostic::new(violation.rule, view.span(violation.place, violation.operand), violation.message);
-    diagnostic.help = violation.help;
-    diagnostic.related = violation.related.into_iter().map(|(place, note)| (view.span(place, None), note)).collect();
-    let at = view.module.at(violation.place);
+fn report(view: &View<'_>, raw: validate::Diagnostic, suggestions_left: &mut usize) -> Diagnostic {
+    let mut diagnostic = Diagnostic::new(raw.rule, view.span(raw.place, raw.operand), raw.message);
+    diagnostic.help = raw.help;
+    diagnostic.related = raw.related.into_iter().map(|(place, note)| (view.span(place, None), note)).collect();
+    let at = view.module.at(raw.place);
     if let (Some(at), Form::Binary(_)) = (at, view.form) {
         diagnostic.message += &format!(", in `{}`", disassemble_instruction(at));
     } else if let Some(at) = at {
-        if let Some(capability) = violation.missing_capability {
+        if let Some(capability) = raw.missing_capability {
             diagnostic = offer(view, diagnostic, &[Op::Capability], &format!("OpCapability {capability}"));
         }
-        if let Some(extension) = violation.missing_extension {
+        if let Some(extension) = raw.missing_extension {
             diagnostic =
                 offer(view, diagnostic, &[Op::Capability, Op::Extension], &format!("OpExtension \"{extension}\""));
         }
-        if let Some(operand) =
-            violation.operand.filter(|_| violation.rule == shared::UNDEFINED_NAME && *suggestions_left > 0)
-        {
+        if let Some(operand) = raw.operand.filter(|_| raw.rule == shared::UNDEFINED_NAME && *suggestions_left > 0) {
             *suggestions_left -= 1;
             diagnostic = diagnostic.suggest(nearest_id(view, at, operand).as_deref());
         }
     }
-    if let Some(vuid) = violation.vuid.filter(|_| view.module.is_vulkan()) {
+    if let Some(vuid) = raw.vuid.filter(|_| view.module.is_vulkan()) {
         diagnostic.message += &format!(" [{vuid}]");
     }
     diagnostic

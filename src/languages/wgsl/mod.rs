@@ -35,7 +35,7 @@ impl FrontEnd for Wgsl {
     fn diagnostics(&self, db: &dyn Db, file: File) -> Vec<Diagnostic> {
         syntax::lower_ahead(db, file);
         let mut report = check::report(db, file);
-        module::diagnostics(db, file, report.flawed_bodies.as_deref(), &mut report.diagnostics);
+        module::diagnostics(db, file, report.broken_bodies.as_deref(), &mut report.diagnostics);
         report.diagnostics
     }
 

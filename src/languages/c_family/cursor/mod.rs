@@ -10,7 +10,7 @@ use std::ops::DerefMut;
 
 use self::brackets::Tokens;
 use super::source::Kind;
-use super::{Loc, Name, Problem, Problems, Token};
+use super::{Diagnostic, Loc, Name, Token};
 use crate::base::diagnostic::Rule;
 use crate::base::diagnostic::shared::{LIMIT_EXCEEDED, SYNTAX};
 
@@ -27,7 +27,7 @@ pub(crate) struct Cursor {
     pub guesses: u32,
     /// Directly inside `<...>`, where `>` is no operator.
     pub is_in_angles: bool,
-    pub problems: Problems,
+    pub diagnostics: Vec<Diagnostic>,
     /// The statements and declarations that could not be parsed to their end.
     pub broken: Vec<Loc>,
     pub nesting: u32,
@@ -47,8 +47,8 @@ pub(crate) struct Outer {
 
 impl Cursor {
     pub(crate) fn new(mut tokens: Vec<Token>, syntax_code: Option<&'static str>) -> Self {
-        let mut problems = Problems::new();
-        repair::balance(&mut tokens, &mut problems);
+        let mut diagnostics = Vec::new();
+        repair::balance(&mut tokens, &mut diagnostics);
         Self {
             tokens: Tokens::new(tokens),
             position: 0,
@@ -56,7 +56,7 @@ impl Cursor {
             is_failed: false,
             guesses: 0,
             is_in_angles: false,
-            problems,
+            diagnostics,
             broken: Vec::new(),
             nesting: 0,
             syntax_code,
@@ -75,8 +75,8 @@ impl Cursor {
         (self.tokens, self.position) = (outer.tokens, outer.position);
     }
 
-    fn syntax_error(&self, loc: Loc, message: impl Into<String>) -> Problem {
-        Problem { compiler_code: self.syntax_code, ..Problem::new(SYNTAX, loc, message) }
+    fn syntax_error(&self, loc: Loc, message: impl Into<String>) -> Diagnostic {
+        Diagnostic { compiler_code: self.syntax_code, ..Diagnostic::new(SYNTAX, loc, message) }
     }
 
     pub(crate) fn nth(&self, ahead: usize) -> &Token {
@@ -148,8 +148,8 @@ impl Cursor {
         if self.guesses == 0 && ((next.starts_line() && may_go_on) || matches!(next.kind, Kind::CloseBrace | Kind::End))
         {
             let message = format!("expected `;`, but found {}", next.describe());
-            let problem = self.syntax_error(self.previous().to(next.loc), message);
-            self.problems.push(problem.fix("Add `;`", self.previous().after(), ";"));
+            let diagnostic = self.syntax_error(self.previous().to(next.loc), message);
+            self.diagnostics.push(diagnostic.fix("Add `;`", self.previous().after(), ";"));
         } else {
             self.expected("`;`");
         }
@@ -182,8 +182,8 @@ impl Cursor {
     pub(crate) fn expected(&mut self, what: &str) {
         if !self.is_failed && self.guesses == 0 && !self.at(Kind::Invalid) {
             let message = format!("expected {what}, but found {}", self.nth(0).describe());
-            let problem = self.syntax_error(self.here(), message);
-            self.problems.push(problem);
+            let diagnostic = self.syntax_error(self.here(), message);
+            self.diagnostics.push(diagnostic);
         }
         self.is_failed = true;
     }
@@ -191,7 +191,7 @@ impl Cursor {
     /// Reports an error that the parser can go on from.
     pub(crate) fn report(&mut self, rule: &'static Rule, loc: Loc, message: impl Into<String>) {
         if !self.is_failed {
-            self.problems.push(Problem::new(rule, loc, message));
+            self.diagnostics.push(Diagnostic::new(rule, loc, message));
         }
     }
 
@@ -244,9 +244,9 @@ impl Cursor {
         if !repair::is_missing_brace(&closer) {
             return self.expect(Kind::CloseBrace);
         }
-        if self.problems.last().is_none_or(|last| last.place != closer.loc) {
-            let problem = self.syntax_error(closer.loc, "a `}` is missing here");
-            self.problems.push(problem.related(opener, "this `{` is never closed"));
+        if self.diagnostics.last().is_none_or(|last| last.place != closer.loc) {
+            let diagnostic = self.syntax_error(closer.loc, "a `}` is missing here");
+            self.diagnostics.push(diagnostic.related(opener, "this `{` is never closed"));
         }
         self.bump();
     }

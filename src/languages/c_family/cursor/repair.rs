@@ -5,10 +5,10 @@ use crate::base::diagnostic::shared::SYNTAX;
 use crate::base::text::TextRange;
 use crate::languages::c_family::Loc;
 use crate::languages::c_family::source::Kind;
-use crate::languages::c_family::{Problem, Problems, Token};
+use crate::languages::c_family::{Diagnostic, Token};
 
 /// Balanced tokens are left alone. A `}` that is put in is marked as painted, and is reported where it is parsed.
-pub(super) fn balance(tokens: &mut Vec<Token>, problems: &mut Problems) {
+pub(super) fn balance(tokens: &mut Vec<Token>, diagnostics: &mut Vec<Diagnostic>) {
     // A body that was cut out at such a `}` is mended anew, now that all its tokens are in view.
     let end = tokens.last().filter(|last| is_missing_brace(last)).map(|last| last.loc);
     tokens.retain(|token| !is_missing_brace(token));
@@ -17,7 +17,7 @@ pub(super) fn balance(tokens: &mut Vec<Token>, problems: &mut Problems) {
     if opened > closed {
         insert_closers(tokens, opened - closed, end);
     } else if opened < closed {
-        drop_outcasts(tokens, problems);
+        drop_outcasts(tokens, diagnostics);
     }
 }
 
@@ -83,13 +83,13 @@ fn insert_closers(tokens: &mut Vec<Token>, mut missing: usize, end: Option<Loc>)
 /// Braces that are never closed reach to the end of their piece, to which a place past it is cut back.
 fn to_end_of_piece(last: Loc, opener: Loc) -> Loc {
     let Some(opener) = opener.span else { return last };
-    let end = (crate::base::text::LARGEST_FILE as u32).into();
+    let end = (crate::base::text::MAX_FILE_BYTES as u32).into();
     let start = last.span.filter(|span| span.piece == opener.piece).map_or(end, |span| span.range.start());
     Span::new(opener.piece, TextRange::new(start, end)).into()
 }
 
 /// Where braces close too early, the indented lines after them are no declarations. Drops them, up to their own `}`.
-fn drop_outcasts(tokens: &mut Vec<Token>, problems: &mut Problems) {
+fn drop_outcasts(tokens: &mut Vec<Token>, diagnostics: &mut Vec<Diagnostic>) {
     let mut kept: Vec<Token> = Vec::with_capacity(tokens.len());
     // Where the first braces closed since a line last began at the margin.
     let (mut depth, mut early_end) = (0_usize, None);
@@ -100,7 +100,8 @@ fn drop_outcasts(tokens: &mut Vec<Token>, problems: &mut Problems) {
         {
             let outcast: Token = kept[first];
             let message = "this is outside the braces that it belongs in: a `{` is missing above, or a `}` is too many";
-            problems.push(Problem::new(SYNTAX, outcast.loc, message).related(token.loc, "this `}` closes nothing"));
+            diagnostics
+                .push(Diagnostic::new(SYNTAX, outcast.loc, message).related(token.loc, "this `}` closes nothing"));
             kept.truncate(first);
             continue;
         }

@@ -8,13 +8,17 @@ use crate::languages::c_family::{BinaryOp, Literal};
 use crate::languages::c_family::{binary_operator, literal};
 
 /// How deep a condition's parentheses and operators may nest.
-const DEEPEST_CONDITION: u32 = 256;
+const MAX_CONDITION_DEPTH: u32 = 256;
 
-type Value = Result<i64, Box<Problem>>;
+type Value = Result<i64, Box<Diagnostic>>;
 
 impl Preprocessor<'_> {
     /// The value of the expression that the tokens start with, and the tokens after it.
-    pub(super) fn evaluate(&mut self, directive: &Token, tokens: &[Token]) -> Result<(i64, Vec<Token>), Box<Problem>> {
+    pub(super) fn evaluate(
+        &mut self,
+        directive: &Token,
+        tokens: &[Token],
+    ) -> Result<(i64, Vec<Token>), Box<Diagnostic>> {
         let mut tokens = self.expand_all(tokens, Self::next_in_condition);
         let end = Token::marker(Kind::End, tokens.last().unwrap_or(directive).loc);
         let mut condition =
@@ -28,7 +32,9 @@ impl Preprocessor<'_> {
             // A missing header may have defined it.
             if let Some(severity) = self.profile.undefined_in_condition.filter(|_| !self.out.is_incomplete) {
                 let message = format!("`{}` is not a macro, so it counts as 0", name.text);
-                self.out.problems.push(Problem::new(rules::UNDEFINED_MACRO, name.loc, message).severity(severity));
+                self.out
+                    .diagnostics
+                    .push(Diagnostic::new(rules::UNDEFINED_MACRO, name.loc, message).severity(severity));
             }
         }
         let position = condition.position;
@@ -58,7 +64,7 @@ impl Preprocessor<'_> {
             }
             (_, Some([name @ Token { kind: Kind::Word, .. }])) => name.text == "hlsl_vk_buffer_pointer",
             (question, _) => {
-                self.out.problems.push(*malformed(&token, "E15203", format!("expected `{question}(NAME)`")));
+                self.out.diagnostics.push(*malformed(&token, "E15203", format!("expected `{question}(NAME)`")));
                 return Some(Token { kind: Kind::Invalid, ..token });
             }
         };
@@ -100,12 +106,12 @@ impl Condition<'_> {
         self.profile.condition_width.wrap(value)
     }
 
-    fn expected(&self, what: &str, code: &'static str) -> Box<Problem> {
+    fn expected(&self, what: &str, code: &'static str) -> Box<Diagnostic> {
         let found = if self.peek().kind == Kind::End { "the end of the line".into() } else { self.peek().describe() };
         malformed(&self.peek(), code, format!("expected {what} in the condition, but found {found}"))
     }
 
-    fn expect(&mut self, kind: Kind) -> Result<(), Box<Problem>> {
+    fn expect(&mut self, kind: Kind) -> Result<(), Box<Diagnostic>> {
         if self.peek().kind != kind {
             return Err(self.expected(&format!("`{}`", kind.spelling().unwrap_or_default()), "E15200"));
         }
@@ -114,9 +120,9 @@ impl Condition<'_> {
     }
 
     fn nested(&mut self, parse: fn(&mut Self, bool) -> Value, is_live: bool) -> Value {
-        if self.depth >= DEEPEST_CONDITION {
-            let message = format!("this condition nests past the limit of {DEEPEST_CONDITION} levels");
-            return Err(Box::new(Problem::new(LIMIT_EXCEEDED, self.peek().loc, message)));
+        if self.depth >= MAX_CONDITION_DEPTH {
+            let message = format!("this condition nests past the limit of {MAX_CONDITION_DEPTH} levels");
+            return Err(Box::new(Diagnostic::new(LIMIT_EXCEEDED, self.peek().loc, message)));
         }
         self.depth += 1;
         let value = parse(self, is_live);

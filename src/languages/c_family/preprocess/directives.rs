@@ -7,13 +7,13 @@ use crate::languages::c_family::literal;
 use crate::languages::c_family::rules;
 
 /// How deep `#include` may nest.
-const DEEPEST_INCLUDE: usize = 200;
+const MAX_INCLUDE_DEPTH: usize = 200;
 /// How many tokens outside bodies a unit may include, counting each inclusion of a file.
-const MOST_INCLUDED_TOKENS: usize = 4_000_000;
+const MAX_INCLUDED_TOKENS: usize = 4_000_000;
 /// What an inclusion counts for at least, since finding a file is slower than reading a token.
 const TOKENS_OF_AN_INCLUDE: usize = 100;
 
-type Obeyed = Result<(), Box<Problem>>;
+type Obeyed = Result<(), Box<Diagnostic>>;
 
 pub(super) struct Conditional {
     start: Loc,
@@ -47,7 +47,7 @@ impl Directive<'_> {
     }
 
     /// The macro's name that it starts with, and the rest.
-    fn subject(&self) -> Result<(&Token, &[Token]), Box<Problem>> {
+    fn subject(&self) -> Result<(&Token, &[Token]), Box<Diagnostic>> {
         match self.operands {
             [name @ Token { kind: Kind::Word, .. }, rest @ ..] => Ok((name, rest)),
             other => {
@@ -69,9 +69,9 @@ impl Preprocessor<'_> {
         let (tokens, start) = (frame.tokens.clone(), frame.position);
         frame.position += 1 + tokens[start..].iter().take_while(|token| token.kind != Kind::End).count();
         if let [hash, name, operands @ .., end] = &tokens[start..frame.position]
-            && let Err(problem) = self.obey(&Directive { hash, name, operands, end })
+            && let Err(diagnostic) = self.obey(&Directive { hash, name, operands, end })
         {
-            self.out.problems.push(*problem);
+            self.out.diagnostics.push(*diagnostic);
         }
     }
 
@@ -101,7 +101,7 @@ impl Preprocessor<'_> {
             name @ ("error" | "warning") => {
                 let rule = if name == "error" { rules::ERROR_DIRECTIVE } else { rules::WARNING_DIRECTIVE };
                 let message = format!("#{name} {}", spell(directive.operands));
-                Err(Box::new(Problem::new(rule, directive.hash.loc.to(directive.end.loc), message.trim_end())))
+                Err(Box::new(Diagnostic::new(rule, directive.hash.loc.to(directive.end.loc), message.trim_end())))
             }
             "pragma" if directive.operands.is_empty() && !self.profile.is_lenient => {
                 Err(malformed(directive.name, "E15600", "expected a name after `#pragma`"))
@@ -114,9 +114,9 @@ impl Preprocessor<'_> {
             // A preprocessor's own output marks its lines so.
             _ if directive.name.kind == Kind::Number && self.profile.has_clang_extensions => Ok(()),
             name => {
-                let problem = malformed(directive.name, "E15101", format!("`#{name}` is not a directive"));
+                let diagnostic = malformed(directive.name, "E15101", format!("`#{name}` is not a directive"));
                 let known = DIRECTIVES.iter().chain(self.profile.own_directives).copied();
-                Err(Box::new(problem.suggest(crate::base::text::nearest(name, known))))
+                Err(Box::new(diagnostic.suggest(crate::base::text::nearest(name, known))))
             }
         }
     }
@@ -141,7 +141,7 @@ impl Preprocessor<'_> {
         };
         match text {
             Some(text) => self.pass(Token { text: Symbol::new("pragma"), ..*operator }, tokenize(&text, operator.loc)),
-            None => self.out.problems.push(*malformed(operator, "E15600", "expected `_Pragma(\"text\")`")),
+            None => self.out.diagnostics.push(*malformed(operator, "E15600", "expected `_Pragma(\"text\")`")),
         }
     }
 
@@ -170,7 +170,7 @@ impl Preprocessor<'_> {
     fn branch(&mut self, directive: &Directive<'_>) -> Obeyed {
         let name = directive.name.text;
         let unbalanced = |code, message: String| {
-            Problem::new(rules::UNBALANCED_CONDITIONAL, directive.head(), message).compiler_code(code)
+            Diagnostic::new(rules::UNBALANCED_CONDITIONAL, directive.head(), message).compiler_code(code)
         };
         let (outside, is_new) = self.innermost_file().map_or((0, true), |(_, outside, is_new)| (outside, is_new));
         let Some(index) = self.conditionals.len().checked_sub(1).filter(|&index| index >= outside) else {
@@ -178,8 +178,8 @@ impl Preprocessor<'_> {
         };
         let Conditional { state, last_branch, inactive_since, .. } = self.conditionals[index];
         if let Some(last) = last_branch.filter(|_| name != "endif") {
-            let problem = unbalanced("E15002", format!("`#{name}` cannot follow `#else`"));
-            return Err(Box::new(problem.related(last, "the `#else` is here")));
+            let diagnostic = unbalanced("E15002", format!("`#{name}` cannot follow `#else`"));
+            return Err(Box::new(diagnostic.related(last, "the `#else` is here")));
         }
         self.out.notes.inactive.extend(inactive_since.filter(|_| is_new).zip(directive.hash.loc.span));
         let holds = match name.as_str() {
@@ -204,27 +204,29 @@ impl Preprocessor<'_> {
         holds.map(drop)
     }
 
-    fn holds(&mut self, directive: &Directive<'_>) -> Result<bool, Box<Problem>> {
+    fn holds(&mut self, directive: &Directive<'_>) -> Result<bool, Box<Diagnostic>> {
         if directive.name.text == "elif" && directive.operands.is_empty() {
-            let problem = malformed(directive.name, "E15204", "this `#elif` has no condition: did you mean `#else`?");
-            self.out.problems.push(problem.severity(Severity::Warning));
+            let diagnostic =
+                malformed(directive.name, "E15204", "this `#elif` has no condition: did you mean `#else`?");
+            self.out.diagnostics.push(diagnostic.severity(Severity::Warning));
             return Ok(true);
         }
         if matches!(directive.name.text.as_str(), "if" | "elif") {
             let (value, rest) = self.evaluate(directive.name, directive.operands)?;
-            self.out.problems.extend(self.nothing_more(directive, &rest).err().map(|problem| *problem));
+            self.out.diagnostics.extend(self.nothing_more(directive, &rest).err().map(|diagnostic| *diagnostic));
             return Ok(value != 0);
         }
         let (name, rest) = directive.subject()?;
         self.note_test(name);
-        self.out.problems.extend(self.nothing_more(directive, rest).err().map(|problem| *problem));
+        self.out.diagnostics.extend(self.nothing_more(directive, rest).err().map(|diagnostic| *diagnostic));
         Ok(self.macro_named(name).is_some() == (directive.name.text == "ifdef"))
     }
 
     pub(super) fn close_conditionals(&mut self, outside: usize) {
         for open in self.conditionals.drain(outside..) {
-            let problem = Problem::new(rules::UNBALANCED_CONDITIONAL, open.start, "this conditional has no `#endif`");
-            self.out.problems.push(problem.compiler_code("E15000"));
+            let diagnostic =
+                Diagnostic::new(rules::UNBALANCED_CONDITIONAL, open.start, "this conditional has no `#endif`");
+            self.out.diagnostics.push(diagnostic.compiler_code("E15000"));
             self.out.is_incomplete |= open.state != State::Active;
         }
     }
@@ -234,9 +236,9 @@ impl Preprocessor<'_> {
         let parsed = Macro::parse(name, rest).inspect_err(|_| self.out.is_incomplete = true)?;
         if let Some(old) = self.macro_named(name).filter(|old| !old.means_the_same_as(&parsed)) {
             let message = format!("the macro `{}` is already defined, as `{}`", name.text, old.definition());
-            let problem =
-                Problem::new(rules::MACRO_REDEFINED, name.loc, message).related(old.name.loc, "it is defined here");
-            self.out.problems.push(problem);
+            let diagnostic =
+                Diagnostic::new(rules::MACRO_REDEFINED, name.loc, message).related(old.name.loc, "it is defined here");
+            self.out.diagnostics.push(diagnostic);
         }
         self.macros.to_mut().set(name.text, Some(parsed));
         Ok(())
@@ -272,13 +274,15 @@ impl Preprocessor<'_> {
                 self.out.notes.missing_includes.push(missing);
                 return match not_found {
                     Some(Err(miss)) if self.profile.reports_missing_includes => {
-                        Err(Box::new(miss.problem(self.db, loc, "file").compiler_code("E15300")))
+                        Err(Box::new(miss.diagnostic(self.db, loc, "file").compiler_code("E15300")))
                     }
                     _ => Ok(()),
                 };
             }
         };
-        self.out.problems.extend(self.nothing_more(directive, &tokens[length..]).err().map(|problem| *problem));
+        self.out
+            .diagnostics
+            .extend(self.nothing_more(directive, &tokens[length..]).err().map(|diagnostic| *diagnostic));
         self.out.notes.includes.extend(loc.span.map(|span| (span, file)));
         self.included_tokens += TOKENS_OF_AN_INCLUDE;
         if self.closed_files.contains(file.real_path(self.db)) {
@@ -286,11 +290,11 @@ impl Preprocessor<'_> {
         }
         self.enter(file);
         self.included_tokens += self.file_tokens[&file].len();
-        if self.frames.len() > DEEPEST_INCLUDE {
+        if self.frames.len() > MAX_INCLUDE_DEPTH {
             let advice = "if a file includes itself, give it `#pragma once`";
-            self.stop(loc, format!("includes nest past the limit of {DEEPEST_INCLUDE} levels: {advice}"));
-        } else if self.included_tokens > MOST_INCLUDED_TOKENS {
-            self.stop(loc, format!("includes add up to more than the limit of {MOST_INCLUDED_TOKENS} tokens"));
+            self.stop(loc, format!("includes nest past the limit of {MAX_INCLUDE_DEPTH} levels: {advice}"));
+        } else if self.included_tokens > MAX_INCLUDED_TOKENS {
+            self.stop(loc, format!("includes add up to more than the limit of {MAX_INCLUDED_TOKENS} tokens"));
         }
         Ok(())
     }

@@ -5,9 +5,9 @@ use crate::base::text::counted;
 use crate::languages::c_family::rules;
 
 /// How many tokens macros may make and take, in one body or in the rest of a unit.
-const MOST_EXPANDED_TOKENS: usize = 500_000;
+const MAX_EXPANDED_TOKENS: usize = 500_000;
 /// How deep macros and their arguments may nest.
-const DEEPEST_EXPANSION: usize = 1024;
+const MAX_EXPANSION_DEPTH: usize = 1024;
 
 impl Preprocessor<'_> {
     pub(super) fn next_expanded(&mut self) -> Option<Token> {
@@ -92,10 +92,10 @@ impl Preprocessor<'_> {
     fn spend(&mut self, tokens: usize, name: &Token) -> Option<()> {
         self.expanded_tokens += tokens;
         let site = Loc { in_macro: None, ..name.loc };
-        if self.expanded_tokens > MOST_EXPANDED_TOKENS {
-            self.stop(site, format!("macros expand past the limit of {MOST_EXPANDED_TOKENS} tokens"));
-        } else if self.frames.len() > DEEPEST_EXPANSION {
-            self.stop(site, format!("macros nest past the limit of {DEEPEST_EXPANSION} levels"));
+        if self.expanded_tokens > MAX_EXPANDED_TOKENS {
+            self.stop(site, format!("macros expand past the limit of {MAX_EXPANDED_TOKENS} tokens"));
+        } else if self.frames.len() > MAX_EXPANSION_DEPTH {
+            self.stop(site, format!("macros nest past the limit of {MAX_EXPANSION_DEPTH} levels"));
         }
         (!self.is_stopped).then_some(())
     }
@@ -116,8 +116,8 @@ impl Preprocessor<'_> {
             let expected = counted(parameters.len() - usize::from(found.is_variadic), "argument");
             let message =
                 format!("the macro `{}` takes {least}{expected}, but is given {}", name.text, arguments.len());
-            let problem = Problem::new(rules::MACRO_ARGUMENTS, call.loc, message);
-            self.out.problems.push(problem.related(found.name.loc, "it is defined here"));
+            let diagnostic = Diagnostic::new(rules::MACRO_ARGUMENTS, call.loc, message);
+            self.out.diagnostics.push(diagnostic.related(found.name.loc, "it is defined here"));
             return None;
         }
         self.substitute(found, &call, &arguments, closer)
@@ -146,7 +146,9 @@ impl Preprocessor<'_> {
         }
         if !self.is_stopped {
             let message = format!("the arguments of the macro `{}` have no `)`", name.text);
-            self.out.problems.push(Problem::new(rules::MACRO_ARGUMENTS, name.loc, message).compiler_code("E15502"));
+            self.out
+                .diagnostics
+                .push(Diagnostic::new(rules::MACRO_ARGUMENTS, name.loc, message).compiler_code("E15502"));
             self.out.is_incomplete = true;
         }
         None
@@ -208,7 +210,7 @@ impl Preprocessor<'_> {
             tokens.splice(right - 1..=right, [Token { spacing: first.spacing, ..joined }]);
         } else {
             let message = format!("pasting {} and {} does not make one token", first.describe(), second.describe());
-            self.out.problems.push(Problem::new(rules::INVALID_PASTE, loc, message));
+            self.out.diagnostics.push(Diagnostic::new(rules::INVALID_PASTE, loc, message));
         }
     }
 }

@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 
 use crate::languages::c_family::rules;
 use crate::languages::c_family::source::Kind;
+use crate::languages::c_family::{Diagnostic, Spacing, Token};
 use crate::languages::c_family::{Name, Symbol};
-use crate::languages::c_family::{Problem, Spacing, Token};
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Macro {
@@ -20,13 +20,13 @@ pub(crate) struct Macro {
     pub replacement: Vec<Token>,
 }
 
-pub(super) fn malformed(token: &Token, code: &'static str, message: impl Into<String>) -> Box<Problem> {
-    Box::new(Problem::new(rules::INVALID_DIRECTIVE, token.loc, message).compiler_code(code))
+pub(super) fn malformed(token: &Token, code: &'static str, message: impl Into<String>) -> Box<Diagnostic> {
+    Box::new(Diagnostic::new(rules::INVALID_DIRECTIVE, token.loc, message).compiler_code(code))
 }
 
 impl Macro {
     /// From what follows `#define NAME`.
-    pub(super) fn parse(name: &Token, mut rest: &[Token]) -> Result<Macro, Box<Problem>> {
+    pub(super) fn parse(name: &Token, mut rest: &[Token]) -> Result<Macro, Box<Diagnostic>> {
         let mut made = Macro { name: name.name(), parameters: None, is_variadic: false, replacement: Vec::new() };
         if let [opener @ Token { kind: Kind::OpenParen, spacing: Spacing::Nothing, .. }, after @ ..] = rest {
             let Some(closer) = after.iter().position(|token| token.kind == Kind::CloseParen) else {
@@ -49,7 +49,7 @@ impl Macro {
         Ok(made)
     }
 
-    fn parse_parameters(&mut self, opener: &Token, tokens: &[Token]) -> Result<(), Box<Problem>> {
+    fn parse_parameters(&mut self, opener: &Token, tokens: &[Token]) -> Result<(), Box<Diagnostic>> {
         let mut names = Vec::new();
         let mut seen = rustc_hash::FxHashSet::default();
         for parameter in tokens.split(|token| token.kind == Kind::Comma).filter(|_| !tokens.is_empty()) {

@@ -24,8 +24,8 @@ use super::source::{Kind, lex};
 use crate::base::config::{Define, Settings};
 use crate::base::db::{Db, File, Span};
 use crate::base::diagnostic::shared::LIMIT_EXCEEDED;
+use crate::languages::c_family::{Diagnostic, Spacing, Token};
 use crate::languages::c_family::{Loc, Symbol};
-use crate::languages::c_family::{Problem, Problems, Spacing, Token};
 
 /// What the file that is checked brings to every file that it imports or includes.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -92,7 +92,7 @@ pub(crate) struct MissingInclude {
 pub(crate) struct Preprocessed {
     pub tokens: Vec<Token>,
     pub notes: Notes,
-    pub problems: Problems,
+    pub diagnostics: Vec<Diagnostic>,
     /// An include was not found or a limit was met, so the tokens need not make sense.
     pub is_incomplete: bool,
 }
@@ -221,7 +221,7 @@ impl<'a> Preprocessor<'a> {
             self.out.tokens.push(token);
         }
         if !self.profile.has_slangc_codes {
-            self.out.problems.iter_mut().for_each(|problem| problem.compiler_code = None);
+            self.out.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.compiler_code = None);
         }
     }
 
@@ -276,7 +276,7 @@ impl<'a> Preprocessor<'a> {
 
     fn stop(&mut self, loc: Loc, message: String) {
         if !std::mem::replace(&mut self.is_stopped, true) {
-            self.out.problems.push(Problem::new(LIMIT_EXCEEDED, loc, message));
+            self.out.diagnostics.push(Diagnostic::new(LIMIT_EXCEEDED, loc, message));
             self.out.is_incomplete = true;
         }
     }

@@ -6,8 +6,8 @@ use crate::base::config::Family;
 use crate::base::db::{Content, Db, File, normalize};
 use crate::base::diagnostic::shared::UNRESOLVED_IMPORT;
 use crate::base::text::nearest;
+use crate::languages::c_family::Diagnostic;
 use crate::languages::c_family::Loc;
-use crate::languages::c_family::Problem;
 
 pub(crate) struct Search {
     /// Spellings of one relative path, the usual one first.
@@ -57,14 +57,15 @@ impl Search {
 
 impl Miss<'_> {
     /// `what` is "file" or "module".
-    pub(crate) fn problem(&self, db: &dyn Db, loc: Loc, what: &str) -> Problem {
+    pub(crate) fn diagnostic(&self, db: &dyn Db, loc: Loc, what: &str) -> Diagnostic {
         if let Some((path, why)) = &self.refused {
-            return Problem::new(UNRESOLVED_IMPORT, loc, format!("cannot read `{}`: {why}", path.display()));
+            return Diagnostic::new(UNRESOLVED_IMPORT, loc, format!("cannot read `{}`: {why}", path.display()));
         }
         if let Some(real) = self.search.paths().find_map(|path| spelt_as_on_disk(db, &path)) {
             let (name, real) = (self.search.name(), real.display());
             let message = format!("cannot find the {what} `{name}`: it differs in case from `{real}`");
-            return Problem::new(UNRESOLVED_IMPORT, loc, message).help("this file system tells upper from lower case");
+            return Diagnostic::new(UNRESOLVED_IMPORT, loc, message)
+                .help("this file system tells upper from lower case");
         }
         let folders: Vec<_> = self.search.folders.iter().map(|folder| format!("`{}`", folder.display())).collect();
         let places = if folders.is_empty() { "any search path, since none is set".into() } else { folders.join(", ") };
@@ -73,7 +74,7 @@ impl Miss<'_> {
             let beside = db.entries(path.parent()?).iter().filter(|entry| !entry.is_folder);
             nearest(path.file_name()?.to_str()?, beside.map(|entry| entry.name.as_str()))
         });
-        Problem::new(UNRESOLVED_IMPORT, loc, message).help(match similar {
+        Diagnostic::new(UNRESOLVED_IMPORT, loc, message).help(match similar {
             Some(name) => format!("did you mean `{name}`?"),
             None => "check the spelling, or add its folder to `search-paths` in shaderlens.toml or with `-I`".into(),
         })

@@ -5,7 +5,7 @@ use rowan::{GreenNode, GreenNodeBuilder};
 use super::{Kind, lex};
 
 /// Braces deeper than this stay plain tokens. The parser refuses them anyway.
-const DEEPEST_GROUP: usize = 300;
+const MAX_GROUP_DEPTH: usize = 300;
 
 #[derive(Clone, Copy)]
 struct Lexeme<'a> {
@@ -79,7 +79,7 @@ fn scan(text: &str, depth: usize) -> Vec<Lexeme<'_>> {
                 position += length;
             }
             Kind::OpenBrace => {
-                let fits = depth + open.len() < DEEPEST_GROUP;
+                let fits = depth + open.len() < MAX_GROUP_DEPTH;
                 lexemes[position].end = if fits { count as u32 } else { 0 };
                 open.push(OpenGroup { start: position, conditionals: 0, is_sealed: fits });
             }

@@ -13,7 +13,7 @@ use crate::languages::slang::types::{Builtin, Kind as TypeKind};
 use crate::languages::{Completion, SymbolKind};
 
 /// Only so many declarations are shown with their signatures and comments, which are slow to find.
-const MOST_DETAILED: usize = 80;
+const MAX_DETAILED: usize = 80;
 
 /// The items so far. The first of a name hides the rest.
 struct Offers<'a> {
@@ -68,7 +68,7 @@ impl View<'_> {
             }
             _ => self.offer_in_scope(code, offset, &mut offers),
         }
-        let mut detailed = 0..MOST_DETAILED;
+        let mut detailed = 0..MAX_DETAILED;
         let finish = |(mut item, def): (Completion, Option<Def>)| {
             let is_likely =
                 item.label.get(..offers.typed.len()).is_some_and(|start| start.eq_ignore_ascii_case(offers.typed));

@@ -13,7 +13,7 @@ use crate::languages::slang::types::{Builtin, Kind as TypeKind, Ty};
 use crate::languages::{Role, SymbolKind};
 
 /// How many members, subscripts and calls of one chain are followed.
-const LONGEST_CHAIN: u32 = 32;
+const MAX_CHAIN: u32 = 32;
 
 /// What stands before a `.`.
 #[derive(Clone, Copy)]
@@ -142,7 +142,7 @@ impl View<'_> {
 
     /// What the expression that ends the tokens is.
     pub(super) fn guess_owner(&self, code: Code<'_>, tokens: &[Lexeme<'_>]) -> Option<Owner> {
-        Guesser { view: self, code, unparsed: Vec::new() }.owner(tokens, LONGEST_CHAIN)
+        Guesser { view: self, code, unparsed: Vec::new() }.owner(tokens, MAX_CHAIN)
     }
 
     /// The names in inactive branches, and in the arguments that macros drop.
@@ -225,7 +225,7 @@ impl Guesser<'_, '_> {
         let name = Symbol::new(word.text);
         match before.split_last() {
             Some((access, base)) if is_access(access.kind) => self.view.member(self.owner(base, fuel)?, name),
-            _ => (self.unparsed.iter().rev().take(MOST_UNPARSED).find(|(own, ..)| *own == name))
+            _ => (self.unparsed.iter().rev().take(MAX_UNPARSED).find(|(own, ..)| *own == name))
                 .map(|(.., referent)| referent.clone())
                 .or_else(|| self.view.unit.macros.first(name).cloned().map(Referent::Macro))
                 .or_else(|| self.view.look_up(self.code, name, word.range.start())),
@@ -303,7 +303,7 @@ impl Guesser<'_, '_> {
                     while self.unparsed.pop_if(|(_, own, _)| *own > *depth).is_some() {}
                     list.take_if(|_| token.kind == Kind::Semicolon);
                 }
-                Kind::Word => match self.word(&tokens[at.saturating_sub(MOST_UNPARSED)..=at], next, *depth) {
+                Kind::Word => match self.word(&tokens[at.saturating_sub(MAX_UNPARSED)..=at], next, *depth) {
                     Some(mention) => {
                         if let (Role::Declaration, Referent::Unparsed { kind: SymbolKind::Local, ty, .. }) =
                             (mention.role, &mention.referent)
@@ -332,13 +332,13 @@ impl Guesser<'_, '_> {
             Kind::Greater => {
                 let is_former = |word: &Lexeme<'_>| Builtin::named(Symbol::new(word.text)).is_some();
                 before_brackets(before).and_then(<[_]>::last).is_some_and(is_former)
-                    || matches!(self.owner(before, LONGEST_CHAIN), Some(Owner::Type(_)))
+                    || matches!(self.owner(before, MAX_CHAIN), Some(Owner::Type(_)))
             }
             _ => false,
         });
         let is_declared =
             follows_type && !matches!(next, Kind::Word | Kind::Less | Kind::Dot | Kind::Scope | Kind::Star);
-        let known = self.referent(tokens, LONGEST_CHAIN);
+        let known = self.referent(tokens, MAX_CHAIN);
         match known {
             _ if !is_declared => {
                 let role = if next == Kind::OpenParen { Role::Call } else { Role::Read };
@@ -353,7 +353,7 @@ impl Guesser<'_, '_> {
                 Some(self.mention(word, twin, Role::Declaration))
             }
             _ => {
-                let ty = if let Some(Owner::Type(ty)) = self.owner(before, LONGEST_CHAIN) { Some(ty) } else { None };
+                let ty = if let Some(Owner::Type(ty)) = self.owner(before, MAX_CHAIN) { Some(ty) } else { None };
                 let kind = match next {
                     Kind::OpenParen => SymbolKind::Function,
                     Kind::OpenBrace => SymbolKind::Struct,
@@ -377,4 +377,4 @@ impl Guesser<'_, '_> {
 }
 
 /// How far back a word's declaration, or the start of its chain, is looked for.
-const MOST_UNPARSED: usize = 512;
+const MAX_UNPARSED: usize = 512;

@@ -80,9 +80,9 @@ fn before_generic_arguments(tokens: &[Lexeme<'_>]) -> Option<usize> {
 
 /// The text on one line, cut short if it is long.
 pub(super) fn condensed(text: &str) -> String {
-    const MOST_WORDS: usize = 40;
+    const MAX_WORDS: usize = 40;
     let mut words = text.split_whitespace();
-    let line = words.by_ref().take(MOST_WORDS).collect::<Vec<_>>().join(" ");
+    let line = words.by_ref().take(MAX_WORDS).collect::<Vec<_>>().join(" ");
     if words.next().is_some() { line + " …" } else { line }
 }
 

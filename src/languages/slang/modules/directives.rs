@@ -4,7 +4,7 @@ use crate::base::diagnostic::Severity;
 use crate::languages::c_family::integer::Width;
 use crate::languages::c_family::preprocess::{Passed, Preprocessed, Profile};
 use crate::languages::c_family::source::Kind;
-use crate::languages::c_family::{Problem, rules};
+use crate::languages::c_family::{Diagnostic, rules};
 use crate::languages::slang::syntax::{Dialect, Language};
 
 pub(crate) static SLANG: Profile = Profile {
@@ -36,13 +36,13 @@ pub(super) fn language_of(text: &mut Preprocessed, dialect: Dialect) -> Language
             Ok(changed) => language = changed,
             Err((code, message)) => {
                 let last = directive.operands.last().unwrap_or(&directive.name);
-                text.problems.push(Problem::new(rules::INVALID_DIRECTIVE, last.loc, message).compiler_code(code));
+                text.diagnostics.push(Diagnostic::new(rules::INVALID_DIRECTIVE, last.loc, message).compiler_code(code));
             }
         }
     }
     if language.dialect == Dialect::Glsl {
         // GLSL tests the macros of extensions, which slangc does not define.
-        text.problems.retain(|problem| problem.rule != rules::UNDEFINED_MACRO);
+        text.diagnostics.retain(|diagnostic| diagnostic.rule != rules::UNDEFINED_MACRO);
     }
     language
 }
@@ -57,7 +57,10 @@ fn obey(directive: &Passed, language: Language) -> Result<Language, (&'static st
                 "2025" => 2025,
                 "2026" | "latest" => 2026,
                 _ => {
-                    return Err(("E15207", "expected a version of Slang: `2018`, `2025`, `2026`, `legacy` or `latest`"));
+                    return Err((
+                        "E15207",
+                        "expected a version of Slang: `2018`, `2025`, `2026`, `legacy` or `latest`",
+                    ));
                 }
             };
             Ok(Language { dialect: Dialect::Slang, version })

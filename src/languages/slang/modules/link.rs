@@ -7,14 +7,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Assembly, Module, Reference, Unit, context, parse_unit, search_for};
 use crate::base::db::{Db, File};
 use crate::base::diagnostic::shared::LIMIT_EXCEEDED;
-use crate::languages::c_family::Problem;
+use crate::languages::c_family::Diagnostic;
 use crate::languages::c_family::Symbol;
 use crate::languages::c_family::preprocess::{Environment, Miss};
 use crate::languages::slang::syntax::ast::ReferenceKind;
 use crate::languages::slang::syntax::rules;
 
 /// How long a chain of imports may be.
-const DEEPEST_IMPORT: usize = 1000;
+const MAX_IMPORT_DEPTH: usize = 1000;
 
 #[derive(Default)]
 struct Imports {
@@ -55,9 +55,9 @@ impl Linker<'_> {
     }
 
     /// Only the first module's mistakes are this file's to report.
-    fn report(&mut self, module: usize, problem: Problem) {
+    fn report(&mut self, module: usize, diagnostic: Diagnostic) {
         if module == 0 {
-            self.out.problems.push(problem);
+            self.out.diagnostics.push(diagnostic);
         }
     }
 
@@ -71,7 +71,7 @@ impl Linker<'_> {
             let search = search_for(self.db, from, reference, &self.environment);
             let what = if is_import { "module" } else { "file" };
             let db = self.db;
-            let missing = |miss: Miss<'_>| miss.problem(db, reference.name.loc, what).compiler_code("E00001");
+            let missing = |miss: Miss<'_>| miss.diagnostic(db, reference.name.loc, what).compiler_code("E00001");
             search.find(db).map_err(|miss| self.report(module, missing(miss))).ok()
         })?;
         if is_import {
@@ -147,7 +147,7 @@ impl Linker<'_> {
                 ),
             ),
         };
-        self.report(module, Problem::new(rules::MODULE_STRUCTURE, include.name.loc, message).compiler_code(code));
+        self.report(module, Diagnostic::new(rules::MODULE_STRUCTURE, include.name.loc, message).compiler_code(code));
     }
 
     fn check_implementing(&mut self, home: &Unit, implementing: &Reference, primary: Option<&Unit>) {
@@ -159,7 +159,7 @@ impl Linker<'_> {
             None if self.find(0, home, implementing).is_none() => {}
             _ => {
                 let message = format!("`{name}` is not a module's primary file, which starts with `module`");
-                self.report(0, Problem::new(rules::MODULE_STRUCTURE, loc, message).compiler_code("E30505"));
+                self.report(0, Diagnostic::new(rules::MODULE_STRUCTURE, loc, message).compiler_code("E30505"));
             }
         }
         self.out.modules[0].is_incomplete = true;
@@ -193,13 +193,13 @@ impl Linker<'_> {
                     self.out.modules[known].name,
                     names.join(", which imports ")
                 );
-                self.report(0, Problem::new(rules::CIRCULAR_IMPORT, first.loc, message));
+                self.report(0, Diagnostic::new(rules::CIRCULAR_IMPORT, first.loc, message));
             }
             return Some(known);
         }
-        if self.chain.len() > DEEPEST_IMPORT {
-            let message = format!("imports nest past the limit of {DEEPEST_IMPORT} levels");
-            self.report(0, Problem::new(LIMIT_EXCEEDED, first.loc, message));
+        if self.chain.len() > MAX_IMPORT_DEPTH {
+            let message = format!("imports nest past the limit of {MAX_IMPORT_DEPTH} levels");
+            self.report(0, Diagnostic::new(LIMIT_EXCEEDED, first.loc, message));
             return None;
         }
         let primary = self.load(file);
@@ -207,7 +207,7 @@ impl Linker<'_> {
             let message = format!("`{}` is a part of the module `{}`: import that", last.text, implementing.name.text);
             self.report(
                 self.chain.len() - 1,
-                Problem::new(rules::MODULE_STRUCTURE, last.loc, message).compiler_code("E30503"),
+                Diagnostic::new(rules::MODULE_STRUCTURE, last.loc, message).compiler_code("E30503"),
             );
             return None;
         }

@@ -14,7 +14,7 @@ use super::resolve::{self, Module};
 use super::syntax::{LateBody, Meaning, Meanings};
 use crate::base::config::Language;
 use crate::base::db::{Db, File, Span};
-use crate::languages::c_family::Problems;
+use crate::languages::c_family::Diagnostic;
 use crate::languages::c_family::Symbol;
 use crate::languages::c_family::preprocess::{Environment, Search};
 
@@ -32,7 +32,7 @@ pub(crate) struct Assembly {
     /// The references of the file's own module that were found.
     pub links: Vec<(Span, File)>,
     /// What is wrong with the references of the file's own module.
-    pub problems: Problems,
+    pub diagnostics: Vec<Diagnostic>,
     /// The types and generics of every unit.
     meanings: Meanings,
 }

@@ -9,8 +9,8 @@ use crate::base::diagnostic::shared::LIMIT_EXCEEDED;
 use crate::languages::c_family;
 use crate::languages::c_family::preprocess::{self, Environment, Macros, Notes, Profile};
 use crate::languages::c_family::source::Kind;
+use crate::languages::c_family::{Diagnostic, Token};
 use crate::languages::c_family::{Loc, Name, Symbol};
-use crate::languages::c_family::{Problems, Token};
 use crate::languages::slang::syntax::ast::{Ast, DeclId, DeclKind, ReferenceKind, StmtId};
 use crate::languages::slang::syntax::{self, Dialect, Language, LateBody, Meaning, Meanings, Surroundings};
 
@@ -24,7 +24,7 @@ pub(crate) struct Unit {
     pub meanings: Meanings,
     pub macros: Macros,
     pub notes: Notes,
-    pub problems: Problems,
+    pub diagnostics: Vec<Diagnostic>,
     /// The declarations that could not be parsed to their end.
     pub broken: Vec<Loc>,
     /// Text is missing, and macros with it, so what looks like a syntax error may be none.
@@ -47,7 +47,7 @@ pub(crate) struct Body {
     pub ast: Ast,
     pub root: StmtId,
     pub notes: Notes,
-    pub problems: Problems,
+    pub diagnostics: Vec<Diagnostic>,
     /// The statements that could not be parsed to their end.
     pub broken: Vec<Loc>,
     /// Preprocessing stopped short, so the tree is not the whole body.
@@ -64,14 +64,14 @@ struct Outside<'a> {
 }
 
 impl Surroundings for Outside<'_> {
-    fn open(&self, body: &Token, problems: &mut Problems) -> Vec<Token> {
+    fn open(&self, body: &Token, diagnostics: &mut Vec<Diagnostic>) -> Vec<Token> {
         let opened = preprocess::body(self.db, body, self.macros, self.profile);
         let mut notes = self.notes.borrow_mut();
         notes.uses.extend(opened.notes.uses);
         notes.inactive.extend(opened.notes.inactive);
         notes.undefined.extend(opened.notes.undefined);
         notes.dropping_uses.extend(opened.notes.dropping_uses);
-        problems.extend(opened.problems);
+        diagnostics.extend(opened.diagnostics);
         self.lacks_text.update(|lacks| lacks || opened.is_incomplete);
         opened.tokens
     }
@@ -82,8 +82,9 @@ impl Surroundings for Outside<'_> {
 }
 
 /// Where text is missing, drops what may only follow from that.
-fn drop_syntax_errors(problems: &mut Problems) {
-    problems.retain(|problem| problem.rule == LIMIT_EXCEEDED || problem.rule == c_family::rules::MACRO_ARGUMENTS);
+fn drop_syntax_errors(diagnostics: &mut Vec<Diagnostic>) {
+    diagnostics
+        .retain(|diagnostic| diagnostic.rule == LIMIT_EXCEEDED || diagnostic.rule == c_family::rules::MACRO_ARGUMENTS);
 }
 
 #[salsa::tracked]
@@ -97,7 +98,7 @@ pub(crate) fn parse_unit(db: &dyn Db, file: File, is_hlsl: bool, environment: Ar
     let mut parsed = syntax::parse_declarations(text.tokens, language, &outside);
     let (notes, lacks_text) = (outside.notes.into_inner(), outside.lacks_text.get());
     if lacks_text {
-        drop_syntax_errors(&mut parsed.problems);
+        drop_syntax_errors(&mut parsed.diagnostics);
     }
     let reference = |(decl, declared): (DeclId, &syntax::ast::Decl)| match declared.kind {
         DeclKind::Reference { kind, is_quoted } => Some(Reference { kind, name: declared.name, decl, is_quoted }),
@@ -116,7 +117,7 @@ pub(crate) fn parse_unit(db: &dyn Db, file: File, is_hlsl: bool, environment: Ar
         meanings: parsed.meanings,
         macros,
         notes,
-        problems: [text.problems, parsed.problems].concat(),
+        diagnostics: [text.diagnostics, parsed.diagnostics].concat(),
         broken: parsed.broken,
         lacks_text,
         has_lost_declarations: parsed.has_lost_declarations,
@@ -139,12 +140,12 @@ impl Unit {
         let (macros, language) = (&self.macros, self.language);
         let outside =
             Outside { db, macros, profile: self.profile, meaning, notes: RefCell::default(), lacks_text: false.into() };
-        let mut problems = Problems::new();
+        let mut diagnostics = Vec::new();
         let mut tokens = Vec::new();
         for token in late.tokens.iter() {
             match token.kind {
-                Kind::Body if tokens.is_empty() => tokens = outside.open(token, &mut problems),
-                Kind::Body => tokens.extend(outside.open(token, &mut problems)),
+                Kind::Body if tokens.is_empty() => tokens = outside.open(token, &mut diagnostics),
+                Kind::Body => tokens.extend(outside.open(token, &mut diagnostics)),
                 _ => tokens.push(*token),
             }
         }
@@ -153,9 +154,16 @@ impl Unit {
         let (mut parsed, root) = syntax::parse_body(tokens, parameters.collect(), language, &outside);
         let lacks_text = outside.lacks_text.get();
         if lacks_text || self.lacks_text {
-            drop_syntax_errors(&mut parsed.problems);
+            drop_syntax_errors(&mut parsed.diagnostics);
         }
-        problems.append(&mut parsed.problems);
-        Body { ast: parsed.ast, root, notes: outside.notes.into_inner(), problems, broken: parsed.broken, lacks_text }
+        diagnostics.append(&mut parsed.diagnostics);
+        Body {
+            ast: parsed.ast,
+            root,
+            notes: outside.notes.into_inner(),
+            diagnostics,
+            broken: parsed.broken,
+            lacks_text,
+        }
     }
 }

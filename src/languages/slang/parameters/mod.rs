@@ -146,7 +146,7 @@ fn stage_mismatches(db: &dyn Db, file: File) -> Vec<Diagnostic> {
             None => {
                 let message =
                     format!("`pipelines` pairs this with `{}`, which is not one vertex shader", pipeline.vertex);
-                found.push(c_family::Problem::new(STAGE_MISMATCH, fragment.loc, message));
+                found.push(c_family::Diagnostic::new(STAGE_MISMATCH, fragment.loc, message));
             }
         }
     }

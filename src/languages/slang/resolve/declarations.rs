@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::memo::{Query, Stop};
-use super::{Flaw, Model};
+use super::{Model, Unresolvable};
 use crate::languages::slang::check::Checker;
 use crate::languages::slang::consts::Constant;
 use crate::languages::slang::syntax::ast::{Decl, DeclKind, ExprId, ExprKind, Function, FunctionKind, Modifiers};
@@ -49,8 +49,10 @@ impl Model {
     fn note(&self, def: Def, stop: Stop) -> Ty {
         match stop {
             Stop::Pending => return Ty::unknown(Gap::Inference),
-            Stop::Circular(circle) => circle.into_iter().for_each(|def| _ = self.flaws.insert(def, Flaw::Circular)),
-            Stop::TooDeep => _ = self.flaws.insert(def, Flaw::TooDeep),
+            Stop::Circular(circle) => {
+                circle.into_iter().for_each(|def| _ = self.flaws.insert(def, Unresolvable::Circular))
+            }
+            Stop::TooDeep => _ = self.flaws.insert(def, Unresolvable::TooDeep),
         }
         Ty::error()
     }

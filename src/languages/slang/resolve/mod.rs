@@ -77,7 +77,7 @@ struct ModuleTraits {
 
 /// Why a declaration has no type or value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Flaw {
+pub(crate) enum Unresolvable {
     Circular,
     TooDeep,
 }
@@ -98,7 +98,7 @@ pub(crate) struct Model {
     hierarchies: Memo<Ty, Arc<Hierarchy>>,
     associated: Memo<Ty, Ty>,
     extensions: Memo<(), Arc<Extensions>>,
-    flaws: DashMap<Def, Flaw, FxBuildHasher>,
+    flaws: DashMap<Def, Unresolvable, FxBuildHasher>,
 }
 
 fn library_index(section: usize) -> &'static Index {
@@ -277,8 +277,8 @@ impl Model {
     }
 
     /// Known only once the declaration's type and value have been asked for.
-    pub(crate) fn flaw(&self, def: Def) -> Option<Flaw> {
-        self.flaws.get(&def).map(|flaw| *flaw)
+    pub(crate) fn cause(&self, def: Def) -> Option<Unresolvable> {
+        self.flaws.get(&def).map(|cause| *cause)
     }
 
     pub(crate) fn is_marked(&self, def: Def, attribute: &str) -> bool {

@@ -318,7 +318,7 @@ impl Model {
 
     /// The declarations before `def`, in its own scope and module, that have its name. At most the nearest few.
     pub(crate) fn earlier_namesakes(&self, def: Def) -> SmallVec<[Def; 2]> {
-        const MOST: usize = 64;
+        const MAX_COUNT: usize = 64;
         let (decl, name) = (self.decl(def), self.name(def));
         let is_transparent = |outer: &Def| matches!(self.decl(*outer).kind, DeclKind::Buffer { instance: None, .. });
         let owner = self.ancestors(def).skip(1).find(|outer| !is_transparent(outer));
@@ -338,7 +338,8 @@ impl Model {
                 };
                 match outer.kind {
                     _ if !siblings.is_empty() => {
-                        let earlier = siblings[..siblings.partition_point(|&id| id < def.id)].iter().rev().take(MOST);
+                        let earlier =
+                            siblings[..siblings.partition_point(|&id| id < def.id)].iter().rev().take(MAX_COUNT);
                         return earlier.map(|&id| def.sibling(id)).filter(|&other| self.name(other) == name).collect();
                     }
                     DeclKind::Namespace { .. } => Holder::Namespace(self.namespace_of(owner)),
@@ -347,7 +348,7 @@ impl Model {
             }
         };
         let all = self.index.get(holder, name);
-        let earlier = all[..all.partition_point(|&other| other < def)].iter().rev().take(MOST).copied();
+        let earlier = all[..all.partition_point(|&other| other < def)].iter().rev().take(MAX_COUNT).copied();
         earlier.filter(|&other| self.module_of(other) == self.module_of(def)).collect()
     }
 

@@ -7,7 +7,7 @@ pub(crate) mod rules;
 mod tests;
 pub(crate) mod words;
 
-use crate::languages::c_family::{Problems, Spacing, Token};
+use crate::languages::c_family::{Diagnostic, Spacing, Token};
 pub(crate) use parser::{Dialect, Language, LateBody, Meaning, Meanings, Surroundings, parse_body, parse_declarations};
 
 use self::ast::Ast;
@@ -18,7 +18,7 @@ use crate::languages::c_family::{Loc, Symbol};
 struct Nowhere;
 
 impl Surroundings for Nowhere {
-    fn open(&self, _: &Token, _: &mut Problems) -> Vec<Token> {
+    fn open(&self, _: &Token, _: &mut Vec<Diagnostic>) -> Vec<Token> {
         Vec::new()
     }
 
@@ -46,6 +46,6 @@ pub(crate) fn parse_library(text: &str) -> Ast {
         }
     }
     let output = parse_declarations(tokens, Language { dialect: Dialect::Slang, version: 2025 }, &Nowhere);
-    debug_assert!(output.problems.is_empty(), "the standard library has mistakes: {:#?}", output.problems);
+    debug_assert!(output.diagnostics.is_empty(), "the standard library has mistakes: {:#?}", output.diagnostics);
     output.ast
 }

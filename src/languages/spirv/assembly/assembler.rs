@@ -17,7 +17,7 @@ const MAX_WORDS: usize = 0xFFFE;
 
 /// A mistake that kept an instruction from being read.
 #[derive(Clone, Debug)]
-pub struct Misreading {
+pub struct SyntaxError {
     pub rule: &'static Rule,
     pub message: String,
     pub range: TextRange,
@@ -26,14 +26,14 @@ pub struct Misreading {
 }
 
 /// `None` where an earlier mistake is the cause.
-pub(super) type Read<T = ()> = Result<T, Option<Box<Misreading>>>;
+pub(super) type Read<T = ()> = Result<T, Option<Box<SyntaxError>>>;
 
-pub(super) fn misread<T>(rule: &'static Rule, range: TextRange, message: String) -> Read<T> {
-    Err(Some(Box::new(Misreading { rule, message, range, suggestion: None })))
+pub(super) fn syntax_error<T>(rule: &'static Rule, range: TextRange, message: String) -> Read<T> {
+    Err(Some(Box::new(SyntaxError { rule, message, range, suggestion: None })))
 }
 
 pub(super) fn misspelt<T>(rule: &'static Rule, token: Token<'_>, message: String, names: Vec<&'static str>) -> Read<T> {
-    Err(Some(Box::new(Misreading { rule, message, range: token.range, suggestion: nearest(token.text, names) })))
+    Err(Some(Box::new(SyntaxError { rule, message, range: token.range, suggestion: nearest(token.text, names) })))
 }
 
 pub(super) fn quoted(token: Token<'_>) -> String {
@@ -49,7 +49,7 @@ pub struct Assembled {
     pub numbers: Numbers,
     /// The index of each instruction that has a body.
     pub headers: Vec<u32>,
-    pub errors: Vec<Misreading>,
+    pub errors: Vec<SyntaxError>,
 }
 
 /// Assembles the skeleton of a file into `part`, or a body if `globals` holds the skeleton's part and numbers.
@@ -114,7 +114,7 @@ impl Assembler<'_> {
             Some(token) if unquote(token.text).is_none() => {
                 let first_line = token.text.split(['\n', '\r']).next().unwrap_or_default();
                 let range = TextRange::at(token.range.start(), TextSize::of(first_line));
-                misread(shared::SYNTAX, range, "this string lacks a quote".into())
+                syntax_error(shared::SYNTAX, range, "this string lacks a quote".into())
             }
             _ => outcome,
         }
@@ -142,14 +142,14 @@ impl Assembler<'_> {
                     let message = format!("expected an opcode after `=`, but found {}", quoted(word));
                     misspelt(rules::UNKNOWN_OPCODE, word, message, spellings(Kind::Op))
                 }
-                None => misread(shared::SYNTAX, cover(all), "expected an opcode after `=`".into()),
+                None => syntax_error(shared::SYNTAX, cover(all), "expected an opcode after `=`".into()),
             },
         };
         let range = cover(&all[..all.len() - if outcome.is_ok() { rest.len() } else { 0 }]);
         let outcome = outcome.and_then(|is_raw| match self.builder.pending().len() {
             words if words > MAX_WORDS => {
                 let message = format!("this `{op}` takes {} words, but the limit is 65535", words + 1);
-                misread(rules::UNIVERSAL_LIMIT, opcode.map_or(range, |opcode| opcode.range), message)
+                syntax_error(rules::UNIVERSAL_LIMIT, opcode.map_or(range, |opcode| opcode.range), message)
             }
             _ => Ok(is_raw),
         });
@@ -159,7 +159,7 @@ impl Assembler<'_> {
         }
         let outcome = outcome.and_then(|_| match self.builder.check_pending(op) {
             Ok(()) => Ok(()),
-            Err(message) => misread(rules::MALFORMED_OPERAND, range, message),
+            Err(message) => syntax_error(rules::MALFORMED_OPERAND, range, message),
         });
         if self.builder.pending().len() > MAX_WORDS {
             self.builder.take_pending();
@@ -168,7 +168,7 @@ impl Assembler<'_> {
         self.builder.finish(op, result, range, outcome.is_err());
         outcome?;
         if all[0].kind == Syntax::Id && all[1].kind != Syntax::Equals {
-            return misread(shared::SYNTAX, all[0].range, format!("expected `=` after {}", quoted(all[0])));
+            return syntax_error(shared::SYNTAX, all[0].range, format!("expected `=` after {}", quoted(all[0])));
         }
         Ok(rest)
     }
@@ -180,9 +180,9 @@ impl Assembler<'_> {
             [only] if only.kind == Syntax::Id => {
                 let message =
                     format!("{} is one operand too many for `{op}`, or a result without its `=`", quoted(only));
-                misread(shared::SYNTAX, only.range.cover_offset(end), message)
+                syntax_error(shared::SYNTAX, only.range.cover_offset(end), message)
             }
-            [extra, ..] if extra.kind != Syntax::Immediate => misread(
+            [extra, ..] if extra.kind != Syntax::Immediate => syntax_error(
                 shared::SYNTAX,
                 extra.range,
                 format!("`{op}` takes no more operands, but found {}", quoted(extra)),
@@ -202,10 +202,14 @@ impl Assembler<'_> {
         let (op, mut pattern) = (Op(entry.value), Pattern::of(entry));
         match (result, entry.has_result()) {
             (None, true) => {
-                return misread(shared::SYNTAX, opcode.range, format!("`{op}` has a result: write `%name = {op}`"));
+                return syntax_error(
+                    shared::SYNTAX,
+                    opcode.range,
+                    format!("`{op}` has a result: write `%name = {op}`"),
+                );
             }
             (Some(result), false) => {
-                return misread(shared::SYNTAX, result.range, format!("`{op}` has no result to name"));
+                return syntax_error(shared::SYNTAX, result.range, format!("`{op}` has no result to name"));
             }
             _ => {}
         }
@@ -215,7 +219,7 @@ impl Assembler<'_> {
             let Some(token) = (if next.kind == Kind::IdResult { result } else { rest.split_off_first().copied() })
             else {
                 let Some(missing) = pattern.missing() else { break };
-                return misread(rules::MISSING_OPERAND, whole, format!("`{op}` lacks its {missing} operand"));
+                return syntax_error(rules::MISSING_OPERAND, whole, format!("`{op}` lacks its {missing} operand"));
             };
             let operand = pattern.take().unwrap_or(next);
             if token.kind == Syntax::Immediate {
@@ -237,7 +241,7 @@ impl Assembler<'_> {
         let kind = operand.kind;
         let expected = |what: &str| {
             let message = format!("the {} of `{op}` must be {what}, but found {}", operand.name(), quoted(token));
-            misread(rules::MALFORMED_OPERAND, token.range, message)
+            syntax_error(rules::MALFORMED_OPERAND, token.range, message)
         };
         let number_type = match kind {
             _ if kind.category() == Category::Id => {
@@ -257,7 +261,9 @@ impl Assembler<'_> {
             Kind::LiteralFloat => NumberType::FLOAT,
             Kind::LiteralContextDependentNumber => match self.builder.literal_type(op) {
                 Ok(number_type) => number_type,
-                Err(Untyped::Because(reason)) => return misread(rules::MALFORMED_OPERAND, token.range, reason.into()),
+                Err(Untyped::Because(reason)) => {
+                    return syntax_error(rules::MALFORMED_OPERAND, token.range, reason.into());
+                }
                 Err(Untyped::Silently) => return Err(None),
             },
             Kind::LiteralExtInstInteger => return self.extended_instruction(token, pattern),
@@ -287,7 +293,7 @@ impl Assembler<'_> {
                 return Err(None);
             }
             let message = format!("the id before {} must be the result of an `OpExtInstImport`", quoted(token));
-            return misread(rules::MALFORMED_OPERAND, token.range, message);
+            return syntax_error(rules::MALFORMED_OPERAND, token.range, message);
         };
         let named = set.instructions.and_then(|instructions| instructions.named(token.text)).map(|entry| entry.value);
         let Some(value) = named.or_else(|| token.text.parse().ok().filter(|_| set.is_non_semantic)) else {
@@ -311,7 +317,7 @@ impl Assembler<'_> {
         }
         if !is_id_name(name) {
             let message = format!("{} is not an id: after `%` come only letters, digits and `_`", quoted(token));
-            return misread(shared::SYNTAX, token.range, message);
+            return syntax_error(shared::SYNTAX, token.range, message);
         }
         let names = &mut self.builder.part.names;
         names.push(name.into());
@@ -322,6 +328,6 @@ impl Assembler<'_> {
 }
 
 pub(super) fn number(number_type: NumberType, token: Token<'_>) -> Read<u64> {
-    let fail = |reason| misread(rules::MALFORMED_LITERAL, token.range, format!("{} {reason}", quoted(token)));
+    let fail = |reason| syntax_error(rules::MALFORMED_LITERAL, token.range, format!("{} {reason}", quoted(token)));
     number_type.parse(token.text).or_else(fail)
 }

@@ -5,7 +5,7 @@ mod raw;
 mod spelling;
 mod syntax;
 
-pub use assembler::{Assembled, Misreading, Numbers, assemble, split_head};
+pub use assembler::{Assembled, Numbers, SyntaxError, assemble, split_head};
 use rowan::{GreenNode, GreenNodeData, SyntaxKind};
 pub use spelling::{enumerant_value, is_id_name, spellings};
 pub use syntax::{Syntax, Token, statements, tokens_of};

@@ -2,7 +2,7 @@
 
 use rowan::TextRange;
 
-use super::assembler::{Assembler, Read, cover, misread, misspelt, number, quoted};
+use super::assembler::{Assembler, Read, cover, misspelt, number, quoted, syntax_error};
 use super::spelling::{spellings, string_words, unquote};
 use super::syntax::{Syntax, Token};
 use crate::base::diagnostic::shared;
@@ -37,7 +37,7 @@ impl Assembler<'_> {
         while let Some(&head) = words.first() {
             let Some(operands) = words.get(1..(head >> 16) as usize) else {
                 let message = format!("this instruction claims {} words, but {} are given", head >> 16, words.len());
-                return misread(rules::MALFORMED_OPERAND, cover(tokens), message);
+                return syntax_error(rules::MALFORMED_OPERAND, cover(tokens), message);
             };
             self.decode(Op(head & 0xFFFF), operands, cover(tokens))?;
             words = &words[operands.len() + 1..];
@@ -53,7 +53,7 @@ impl Assembler<'_> {
             {
                 (code, count, operands)
             }
-            _ => return misread(shared::SYNTAX, opcode.range, "expected `OpUnknown(opcode, word count)`".into()),
+            _ => return syntax_error(shared::SYNTAX, opcode.range, "expected `OpUnknown(opcode, word count)`".into()),
         };
         let half = NumberType::Integer { width: 16, signed: false };
         let head = format!("!{}", number(half, *count)? << 16 | number(half, *code)?);
@@ -65,7 +65,7 @@ impl Assembler<'_> {
     pub(super) fn decode(&mut self, op: Op, words: &[u32], range: TextRange) -> Read {
         match self.builder.decode(op, words, range) {
             Ok(()) => Ok(()),
-            Err(Some(message)) => misread(rules::MALFORMED_OPERAND, range, message),
+            Err(Some(message)) => syntax_error(rules::MALFORMED_OPERAND, range, message),
             Err(None) => Err(None),
         }
     }

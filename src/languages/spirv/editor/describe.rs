@@ -14,7 +14,7 @@ use crate::languages::spirv::module::{Instruction, types};
 use crate::languages::spirv::validate::{describe_built_in, one_of};
 use crate::languages::spirv::view::View;
 
-const MOST_DECORATIONS: usize = 8;
+const MAX_DECORATIONS: usize = 8;
 
 pub fn describe(db: &dyn Db, view: &View<'_>, file: File, offset: TextSize) -> Option<Description> {
     let cursor = Cursor::at(db, view, file, offset);
@@ -72,7 +72,7 @@ fn definition<'v>(db: &dyn Db, view: &'v View<'v>, definition: Instruction<'v>) 
     let place = view.span(definition.place(), None).locate(db);
     let mut lines = vec![place.map_or("", |place| &place.file.text(db)[place.range]).to_owned()];
     let own = definition.decorations().filter(|applied| applied.member.is_none());
-    lines.extend(own.take(MOST_DECORATIONS).map(|applied| disassemble_instruction(applied.source)));
+    lines.extend(own.take(MAX_DECORATIONS).map(|applied| disassemble_instruction(applied.source)));
     let is_type = definition.op().is_type() && !definition.is_faulty();
     let ty = if is_type { Some(definition) } else { definition.ty() };
     let role = if definition.op() == Op::Function { "Returns" } else { "Type" };

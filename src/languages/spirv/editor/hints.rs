@@ -8,7 +8,7 @@ use crate::languages::spirv::view::View;
 use crate::languages::{Hint, HintKind};
 
 /// A composite with more is not spelt out.
-const MOST_COMPONENTS: usize = 4;
+const MAX_COMPONENTS: usize = 4;
 
 fn scalar_value(constant: Instruction<'_>) -> Option<String> {
     match constant.op() {
@@ -24,7 +24,7 @@ pub fn value_of(constant: Instruction<'_>) -> Option<String> {
     if constant.is_faulty() {
         return None;
     }
-    if constant.op() != Op::ConstantComposite || constant.operand_count() > 2 + MOST_COMPONENTS {
+    if constant.op() != Op::ConstantComposite || constant.operand_count() > 2 + MAX_COMPONENTS {
         return scalar_value(constant);
     }
     let components: Option<Vec<_>> =

@@ -12,7 +12,7 @@ use crate::languages::spirv::view::View;
 use crate::languages::{Call, Completion, Signature, SymbolKind};
 
 /// A longer list of ids goes without their types, which take most of the time.
-const MOST_DETAILED_IDS: usize = 500;
+const MAX_DETAILED_IDS: usize = 500;
 
 /// An instruction's operands as they are written, without the result.
 pub fn operand_list(entry: &Entry) -> String {
@@ -86,7 +86,7 @@ fn operands(view: &View<'_>, part: u32, reading: &Reading) -> Vec<Completion> {
         let ty =
             if definition.op().is_type() { Some(definition).filter(|it| !it.is_faulty()) } else { definition.ty() };
         Some(Completion {
-            detail: ty.filter(|_| ids.len() <= MOST_DETAILED_IDS).map(types::spell),
+            detail: ty.filter(|_| ids.len() <= MAX_DETAILED_IDS).map(types::spell),
             ..Completion::new(label, kind_of(definition))
         })
     };

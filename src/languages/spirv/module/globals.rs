@@ -9,7 +9,7 @@ use crate::languages::spirv::grammar::{
 };
 
 /// A mode comes at most once for each type of float. Repeats past this would only slow every look-up.
-const MOST_MODES_OF_A_KIND: usize = 16;
+const MAX_MODES_OF_A_KIND: usize = 16;
 
 #[derive(Debug)]
 pub struct Globals {
@@ -122,7 +122,7 @@ impl Index {
             Op::ExecutionMode | Op::ExecutionModeId => {
                 let modes = self.modes.entry(instruction.id(0)).or_default();
                 let is_alike = |other: &&u32| instruction.module.global(**other).word(1) == instruction.word(1);
-                if modes.iter().filter(is_alike).count() < MOST_MODES_OF_A_KIND {
+                if modes.iter().filter(is_alike).count() < MAX_MODES_OF_A_KIND {
                     modes.push(at);
                 }
             }

@@ -129,8 +129,8 @@ pub fn select(composite: Instruction<'_>, index: Option<u64>) -> Option<Instruct
 
 /// A short spelling, such as `array<vec4<f32>, 3>`. A struct goes by its name.
 pub fn spell(ty: Instruction<'_>) -> String {
-    const DEEPEST: usize = 8;
-    spell_within(ty, DEEPEST)
+    const MAX_DEPTH: usize = 8;
+    spell_within(ty, MAX_DEPTH)
 }
 
 fn spell_within(ty: Instruction<'_>, depth: usize) -> String {

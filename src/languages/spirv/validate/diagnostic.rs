@@ -4,10 +4,10 @@ use crate::base::diagnostic::Rule;
 use crate::languages::spirv::grammar::{Capability, Extension};
 use crate::languages::spirv::module::{Instruction, Place};
 
-pub type Checked<T = ()> = Result<T, Box<Violation>>;
+pub type Checked<T = ()> = Result<T, Box<Diagnostic>>;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Violation {
+pub struct Diagnostic {
     pub rule: &'static Rule,
     pub message: String,
     pub place: Place,
@@ -22,7 +22,7 @@ pub struct Violation {
     pub missing_extension: Option<Extension>,
 }
 
-impl Violation {
+impl Diagnostic {
     pub fn new(rule: &'static Rule, at: Instruction<'_>, message: String) -> Self {
         Self {
             rule,

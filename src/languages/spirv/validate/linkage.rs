@@ -3,8 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
-use super::wording::{Details, Findings, fault, standalone};
-use super::{CheckedGlobals, Violation, interface, structure};
+use super::wording::{Details, Diagnostics, fault, standalone};
+use super::{CheckedGlobals, Diagnostic, interface, structure};
 use crate::languages::spirv::grammar::Op;
 use crate::languages::spirv::module::{Id, Instruction, Module};
 
@@ -94,7 +94,7 @@ pub struct Owner {
 /// Functions are counted from 0, in order.
 #[derive(Default)]
 pub struct Linkage {
-    pub(super) violations: Vec<Violation>,
+    pub(super) diagnostics: Vec<Diagnostic>,
     pub(super) owners: FxHashMap<Key, Owner>,
     /// Each id that a second function defines again, with its first definition.
     pub(super) duplicates: Vec<(Owner, Owner)>,
@@ -136,7 +136,7 @@ impl Linkage {
         let named = module.shared.part.names.len();
         let bound = 1 + named + self.owners.len();
         let beyond = module.globals().find(|op| named > 0 && op.result().word as usize >= bound);
-        self.violations
+        self.diagnostics
             .extend(beyond.map(|op| *fault!(MALFORMED_OPERAND, op, "{op} is past the ids that the text names")));
     }
 
@@ -151,7 +151,7 @@ impl Linkage {
             visits: vec![Visit::default(); summaries.len()],
         };
         let called: FxHashSet<usize> = graph.callees.iter().flatten().copied().collect();
-        let mut found = Findings::default();
+        let mut found = Diagnostics::default();
         for (index, entry) in module.entry_points().iter().enumerate() {
             let Some(&root) = numbers.get(&entry.function) else { continue };
             let (function, stage) = (functions[root], outer.stages.of_entry_point(index));
@@ -181,7 +181,7 @@ impl Linkage {
             interface::check_used_variables(module, entry, &used, &mut found);
             self.used_variables.push(used);
         }
-        self.violations = found.0;
+        self.diagnostics = found.0;
     }
 }
 

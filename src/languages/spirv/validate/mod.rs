@@ -14,7 +14,7 @@ mod structure;
 mod wording;
 
 use diagnostic::Checked;
-pub use diagnostic::Violation;
+pub use diagnostic::Diagnostic;
 pub use instructions::ALL_RULES as INSTRUCTION_RULES;
 pub use interface::describe_built_in;
 use interface::{BuiltIns, Stages};
@@ -22,7 +22,7 @@ pub use linkage::{Linkage, Summary};
 pub use program::Program;
 use rustc_hash::FxHashSet;
 use structure::ids::{self, Stranger};
-use wording::Findings;
+use wording::Diagnostics;
 pub use wording::one_of;
 
 use super::grammar::Op;
@@ -32,7 +32,7 @@ use crate::base::config::SpirvOptions;
 pub struct CheckedGlobals {
     pub globals: Globals,
     pub options: SpirvOptions,
-    violations: Vec<Violation>,
+    diagnostics: Vec<Diagnostic>,
     strangers: Vec<Stranger>,
     /// The global variables, and the globals that refer to one.
     carriers: FxHashSet<Id>,
@@ -44,7 +44,7 @@ pub struct CheckedGlobals {
 pub struct CheckedFunction {
     pub part: Part,
     pub summary: Summary,
-    violations: Vec<Violation>,
+    diagnostics: Vec<Diagnostic>,
     strangers: Vec<Stranger>,
     /// The stages that could not run this function. That is an error only if one of them reaches it.
     unfit_stages: Vec<usize>,
@@ -52,7 +52,7 @@ pub struct CheckedFunction {
 
 impl CheckedGlobals {
     pub fn new(globals: Globals, options: &SpirvOptions) -> Self {
-        let (mut found, mut strangers) = (Findings::default(), Vec::new());
+        let (mut found, mut strangers) = (Diagnostics::default(), Vec::new());
         let module = &Module::new(&globals, &[]);
         structure::sections::check(module, &mut found);
         structure::limits::check_types(module, &mut found);
@@ -63,13 +63,13 @@ impl CheckedGlobals {
         interface::check_entry_points(module, &mut found);
         let built_ins = BuiltIns::check(module, &mut found);
         let (carriers, stages) = (linkage::carriers(module), Stages::of(module));
-        Self { options: options.clone(), violations: found.0, strangers, carriers, built_ins, stages, globals }
+        Self { options: options.clone(), diagnostics: found.0, strangers, carriers, built_ins, stages, globals }
     }
 }
 
 impl CheckedFunction {
     pub fn new(outer: &CheckedGlobals, part: Part) -> Self {
-        let (mut found, mut strangers) = (Findings::default(), Vec::new());
+        let (mut found, mut strangers) = (Diagnostics::default(), Vec::new());
         let bodies = [&part];
         let module = Module::new(&outer.globals, &bodies);
         let function = module.global(part.header);
@@ -81,12 +81,12 @@ impl CheckedFunction {
         interface::check_local_built_ins(function, &mut found);
         decorations::check(function.body(), &outer.options, &mut found);
         let unfit_stages = outer.stages.unfit_for(function, &outer.built_ins);
-        Self { summary: Summary::of(function, &outer.carriers), violations: found.0, strangers, unfit_stages, part }
+        Self { summary: Summary::of(function, &outer.carriers), diagnostics: found.0, strangers, unfit_stages, part }
     }
 }
 
 /// One mistake gives one error: a result that fails is marked faulty, and what uses it is not judged.
-fn check_instruction(op: Instruction<'_>, found: &mut Findings, strangers: &mut Vec<Stranger>) {
+fn check_instruction(op: Instruction<'_>, found: &mut Diagnostics, strangers: &mut Vec<Stranger>) {
     if op.is_faulty() {
         return;
     }

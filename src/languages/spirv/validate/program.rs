@@ -5,12 +5,12 @@ use rustc_hash::FxHashMap;
 
 use super::linkage::{Key, Owner, definitions};
 use super::structure::ids::{self, Stranger};
-use super::wording::{Details, Findings, fault};
-use super::{CheckedFunction, CheckedGlobals, Linkage, Violation, check_meaning, instructions, interface, structure};
+use super::wording::{Details, Diagnostics, fault};
+use super::{CheckedFunction, CheckedGlobals, Diagnostic, Linkage, check_meaning, instructions, interface, structure};
 use crate::languages::spirv::module::{Instruction, Module, Part};
 
 /// Trying an instruction with an id of another function may index the whole module, so few are tried.
-const MOST_TRIALS: usize = 50;
+const MAX_TRIALS: usize = 50;
 
 pub struct Program<'p> {
     pub globals: &'p CheckedGlobals,
@@ -36,17 +36,17 @@ impl<'p> Program<'p> {
     }
 
     /// `module` has all of [`Self::parts`] in view.
-    pub fn violations(&self, module: &Module<'_>) -> Vec<Violation> {
+    pub fn diagnostics(&self, module: &Module<'_>) -> Vec<Diagnostic> {
         let Self { globals, linkage, .. } = *self;
-        let mut found = Findings([&globals.violations[..], &linkage.violations].concat());
+        let mut found = Diagnostics([&globals.diagnostics[..], &linkage.diagnostics].concat());
         let mut owners = Owners { headers: module.functions().collect(), listed: FxHashMap::default() };
         for &index in &linkage.doubtful_strangers {
             self.judge(module, globals.strangers[index], &mut owners, &mut found);
         }
         let is_clean =
-            |it: &CheckedFunction| it.violations.is_empty() && it.strangers.is_empty() && it.unfit_stages.is_empty();
+            |it: &CheckedFunction| it.diagnostics.is_empty() && it.strangers.is_empty() && it.unfit_stages.is_empty();
         for (index, function) in self.functions.iter().enumerate().filter(|(_, function)| !is_clean(function)) {
-            found.0.extend_from_slice(&function.violations);
+            found.0.extend_from_slice(&function.diagnostics);
             for &stranger in &function.strangers {
                 self.judge(module, stranger, &mut owners, &mut found);
             }
@@ -71,10 +71,10 @@ impl<'p> Program<'p> {
         found.0
     }
 
-    fn judge<'m>(&self, module: &'m Module<'m>, stranger: Stranger, owners: &mut Owners<'m>, found: &mut Findings) {
+    fn judge<'m>(&self, module: &'m Module<'m>, stranger: Stranger, owners: &mut Owners<'m>, found: &mut Diagnostics) {
         let Some(user) = module.at(stranger.place) else { return };
         let owner = self.linkage.owners.get(&Key::of(module, user.id(stranger.operand)));
-        let (definition, is_among_first) = (owner.map(|&owner| owners.get(owner)), found.0.len() < MOST_TRIALS);
+        let (definition, is_among_first) = (owner.map(|&owner| owners.get(owner)), found.0.len() < MAX_TRIALS);
         let would_fit = || {
             let Some(definition) = definition.filter(|_| is_among_first) else { return true };
             let trial = module.with_alias(user.id(stranger.operand), definition.place());

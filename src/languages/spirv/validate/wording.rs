@@ -1,12 +1,12 @@
 //! How the rules that span instructions word and collect what they find.
 
-use super::diagnostic::{Checked, Violation};
+use super::diagnostic::{Checked, Diagnostic};
 use crate::languages::spirv::module::Instruction;
 
 /// `fault!(RULE, instruction, "message")`, for a rule of [`crate::languages::spirv::rules`].
 macro_rules! fault {
     ($rule:ident, $at:expr, $($message:tt)+) => {
-        Box::new($crate::languages::spirv::validate::Violation::new($crate::languages::spirv::rules::$rule, $at, format!($($message)+)))
+        Box::new($crate::languages::spirv::validate::Diagnostic::new($crate::languages::spirv::rules::$rule, $at, format!($($message)+)))
     };
 }
 
@@ -46,7 +46,7 @@ pub trait Details {
     fn citing(self, vuid: impl Into<Option<&'static str>>) -> Self;
 }
 
-impl Details for Box<Violation> {
+impl Details for Box<Diagnostic> {
     fn on_operand(mut self, operand: usize) -> Self {
         self.operand = Some(operand);
         self
@@ -71,16 +71,16 @@ impl Details for Box<Violation> {
 }
 
 #[derive(Default)]
-pub struct Findings(pub Vec<Violation>);
+pub struct Diagnostics(pub Vec<Diagnostic>);
 
-impl Findings {
-    pub fn add(&mut self, violation: impl Into<Box<Violation>>) {
-        self.0.push(*violation.into());
+impl Diagnostics {
+    pub fn add(&mut self, diagnostic: impl Into<Box<Diagnostic>>) {
+        self.0.push(*diagnostic.into());
     }
 
     /// Returns whether the check passed.
     pub fn keep(&mut self, checked: Checked) -> bool {
-        checked.map_err(|violation| self.add(violation)).is_ok()
+        checked.map_err(|diagnostic| self.add(diagnostic)).is_ok()
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use smol_str::SmolStr;
 
 use super::checker::Checker;
-use super::order::{dependencies, tangles};
+use super::order::{cycles, dependencies};
 use crate::base::db::{Db, Diagnostic, Piece};
 use crate::languages::wgsl::builtins::Stage;
 use crate::languages::wgsl::consts::Value;
@@ -91,7 +91,7 @@ pub(super) struct Head {
     pub references: Vec<Piece>,
 }
 
-/// [`tangles`] cuts every cycle that one file can see whole. The fallback is for those that run through several.
+/// [`cycles`] cuts every cycle that one file can see whole. The fallback is for those that run through several.
 #[salsa::tracked(cycle_result = |_, _, _| Head::default())]
 pub(super) fn head(db: &dyn Db, piece: Piece) -> Head {
     let source = declaration(db, piece);
@@ -107,7 +107,7 @@ pub(super) fn head(db: &dyn Db, piece: Piece) -> Head {
 
 #[salsa::tracked(cycle_result = |_, _, _| Meaning::Unknown)]
 pub(super) fn meaning(db: &dyn Db, piece: Piece) -> Meaning {
-    if tangles(db, piece.file(db)).cut.contains(&piece) { Meaning::Unknown } else { head(db, piece).meaning.clone() }
+    if cycles(db, piece.file(db)).cut.contains(&piece) { Meaning::Unknown } else { head(db, piece).meaning.clone() }
 }
 
 pub(super) fn signature(db: &dyn Db, function: Piece) -> Option<&Signature> {

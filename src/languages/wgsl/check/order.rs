@@ -20,11 +20,11 @@ const SHOWN_STEPS: usize = 8;
 pub(super) struct Order {
     /// Each after all that it leads to, cycles aside.
     pub sorted: Vec<Piece>,
-    pub tangles: Tangles,
+    pub cycles: Cycles,
 }
 
 #[derive(Debug, Default, PartialEq, Eq)]
-pub(super) struct Tangles {
+pub(super) struct Cycles {
     /// Without these, no cycle and no overlong chain is left.
     pub cut: FxHashSet<Piece>,
     cycles: Vec<Cycle>,
@@ -73,13 +73,13 @@ impl Order {
                     continue;
                 }
                 Some((_, Some(&Mark::Open(depth)))) => {
-                    order.tangles.add_cycle(&path[depth..]);
+                    order.cycles.add_cycle(&path[depth..]);
                     continue;
                 }
                 Some((_, Some(&Mark::Done(height)))) => height,
                 None => {
                     let Some(Frame { piece, height, .. }) = path.pop() else { return order };
-                    order.tangles.limit(piece, height);
+                    order.cycles.limit(piece, height);
                     marks.insert(piece, Mark::Done(height));
                     order.sorted.push(piece);
                     height
@@ -92,7 +92,7 @@ impl Order {
     }
 }
 
-impl Tangles {
+impl Cycles {
     fn add_cycle<Edges>(&mut self, cycle: &[Frame<Edges>]) {
         if self.cut.insert(cycle[0].piece) {
             let steps = cycle.iter().take(SHOWN_STEPS).map(|frame| frame.piece).collect();
@@ -135,9 +135,9 @@ impl Tangles {
 
 /// The cycles and overlong chains among the types and values that a file's declarations depend on.
 #[salsa::tracked]
-pub(super) fn tangles(db: &dyn Db, file: File) -> Tangles {
+pub(super) fn cycles(db: &dyn Db, file: File) -> Cycles {
     let roots = items(db, file).iter().map(|item| item.piece);
-    Order::new(roots, |piece| dependencies(db, piece).into_iter()).tangles
+    Order::new(roots, |piece| dependencies(db, piece).into_iter()).cycles
 }
 
 /// All that a declaration names. No type or constant can depend on a function, so a function leads nowhere.

@@ -13,7 +13,7 @@ use salsa::{Durability, Revision};
 use super::body::checked;
 use super::effects::Summary;
 use super::meaning::head;
-use super::order::tangles;
+use super::order::cycles;
 use super::program::{Program, mismatches, program, repeated_ids};
 use super::uniformity::{self, Tags};
 use crate::base::db::{Db, Diagnostic, File, Piece, par_map};
@@ -24,7 +24,7 @@ use crate::languages::wgsl::syntax::{Kind, body_of, lowered_body};
 pub(crate) struct Report {
     pub diagnostics: Vec<Diagnostic>,
     /// The only bodies that can have syntax errors, where that is known.
-    pub flawed_bodies: Option<Vec<Piece>>,
+    pub broken_bodies: Option<Vec<Piece>>,
 }
 
 struct Snapshot {
@@ -50,12 +50,12 @@ pub(crate) fn report(db: &dyn Db, file: File) -> Report {
     let slot = || snapshot_slot(db, file).lock().unwrap_or_else(PoisonError::into_inner);
     let earlier = slot().take();
     let snapshot = earlier.and_then(|earlier| earlier.refreshed(db)).unwrap_or_else(|| Snapshot::new(db, file));
-    let (mut found, mut flawed_bodies, mut is_broken) = (declaration_diagnostics(db, file).to_vec(), Vec::new(), false);
+    let (mut found, mut broken_bodies, mut is_broken) = (declaration_diagnostics(db, file).to_vec(), Vec::new(), false);
     for seen in snapshot.functions.iter().filter(|seen| !seen.is_silent) {
         let checked = checked(db, seen.function);
         found.extend_from_slice(&checked.diagnostics);
         found.extend(seen.tags.iter().flat_map(|_| uniformity::diagnostics(db, seen.function)).cloned());
-        flawed_bodies.push(seen.body);
+        broken_bodies.push(seen.body);
         is_broken |= checked.is_broken;
     }
     // Text that did not parse may use what seems unused.
@@ -67,7 +67,7 @@ pub(crate) fn report(db: &dyn Db, file: File) -> Report {
     // With imports and directives, a body can also bear on other files and on module scope.
     let is_alone = !is_composed(db, file) && !snapshot.program.calls_other_files;
     *slot() = is_alone.then_some(snapshot);
-    Report { diagnostics: found, flawed_bodies: is_alone.then_some(flawed_bodies) }
+    Report { diagnostics: found, broken_bodies: is_alone.then_some(broken_bodies) }
 }
 
 #[salsa::tracked(no_eq)]
@@ -77,7 +77,7 @@ fn snapshot_slot(_db: &dyn Db, _file: File) -> Mutex<Option<Snapshot>> {
 
 #[salsa::tracked(returns(deref))]
 fn declaration_diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
-    let mut found = tangles(db, file).diagnostics(db, file, "depends on");
+    let mut found = cycles(db, file).diagnostics(db, file, "depends on");
     found.extend(items(db, file).iter().flat_map(|item| &head(db, item.piece).diagnostics).cloned());
     found.extend(mismatches(db, file));
     found.extend(repeated_ids(db, file));
@@ -92,7 +92,7 @@ fn structure_revision(db: &dyn Db) -> Revision {
 impl Snapshot {
     fn new(db: &dyn Db, file: File) -> Self {
         // Every body asks for these, so threads would only wait for one another.
-        tangles(db, file);
+        cycles(db, file);
         let functions = items(db, file).iter().filter(|item| item.kind == Kind::Function).map(|item| item.piece);
         let functions: Vec<Piece> = functions.collect();
         par_map(db, &functions, |db, &function| _ = checked(db, function));
@@ -124,7 +124,7 @@ impl Seen {
     fn new(db: &dyn Db, function: Piece, is_analysed: bool) -> Option<Self> {
         let (body, checked) = (body_of(db, function)?, checked(db, function));
         let lowered = lowered_body(db, body);
-        let is_well_formed = lowered.flaws.is_empty() && lowered.unmatched.is_empty() && !checked.is_broken;
+        let is_well_formed = lowered.errors.is_empty() && lowered.unmatched.is_empty() && !checked.is_broken;
         let is_uniform = !is_analysed || uniformity::diagnostics(db, function).is_empty();
         Some(Self {
             function,

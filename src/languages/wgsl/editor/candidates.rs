@@ -14,7 +14,7 @@ use crate::languages::wgsl::types::{Predeclared, Type};
 use crate::languages::{Completion, SymbolKind};
 
 /// In a longer list only so many declarations come with their types.
-const MOST_DETAILS: usize = 300;
+const MAX_DETAILS: usize = 300;
 
 pub(super) struct List<'db> {
     pub db: &'db dyn Db,
@@ -136,7 +136,7 @@ impl List<'_> {
     }
 
     fn item(&mut self, name: &str, piece: Piece) {
-        let detail = (self.items.len() < MOST_DETAILS).then(|| source::detail(self.db, piece)).flatten();
+        let detail = (self.items.len() < MAX_DETAILS).then(|| source::detail(self.db, piece)).flatten();
         self.add(name, kind_of(declaration(self.db, piece)), detail, None);
     }
 

@@ -7,7 +7,7 @@ use crate::base::text::{TextRange, TextSize};
 use crate::languages::wgsl::syntax::{Element, Kind, is_line_break, node};
 
 /// How many bytes of comments and blanks may lie between the cursor and the code that it continues.
-const LONGEST_GAP: u32 = 4096;
+const MAX_GAP: u32 = 4096;
 
 pub(super) struct Cursor<'db> {
     pub unit: Unit<'db>,
@@ -27,7 +27,7 @@ pub(super) struct Opener {
 impl<'db> Cursor<'db> {
     /// `None` between declarations.
     pub(super) fn at(db: &'db dyn Db, file: File, offset: TextSize) -> Option<Self> {
-        let window = TextRange::new(offset.checked_sub(LONGEST_GAP.into()).unwrap_or_default(), offset);
+        let window = TextRange::new(offset.checked_sub(MAX_GAP.into()).unwrap_or_default(), offset);
         let mut last = None;
         visit_tokens(file.tree(db), TextSize::new(0), window, &mut |token, range| {
             if range.end() <= offset && !Kind::from_raw(token.kind()).is_trivia() {

@@ -15,8 +15,8 @@ use crate::languages::wgsl::syntax::{declaration, node};
 use crate::languages::wgsl::types::Type;
 
 /// A function's parameters get a line each once its header is wider.
-const WIDEST_LINE: usize = 80;
-const MOST_OVERLOADS: usize = 8;
+const MAX_LINE_WIDTH: usize = 80;
+const MAX_OVERLOADS: usize = 8;
 
 pub(crate) fn describe(db: &dyn Db, file: File, offset: TextSize) -> Option<Description> {
     let (unit, found) = file.spans_in(db, TextRange::empty(offset)).into_iter().rev().find_map(|span| {
@@ -133,7 +133,7 @@ fn of_item(db: &dyn Db, piece: Piece) -> Option<Description> {
             let parameters: Vec<_> = function.parameters.iter().map(parameter).collect();
             let header = |list: String| format!("fn {}({list}){}", name.text, source::result(db, piece));
             description.signature = header(parameters.join(", "));
-            if description.signature.len() > WIDEST_LINE && !parameters.is_empty() {
+            if description.signature.len() > MAX_LINE_WIDTH && !parameters.is_empty() {
                 description.signature = header(format!("\n    {},\n", parameters.join(",\n    ")));
             }
             description.type_declaration =
@@ -155,7 +155,7 @@ fn of_item(db: &dyn Db, piece: Piece) -> Option<Description> {
 
 fn of_builtin(function: &Function, chosen: Option<usize>) -> Description {
     let all = &function.overloads[..];
-    let shown = chosen.and_then(|index| all.get(index..=index)).unwrap_or(&all[..all.len().min(MOST_OVERLOADS)]);
+    let shown = chosen.and_then(|index| all.get(index..=index)).unwrap_or(&all[..all.len().min(MAX_OVERLOADS)]);
     let lines: Vec<_> = shown.iter().map(|overload| format!("fn {}{overload}", function.name)).collect();
     let mut notes: Vec<_> = shown.iter().map(|it| it.legend()).filter(|it| !it.is_empty()).map(|it| it + ".").collect();
     notes.dedup();

@@ -8,7 +8,7 @@ use crate::languages::wgsl::syntax::ast::{Attributes, DeclarationKind, ExprId, F
 use crate::languages::wgsl::syntax::{Kind, declaration};
 
 /// A comment of more lines is cut at its start.
-const LONGEST_COMMENT: u32 = 60;
+const MAX_COMMENT_LENGTH: u32 = 60;
 
 /// A piece's tokens in `range`, on one line and without comments.
 pub(super) fn code(db: &dyn Db, piece: Piece, range: TextRange) -> String {
@@ -63,7 +63,7 @@ pub(super) fn comment(db: &dyn Db, declaration: Span) -> Option<String> {
     let source = place.file.source(db);
     let (text, first) = (source.text(), source.line_of(place.range.start()));
     let starts_line = text[TextRange::new(source.line(first).start(), place.range.start())].trim().is_empty();
-    let above = (first.saturating_sub(LONGEST_COMMENT)..first).rev().map(|line| text[source.line(line)].trim());
+    let above = (first.saturating_sub(MAX_COMMENT_LENGTH)..first).rev().map(|line| text[source.line(line)].trim());
     let mut is_in_block = false;
     let content = |line: &str| {
         is_in_block |= line.ends_with("*/") && (line.starts_with("/*") || !line.contains("/*"));

@@ -13,13 +13,13 @@ use crate::languages::wgsl::syntax::ast::StmtKind;
 use crate::languages::wgsl::syntax::rules::{LITERAL_OUT_OF_RANGE, UNMATCHED_CONDITIONAL};
 use crate::languages::wgsl::syntax::{Kind, body_of, declaration, lowered_body, node};
 
-/// Adds this layer's diagnostics to those that the checker `found`. If it knows `flawed_bodies`, no other is read.
-pub(crate) fn diagnostics(db: &dyn Db, file: File, flawed_bodies: Option<&[Piece]>, found: &mut Vec<Diagnostic>) {
+/// Adds this layer's diagnostics to those that the checker `found`. If it knows `broken_bodies`, no other is read.
+pub(crate) fn diagnostics(db: &dyn Db, file: File, broken_bodies: Option<&[Piece]>, found: &mut Vec<Diagnostic>) {
     let (survey, is_composed) = (survey(db, file), is_composed(db, file));
     let (mut pairing, mut swallowed) = (Pairing::default(), FxHashSet::default());
-    for &piece in flawed_bodies.unwrap_or_else(|| bodies(db, file)) {
+    for &piece in broken_bodies.unwrap_or_else(|| bodies(db, file)) {
         let body = lowered_body(db, piece);
-        found.extend(body.flaws.iter().map(|flaw| flaw.in_piece(db, piece)));
+        found.extend(body.errors.iter().map(|error| error.in_piece(db, piece)));
         if survey.is_balanced {
             body.unmatched.iter().for_each(|(range, directive)| pairing.follow(Span::new(piece, *range), directive));
         }
@@ -57,7 +57,7 @@ pub(crate) fn diagnostics(db: &dyn Db, file: File, flawed_bodies: Option<&[Piece
 pub(crate) fn syntax_error(db: &dyn Db, file: File) -> Option<Span> {
     let in_bodies = bodies(db, file)
         .iter()
-        .flat_map(|&it| lowered_body(db, it).flaws.iter().map(move |flaw| flaw.in_piece(db, it)));
+        .flat_map(|&it| lowered_body(db, it).errors.iter().map(move |error| error.in_piece(db, it)));
     let mut found = survey(db, file).diagnostics.iter().cloned().chain(in_bodies);
     found.find(|it| [SYNTAX, LIMIT_EXCEEDED, UNMATCHED_CONDITIONAL].contains(&it.rule)).map(|it| it.place)
 }

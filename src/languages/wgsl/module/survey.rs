@@ -156,16 +156,16 @@ impl<'db> Surveyor<'db> {
     }
 
     fn token(&mut self, root: Piece, token: Element<'_>) {
-        let mut flaws = Vec::new();
+        let mut errors = Vec::new();
         if token.kind.is_conditional() {
             self.adopt(Style::NagaOil);
-            self.pairing.follow(Span::new(root, token.range), &read_directive(token, &mut flaws));
+            self.pairing.follow(Span::new(root, token.range), &read_directive(token, &mut errors));
         } else if token.kind.is_comment() {
-            flaws.extend(null_in_comment(token));
+            errors.extend(null_in_comment(token));
         } else if token.kind == Kind::Semicolon && self.survey.style == Style::Plain {
             self.has_declaration = true;
         }
-        self.survey.diagnostics.extend(flaws.iter().map(|flaw| flaw.in_piece(self.db, root)));
+        self.survey.diagnostics.extend(errors.iter().map(|error| error.in_piece(self.db, root)));
     }
 
     fn adopt(&mut self, style: Style) {
@@ -176,7 +176,7 @@ impl<'db> Surveyor<'db> {
 
     fn piece(&mut self, piece: Piece, kind: Kind, reads_bodies: bool) {
         let lowered = lowered_declaration(self.db, piece);
-        self.survey.diagnostics.extend(lowered.flaws.iter().map(|flaw| flaw.in_piece(self.db, piece)));
+        self.survey.diagnostics.extend(lowered.errors.iter().map(|error| error.in_piece(self.db, piece)));
         let own = self.chain.follow(lowered.guard.as_ref()).unwrap_or_else(|| {
             self.survey
                 .diagnostics
@@ -191,7 +191,7 @@ impl<'db> Surveyor<'db> {
         }
         match kind {
             Kind::GroupStart => {
-                if lowered.guard.is_none() && lowered.flaws.is_empty() {
+                if lowered.guard.is_none() && lowered.errors.is_empty() {
                     self.survey.diagnostics.push(Diagnostic::new(SYNTAX, span, "expected a declaration, found `{`"));
                 }
                 self.groups.push(Group { opener: piece, condition, outer_chain: std::mem::take(&mut self.chain) });

@@ -13,7 +13,7 @@ use crate::base::diagnostic::shared::{LIMIT_EXCEEDED, SYNTAX};
 
 /// A diagnostic that does not know its piece.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Flaw {
+pub(crate) struct SyntaxError {
     pub rule: &'static Rule,
     pub range: TextRange,
     pub message: String,
@@ -23,7 +23,7 @@ pub(crate) struct Flaw {
     opener: Option<TextRange>,
 }
 
-impl Flaw {
+impl SyntaxError {
     pub(crate) fn new(rule: &'static Rule, range: TextRange, message: impl Into<String>) -> Self {
         Self { rule, range, message: message.into(), missing: None, opener: None }
     }
@@ -59,7 +59,7 @@ fn what_follows(db: &dyn Db, piece: Piece) -> Span {
 /// What one pass over every token of a piece finds.
 #[derive(Default)]
 pub(super) struct Scan<'a> {
-    pub flaws: Vec<Flaw>,
+    pub errors: Vec<SyntaxError>,
     pub directives: Vec<(TextRange, Directive)>,
     /// Part of the text is in no node that has a meaning.
     pub is_broken: bool,
@@ -128,7 +128,7 @@ impl<'a> Scan<'a> {
                          operators in a chain"
                     );
                     let range = self.previous.map_or(child.range, |previous| previous.range);
-                    self.flaws.push(Flaw::new(LIMIT_EXCEEDED, range, message));
+                    self.errors.push(SyntaxError::new(LIMIT_EXCEEDED, range, message));
                 }
                 kind if kind.is_error() => {
                     self.report_missing(None);
@@ -143,13 +143,13 @@ impl<'a> Scan<'a> {
 
     fn token(&mut self, token: Element<'a>) {
         if token.kind.is_conditional() {
-            let directive = read_directive(token, &mut self.flaws);
+            let directive = read_directive(token, &mut self.errors);
             self.directives.push((token.range, directive));
         } else if !token.kind.is_trivia() {
             self.report_missing(Some(token));
             self.previous = Some(token);
         } else if token.kind.is_comment() {
-            self.flaws.extend(null_in_comment(token));
+            self.errors.extend(null_in_comment(token));
         } else if self.missing.is_some() {
             self.has_new_line |= token.text().contains(is_line_break);
         }
@@ -162,47 +162,47 @@ impl<'a> Scan<'a> {
         let opener = (missing == Kind::MissingCloseBrace).then(|| self.braces.unclosed()).flatten();
         // What ends a line is missed at that line's end.
         let ends_line = self.has_new_line && matches!(missing, Kind::MissingSemicolon | Kind::MissingComma);
-        let flaw = match (self.previous, next) {
+        let error = match (self.previous, next) {
             (_, Some(next)) if next.kind == Kind::UnclosedComment => {
-                Flaw::new(SYNTAX, TextRange::at(next.range.start(), 2.into()), "this comment has no `*/`")
+                SyntaxError::new(SYNTAX, TextRange::at(next.range.start(), 2.into()), "this comment has no `*/`")
             }
             (_, Some(next)) if next.kind == Kind::Invalid => {
                 let message = format!("the character `{}` has no meaning in WGSL", next.text().escape_debug());
-                Flaw::new(SYNTAX, next.range, message)
+                SyntaxError::new(SYNTAX, next.range, message)
             }
             (Some(previous), None) if opener.is_some() => {
-                Flaw::new(SYNTAX, previous.end(), "expected `}` before this point")
+                SyntaxError::new(SYNTAX, previous.end(), "expected `}` before this point")
             }
             (previous, Some(next)) if !ends_line => {
                 // Where a line breaks, either side of the break may be at fault.
                 let start = previous.filter(|_| self.has_new_line).unwrap_or(next);
                 let message = format!("expected {wanted}, found `{}`", next.text());
-                Flaw::new(SYNTAX, start.range.cover(next.range), message)
+                SyntaxError::new(SYNTAX, start.range.cover(next.range), message)
             }
             (Some(previous), next) => {
                 let message = format!("expected {wanted} after `{}`", previous.text());
                 let end = next.filter(|next| next.kind == Kind::CloseBrace).unwrap_or(previous);
                 let missing = text.map(|text| (previous.range.end(), text));
-                Flaw { missing, ..Flaw::new(SYNTAX, previous.range.cover(end.range), message) }
+                SyntaxError { missing, ..SyntaxError::new(SYNTAX, previous.range.cover(end.range), message) }
             }
             (None, _) => return,
         };
-        self.flaws.push(Flaw { opener, ..flaw });
+        self.errors.push(SyntaxError { opener, ..error });
     }
 }
 
-pub(crate) fn read_directive(token: Element<'_>, flaws: &mut Vec<Flaw>) -> Directive {
+pub(crate) fn read_directive(token: Element<'_>, errors: &mut Vec<SyntaxError>) -> Directive {
     Directive::read(token.kind, token.text()).unwrap_or_else(|guess| {
         let message = "expected `#ifdef FLAG`, `#ifndef FLAG` or a comparison such as `#if FLAG >= 2`";
-        flaws.push(Flaw::new(INVALID_CONDITION, token.range, message));
+        errors.push(SyntaxError::new(INVALID_CONDITION, token.range, message));
         guess
     })
 }
 
-pub(crate) fn null_in_comment(comment: Element<'_>) -> Option<Flaw> {
+pub(crate) fn null_in_comment(comment: Element<'_>) -> Option<SyntaxError> {
     let offset = comment.text().find('\0')? as u32;
     let range = TextRange::at(comment.range.start() + TextSize::new(offset), 1.into());
-    Some(Flaw::new(SYNTAX, range, "WGSL cannot hold a null character, even in a comment"))
+    Some(SyntaxError::new(SYNTAX, range, "WGSL cannot hold a null character, even in a comment"))
 }
 
 /// What an error node misses, and its text if it has one.

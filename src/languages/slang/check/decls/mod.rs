@@ -12,7 +12,7 @@ mod visibility;
 
 use super::{Checker, header_scope, rules};
 use crate::base::diagnostic::shared::LIMIT_EXCEEDED;
-use crate::languages::slang::resolve::{Flaw, MAX_DEPENDENCIES, MAX_DEPENDENCY_DEPTH};
+use crate::languages::slang::resolve::{MAX_DEPENDENCIES, MAX_DEPENDENCY_DEPTH, Unresolvable};
 use crate::languages::slang::syntax::ast::{DeclId, DeclKind};
 use crate::languages::slang::types::Def;
 
@@ -75,8 +75,8 @@ impl Checker<'_> {
             return;
         }
         _ = (model.type_of(def), model.value_of(def));
-        match model.flaw(def) {
-            Some(Flaw::Circular) => {
+        match model.cause(def) {
+            Some(Unresolvable::Circular) => {
                 self.error(
                     rules::CIRCULAR_DEFINITION,
                     "E39999",
@@ -84,7 +84,7 @@ impl Checker<'_> {
                     format!("`{}` is defined in terms of itself", name.text),
                 );
             }
-            Some(Flaw::TooDeep) => {
+            Some(Unresolvable::TooDeep) => {
                 let message = format!(
                     "`{}` is reached past the limit of {MAX_DEPENDENCY_DEPTH} declarations in a chain, or {MAX_DEPENDENCIES} in all: declare it earlier",
                     name.text

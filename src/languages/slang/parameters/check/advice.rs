@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::entry_points::NUMTHREADS;
-use super::{Checker, Problem, Subject};
+use super::{Checker, Diagnostic, Subject};
 use crate::base::config::Target;
 use crate::base::diagnostic::shared::{LAYOUT_DIFFERS, WEBGPU_LIMIT};
 use crate::languages::c_family::Loc;
@@ -58,8 +58,9 @@ impl Checker<'_, '_> {
                 .map(|side| format!("in {} ({})", [first, later][side].phrase(model), packings[side].rules.name()));
             let name = model.display(ty);
             let message = format!("`{name}` has two layouts: {}", contrast(&difference, &name, sides));
-            let problem = self.on(LAYOUT_DIFFERS, here.def, message).related(self.loc(there.def), "the other is here");
-            self.report(problem.help("pad or reorder its members until they agree, or keep a host struct for each"));
+            let diagnostic =
+                self.on(LAYOUT_DIFFERS, here.def, message).related(self.loc(there.def), "the other is here");
+            self.report(diagnostic.help("pad or reorder its members until they agree, or keep a host struct for each"));
         }
     }
 
@@ -83,13 +84,13 @@ impl Checker<'_, '_> {
             let sides = [first, other].map(|target| format!("on `{}`", target.name()));
             let (name, phrase) = (self.model.display(content), holder.phrase(self.model));
             let message = format!("{phrase} differs by target: {}", contrast(&difference, &name, sides));
-            let mut problem = self.on(LAYOUT_DIFFERS, holder.def, message);
+            let mut diagnostic = self.on(LAYOUT_DIFFERS, holder.def, message);
             if let Form::Record(record) = element_form(self.model, content)
                 && let Some(def) = record.def().filter(|&def| def != holder.def)
             {
-                problem = problem.related(self.loc(def), format!("`{}` is declared here", self.model.name(def)));
+                diagnostic = diagnostic.related(self.loc(def), format!("`{}` is declared here", self.model.name(def)));
             }
-            self.report(problem.help("pad or reorder the members until they agree, or keep a host struct for each"));
+            self.report(diagnostic.help("pad or reorder the members until they agree, or keep a host struct for each"));
         }
     }
 
@@ -97,7 +98,7 @@ impl Checker<'_, '_> {
     fn limit(&mut self, limit: Limit, needed: u64, place: Loc, what: impl FnOnce() -> String) -> bool {
         if needed > limit.default {
             let message = format!("{}, but WebGPU allows {} by default", what(), limit.default);
-            self.report(Problem::new(WEBGPU_LIMIT, place, message).help(limit.help(needed)));
+            self.report(Diagnostic::new(WEBGPU_LIMIT, place, message).help(limit.help(needed)));
         }
         needed > limit.default
     }

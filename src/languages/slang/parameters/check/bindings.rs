@@ -1,7 +1,7 @@
 //! Where the source states one place and the compiler does otherwise.
 
 use super::fixes::{edge, offer, written};
-use super::{Checker, Problem, Subject};
+use super::{Checker, Diagnostic, Subject};
 use crate::base::config::Target;
 use crate::base::diagnostic::shared::LIMIT_EXCEEDED;
 use crate::languages::slang::parameters::collect::Parameter;
@@ -53,15 +53,15 @@ impl Checker<'_, '_> {
         {
             let message = format!("`{name}` takes a whole set, so its binding must be 0, not {}", place.index);
             let first = binding.attribute.arguments.first().map(|&first| self.model.ast(def.unit)[first].loc);
-            let problem = Problem::new(WHOLE_SET_BINDING, binding.attribute.loc, message);
-            self.report(offer(problem, "Use binding 0".into(), [(first.and_then(written), "0".into())]));
+            let diagnostic = Diagnostic::new(WHOLE_SET_BINDING, binding.attribute.loc, message);
+            self.report(offer(diagnostic, "Use binding 0".into(), [(first.and_then(written), "0".into())]));
         }
         if entry.is_some() {
             return;
         }
         if let Some(location) = attribute(self.model, def, stated::LOCATION).filter(|_| takes_slots) {
             let message = format!("`{name}` is a resource, so it has a binding and no location");
-            self.report(Problem::new(MISPLACED_LOCATION, location.loc, message).help("use `[[vk::binding]]`"));
+            self.report(Diagnostic::new(MISPLACED_LOCATION, location.loc, message).help("use `[[vk::binding]]`"));
         }
         let is_placed_otherwise = stated::special_buffer(self.model, def).is_some()
             || attribute(self.model, def, stated::INPUT_ATTACHMENT).is_some();
@@ -81,16 +81,16 @@ impl Checker<'_, '_> {
             false => "and slangc ignores the register".into(),
         };
         let message = format!("`{name}` has a Direct3D register and no Vulkan binding, {outcome}");
-        let mut problem = Problem::new(REGISTER_WITHOUT_BINDING, register.loc, message);
-        problem = problem.related(self.loc(def), format!("`{name}` is declared here"));
-        problem = problem.help("add `[[vk::binding]]`, or if this is for Direct3D set the target to `hlsl`");
+        let mut diagnostic = Diagnostic::new(REGISTER_WITHOUT_BINDING, register.loc, message);
+        diagnostic = diagnostic.related(self.loc(def), format!("`{name}` is declared here"));
+        diagnostic = diagnostic.help("add `[[vk::binding]]`, or if this is for Direct3D set the target to `hlsl`");
         if is_combined {
-            problem = problem.compiler_code("E39013");
+            diagnostic = diagnostic.compiler_code("E39013");
         }
         let set = if class == Class::Set { place.index } else { place.set };
         let text = binding_text(if takes_slots && class != Class::Set { place } else { Place { set, index: 0 } });
         let start = edge(self.model.decl(def).loc, false).filter(|_| takes_slots || usage.count(Class::Set) > 0);
-        self.report(offer(problem, format!("Add `[[{text}]]`"), [(start, format!("[[{text}]] "))]));
+        self.report(offer(diagnostic, format!("Add `[[{text}]]`"), [(start, format!("[[{text}]] "))]));
     }
 
     fn binding_on_data(&mut self, &Parameter { def, ref name, ref usage, .. }: &Parameter, binding: &Attribute) {
@@ -102,30 +102,30 @@ impl Checker<'_, '_> {
                 "the binding of `{name}` places only its resources: its data goes in the buffer `{GLOBALS_BUFFER}`"
             ),
         };
-        let problem = self.on(BINDING_ON_DATA, def, message).related(binding.loc, "the binding is stated here");
-        let problem = self.offer_wrapping(problem, def);
-        self.report(if usage.resources == 0 { self.offer_removal(problem, binding) } else { problem });
+        let diagnostic = self.on(BINDING_ON_DATA, def, message).related(binding.loc, "the binding is stated here");
+        let diagnostic = self.offer_wrapping(diagnostic, def);
+        self.report(if usage.resources == 0 { self.offer_removal(diagnostic, binding) } else { diagnostic });
     }
 
-    fn offer_wrapping(&self, problem: Problem, def: Def) -> Problem {
+    fn offer_wrapping(&self, diagnostic: Diagnostic, def: Def) -> Diagnostic {
         let (DeclKind::Variable(variable) | DeclKind::Parameter(variable)) = self.model.decl(def).kind else {
-            return problem;
+            return diagnostic;
         };
-        let Some(ty) = variable.ty.filter(|_| variable.value.is_none()) else { return problem };
+        let Some(ty) = variable.ty.filter(|_| variable.value.is_none()) else { return diagnostic };
         let ty = &self.model.ast(def.unit)[ty];
         if matches!(ty.kind, ExprKind::Index { .. } | ExprKind::Declared(_) | ExprKind::Pointer(_)) {
-            return problem;
+            return diagnostic;
         }
         let edits = [(edge(ty.loc, false), "ConstantBuffer<".into()), (edge(ty.loc, true), ">".into())];
         offer(
-            problem.help("wrap it in a `ConstantBuffer` to give it a binding"),
+            diagnostic.help("wrap it in a `ConstantBuffer` to give it a binding"),
             "Wrap in `ConstantBuffer`".into(),
             edits,
         )
     }
 
-    pub(super) fn offer_removal(&self, problem: Problem, attribute: &Attribute) -> Problem {
-        offer(problem, "Remove the ignored attribute".into(), [(self.whole_attribute(attribute), String::new())])
+    pub(super) fn offer_removal(&self, diagnostic: Diagnostic, attribute: &Attribute) -> Diagnostic {
+        offer(diagnostic, "Remove the ignored attribute".into(), [(self.whole_attribute(attribute), String::new())])
     }
 
     pub(super) fn ignored_on_entry_point(&mut self, entry: EntryPoint, def: Def) {
@@ -135,9 +135,9 @@ impl Checker<'_, '_> {
         }
         if let Some(push) = attribute(model, def, stated::PUSH_CONSTANT) {
             let message = format!("`push_constant` on `{name}` is ignored, because it is an entry point's parameter");
-            let problem =
+            let diagnostic =
                 self.on(BINDING_IGNORED, def, message).help("on Vulkan, `uniform` data is a push constant already");
-            self.report(self.offer_removal(problem.related(push.loc, "it is stated here"), push));
+            self.report(self.offer_removal(diagnostic.related(push.loc, "it is stated here"), push));
         }
         for semantic in &model.decl(def).modifiers.semantics {
             let (word, loc) = match *semantic {
@@ -146,9 +146,9 @@ impl Checker<'_, '_> {
                 _ => continue,
             };
             let message = format!("`{word}` on `{name}` is ignored, because it is an entry point's parameter");
-            let problem = self.on(BINDING_IGNORED, def, message).related(loc, "it is stated here");
+            let diagnostic = self.on(BINDING_IGNORED, def, message).related(loc, "it is stated here");
             self.report(offer(
-                problem,
+                diagnostic,
                 format!("Remove the ignored `{word}`"),
                 [(self.whole_semantic(loc), String::new())],
             ));
@@ -172,9 +172,9 @@ impl Checker<'_, '_> {
             _ => (format!("`{shown}` holds no data and no resource"), false),
         };
         let message = format!("the binding of `{}` is ignored, because {reason}", model.name(def));
-        let problem = self.on(BINDING_IGNORED, def, message).related(binding.loc, "the binding is stated here");
-        let problem = if can_wrap { self.offer_wrapping(problem, def) } else { problem };
-        self.report(self.offer_removal(problem, binding));
+        let diagnostic = self.on(BINDING_IGNORED, def, message).related(binding.loc, "the binding is stated here");
+        let diagnostic = if can_wrap { self.offer_wrapping(diagnostic, def) } else { diagnostic };
+        self.report(self.offer_removal(diagnostic, binding));
     }
 
     fn overlap(&mut self, parameters: &[Parameter], overlap: &Overlap) {
@@ -198,15 +198,16 @@ impl Checker<'_, '_> {
             _ => format!("set {set}, binding {index}"),
         };
         let message = format!("`{}`, at {place}, overlaps `{}`", later.name, earlier.name);
-        let problem = self.on(BINDING_OVERLAP, here.def, message);
-        let problem = problem.related(self.loc(there.def), format!("`{}` is declared here", there.name));
+        let diagnostic = self.on(BINDING_OVERLAP, here.def, message);
+        let diagnostic = diagnostic.related(self.loc(there.def), format!("`{}` is declared here", there.name));
         let free = overlap.free.filter(|_| here.def == later.def);
         self.report(
-            free.into_iter().fold(problem, |problem, free| self.offer_move(problem, later.def, overlap.claim, free)),
+            free.into_iter()
+                .fold(diagnostic, |diagnostic, free| self.offer_move(diagnostic, later.def, overlap.claim, free)),
         );
     }
 
-    fn offer_move(&self, problem: Problem, def: Def, claim: Claim, free: u64) -> Problem {
+    fn offer_move(&self, diagnostic: Diagnostic, def: Def, claim: Claim, free: u64) -> Diagnostic {
         let edit = match claim.register {
             Some(register) => {
                 (written(register.name.loc), format!("{}{free}", stated::split_number(&register.name.text).0))
@@ -219,6 +220,6 @@ impl Checker<'_, '_> {
             }
         };
         let noun = if claim.class == Class::Set { "set" } else { "binding" };
-        offer(problem, format!("Take the next free {noun}, {free}"), [edit])
+        offer(diagnostic, format!("Take the next free {noun}, {free}"), [edit])
     }
 }

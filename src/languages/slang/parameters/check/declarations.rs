@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Checker, Problem};
+use super::{Checker, Diagnostic};
 use crate::base::diagnostic::shared::LIMIT_EXCEEDED;
 use crate::languages::slang::parameters::collect::{declared_buffer, is_global_parameter};
 use crate::languages::slang::parameters::form::{Form, element_form, form, parts};
@@ -53,12 +53,12 @@ impl Checker<'_, '_> {
         let (model, ty, name) = (self.model, self.model.type_of(def), self.model.name(def));
         match self.lowering.nesting.check(model, ty) {
             Err(Endless::Cycle(start)) if start == ty => {
-                let problem = self.on(RECURSIVE_STRUCT, def, format!("`{name}` holds itself, so it has no size"));
+                let diagnostic = self.on(RECURSIVE_STRUCT, def, format!("`{name}` holds itself, so it has no size"));
                 let parts = parts(model, ty).into_iter();
                 let mut endless = parts.filter(|part| self.lowering.nesting.check(model, part.ty).is_err());
                 let field = endless.next().and_then(|part| part.def);
-                self.report(field.into_iter().fold(problem, |problem, field| {
-                    problem.related(self.loc(field), "through this field").help("hold a pointer or an index instead")
+                self.report(field.into_iter().fold(diagnostic, |diagnostic, field| {
+                    diagnostic.related(self.loc(field), "through this field").help("hold a pointer or an index instead")
                 }));
             }
             Ok(())
@@ -100,7 +100,7 @@ impl Checker<'_, '_> {
     /// For a global or an entry point's parameter.
     pub(super) fn parameter_type(&mut self, def: Def) {
         let (model, ty, name) = (self.model, self.model.type_of(def), self.model.name(def));
-        let problem = match self.lowering.nesting.check(model, ty) {
+        let diagnostic = match self.lowering.nesting.check(model, ty) {
             // The struct has its own error, unless only this instance of it is endless.
             Err(Endless::Cycle(start)) if start.def().is_some_and(|def| self.is_cyclic(def)) => return,
             Err(Endless::Cycle(_) | Endless::Deep) => self.on(
@@ -118,7 +118,7 @@ impl Checker<'_, '_> {
                 self.on(PARAMETER_TOO_LARGE, def, format!("the size of `{name}` does not fit in 64 bits"))
             }
         };
-        self.report(problem);
+        self.report(diagnostic);
     }
 
     fn is_cyclic(&mut self, def: Def) -> bool {
@@ -147,8 +147,9 @@ impl Checker<'_, '_> {
         {
             let letter = kind.direct3d[0].register().unwrap_or('t');
             let message = format!("`{name}` takes a `{letter}` register, not `{text}`");
-            let problem = Problem::new(INVALID_REGISTER, register.name.loc, message);
-            return self.report(problem.suggest((!digits.is_empty()).then(|| format!("{letter}{digits}")).as_deref()));
+            let diagnostic = Diagnostic::new(INVALID_REGISTER, register.name.loc, message);
+            return self
+                .report(diagnostic.suggest((!digits.is_empty()).then(|| format!("{letter}{digits}")).as_deref()));
         }
         // Nothing reads a register that a Vulkan binding overrules.
         let is_read = match self.lowering.has_descriptors() {
@@ -171,7 +172,7 @@ impl Checker<'_, '_> {
             }
             _ => return,
         };
-        self.report(Problem::new(INVALID_REGISTER, place.loc, message).compiler_code(code));
+        self.report(Diagnostic::new(INVALID_REGISTER, place.loc, message).compiler_code(code));
     }
 
     /// A structured buffer's element may not hold a structured buffer of itself.
@@ -219,9 +220,9 @@ impl Checker<'_, '_> {
             let message =
                 format!("`{field_name}` has no length, so the constant buffer `{buffer_name}` cannot hold it");
             let (here, there) = if self.is_own(field) { (field, buffer) } else { (buffer, field) };
-            let problem =
+            let diagnostic =
                 self.on(UNSIZED_CONSTANT_BUFFER, here, message).help("give it a length, or use a `StructuredBuffer`");
-            self.report(problem.related(self.loc(there), format!("`{}` is declared here", model.name(there))));
+            self.report(diagnostic.related(self.loc(there), format!("`{}` is declared here", model.name(there))));
         }
     }
 }

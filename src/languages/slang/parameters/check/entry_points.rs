@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::fixes::{edge, offer};
-use super::{Checker, Problem};
+use super::{Checker, Diagnostic};
 use crate::base::config::{Settings, Target};
 use crate::base::diagnostic::shared::INVALID_CONFIGURATION;
 use crate::base::text::nearest;
@@ -31,27 +31,27 @@ impl Checker<'_, '_> {
             && let Some(count) = numbers(threads).into_iter().find(|&count| count < 1)
         {
             let message = format!("a group needs at least 1 thread each way, not {count}");
-            self.report(Problem::new(INCOMPLETE_ENTRY_POINT, threads.loc, message).compiler_code("E31102"));
+            self.report(Diagnostic::new(INCOMPLETE_ENTRY_POINT, threads.loc, message).compiler_code("E31102"));
         }
         let mut sizes = model.decl(def).modifiers.attributes.iter().filter(|it| NUMTHREADS.contains(&&*it.name.text));
         if let (Some(first), Some(second)) = (sizes.next(), sizes.next()) {
-            let problem = Problem::new(INCOMPLETE_ENTRY_POINT, second.loc, "the group's size is stated twice");
-            self.report(problem.compiler_code("E31202").related(first.loc, "first here"));
+            let diagnostic = Diagnostic::new(INCOMPLETE_ENTRY_POINT, second.loc, "the group's size is stated twice");
+            self.report(diagnostic.compiler_code("E31202").related(first.loc, "first here"));
         }
         if let Some(wave) = attribute(model, def, &["WaveSize"])
             && let Some(size) = numbers(wave).into_iter().find(|size| ![4, 8, 16, 32, 64, 128].contains(size))
         {
             let message = format!("a wave's size is a power of two from 4 to 128, not {size}");
-            self.report(Problem::new(INCOMPLETE_ENTRY_POINT, wave.loc, message).compiler_code("E31103"));
+            self.report(Diagnostic::new(INCOMPLETE_ENTRY_POINT, wave.loc, message).compiler_code("E31103"));
         }
         // A capability may follow the stage, after an underscore or a plus.
         if let Some(shader) = attribute(model, def, &["shader", "Shader"])
             && let Some(name) = string_argument(model, def, shader)
             && (Stage::named(&name).is_none() && !name.contains(['_', '+']))
         {
-            let problem = Problem::new(INCOMPLETE_ENTRY_POINT, shader.loc, format!("there is no stage `{name}`"));
+            let diagnostic = Diagnostic::new(INCOMPLETE_ENTRY_POINT, shader.loc, format!("there is no stage `{name}`"));
             let near = nearest(&name, Stage::names()).unwrap_or("compute");
-            self.report(problem.compiler_code("E36105").help(format!("name one such as `{near}`")));
+            self.report(diagnostic.compiler_code("E36105").help(format!("name one such as `{near}`")));
         }
     }
 
@@ -78,9 +78,9 @@ impl Checker<'_, '_> {
         let is_sound = self.found.len() == errors_before;
         let mut faulty = FxHashSet::default();
         for def in entry.parameters(model) {
-            if let Some(problem) = self.direction(entry, def) {
+            if let Some(diagnostic) = self.direction(entry, def) {
                 faulty.insert(def);
-                self.report(problem);
+                self.report(diagnostic);
             }
         }
         let varyings = self.lowering.varyings(entry);
@@ -89,10 +89,10 @@ impl Checker<'_, '_> {
         }
         for varying in &varyings {
             if !faulty.contains(&varying.root)
-                && let Some(problem) = self.varying_type(entry, varying)
+                && let Some(diagnostic) = self.varying_type(entry, varying)
             {
                 faulty.insert(varying.root);
-                self.report(problem);
+                self.report(diagnostic);
             }
         }
         let sound: Vec<_> = varyings.into_iter().filter(|varying| !faulty.contains(&varying.root)).collect();
@@ -111,7 +111,7 @@ impl Checker<'_, '_> {
         self.report(self.on(INVALID_VARYING, def, message).compiler_code(code));
     }
 
-    fn direction(&self, entry: EntryPoint, def: Def) -> Option<Problem> {
+    fn direction(&self, entry: EntryPoint, def: Def) -> Option<Diagnostic> {
         let (model, name, stage) = (self.model, self.model.name(def), entry.stage.name());
         let direction = Direction::of(&model.decl(def).modifiers);
         let (code, message) = match (entry.uniformity(model, def), entry.stage) {
@@ -170,7 +170,7 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn varying_type(&self, entry: EntryPoint, varying: &Varying) -> Option<Problem> {
+    fn varying_type(&self, entry: EntryPoint, varying: &Varying) -> Option<Diagnostic> {
         let (model, stage, element) = (self.model, entry.stage, varying.element);
         let is_result = varying.root == entry.def;
         let on_spirv = stage.has_locations() && self.lowering.target == Target::Spirv && !model.is_hlsl(entry.def);
@@ -214,11 +214,12 @@ impl Checker<'_, '_> {
         let subject = if is_result { format!("the result of `{root}`") } else { format!("`{root}`") };
         let shown = model.display(if varying.def == varying.root { model.type_of(varying.def) } else { varying.ty });
         let verb = if varying.def == varying.root { "is" } else { "holds" };
-        let mut problem = self.on(INVALID_VARYING, varying.root, format!("{subject} {verb} `{shown}`, but {reason}"));
+        let mut diagnostic =
+            self.on(INVALID_VARYING, varying.root, format!("{subject} {verb} `{shown}`, but {reason}"));
         if varying.def != varying.root {
-            problem = problem.related(self.loc(varying.def), "in this field");
+            diagnostic = diagnostic.related(self.loc(varying.def), "in this field");
         }
-        Some(problem.compiler_code(code))
+        Some(diagnostic.compiler_code(code))
     }
 
     fn mixed_locations(&mut self, entry: EntryPoint, varyings: &[Varying]) {
@@ -242,13 +243,15 @@ impl Checker<'_, '_> {
                 && reported.insert(record)
             {
                 let (name, its) = (model.name(field.def), model.name(other.def));
-                let problem = self.on(
+                let diagnostic = self.on(
                     MISPLACED_LOCATION,
                     field.def,
                     format!("`{name}` needs a location, because `{its}` has one"),
                 );
                 self.report(
-                    problem.compiler_code("E39023").related(self.loc(other.def), format!("`{its}` is declared here")),
+                    diagnostic
+                        .compiler_code("E39023")
+                        .related(self.loc(other.def), format!("`{its}` is declared here")),
                 );
             }
         }

@@ -1,6 +1,6 @@
 //! What only a field can get wrong.
 
-use super::{Checker, Problem};
+use super::{Checker, Diagnostic};
 use crate::base::text::nearest;
 use crate::languages::c_family::Name;
 use crate::languages::slang::parameters::form::{Form, element_form, form};
@@ -14,18 +14,18 @@ impl Checker<'_, '_> {
         let (model, decl, name) = (self.model, self.model.decl(def), self.model.name(def));
         if let Some(binding) = attribute(model, def, stated::BINDING).filter(|_| self.lowering.has_descriptors()) {
             let message = format!("the binding of `{name}` is ignored: a field follows the fields before it");
-            let problem = Problem::new(BINDING_ON_FIELD, binding.loc, message)
+            let diagnostic = Diagnostic::new(BINDING_ON_FIELD, binding.loc, message)
                 .help("put the binding on the parameter, or make this a parameter of its own")
                 .related(self.loc(parent), format!("`{name}` is a field of `{}`", model.name(parent)));
-            self.report(self.offer_removal(problem, binding));
+            self.report(self.offer_removal(diagnostic, binding));
         }
         if let Some(keyword) = decl.modifiers.keyword("row_major").filter(|_| !model.is_hlsl(def))
             && matches!(form(model, model.type_of(def)), Form::Array(..))
             && matches!(element_form(model, model.type_of(def)), Form::Matrix(..))
         {
             let message = format!("slangc ignores `row_major` on the array `{name}`");
-            let problem = Problem::new(MATRIX_ORDER_IGNORED, keyword.loc, message);
-            self.report(problem.help("put `row_major` in a `typedef` of the matrix, and make the array of that"));
+            let diagnostic = Diagnostic::new(MATRIX_ORDER_IGNORED, keyword.loc, message);
+            self.report(diagnostic.help("put `row_major` in a `typedef` of the matrix, and make the array of that"));
         }
         let mut has_access = decl.modifiers.has("static");
         for semantic in &decl.modifiers.semantics {
@@ -51,8 +51,8 @@ impl Checker<'_, '_> {
         const STAGES: [&str; 4] = ["caller", "anyhit", "closesthit", "miss"];
         if !stage.text.is_empty() && !STAGES.contains(&&*stage.text) && self.model.is_marked(payload, "raypayload") {
             let message = format!("`{}` is none of `caller`, `anyhit`, `closesthit` and `miss`", stage.text);
-            let problem = Problem::new(INVALID_PAYLOAD_ACCESS, stage.loc, message).compiler_code("E40001");
-            self.report(problem.suggest(nearest(&stage.text, STAGES)));
+            let diagnostic = Diagnostic::new(INVALID_PAYLOAD_ACCESS, stage.loc, message).compiler_code("E40001");
+            self.report(diagnostic.suggest(nearest(&stage.text, STAGES)));
         }
     }
 

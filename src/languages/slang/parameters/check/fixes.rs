@@ -1,6 +1,6 @@
 //! The places that quick fixes edit. The grammar's tree keeps no brackets, so these read the declaration's text.
 
-use super::{Checker, Problem};
+use super::{Checker, Diagnostic};
 use crate::base::db::Span;
 use crate::base::text::range_of;
 use crate::languages::c_family::Loc;
@@ -24,10 +24,14 @@ pub(super) fn edge(loc: Loc, is_end: bool) -> Option<Loc> {
 }
 
 /// Adds a fix if every place that it edits can be edited.
-pub(super) fn offer<const N: usize>(problem: Problem, title: String, edits: [(Option<Loc>, String); N]) -> Problem {
+pub(super) fn offer<const N: usize>(
+    diagnostic: Diagnostic,
+    title: String,
+    edits: [(Option<Loc>, String); N],
+) -> Diagnostic {
     match edits.into_iter().map(|(place, text)| Some((place?, text))).collect() {
-        Some(edits) => problem.fix_with(title, edits),
-        None => problem,
+        Some(edits) => diagnostic.fix_with(title, edits),
+        None => diagnostic,
     }
 }
 

@@ -18,19 +18,18 @@ use super::holders::Holders;
 use super::placement::Placement;
 use crate::base::config::Settings;
 use crate::base::db::Db;
-use crate::base::diagnostic::{Diagnostic, Rule};
+use crate::base::diagnostic::Rule;
+use crate::languages::c_family::Diagnostic;
 use crate::languages::c_family::Loc;
 use crate::languages::slang::resolve::Model;
 use crate::languages::slang::types::Def;
-
-type Problem = Diagnostic<Loc>;
 
 struct Checker<'a, 'm> {
     db: &'a dyn Db,
     model: &'m Model,
     lowering: &'a mut Lowering<'m>,
     units: Range<usize>,
-    found: Vec<Problem>,
+    found: Vec<Diagnostic>,
 }
 
 pub(super) struct Subject<'a> {
@@ -43,7 +42,7 @@ pub(super) struct Subject<'a> {
     pub holders: &'a Holders,
 }
 
-pub(super) fn check(db: &dyn Db, lowering: &mut Lowering<'_>, subject: &Subject<'_>) -> Vec<Problem> {
+pub(super) fn check(db: &dyn Db, lowering: &mut Lowering<'_>, subject: &Subject<'_>) -> Vec<Diagnostic> {
     let mut checker = Checker { db, model: lowering.model, lowering, units: subject.units.clone(), found: Vec::new() };
     checker.declarations();
     checker.bindings(subject);
@@ -67,12 +66,12 @@ impl Checker<'_, '_> {
         self.model.decl(def).name.loc
     }
 
-    /// A problem on the name of `def`.
-    fn on(&self, rule: &'static Rule, def: Def, message: String) -> Problem {
-        Problem::new(rule, self.loc(def), message)
+    /// A diagnostic on the name of `def`.
+    fn on(&self, rule: &'static Rule, def: Def, message: String) -> Diagnostic {
+        Diagnostic::new(rule, self.loc(def), message)
     }
 
-    fn report(&mut self, problem: Problem) {
-        self.found.push(problem);
+    fn report(&mut self, diagnostic: Diagnostic) {
+        self.found.push(diagnostic);
     }
 }

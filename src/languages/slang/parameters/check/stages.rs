@@ -1,6 +1,6 @@
 //! Holds what a fragment shader reads against what the vertex shader writes.
 
-use super::Problem;
+use super::Diagnostic;
 use crate::base::config::Target;
 use crate::base::diagnostic::shared::STAGE_MISMATCH;
 use crate::languages::c_family::{Loc, Symbol};
@@ -102,7 +102,7 @@ pub(in crate::languages::slang::parameters) fn compare(
     vertex: &Interface,
     fragment: &Interface,
     target: Target,
-) -> Vec<Problem> {
+) -> Vec<Diagnostic> {
     let (Some(outputs), Some(inputs)) = (&vertex.links, &fragment.links) else { return Vec::new() };
     let by_location = target == Target::Spirv;
     if !by_location && outputs.iter().chain(inputs).any(|link| link.semantic.is_none()) {
@@ -137,7 +137,7 @@ pub(in crate::languages::slang::parameters) fn compare(
             }
             _ => return None,
         };
-        Some(Problem::new(STAGE_MISMATCH, input.loc, message).related(other, "the vertex shader's side is here"))
+        Some(Diagnostic::new(STAGE_MISMATCH, input.loc, message).related(other, "the vertex shader's side is here"))
     };
     // By location, one missing member moves all that follow it.
     inputs.iter().filter_map(judge).take(if by_location { 1 } else { usize::MAX }).collect()

@@ -149,12 +149,12 @@ impl Checker<'_, '_> {
             // A struct from another file may serve many entry points, so the error goes where it is used.
             let place = if self.is_own(varying.def) { varying.def } else { varying.root };
             if let Some((code, message)) = self.system_value(entry, varying, semantic) {
-                let mut problem = self.on(INVALID_SYSTEM_VALUE, place, message).compiler_code(code);
+                let mut diagnostic = self.on(INVALID_SYSTEM_VALUE, place, message).compiler_code(code);
                 if varying.def != varying.root {
                     let other = if place == varying.def { varying.root } else { varying.def };
-                    problem = problem.related(self.loc(other), format!("through `{}`", self.model.name(other)));
+                    diagnostic = diagnostic.related(self.loc(other), format!("through `{}`", self.model.name(other)));
                 }
-                self.report(problem);
+                self.report(diagnostic);
             } else if semantic.name.starts_with("sv_depth")
                 && let Some(first) = depth.replace(varying)
             {
@@ -163,8 +163,8 @@ impl Checker<'_, '_> {
                     self.model.name(entry.def),
                     semantic.written.text
                 );
-                let problem = self.on(INVALID_SYSTEM_VALUE, place, message).compiler_code("E30705");
-                self.report(problem.related(self.loc(first.def), "the first is here"));
+                let diagnostic = self.on(INVALID_SYSTEM_VALUE, place, message).compiler_code("E30705");
+                self.report(diagnostic.related(self.loc(first.def), "the first is here"));
             }
         }
     }

@@ -12,7 +12,7 @@ pub(super) struct Header {
     pub modifiers: Modifiers,
     pub generics: Option<Box<Generics>>,
     pub doc: Option<Symbol>,
-    pub problems_before: usize,
+    pub diagnostics_before: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -63,7 +63,7 @@ impl Parser<'_> {
             modifiers: Modifiers::default(),
             generics: None,
             doc: self.tokens.documentation.get(&self.position).copied(),
-            problems_before: self.cursor.problems.len(),
+            diagnostics_before: self.cursor.diagnostics.len(),
         }
     }
 
@@ -92,7 +92,7 @@ impl Parser<'_> {
             modifiers: header.modifiers,
             generics: header.generics,
             doc: header.doc,
-            is_broken: self.is_failed || self.cursor.problems.len() > header.problems_before,
+            is_broken: self.is_failed || self.cursor.diagnostics.len() > header.diagnostics_before,
         };
         let decls = &mut self.out.ast.decls;
         let id = DeclId(decls.len() as u32);

@@ -261,7 +261,9 @@ impl Parser<'_> {
             let operands = instruction.windows(2).skip_while(|pair| pair[0].kind != Kind::Equal);
             for id in operands.filter(|pair| is_id(pair) && mentions[&pair[1].text] == 1) {
                 let message = format!("`%{}` is not defined in this `spirv_asm` block", id[1].text);
-                self.cursor.problems.push(Problem::new(UNDEFINED_NAME, id[1].loc, message).compiler_code("E29114"));
+                self.cursor
+                    .diagnostics
+                    .push(Diagnostic::new(UNDEFINED_NAME, id[1].loc, message).compiler_code("E29114"));
             }
         }
     }

@@ -30,7 +30,7 @@ pub(crate) type Meanings = FxHashMap<Symbol, Meaning>;
 /// What lies outside the tokens being parsed.
 pub(crate) trait Surroundings {
     /// The preprocessed tokens that a `Body` token stands for.
-    fn open(&self, body: &Token, problems: &mut Problems) -> Vec<Token>;
+    fn open(&self, body: &Token, diagnostics: &mut Vec<Diagnostic>) -> Vec<Token>;
 
     fn meaning(&self, name: Symbol) -> Meaning;
 }
@@ -49,7 +49,7 @@ pub(crate) struct Output {
     pub bodies: Vec<LateBody>,
     /// The types and generics that are declared.
     pub meanings: Meanings,
-    pub problems: Problems,
+    pub diagnostics: Vec<Diagnostic>,
     /// The statements and declarations that could not be parsed to their end.
     pub broken: Vec<Loc>,
     /// Text was skipped that may have declared something.

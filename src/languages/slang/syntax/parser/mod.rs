@@ -21,7 +21,7 @@ use super::{rules, words};
 use crate::base::diagnostic::shared::SYNTAX;
 use crate::languages::c_family::cursor::{Cursor, Parse};
 use crate::languages::c_family::source::Kind;
-use crate::languages::c_family::{self, Problem, Problems, Token};
+use crate::languages::c_family::{self, Diagnostic, Token};
 
 pub(crate) fn parse_declarations(tokens: Vec<Token>, language: Language, outside: &dyn Surroundings) -> Output {
     let mut parser = Parser::new(tokens, language, outside);
@@ -96,7 +96,7 @@ impl<'a> Parser<'a> {
     }
 
     fn finish(self) -> Output {
-        Output { problems: self.cursor.problems, broken: self.cursor.broken, ..self.out }
+        Output { diagnostics: self.cursor.diagnostics, broken: self.cursor.broken, ..self.out }
     }
 
     /// Parses from a `{`, which may turn out to be in a `Body` token: the source tree only guesses what is a body.
@@ -105,7 +105,7 @@ impl<'a> Parser<'a> {
             return parse(self);
         }
         let body = self.bump();
-        let inner = self.outside.open(&body, &mut self.cursor.problems);
+        let inner = self.outside.open(&body, &mut self.cursor.diagnostics);
         let outer = self.cursor.enter(inner);
         let comparisons = std::mem::take(&mut self.comparisons);
         let result = parse(self);

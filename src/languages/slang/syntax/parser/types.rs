@@ -157,7 +157,7 @@ impl Parser<'_> {
             return None;
         }
 
-        let (exprs, problems) = (self.heights.len(), self.cursor.problems.len());
+        let (exprs, diagnostics) = (self.heights.len(), self.cursor.diagnostics.len());
         self.guesses += 1;
         let arguments = self.generic_arguments();
         // A limit that was exceeded ends every guess.
@@ -167,7 +167,7 @@ impl Parser<'_> {
             return Some(arguments);
         }
         (self.position, self.is_split, self.is_failed) = (less, false, false);
-        self.cursor.problems.truncate(problems);
+        self.cursor.diagnostics.truncate(diagnostics);
         self.out.ast.exprs.truncate(exprs);
         self.heights.truncate(exprs);
         self.comparisons.insert(less);

@@ -7,8 +7,8 @@ use crate::base::config::SpirvOptions;
 use crate::languages::spirv::grammar::{Api, Decoration as D, Op, StorageClass as S, Version};
 use crate::languages::spirv::module::{Id, Instruction, types};
 use crate::languages::spirv::packing::{self, Matrices, Member, Packing, Stated};
-use crate::languages::spirv::validate::wording::{Details, Findings, fault, known, require, standalone};
-use crate::languages::spirv::validate::{Checked, Violation};
+use crate::languages::spirv::validate::wording::{Details, Diagnostics, fault, known, require, standalone};
+use crate::languages::spirv::validate::{Checked, Diagnostic};
 use crate::reflect::layout::Rules;
 
 const LAYOUT_DECORATIONS: [D; 9] = [
@@ -73,12 +73,12 @@ impl<'o> Checker<'o> {
         }
     }
 
-    pub fn check(&mut self, op: Instruction<'_>, found: &mut Findings) {
+    pub fn check(&mut self, op: Instruction<'_>, found: &mut Diagnostics) {
         let checked = self.check_access(op, found);
         found.keep(checked);
     }
 
-    fn check_access(&mut self, op: Instruction<'_>, found: &mut Findings) -> Checked {
+    fn check_access(&mut self, op: Instruction<'_>, found: &mut Diagnostics) -> Checked {
         let (mut content, pointer) = known!(access(op));
         let (class, is_typed_variable) = (known!(types::class_of(pointer)), op.op() == Op::Variable);
         let is_descriptor_array = match pointer.ty().map(Instruction::op) {
@@ -155,7 +155,7 @@ struct Walk<'w, 'm> {
     packing: &'w mut Packing,
     judged: &'w mut FxHashSet<(Id, Rules, Matrices, u64)>,
     blamed: &'w mut FxHashSet<(Id, Option<u32>)>,
-    found: &'w mut Findings,
+    found: &'w mut Diagnostics,
     holder: Instruction<'m>,
     class: S,
 }
@@ -184,7 +184,7 @@ impl Walk<'_, '_> {
     }
 
     /// Adds the setting that would loosen the rules.
-    fn misaligned(&self, fault: Box<Violation>) -> Box<Violation> {
+    fn misaligned(&self, fault: Box<Diagnostic>) -> Box<Diagnostic> {
         let (feature, setting) = match self.packing.rules {
             _ if self.class == S::Workgroup => return fault,
             Rules::Std140 => ("uniformBufferStandardLayout", "uniform-buffer-standard-layout"),

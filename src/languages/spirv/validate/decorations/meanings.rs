@@ -9,9 +9,9 @@ use crate::languages::spirv::grammar::{
 };
 use crate::languages::spirv::module::{Applied, Id, Instruction, types};
 use crate::languages::spirv::validate::wording::{Details, fault, known, require, standalone};
-use crate::languages::spirv::validate::{Checked, Violation};
+use crate::languages::spirv::validate::{Checked, Diagnostic};
 
-fn misapplied(target: Instruction<'_>, applied: Applied<'_>, reason: &str) -> Box<Violation> {
+fn misapplied(target: Instruction<'_>, applied: Applied<'_>, reason: &str) -> Box<Diagnostic> {
     let fault = fault!(
         DECORATION_TARGET,
         target,

@@ -11,7 +11,7 @@ pub use variables::has_within;
 
 use super::Checked;
 use super::structure::preamble::names_member;
-use super::wording::{Details, Findings, fault, known, require};
+use super::wording::{Details, Diagnostics, fault, known, require};
 use crate::base::config::SpirvOptions;
 use crate::languages::spirv::grammar::{Decoration, Kind, Op};
 use crate::languages::spirv::module::{Applied, Id, Instruction};
@@ -20,7 +20,7 @@ use crate::languages::spirv::module::{Applied, Id, Instruction};
 pub fn check<'m>(
     instructions: impl Iterator<Item = Instruction<'m>> + Clone,
     options: &SpirvOptions,
-    found: &mut Findings,
+    found: &mut Diagnostics,
 ) {
     let mut rounded = FxHashSet::default();
     let mut layouts = block_layout::Checker::new(options);
@@ -49,7 +49,7 @@ pub fn subject(target: Instruction<'_>, member: Option<u32>) -> String {
     }
 }
 
-fn check_target(target: Instruction<'_>, found: &mut Findings) {
+fn check_target(target: Instruction<'_>, found: &mut Diagnostics) {
     let mut earlier: Vec<Applied<'_>> = Vec::new();
     for applied in target.decorations() {
         earlier.retain(|other| other.member == applied.member);

@@ -12,11 +12,11 @@ pub use operands::check as check_operands;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Checked;
-use super::wording::{Details, Findings, fault, known, require};
+use super::wording::{Details, Diagnostics, fault, known, require};
 use crate::languages::spirv::grammar::{Capability, Op};
 use crate::languages::spirv::module::Instruction;
 
-pub fn check(function: Instruction<'_>, has_sound_blocks: bool, found: &mut Findings) {
+pub fn check(function: Instruction<'_>, has_sound_blocks: bool, found: &mut Diagnostics) {
     let has_sound_edges = found.keep(check_edges(function));
     let Some(graph) = Graph::of(function).filter(|graph| has_sound_blocks && !graph.blocks.is_empty()) else { return };
     let dominators = Dominators::new(graph.blocks.len(), 0, |block| graph.blocks[block].successors.iter().copied());

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::vocabulary::*;
 use crate::base::text::counted;
 
-const MOST_INDEXES: usize = 255;
+const MAX_INDEXES: usize = 255;
 /// A component of a shuffle that has no source.
 const UNDEFINED_COMPONENT: u32 = u32::MAX;
 
@@ -148,8 +148,8 @@ fn replicate(op: Instruction<'_>) -> Checked {
 /// The part of an input that the literals after it select.
 fn indexed(op: Instruction<'_>, input: usize) -> Checked<Typed<'_>> {
     let indexes = op.slot(input + 1)..op.operand_count();
-    let predicate = format_args!("needs from 1 to {MOST_INDEXES} indexes, but has {}", indexes.len());
-    op.require((1..=MOST_INDEXES).contains(&indexes.len()), OPERAND_COUNT, predicate)?;
+    let predicate = format_args!("needs from 1 to {MAX_INDEXES} indexes, but has {}", indexes.len());
+    op.require((1..=MAX_INDEXES).contains(&indexes.len()), OPERAND_COUNT, predicate)?;
     let mut part = op.input(input)?;
     for operand in indexes {
         let (index, ty) = (op.word(operand), part.ty);

@@ -18,7 +18,7 @@ pub fn check(op: Instruction<'_>) -> Checked {
         Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT => replicated(op, result)?,
         Op::ConstantSampler => {
             result.is_declared_by(Op::TypeSampler).map_err(|fault| {
-                Box::new(Violation { place: result.ty.place(), operand: None, ..*fault })
+                Box::new(Diagnostic { place: result.ty.place(), operand: None, ..*fault })
                     .noting(op, "the constant is declared here")
             })?;
         }

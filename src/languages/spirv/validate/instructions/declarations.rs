@@ -8,8 +8,8 @@ use crate::languages::spirv::grammar::{BuiltIn, Decoration, ExecutionMode, FPEnc
 use crate::languages::spirv::module::Module;
 use crate::languages::spirv::rules::{ID_KIND, UNIVERSAL_LIMIT};
 
-const MOST_PARAMETERS: usize = 255;
-const MOST_TENSOR_DIMENSIONS: u64 = 5;
+const MAX_PARAMETERS: usize = 255;
+const MAX_TENSOR_DIMENSIONS: u64 = 5;
 
 /// Each lets a module declare 16-bit integers and floats, to load and store them.
 const STORAGE_16_BIT: [Capability; 4] = [
@@ -50,7 +50,7 @@ pub fn check(op: Instruction<'_>) -> Checked {
 }
 
 /// Only aggregates and pointers can be declared twice, since their decorations can tell them apart.
-pub fn duplicates(module: &Module<'_>) -> Vec<Violation> {
+pub fn duplicates(module: &Module<'_>) -> Vec<Diagnostic> {
     let is_unique = |ty: &Instruction<'_>| {
         let may_repeat = types::is_array(*ty)
             || types::is_pointer(*ty)
@@ -270,9 +270,9 @@ fn function(op: Instruction<'_>) -> Checked {
     (2..op.operand_count()).try_for_each(|operand| data_part(op, operand).map(drop))?;
     let count = op.operand_count() - 2;
     op.require(
-        count <= MOST_PARAMETERS,
+        count <= MAX_PARAMETERS,
         UNIVERSAL_LIMIT,
-        format_args!("has {count} parameters, but the limit is {MOST_PARAMETERS}"),
+        format_args!("has {count} parameters, but the limit is {MAX_PARAMETERS}"),
     )
 }
 
@@ -313,8 +313,8 @@ fn cooperative_matrix(op: Instruction<'_>) -> Checked {
 fn tensor_addressing(op: Instruction<'_>) -> Checked {
     let word = |operand| op.value(operand)?.is(INT.bits(&[32]).scalar()).map(Typed::constant);
     let dimensions = word(1)?;
-    let is_in_range = dimensions.is_none_or(|count| (1..=MOST_TENSOR_DIMENSIONS).contains(&count));
-    op.require(is_in_range, OPERAND_VALUE, format_args!("has from 1 to {MOST_TENSOR_DIMENSIONS} dimensions"))?;
+    let is_in_range = dimensions.is_none_or(|count| (1..=MAX_TENSOR_DIMENSIONS).contains(&count));
+    op.require(is_in_range, OPERAND_VALUE, format_args!("has from 1 to {MAX_TENSOR_DIMENSIONS} dimensions"))?;
     if op.op() == Op::TypeTensorLayoutNV {
         return op.require(
             word(2)?.is_none_or(|mode| TensorClampMode(mode as u32).entry().is_some()),

@@ -58,7 +58,7 @@ fn entry_point(op: Instruction<'_>) -> Checked {
 }
 
 /// What needs the graph around an instruction, or the instructions before it.
-pub fn check_module(module: &Module<'_>) -> Vec<Violation> {
+pub fn check_module(module: &Module<'_>) -> Vec<Diagnostic> {
     if !module.has(Capability::GraphARM) {
         return Vec::new();
     }

@@ -31,7 +31,7 @@ mod tensors;
 mod vocabulary;
 
 pub use rules::ALL as ALL_RULES;
-use vocabulary::{Checked, EntryPoint, Instruction, Makeup, UNJUDGED, Violation};
+use vocabulary::{Checked, Diagnostic, EntryPoint, Instruction, Makeup, UNJUDGED};
 
 use crate::languages::spirv::module::Module;
 
@@ -90,7 +90,7 @@ pub fn check_reached(op: Instruction<'_>, entry: &EntryPoint) -> Checked {
     judged(families())
 }
 
-pub fn check_module(module: &Module<'_>) -> Vec<Violation> {
+pub fn check_module(module: &Module<'_>) -> Vec<Diagnostic> {
     [declarations::duplicates(module), graphs::check_module(module)].concat()
 }
 
@@ -98,6 +98,6 @@ pub fn needs_whole_module(module: &Module<'_>) -> bool {
     extended::has_source_text(module)
 }
 
-pub fn check_whole(module: &Module<'_>) -> Vec<Violation> {
+pub fn check_whole(module: &Module<'_>) -> Vec<Diagnostic> {
     extended::check_whole(module)
 }

@@ -62,7 +62,7 @@ pub fn check_reached(op: Instruction<'_>, entry: &EntryPoint) -> Checked {
             stages_with(class, op.module.is_vulkan()).filter(|(stages, _)| !stages.contains(&model))
         {
             let message = format!("the `{model}` entry point `{name}` reaches a use of the class `{class}`");
-            let fault = Box::new(Violation::new(EXECUTION_MODEL, op, message));
+            let fault = Box::new(Diagnostic::new(EXECUTION_MODEL, op, message));
             return Err(fault.advising(format!("that class is for {}", one_of(stages))).citing(vuid));
         }
     }

@@ -10,8 +10,8 @@ use crate::languages::spirv::grammar::{
 };
 use crate::languages::spirv::module::{EntryPoint, Id, Instruction, Module, types};
 use crate::languages::spirv::validate::decorations::subject;
-use crate::languages::spirv::validate::wording::{Details, Findings, fault, known, one_of, require, standalone};
-use crate::languages::spirv::validate::{Checked, Violation};
+use crate::languages::spirv::validate::wording::{Details, Diagnostics, fault, known, one_of, require, standalone};
+use crate::languages::spirv::validate::{Checked, Diagnostic};
 
 /// A built-in, as it is seen through some global.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -28,7 +28,7 @@ pub struct Seen {
 pub struct BuiltIns(FxHashMap<Id, SmallVec<[Seen; 1]>>);
 
 /// More than any block of built-ins has. It bounds what a chain of types can gather.
-const MOST_PER_GLOBAL: usize = 256;
+const MAX_PER_GLOBAL: usize = 256;
 
 impl Seen {
     pub fn ty(self, target: Instruction<'_>) -> Option<Instruction<'_>> {
@@ -40,7 +40,7 @@ impl Seen {
     }
 
     /// "`%position` is `Position`, so it must ..."
-    pub fn fault(self, at: Instruction<'_>, target: Instruction<'_>, must: impl std::fmt::Display) -> Box<Violation> {
+    pub fn fault(self, at: Instruction<'_>, target: Instruction<'_>, must: impl std::fmt::Display) -> Box<Diagnostic> {
         let fault =
             fault!(BUILT_IN_VARIABLE, at, "{} is `{}`, so it {must}", subject(target, self.member), self.built_in);
         fault.noting(target, "it is declared here")
@@ -61,7 +61,7 @@ impl Seen {
 }
 
 impl BuiltIns {
-    pub fn check(module: &Module<'_>, found: &mut Findings) -> Self {
+    pub fn check(module: &Module<'_>, found: &mut Diagnostics) -> Self {
         let mut table = FxHashMap::<Id, SmallVec<[Seen; 1]>>::default();
         for global in module.globals().filter(|global| global.result() != Id::NONE && !global.is_faulty()) {
             let mut all = SmallVec::<[Seen; 1]>::new();
@@ -79,7 +79,7 @@ impl BuiltIns {
             }
             if !table.is_empty() && global.op() != Op::Function {
                 all.extend(
-                    global.references().filter_map(|(_, id)| table.get(&id)).flatten().copied().take(MOST_PER_GLOBAL),
+                    global.references().filter_map(|(_, id)| table.get(&id)).flatten().copied().take(MAX_PER_GLOBAL),
                 );
             }
             let class = if types::is_pointer(global) {
@@ -113,7 +113,7 @@ impl BuiltIns {
 }
 
 /// No built-in can be in the class that a function's own variables have.
-pub fn check_local_built_ins(function: Instruction<'_>, found: &mut Findings) {
+pub fn check_local_built_ins(function: Instruction<'_>, found: &mut Diagnostics) {
     for variable in function.body().filter(|op| op.op().is_variable() && !op.is_faulty() && op.module.is_vulkan()) {
         let Some(applied) = variable.decoration(Decoration::BuiltIn) else { continue };
         let seen = Seen { built_in: BuiltIn(applied.value()), target: variable.result(), member: None, class: None };

@@ -8,7 +8,7 @@ use crate::languages::spirv::grammar::{
 use crate::languages::spirv::module::{EntryPoint, Id, Instruction, Module, types};
 use crate::languages::spirv::validate::Checked;
 use crate::languages::spirv::validate::decorations::has_within;
-use crate::languages::spirv::validate::wording::{Details, Findings, fault, known, require, standalone};
+use crate::languages::spirv::validate::wording::{Details, Diagnostics, fault, known, require, standalone};
 
 /// The sound variables that an entry point lists, each once.
 pub fn variables<'m>(module: &'m Module<'m>, entry: &EntryPoint) -> Vec<Instruction<'m>> {
@@ -22,7 +22,7 @@ pub fn variables<'m>(module: &'m Module<'m>, entry: &EntryPoint) -> Vec<Instruct
         .collect()
 }
 
-pub fn check(module: &Module<'_>, entry: &EntryPoint, found: &mut Findings) {
+pub fn check(module: &Module<'_>, entry: &EntryPoint, found: &mut Diagnostics) {
     let (at, mut seen) = (module.global(entry.index), FxHashSet::default());
     for listed in entry.interface.iter().filter_map(|&id| module.def(id)) {
         let is_repeat = !seen.insert(listed.result());
@@ -231,7 +231,7 @@ fn check_content(variable: Instruction<'_>) -> Checked {
 }
 
 /// `used` has the global variables in all the functions that the entry point reaches.
-pub fn check_used_variables(module: &Module<'_>, entry: &EntryPoint, used: &[Id], found: &mut Findings) {
+pub fn check_used_variables(module: &Module<'_>, entry: &EntryPoint, used: &[Id], found: &mut Diagnostics) {
     let at = module.global(entry.index);
     let mut listed = entry.interface.clone();
     listed.sort_unstable();

@@ -9,7 +9,7 @@ use crate::languages::spirv::grammar::{
 use crate::languages::spirv::module::{EntryPoint, Id, Instruction, Module, types};
 use crate::languages::spirv::validate::Checked;
 use crate::languages::spirv::validate::decorations::subject;
-use crate::languages::spirv::validate::wording::{Details, Findings, fault, known, require, standalone};
+use crate::languages::spirv::validate::wording::{Details, Diagnostics, fault, known, require, standalone};
 
 /// No device has this many, so overlaps past it are not looked for.
 const LOCATIONS: u64 = 4096;
@@ -33,7 +33,7 @@ struct Claims<'m> {
     location_counts: FxHashMap<Id, u64>,
 }
 
-pub fn check(module: &Module<'_>, entry: &EntryPoint, found: &mut Findings) {
+pub fn check(module: &Module<'_>, entry: &EntryPoint, found: &mut Diagnostics) {
     let has_locations = matches!(
         entry.model,
         M::Vertex | M::TessellationControl | M::TessellationEvaluation | M::Geometry | M::Fragment

@@ -15,12 +15,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use stages::{Stages, report_stages};
 
 use super::Checked;
-use super::wording::{Details, Findings, fault, known, require, standalone};
+use super::wording::{Details, Diagnostics, fault, known, require, standalone};
 use crate::languages::spirv::grammar::{Capability, Decoration, ExecutionModel as M, Op};
 use crate::languages::spirv::module::{EntryPoint, Module};
 
 /// The rules that need only the globals.
-pub fn check_entry_points(module: &Module<'_>, found: &mut Findings) {
+pub fn check_entry_points(module: &Module<'_>, found: &mut Diagnostics) {
     let mut first_by_name = FxHashMap::default();
     let sizes = modes::Sizes::of(module);
     for entry in module.entry_points() {

@@ -9,7 +9,7 @@ use crate::languages::spirv::grammar::{
 use crate::languages::spirv::module::{EntryPoint, Id, Instruction, Module, types};
 use crate::languages::spirv::validate::Checked;
 use crate::languages::spirv::validate::decorations::lacks_transform_bits;
-use crate::languages::spirv::validate::wording::{Details, Findings, fault, known, one_of, require, standalone};
+use crate::languages::spirv::validate::wording::{Details, Diagnostics, fault, known, one_of, require, standalone};
 
 pub const WITH_WORKGROUPS: &[M] = &[M::GLCompute, M::TaskNV, M::MeshNV, M::TaskEXT, M::MeshEXT];
 pub const TESSELLATION: &[M] = &[M::TessellationControl, M::TessellationEvaluation];
@@ -95,7 +95,7 @@ impl Sizes {
     }
 }
 
-pub fn check_entry_point(module: &Module<'_>, entry: &EntryPoint, sizes: Sizes, found: &mut Findings) {
+pub fn check_entry_point(module: &Module<'_>, entry: &EntryPoint, sizes: Sizes, found: &mut Diagnostics) {
     let (at, model) = (module.global(entry.index), entry.model);
     if sizes.has_unread_mode || module.def(entry.function).is_none() {
         return;
@@ -209,7 +209,7 @@ fn check_tile_shading(module: &Module<'_>, entry: &EntryPoint) -> Checked {
 }
 
 /// Checks each `OpExecutionMode` and `OpExecutionModeId`.
-pub fn check_instructions(module: &Module<'_>, found: &mut Findings) {
+pub fn check_instructions(module: &Module<'_>, found: &mut Diagnostics) {
     let mut entry_points = FxHashMap::<Id, Vec<&EntryPoint>>::default();
     module.entry_points().iter().for_each(|entry| entry_points.entry(entry.function).or_default().push(entry));
     let is_unread = |op: Instruction<'_>| op.is_malformed() && matches!(op.op(), Op::EntryPoint | Op::Nop);

@@ -5,11 +5,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::BuiltIns;
 use crate::languages::spirv::grammar::{Decoration, Enumerant, ExecutionMode, ExecutionModel, FPFastMathMode, Op};
 use crate::languages::spirv::module::{EntryPoint, Instruction, Module};
-use crate::languages::spirv::validate::wording::{Details, Findings, fault, known, require, standalone};
+use crate::languages::spirv::validate::wording::{Details, Diagnostics, fault, known, require, standalone};
 use crate::languages::spirv::validate::{Checked, flow, instructions};
 
 /// With more stages than this, trying each on every function costs more than trying those that reach it each time.
-const MOST_TRIED_AHEAD: usize = 16;
+const MAX_TRIED_AHEAD: usize = 16;
 
 /// The entry points, sorted into those with the same model and the same kinds of mode.
 pub struct Stages {
@@ -41,11 +41,11 @@ impl Stages {
     /// The stages that may find fault with a function, in order. This does not depend on who calls it.
     pub fn unfit_for(&self, function: Instruction<'_>, built_ins: &BuiltIns) -> Vec<usize> {
         let is_unfit = |stage: &usize| {
-            let mut found = Findings::default();
+            let mut found = Diagnostics::default();
             check(function, &function.module.entry_points()[self.examples[*stage]], built_ins, &mut found);
             !found.0.is_empty()
         };
-        (0..self.examples.len()).filter(|stage| self.examples.len() > MOST_TRIED_AHEAD || is_unfit(stage)).collect()
+        (0..self.examples.len()).filter(|stage| self.examples.len() > MAX_TRIED_AHEAD || is_unfit(stage)).collect()
     }
 }
 
@@ -60,11 +60,11 @@ pub fn report_stages<'e>(
     function: Instruction<'_>,
     entry_points: impl Iterator<Item = &'e EntryPoint>,
     built_ins: &BuiltIns,
-    found: &mut Findings,
+    found: &mut Diagnostics,
 ) {
     let mut seen = FxHashSet::default();
     for entry in entry_points {
-        let mut own = Findings::default();
+        let mut own = Diagnostics::default();
         check(function, entry, built_ins, &mut own);
         for fault in own.0.into_iter().filter(|fault| seen.insert((fault.place, fault.message.clone()))) {
             found.add(Box::new(fault).noting(function.module.global(entry.index), "this entry point reaches it"));
@@ -72,7 +72,7 @@ pub fn report_stages<'e>(
     }
 }
 
-fn check(function: Instruction<'_>, entry: &EntryPoint, built_ins: &BuiltIns, found: &mut Findings) {
+fn check(function: Instruction<'_>, entry: &EntryPoint, built_ins: &BuiltIns, found: &mut Diagnostics) {
     let module = function.module;
     let has_fast_math_default = entry.mode(module, ExecutionMode::FPFastMathDefault).is_some();
     let mut judged_built_ins = FxHashSet::default();

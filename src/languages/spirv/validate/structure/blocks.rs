@@ -4,7 +4,7 @@ use super::sections::{Section, is_local_debug_info};
 use crate::languages::spirv::grammar::Op;
 use crate::languages::spirv::module::Instruction;
 use crate::languages::spirv::validate::Checked;
-use crate::languages::spirv::validate::wording::{Details, Findings, fault, require};
+use crate::languages::spirv::validate::wording::{Details, Diagnostics, fault, require};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum At {
@@ -23,7 +23,7 @@ struct Walk {
 }
 
 /// Returns whether the body divides into blocks, so that its control flow can be judged.
-pub fn check(function: Instruction<'_>, found: &mut Findings) -> bool {
+pub fn check(function: Instruction<'_>, found: &mut Diagnostics) -> bool {
     let mut walk = Walk { at: At::Parameters, has_sound_blocks: true };
     for op in function.body() {
         found.keep(walk.step(op));

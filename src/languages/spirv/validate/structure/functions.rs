@@ -5,7 +5,7 @@ use crate::base::text::counted;
 use crate::languages::spirv::grammar::{Decoration, LinkageType, Op};
 use crate::languages::spirv::module::Instruction;
 use crate::languages::spirv::validate::Checked;
-use crate::languages::spirv::validate::wording::{Details, Findings, fault, known, require};
+use crate::languages::spirv::validate::wording::{Details, Diagnostics, fault, known, require};
 
 /// The operand of `OpTypeFunction` that holds the first parameter's type.
 const FIRST_PARAMETER: usize = 2;
@@ -49,7 +49,7 @@ fn function(op: Instruction<'_>) -> Checked {
 }
 
 /// What needs the function and its body together.
-pub fn check_body(function: Instruction<'_>, found: &mut Findings) {
+pub fn check_body(function: Instruction<'_>, found: &mut Diagnostics) {
     found.keep(linkage(function));
     let Some(ty) = signature(function) else { return };
     let count = ty.operand_count() - FIRST_PARAMETER;

@@ -3,8 +3,8 @@
 use crate::base::diagnostic::shared;
 use crate::languages::spirv::grammar::{DebugInfo, Kind, Op, OpenClDebugInfo};
 use crate::languages::spirv::module::{Id, Instruction, Place, types};
-use crate::languages::spirv::validate::wording::{Details, Findings, fault, require};
-use crate::languages::spirv::validate::{Checked, Violation};
+use crate::languages::spirv::validate::wording::{Details, Diagnostics, fault, require};
+use crate::languages::spirv::validate::{Checked, Diagnostic};
 
 /// A use of an id whose definition, if it has one, lies in a function that is not in view.
 #[derive(Clone, Copy)]
@@ -14,7 +14,7 @@ pub struct Stranger {
 }
 
 /// Returns whether every id that the instruction uses is sound, so that its meaning can be judged.
-pub fn check(op: Instruction<'_>, found: &mut Findings, strangers: &mut Vec<Stranger>) -> bool {
+pub fn check(op: Instruction<'_>, found: &mut Diagnostics, strangers: &mut Vec<Stranger>) -> bool {
     if let Some(other) = op.module.declaration(op.result()).filter(|&other| other != op) {
         found.add(if other.comes_before(op) { duplicate(op, other) } else { duplicate(other, op) });
     }
@@ -39,9 +39,9 @@ fn is_usable(user: Instruction<'_>, definition: Instruction<'_>) -> bool {
     !definition.is_faulty() && (definition.comes_before(user) || !user.op().is_type() || types::is_pointer(definition))
 }
 
-pub fn duplicate(again: Instruction<'_>, first: Instruction<'_>) -> Box<Violation> {
-    let violation = Box::new(Violation::new(shared::DUPLICATE_NAME, again, format!("{again} is defined twice")));
-    violation.on_operand(usize::from(again.type_id() != Id::NONE)).noting(first, "it is first defined here")
+pub fn duplicate(again: Instruction<'_>, first: Instruction<'_>) -> Box<Diagnostic> {
+    let diagnostic = Box::new(Diagnostic::new(shared::DUPLICATE_NAME, again, format!("{again} is defined twice")));
+    diagnostic.on_operand(usize::from(again.type_id() != Id::NONE)).noting(first, "it is first defined here")
 }
 
 fn check_use(user: Instruction<'_>, operand: usize, definition: Instruction<'_>) -> Checked {
@@ -76,7 +76,7 @@ fn check_use(user: Instruction<'_>, operand: usize, definition: Instruction<'_>)
     Ok(())
 }
 
-fn too_early(user: Instruction<'_>, operand: usize, definition: Instruction<'_>) -> Box<Violation> {
+fn too_early(user: Instruction<'_>, operand: usize, definition: Instruction<'_>) -> Box<Diagnostic> {
     let fault = fault!(FORWARD_REFERENCE, user, "{definition} is used before it is defined");
     fault.on_operand(operand).noting(definition, "it is defined here")
 }
@@ -100,7 +100,7 @@ pub fn check_stranger(
 ) -> Checked {
     let Some(definition) = definition else {
         let message = format!("`{}` is not defined", user.module.name(user.id(operand)));
-        return Err(Box::new(Violation::new(shared::UNDEFINED_NAME, user, message)).on_operand(operand));
+        return Err(Box::new(Diagnostic::new(shared::UNDEFINED_NAME, user, message)).on_operand(operand));
     };
     let owner = definition.function().unwrap_or(definition);
     require!(definition.comes_before(user) || may_come_later(user, operand), too_early(user, operand, definition));

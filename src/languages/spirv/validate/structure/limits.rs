@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 use crate::base::diagnostic::shared;
 use crate::languages::spirv::grammar::{Op, StorageClass};
 use crate::languages::spirv::module::{Id, Instruction, Module, types};
-use crate::languages::spirv::validate::Violation;
-use crate::languages::spirv::validate::wording::{Findings, fault};
+use crate::languages::spirv::validate::Diagnostic;
+use crate::languages::spirv::validate::wording::{Diagnostics, fault};
 
 const STRUCT_MEMBERS: u32 = 16_383;
 const STRUCT_DEPTH: u32 = 255;
@@ -25,7 +25,7 @@ struct Depth {
     types: u32,
 }
 
-pub fn check_types(module: &Module<'_>, found: &mut Findings) {
+pub fn check_types(module: &Module<'_>, found: &mut Diagnostics) {
     let mut depths = FxHashMap::<Id, Depth>::default();
     for ty in module.globals().filter(|global| global.op().is_type()) {
         let parts = ty.references().filter_map(|(_, id)| depths.get(&id));
@@ -46,7 +46,7 @@ pub fn check_types(module: &Module<'_>, found: &mut Findings) {
             found.add(fault!(UNIVERSAL_LIMIT, ty, "{ty} nests structs deeper than the limit of {STRUCT_DEPTH}"));
         }
         if depth.types == TYPE_DEPTH + 1 {
-            found.add(Violation::new(
+            found.add(Diagnostic::new(
                 shared::LIMIT_EXCEEDED,
                 ty,
                 format!("{ty} nests types deeper than the limit of {TYPE_DEPTH}"),
@@ -56,7 +56,7 @@ pub fn check_types(module: &Module<'_>, found: &mut Findings) {
     }
 }
 
-pub fn check_variables<'m>(instructions: impl Iterator<Item = Instruction<'m>>, found: &mut Findings) {
+pub fn check_variables<'m>(instructions: impl Iterator<Item = Instruction<'m>>, found: &mut Diagnostics) {
     let mut counts = [0, 0];
     for variable in instructions.filter(|op| op.op() == Op::Variable) {
         let is_local = variable.get::<StorageClass>(2) == StorageClass::Function;

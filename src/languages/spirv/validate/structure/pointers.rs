@@ -3,7 +3,7 @@
 use crate::languages::spirv::grammar::{AddressingModel, Capability, Class, Enumerant, Kind, Op, StorageClass};
 use crate::languages::spirv::module::{Instruction, Module, types};
 use crate::languages::spirv::validate::wording::{Details, fault, known, require};
-use crate::languages::spirv::validate::{Checked, Violation};
+use crate::languages::spirv::validate::{Checked, Diagnostic};
 
 pub fn has_logical_addressing(module: &Module<'_>) -> bool {
     matches!(module.addressing_model(), Some(AddressingModel::Logical | AddressingModel::PhysicalStorageBuffer64))
@@ -29,7 +29,7 @@ pub fn needs_variable_pointers(op: Instruction<'_>, class: StorageClass, deed: i
         return Err(fault!(LOGICAL_POINTER, op, "{} under logical addressing, as it points into `{class}`", deed()));
     };
     let fault = || fault!(LOGICAL_POINTER, op, "{} without the capability `{capability}`", deed());
-    require!(op.module.has(capability), Box::new(Violation { missing_capability: Some(capability), ..*fault() }));
+    require!(op.module.has(capability), Box::new(Diagnostic { missing_capability: Some(capability), ..*fault() }));
     Ok(())
 }
 

@@ -7,7 +7,7 @@ use crate::languages::spirv::grammar::{
 };
 use crate::languages::spirv::module::{Instruction, NumberType, types};
 use crate::languages::spirv::validate::wording::{Details, fault, known, require, standalone};
-use crate::languages::spirv::validate::{Checked, Violation};
+use crate::languages::spirv::validate::{Checked, Diagnostic};
 
 pub fn check(op: Instruction<'_>) -> Checked {
     match op.op() {
@@ -73,7 +73,7 @@ fn capability(op: Instruction<'_>, operand: usize) -> Checked {
             _ if module.version() < entry.since && (entry.since != Version::NONE || !entry.extensions.is_empty()) => {
                 Ok(())
             }
-            Some(&extension) => Err(Box::new(Violation { missing_extension: Some(extension), ..*fault })
+            Some(&extension) => Err(Box::new(Diagnostic { missing_extension: Some(extension), ..*fault })
                 .advising(format!("declare the extension `{extension}`"))),
             None => Err(fault.on_operand(operand)),
         };
@@ -84,7 +84,7 @@ fn capability(op: Instruction<'_>, operand: usize) -> Checked {
     {
         let fault =
             fault!(MISSING_CAPABILITY, op, "in a shader, `{capability}` needs the capability `VulkanMemoryModel`");
-        return Err(Box::new(Violation { missing_capability: Some(Capability::VulkanMemoryModel), ..*fault }));
+        return Err(Box::new(Diagnostic { missing_capability: Some(Capability::VulkanMemoryModel), ..*fault }));
     }
     Ok(())
 }
@@ -125,7 +125,7 @@ fn import(op: Instruction<'_>) -> Checked {
         let fault = || fault!(MISSING_EXTENSION, op, "the set {name:?} needs the extension `{extension}`");
         require!(
             module.has_extension(extension),
-            Box::new(Violation { missing_extension: Some(extension), ..*fault() })
+            Box::new(Diagnostic { missing_extension: Some(extension), ..*fault() })
         );
         Ok(())
     };

@@ -5,7 +5,7 @@ use crate::languages::spirv::grammar::{
 };
 use crate::languages::spirv::module::{Instruction, Module};
 use crate::languages::spirv::validate::wording::{Details, fault, known, one_of, require};
-use crate::languages::spirv::validate::{Checked, Violation};
+use crate::languages::spirv::validate::{Checked, Diagnostic};
 
 const STORAGE_16_BIT: [Capability; 5] = [
     Capability::StorageBuffer16BitAccess,
@@ -90,7 +90,7 @@ fn needs_capability(op: Instruction<'_>, name: &str, capabilities: &[Capability]
     let choices: Vec<_> = capabilities.iter().copied().filter(|&it| can_be_declared(op.module, it)).collect();
     let first = *known!(choices.first());
     let fault = fault!(MISSING_CAPABILITY, op, "`{name}` needs the capability {}", one_of(&choices));
-    Err(Box::new(Violation { missing_capability: Some(first), ..*fault }))
+    Err(Box::new(Diagnostic { missing_capability: Some(first), ..*fault }))
 }
 
 fn needs_version(op: Instruction<'_>, entry: &Entry) -> Checked {
@@ -111,5 +111,5 @@ fn needs_version(op: Instruction<'_>, entry: &Entry) -> Checked {
     };
     let otherwise = if *since == Version::NONE { String::new() } else { format!(", or SPIR-V {since}") };
     let fault = fault!(MISSING_EXTENSION, op, "`{name}` needs the extension {}{otherwise}", one_of(*extensions));
-    Err(Box::new(Violation { missing_extension: Some(first), ..*fault }))
+    Err(Box::new(Diagnostic { missing_extension: Some(first), ..*fault }))
 }

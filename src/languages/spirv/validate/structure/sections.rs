@@ -3,7 +3,7 @@
 use crate::languages::spirv::grammar::{Capability, DebugInfo, Op, OpenClDebugInfo, ShaderDebugInfo};
 use crate::languages::spirv::module::{Instruction, Module};
 use crate::languages::spirv::validate::Checked;
-use crate::languages::spirv::validate::wording::{Details, Findings, fault, require};
+use crate::languages::spirv::validate::wording::{Details, Diagnostics, fault, require};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Section {
@@ -98,7 +98,7 @@ struct Walk<'m> {
     has_passed_memory_model: bool,
 }
 
-pub fn check(module: &Module<'_>, found: &mut Findings) {
+pub fn check(module: &Module<'_>, found: &mut Diagnostics) {
     let mut walk =
         Walk { section: Section::Capabilities, opener: None, graph: InGraph::Outside, has_passed_memory_model: false };
     let mut follows_stray = false;

@@ -7,7 +7,7 @@ use super::pointers::{has_logical_addressing, logical_class};
 use crate::languages::spirv::grammar::{Capability, Op, StorageClass};
 use crate::languages::spirv::module::{Id, Instruction, Module, types};
 use crate::languages::spirv::validate::Checked;
-use crate::languages::spirv::validate::wording::{Details, Findings, fault, known, require};
+use crate::languages::spirv::validate::wording::{Details, Diagnostics, fault, known, require};
 
 /// What is known of where a pointer comes from.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -21,7 +21,7 @@ struct Origin<'m> {
     is_block_array: bool,
 }
 
-pub fn check(module: &Module<'_>, found: &mut Findings) {
+pub fn check(module: &Module<'_>, found: &mut Diagnostics) {
     if !module.has(Capability::VariablePointersStorageBuffer) || !has_logical_addressing(module) {
         return;
     }

@@ -171,9 +171,9 @@ impl Checker<'_> {
 
 /// An argument whose conversion alone mends the call, and the type that it needs.
 fn one_conversion(function: &'static Function, site: &CallSite<'_>) -> Option<(usize, Type)> {
-    const MOST_PARAMETERS: usize = 8;
+    const MAX_PARAMETERS: usize = 8;
     let types = site.types();
-    let candidates = [Scalar::F32, Scalar::U32, Scalar::I32].into_iter().filter(|_| types.len() <= MOST_PARAMETERS);
+    let candidates = [Scalar::F32, Scalar::U32, Scalar::I32].into_iter().filter(|_| types.len() <= MAX_PARAMETERS);
     candidates.flat_map(|scalar| (0..types.len()).rev().map(move |index| (index, scalar))).find_map(
         |(index, scalar)| {
             let target = Type::of_width(types[index].components()?.0, scalar);

@@ -1,14 +1,15 @@
 //! Alias analysis: no call may reach one variable in two ways if either of them writes.
 
+use crate::base::db::Diagnostic;
 use rustc_hash::FxHashMap;
 
 use super::super::effects::{Accesses, Call, PointerArgument, Root};
 use super::super::name_of;
-use super::{Calls, Finding, Function};
+use super::{Calls, Function, Place};
 use crate::base::db::Piece;
 use crate::languages::wgsl::rules::ALIASED_POINTER;
 
-pub(super) fn check(calls: &Calls<'_>, findings: &mut Vec<Finding>) {
+pub(super) fn check(calls: &Calls<'_>, diagnostics: &mut Vec<Diagnostic<Place>>) {
     let pointers =
         || calls.functions.iter().flat_map(|function| &function.summary.calls).flat_map(|call| &call.pointers);
     if pointers().next().is_none() {
@@ -38,7 +39,7 @@ pub(super) fn check(calls: &Calls<'_>, findings: &mut Vec<Finding>) {
                 let number = passed[&Root::Global(variable)];
                 Accesses { reads: read.contains(callee, number), writes: written.contains(callee, number) }
             };
-            findings.extend(conflict(calls, function, call, |index| through(callee, index), by_name));
+            diagnostics.extend(conflict(calls, function, call, |index| through(callee, index), by_name));
         }
     }
 }
@@ -69,7 +70,7 @@ fn conflict(
     call: &Call,
     through: impl Fn(u32) -> Accesses,
     by_name: impl Fn(Piece) -> Accesses,
-) -> Option<Finding> {
+) -> Option<Diagnostic<Place>> {
     let callee = || name_of(calls.db, call.callee);
     call.pointers.iter().enumerate().find_map(|(at, &PointerArgument { parameter, root, site, .. })| {
         let accesses = through(parameter);
@@ -82,7 +83,7 @@ fn conflict(
                 callee()
             );
             return Some(
-                Finding::new(ALIASED_POINTER, caller.place(site), message)
+                Diagnostic::new(ALIASED_POINTER, caller.place(site), message)
                     .related(caller.place(other.site), "this is the other"),
             );
         }
@@ -93,7 +94,7 @@ fn conflict(
                 callee(),
                 name_of(calls.db, variable)
             );
-            Finding::new(ALIASED_POINTER, caller.place(site), message)
+            Diagnostic::new(ALIASED_POINTER, caller.place(site), message)
         })
     })
 }

@@ -1,13 +1,14 @@
 //! Whether a buffer that is passed to a function is large enough for the views that are taken of it there.
 
+use crate::base::db::Diagnostic;
 use rustc_hash::FxHashMap;
 
 use super::super::effects::Root;
 use super::super::name_of;
-use super::{Calls, Finding, Place};
+use super::{Calls, Place};
 use crate::languages::wgsl::rules::ARGUMENT_OUT_OF_RANGE;
 
-pub(super) fn check(calls: &Calls<'_>, findings: &mut Vec<Finding>) {
+pub(super) fn check(calls: &Calls<'_>, diagnostics: &mut Vec<Diagnostic<Place>>) {
     // By function and parameter: where the furthest view ends, and which view that is.
     let mut furthest: FxHashMap<(usize, u32), (u64, Place)> = FxHashMap::default();
     for (index, function) in calls.functions.iter().enumerate() {
@@ -21,8 +22,8 @@ pub(super) fn check(calls: &Calls<'_>, findings: &mut Vec<Finding>) {
                         let callee = name_of(calls.db, call.callee);
                         let message =
                             format!("this buffer has {bytes} bytes, but `{callee}` views it up to byte {end}");
-                        let finding = Finding::new(ARGUMENT_OUT_OF_RANGE, function.place(pointer.site), message);
-                        findings.push(finding.related(view, "the view is taken here"));
+                        let diagnostic = Diagnostic::new(ARGUMENT_OUT_OF_RANGE, function.place(pointer.site), message);
+                        diagnostics.push(diagnostic.related(view, "the view is taken here"));
                     }
                     (None, Root::Parameter(parameter)) => views.push((parameter, (end, view))),
                     _ => {}

@@ -30,11 +30,9 @@ enum Place {
     Body(Piece, Site),
 }
 
-type Finding = crate::base::diagnostic::Diagnostic<Place>;
-
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(super) struct Program {
-    findings: Vec<Finding>,
+    diagnostics: Vec<Diagnostic<Place>>,
     /// The functions that reach an operation that needs uniformity, and no cycle, and all that those call.
     pub analysed: FxHashSet<Piece>,
     pub calls_other_files: bool,
@@ -73,25 +71,25 @@ impl Program {
             Place::Header(span) => Some(span),
             Place::Body(function, site) => site_span(db, function, site),
         };
-        self.findings.iter().filter_map(move |finding| finding.clone().map_places(span))
+        self.diagnostics.iter().filter_map(move |diagnostic| diagnostic.clone().map_places(span))
     }
 }
 
 #[salsa::tracked]
 pub(super) fn program(db: &dyn Db, file: File) -> Arc<Program> {
     let own = items(db, file).iter().filter(|item| item.kind == Kind::Function).map(|item| item.piece);
-    let Order { sorted, tangles } =
+    let Order { sorted, cycles } =
         Order::new(own, |function| summary(db, function).calls.iter().map(|call| call.callee));
     let calls = Calls::new(db, file, &sorted);
     let calls_other_files = calls.functions.iter().any(|function| !function.is_own);
-    let mut program = Program { analysed: calls.analysed(&tangles.cut), calls_other_files, ..Program::default() };
-    let in_headers = tangles.diagnostics(db, file, "calls").into_iter().chain(unused::hints(db, file));
+    let mut program = Program { analysed: calls.analysed(&cycles.cut), calls_other_files, ..Program::default() };
+    let in_headers = cycles.diagnostics(db, file, "calls").into_iter().chain(unused::hints(db, file));
     program
-        .findings
+        .diagnostics
         .extend(in_headers.filter_map(|diagnostic| diagnostic.map_places(|span| Some(Place::Header(span)))));
-    stages::check(&calls, &mut program.findings);
-    aliasing::check(&calls, &mut program.findings);
-    buffers::check(&calls, &mut program.findings);
+    stages::check(&calls, &mut program.diagnostics);
+    aliasing::check(&calls, &mut program.diagnostics);
+    buffers::check(&calls, &mut program.diagnostics);
     resources::check(&calls, &mut program);
     Arc::new(program)
 }
@@ -108,11 +106,11 @@ impl<'db> Calls<'db> {
     }
 
     fn analysed(&self, cut: &FxHashSet<Piece>) -> FxHashSet<Piece> {
-        let is_tangled = self.spread(|function| cut.contains(&function.piece));
+        let is_in_cycle = self.spread(|function| cut.contains(&function.piece));
         let mut is_needed = self.spread(|function| function.summary.is_collective);
         let mut analysed = FxHashSet::default();
         for (index, function) in self.functions.iter().enumerate().rev() {
-            if is_needed[index] && !is_tangled[index] {
+            if is_needed[index] && !is_in_cycle[index] {
                 function.callees.iter().for_each(|&callee| is_needed[callee] = true);
                 analysed.insert(function.piece);
             }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::super::meaning::{Global, Meaning, global, meaning};
 use super::super::{name_of, name_span};
-use super::{Calls, Finding, Place, Program};
+use super::{Calls, Place, Program};
 use crate::base::db::{Db, Diagnostic, File, Piece, Span};
 use crate::base::diagnostic::shared::WEBGPU_LIMIT;
 use crate::languages::wgsl::module::{condition_of, items};
@@ -57,7 +57,7 @@ pub(super) fn check(calls: &Calls<'_>, program: &mut Program) {
                 && [first, variable].iter().all(|&it| condition_of(db, entry_point.piece).implies(condition_of(db, it)))
                 && (program.colliding.insert(first) | program.colliding.insert(variable))
             {
-                program.findings.push(collision(calls, entry_point.piece, [first, variable], claim));
+                program.diagnostics.push(collision(calls, entry_point.piece, [first, variable], claim));
             }
         }
         if bytes > WORKGROUP_STORAGE.default {
@@ -65,13 +65,13 @@ pub(super) fn check(calls: &Calls<'_>, program: &mut Program) {
             let message = format!(
                 "`{name}` uses {bytes} bytes of workgroup memory, more than the {limit} that WebGPU allows by default"
             );
-            let finding = Finding::new(WEBGPU_LIMIT, Place::Header(name_span(db, entry_point.piece)), message);
-            program.findings.push(finding.help(WORKGROUP_STORAGE.help(bytes)));
+            let diagnostic = Diagnostic::new(WEBGPU_LIMIT, Place::Header(name_span(db, entry_point.piece)), message);
+            program.diagnostics.push(diagnostic.help(WORKGROUP_STORAGE.help(bytes)));
         }
     }
 }
 
-fn collision(calls: &Calls<'_>, entry_point: Piece, mut pair: [Piece; 2], claim: Claim) -> Finding {
+fn collision(calls: &Calls<'_>, entry_point: Piece, mut pair: [Piece; 2], claim: Claim) -> Diagnostic<Place> {
     let db = calls.db;
     pair.sort_by_key(|&variable| items(db, calls.file).iter().position(|item| item.piece == variable));
     let [entry_name, first, second] = [entry_point, pair[0], pair[1]].map(|piece| name_of(db, piece));
@@ -92,8 +92,8 @@ fn collision(calls: &Calls<'_>, entry_point: Piece, mut pair: [Piece; 2], claim:
         ),
     };
     let others = [pair[0], pair[1], entry_point].into_iter().filter(|&other| other != blamed);
-    others.fold(Finding::new(BINDING_COLLISION, place(blamed), message), |finding, other| {
-        finding.related(place(other), format!("`{}` is declared here", name_of(db, other)))
+    others.fold(Diagnostic::new(BINDING_COLLISION, place(blamed), message), |diagnostic, other| {
+        diagnostic.related(place(other), format!("`{}` is declared here", name_of(db, other)))
     })
 }
 

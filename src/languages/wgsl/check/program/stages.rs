@@ -1,11 +1,12 @@
 //! What each stage lacks.
 
+use crate::base::db::Diagnostic;
 use std::collections::VecDeque;
 
 use super::super::effects::Site;
 use super::super::meaning::{Global, global};
 use super::super::{name_of, name_span};
-use super::{Calls, Finding, Function, Place};
+use super::{Calls, Function, Place};
 use crate::languages::wgsl::builtins::Stage;
 use crate::languages::wgsl::rules::WRONG_STAGE;
 use crate::languages::wgsl::types::{Access, AddressSpace, Type};
@@ -13,7 +14,7 @@ use crate::languages::wgsl::types::{Access, AddressSpace, Type};
 /// How many calls on the way from the entry point a message shows.
 const SHOWN_CALLS: usize = 4;
 
-pub(super) fn check(calls: &Calls<'_>, findings: &mut Vec<Finding>) {
+pub(super) fn check(calls: &Calls<'_>, diagnostics: &mut Vec<Diagnostic<Place>>) {
     for stage in Stage::ALL {
         // For each function that is reached, the first call of it. An entry point has none.
         let mut callers: Vec<Option<Option<(usize, Site)>>> = vec![None; calls.functions.len()];
@@ -31,7 +32,7 @@ pub(super) fn check(calls: &Calls<'_>, findings: &mut Vec<Finding>) {
             for (site, what) in faults(calls, function, stage) {
                 let way: Vec<_> =
                     std::iter::successors(Some((index, site)), |&(at, _)| callers[at].flatten()).collect();
-                findings.extend(report(calls, &way, format!("{what} cannot be used in a {stage} shader")));
+                diagnostics.extend(report(calls, &way, format!("{what} cannot be used in a {stage} shader")));
             }
         }
     }
@@ -62,19 +63,19 @@ fn forbidden_kind(global: &Global, stage: Stage, is_naga: bool) -> Option<&'stat
 }
 
 /// `way` leads from the fault, through each call, to the entry point. The first place in this file takes the blame.
-fn report(calls: &Calls<'_>, way: &[(usize, Site)], message: String) -> Option<Finding> {
+fn report(calls: &Calls<'_>, way: &[(usize, Site)], message: String) -> Option<Diagnostic<Place>> {
     let place = |&(index, site): &(usize, Site)| calls.functions[index].place(site);
     let blamed = way.iter().position(|&(index, _)| calls.functions[index].is_own)?;
-    let mut finding = Finding::new(WRONG_STAGE, place(&way[blamed]), message);
+    let mut diagnostic = Diagnostic::new(WRONG_STAGE, place(&way[blamed]), message);
     if blamed > 0 {
-        finding = finding.related(place(&way[0]), "it is used here");
+        diagnostic = diagnostic.related(place(&way[0]), "it is used here");
     }
     for pair in way[blamed..].windows(2).take(SHOWN_CALLS) {
-        finding = finding.related(
+        diagnostic = diagnostic.related(
             place(&pair[1]),
             format!("`{}` is called here", name_of(calls.db, calls.functions[pair[0].0].piece)),
         );
     }
     let entry_point = calls.functions[way.last()?.0].piece;
-    Some(finding.related(Place::Header(name_span(calls.db, entry_point)), "this is the entry point"))
+    Some(diagnostic.related(Place::Header(name_span(calls.db, entry_point)), "this is the entry point"))
 }

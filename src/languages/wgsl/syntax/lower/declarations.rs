@@ -106,7 +106,7 @@ impl Lowering {
             }
             if prefix.len() > MAX_SEGMENTS {
                 let message = format!("this path goes past the limit of {MAX_SEGMENTS} segments");
-                self.flaws.push(Flaw::new(LIMIT_EXCEEDED, node.range, message));
+                self.errors.push(SyntaxError::new(LIMIT_EXCEEDED, node.range, message));
             } else if let Some(list) = node.child(Kind::ImportList) {
                 self.imports(list, prefix, imports);
             } else if parent.kind == Kind::Import && parts.peek().is_some_and(|next| next.kind == Kind::ImportTree) {

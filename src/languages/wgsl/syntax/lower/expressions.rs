@@ -110,7 +110,7 @@ impl Lowering {
             Err(BadNumber::OutOfRange(ty)) => (LITERAL_OUT_OF_RANGE, format!("`{text}` is too large for {ty}")),
             Err(BadNumber::Inexact(ty)) => (LITERAL_OUT_OF_RANGE, format!("`{text}` has more digits than {ty} holds")),
         };
-        self.flaws.push(Flaw::new(rule, token.range, message));
+        self.errors.push(SyntaxError::new(rule, token.range, message));
         None
     }
 
@@ -152,7 +152,7 @@ impl Lowering {
         if !is_allowed && !self.is_broken {
             let (first, second) = if is_left { (inner, outer) } else { (outer, inner) };
             let message = format!("`{}` followed by `{}` needs parentheses", first.text(), second.text());
-            self.flaws.push(Flaw::new(MIXED_OPERATORS, first.range.cover(second.range), message));
+            self.errors.push(SyntaxError::new(MIXED_OPERATORS, first.range.cover(second.range), message));
         }
         !is_allowed
     }

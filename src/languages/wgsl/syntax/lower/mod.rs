@@ -13,7 +13,7 @@ use smol_str::SmolStr;
 use super::ast::{Attribute, Attributes, Body, Condition, Declaration, Id, List, Name, NameId, Tree};
 use super::condition::Test;
 use super::directive::{Directive, Guard, GuardChain, Region, RegionMap};
-use super::errors::{Flaw, Scan};
+use super::errors::{Scan, SyntaxError};
 use super::kind::Kind;
 use super::node::Element;
 use super::rules::*;
@@ -24,7 +24,7 @@ use crate::base::diagnostic::shared::{LIMIT_EXCEEDED, SYNTAX};
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Lowered<T> {
     pub ast: T,
-    pub flaws: Vec<Flaw>,
+    pub errors: Vec<SyntaxError>,
     /// The conditional directives whose partners lie outside the piece.
     pub unmatched: Vec<(TextRange, Directive)>,
     pub guard: Option<Guard>,
@@ -38,7 +38,7 @@ pub(crate) fn lower_declaration(green: &GreenNodeData) -> Lowered<Declaration> {
     let kind = lowering.declaration(node);
     let is_broken = lowering.is_broken || !unmatched.is_empty() || node.child(Kind::Alternative).is_some();
     let ast = Declaration { attributes, kind, range: own_range(node), is_broken, tree: lowering.take_tree() };
-    Lowered { ast, flaws: lowering.flaws, unmatched, guard }
+    Lowered { ast, errors: lowering.errors, unmatched, guard }
 }
 
 pub(crate) fn lower_body(green: &GreenNodeData) -> Lowered<Body> {
@@ -46,7 +46,7 @@ pub(crate) fn lower_body(green: &GreenNodeData) -> Lowered<Body> {
     let (mut lowering, unmatched) = Lowering::new(node);
     let block = lowering.block(node);
     let ast = Body { block, is_broken: lowering.is_broken, tree: lowering.take_tree() };
-    Lowered { ast, flaws: lowering.flaws, unmatched, guard: None }
+    Lowered { ast, errors: lowering.errors, unmatched, guard: None }
 }
 
 /// Without leading attributes, a final `;`, or the hole of a body.
@@ -71,7 +71,7 @@ thread_local! {
 
 struct Lowering {
     tree: Tree,
-    flaws: Vec<Flaw>,
+    errors: Vec<SyntaxError>,
     map: RegionMap,
     /// The region of the statement, field or operand being lowered.
     region: Region,
@@ -80,9 +80,9 @@ struct Lowering {
 
 impl Lowering {
     fn new(piece: Element<'_>) -> (Self, Vec<(TextRange, Directive)>) {
-        let Scan { flaws, directives, is_broken, .. } = Scan::new(piece);
+        let Scan { errors, directives, is_broken, .. } = Scan::new(piece);
         let (map, unmatched) = RegionMap::new(&directives);
-        (Self { tree: SPARE.take(), flaws, map, region: 0, is_broken }, unmatched)
+        (Self { tree: SPARE.take(), errors, map, region: 0, is_broken }, unmatched)
     }
 
     /// The arenas keep their room for the next piece.
@@ -95,7 +95,7 @@ impl Lowering {
     /// Reports what the grammar forbids, unless it may follow from a reported error.
     fn forbid(&mut self, range: TextRange, message: impl Into<String>) {
         if !self.is_broken {
-            self.flaws.push(Flaw::new(SYNTAX, range, message));
+            self.errors.push(SyntaxError::new(SYNTAX, range, message));
         }
     }
 
@@ -116,7 +116,7 @@ impl Lowering {
     fn declared_name(&mut self, declaration: Element<'_>) -> NameId {
         let token = declaration.child(Kind::Name).and_then(|name| name.children().next());
         if let Some((token, message)) = token.and_then(|token| Some((token, objection_to(token.text())?))) {
-            self.flaws.push(Flaw::new(RESERVED_NAME, token.range, message));
+            self.errors.push(SyntaxError::new(RESERVED_NAME, token.range, message));
         }
         self.name(token, declaration)
     }
@@ -137,7 +137,7 @@ impl Lowering {
         let mut guards = node.children().take_while(|child| child.kind == Kind::Attribute).filter(|&it| is_guard(it));
         let attribute = guards.next()?;
         if let Some(second) = guards.next() {
-            self.flaws.push(Flaw::new(
+            self.errors.push(SyntaxError::new(
                 INVALID_CONDITION,
                 second.range,
                 "one node takes one condition; join them with `&&`",
@@ -156,7 +156,7 @@ impl Lowering {
         let condition = arguments.next().filter(|_| arguments.next().is_none()).and_then(formula);
         if condition.is_none() && !self.is_broken {
             let message = "a condition is made of feature names, `true`, `false`, `!`, `&&`, `||` and parentheses";
-            self.flaws.push(Flaw::new(INVALID_CONDITION, attribute.range, message));
+            self.errors.push(SyntaxError::new(INVALID_CONDITION, attribute.range, message));
         }
         condition.unwrap_or_else(Condition::unreadable)
     }
@@ -170,7 +170,7 @@ impl Lowering {
     ) -> T {
         let guard = self.guard(node);
         let mut condition = chain.follow(guard.as_ref()).unwrap_or_else(|| {
-            self.flaws.extend(guard.map(|guard| stray_guard(&guard)));
+            self.errors.extend(guard.map(|guard| stray_guard(&guard)));
             Condition::unreadable()
         });
         let outer = self.region;
@@ -184,8 +184,8 @@ impl Lowering {
     }
 }
 
-pub(crate) fn stray_guard(guard: &Guard) -> Flaw {
-    Flaw::new(UNMATCHED_CONDITIONAL, guard.range, "this must come straight after a node with `@if` or `@elif`")
+pub(crate) fn stray_guard(guard: &Guard) -> SyntaxError {
+    SyntaxError::new(UNMATCHED_CONDITIONAL, guard.range, "this must come straight after a node with `@if` or `@elif`")
 }
 
 fn formula(node: Element<'_>) -> Option<Condition> {

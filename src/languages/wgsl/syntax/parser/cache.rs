@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::Kind;
 
-const MOST_SLOTS: usize = 4096;
+const MAX_SLOTS: usize = 4096;
 const BYTES_PER_SLOT: usize = 16;
 
 pub(super) struct Cache<'a> {
@@ -30,7 +30,7 @@ impl<'a> Cache<'a> {
         Self {
             fixed: [const { None }; Kind::Ident as usize],
             space: GreenToken::new(Kind::Whitespace.raw(), " "),
-            slots: vec![None; (text.len() / BYTES_PER_SLOT).next_power_of_two().min(MOST_SLOTS)],
+            slots: vec![None; (text.len() / BYTES_PER_SLOT).next_power_of_two().min(MAX_SLOTS)],
         }
     }
 

@@ -4,7 +4,7 @@ use super::Kind::{self, *};
 use super::{MAX_NESTING, Mark, Parser, is_line_break};
 
 /// How far back recovery looks for the start of a line.
-const LONGEST_LINE: usize = 256;
+const MAX_LINE_LENGTH: usize = 256;
 
 /// What a pair of braces holds.
 #[derive(Clone, Copy)]
@@ -63,7 +63,7 @@ impl Parser<'_> {
     fn is_outdented_from(&self, opener: usize) -> bool {
         let indentation = |index: usize| {
             let start = self.tokens[index].start as usize;
-            let before = &self.text.as_bytes()[start.saturating_sub(LONGEST_LINE).max(self.body_start)..start];
+            let before = &self.text.as_bytes()[start.saturating_sub(MAX_LINE_LENGTH).max(self.body_start)..start];
             let line = &before[before.iter().rposition(|byte| b"\r\n".contains(byte))? + 1..];
             Some(line.iter().take_while(|byte| byte.is_ascii_whitespace()).count())
         };

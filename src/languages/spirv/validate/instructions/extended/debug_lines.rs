@@ -34,7 +34,7 @@ fn sources(module: &Module<'_>) -> FxHashMap<Id, Source> {
     texts.into_iter().filter(|(_, text)| !text.is_empty()).map(|(id, text)| (id, Source::new(text))).collect()
 }
 
-pub fn check_whole(module: &Module<'_>) -> Vec<Violation> {
+pub fn check_whole(module: &Module<'_>) -> Vec<Diagnostic> {
     let sources = sources(module);
     let check = |op: Instruction<'_>| {
         let first = match kind_of(op)? {

@@ -8,7 +8,7 @@ use crate::languages::spirv::grammar::{BuiltIn, Decoration, RawAccessChainOperan
 use crate::languages::spirv::rules::{LOGICAL_POINTER, MISSING_DECORATION, UNIVERSAL_LIMIT};
 use crate::languages::spirv::validate::structure::pointers::{has_logical_addressing, needs_variable_pointers};
 
-const MOST_INDICES: usize = 255;
+const MAX_INDICES: usize = 255;
 
 pub fn check(op: Instruction<'_>) -> Checked {
     match op.op() {
@@ -38,9 +38,9 @@ fn chain(op: Instruction<'_>) -> Checked {
     let (first, _) = op.judged(types::chain_start(op))?;
     let count = op.operand_count() - first;
     op.require(
-        count <= MOST_INDICES,
+        count <= MAX_INDICES,
         UNIVERSAL_LIMIT,
-        format_args!("has {count} indices, but the limit is {MOST_INDICES}"),
+        format_args!("has {count} indices, but the limit is {MAX_INDICES}"),
     )?;
     let reached = (first..op.operand_count())
         .try_fold(start.ty, |composite, operand| step(op.value(operand)?, composite, base.class()))?;

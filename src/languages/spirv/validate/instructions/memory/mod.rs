@@ -79,8 +79,8 @@ fn typed_pointee(pointer: Typed<'_>) -> Checked<Option<Typed<'_>>> {
 /// Follows `step` from a pointer back towards its variable.
 fn origin<'m>(pointer: Instruction<'m>, step: impl Fn(Instruction<'m>) -> Option<Instruction<'m>>) -> Instruction<'m> {
     /// Longer chains are generated or hostile, and walking each from every access would be quadratic.
-    const MOST_STEPS: usize = 256;
-    std::iter::successors(Some(pointer), |&it| step(it)).take(MOST_STEPS).last().unwrap_or(pointer)
+    const MAX_STEPS: usize = 256;
+    std::iter::successors(Some(pointer), |&it| step(it)).take(MAX_STEPS).last().unwrap_or(pointer)
 }
 
 /// What an untyped pointer was derived or loaded from.

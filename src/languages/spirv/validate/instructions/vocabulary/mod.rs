@@ -1,6 +1,6 @@
 //! The words that the rules of instructions are written in.
 //!
-//! `op.output()` and `op.input(n)` give a [`Typed`], whose tests return it again or a worded violation. Nothing is
+//! `op.output()` and `op.input(n)` give a [`Typed`], whose tests return it again or a worded diagnostic. Nothing is
 //! allocated until a test fails.
 
 mod makeup;
@@ -20,7 +20,7 @@ pub use crate::languages::spirv::grammar::{
 };
 pub use crate::languages::spirv::module::{EntryPoint, Instruction, types};
 use crate::languages::spirv::rules::{EXECUTION_MODEL, MISSING_CAPABILITY};
-pub use crate::languages::spirv::validate::diagnostic::{Checked, Violation};
+pub use crate::languages::spirv::validate::diagnostic::{Checked, Diagnostic};
 pub(crate) use crate::languages::spirv::validate::wording::standalone;
 pub use crate::languages::spirv::validate::wording::{Details, one_of};
 
@@ -60,7 +60,7 @@ impl<'m> Instruction<'m> {
 
     /// What `found` holds, or else the end of the check.
     pub fn judged<T>(self, found: Option<T>) -> Checked<T> {
-        found.ok_or_else(|| Box::new(Violation::new(UNJUDGED, self, String::new())))
+        found.ok_or_else(|| Box::new(Diagnostic::new(UNJUDGED, self, String::new())))
     }
 
     /// The result type.
@@ -100,9 +100,9 @@ impl<'m> Instruction<'m> {
 
     /// `predicate` goes on from the instruction's name: "needs two members".
     #[cold]
-    pub fn fault(self, rule: &'static Rule, predicate: impl Display) -> Box<Violation> {
+    pub fn fault(self, rule: &'static Rule, predicate: impl Display) -> Box<Diagnostic> {
         let name = self.extended_entry().map_or_else(|| self.opcode().to_string(), |entry| entry.name.into());
-        Box::new(Violation::new(rule, self, format!("`{name}` {predicate}")))
+        Box::new(Diagnostic::new(rule, self, format!("`{name}` {predicate}")))
     }
 
     pub fn require(self, holds: bool, rule: &'static Rule, predicate: impl Display) -> Checked {
@@ -116,7 +116,7 @@ impl<'m> Instruction<'m> {
             MISSING_CAPABILITY,
             format_args!("needs the capability `{capability}` {purpose}"),
         )
-        .map_err(|fault| Box::new(Violation { missing_capability: Some(capability), ..*fault }))
+        .map_err(|fault| Box::new(Diagnostic { missing_capability: Some(capability), ..*fault }))
     }
 
     /// `condition` may narrow the subject: " with the scope `Workgroup`".

@@ -3,8 +3,8 @@
 use std::fmt::{self, Display};
 
 use super::{
-    Checked, Details, Instruction, Makeup, OPERAND_TYPE, OPERAND_VALUE, Op, RESULT_TYPE, Rule, STORAGE_CLASS,
-    STORAGE_ONLY_TYPE, StorageClass, Violation, Want, one_of, types,
+    Checked, Details, Diagnostic, Instruction, Makeup, OPERAND_TYPE, OPERAND_VALUE, Op, RESULT_TYPE, Rule,
+    STORAGE_CLASS, STORAGE_ONLY_TYPE, StorageClass, Want, one_of, types,
 };
 use crate::languages::spirv::grammar::{Enumerant, Kind};
 
@@ -57,7 +57,7 @@ impl<'m> Typed<'m> {
 
     /// Says what was needed, as a phrase that follows "to be", and what was found.
     #[cold]
-    pub fn mismatch(self, rule: &'static Rule, needed: impl Display) -> Box<Violation> {
+    pub fn mismatch(self, rule: &'static Rule, needed: impl Display) -> Box<Diagnostic> {
         let (id, found) = (self.at.module.name(self.at.id(self.operand)), Spelt(self.ty));
         let verb = if self.part.is_empty() { "is" } else { "has" };
         self.at
@@ -194,6 +194,6 @@ impl<'m> Typed<'m> {
         let Some(capability) = Makeup::through_pointers(self.ty).storage_only(self.at.module) else { return Ok(self) };
         let predicate = format_args!("needs the capability `{capability}` to work on {}", Spelt(self.ty));
         let fault = self.at.fault(STORAGE_ONLY_TYPE, predicate).on_operand(self.operand);
-        Err(Box::new(Violation { missing_capability: Some(capability), ..*fault }))
+        Err(Box::new(Diagnostic { missing_capability: Some(capability), ..*fault }))
     }
 }
