@@ -1,11 +1,12 @@
 //! What must hold for any input. The fuzz targets and a seeded test both call these; each panics on a fault.
 
 use crate::base::config::Language;
-use crate::base::db::{Database, File, STACK_BYTES};
+use crate::base::db::{Database, Db, File};
 use crate::base::syntax::{TokenClass, visit_tokens};
 use crate::base::text::{TextRange, TextSize, decode, range_of};
+use crate::ide::reorder::Reordering;
 use crate::ide::search::Workspace;
-use crate::ide::{actions, byte_map, completion, diagnostics, format, highlighting, hints, hover, layouts};
+use crate::ide::{byte_map, completion, diagnostics, format, highlighting, hints, hover, layouts};
 use crate::ide::{navigation, rename, structure};
 use crate::languages::registry;
 
@@ -14,15 +15,15 @@ const PLACES_ASKED: usize = 6;
 
 fn on_large_stack(work: impl FnOnce() + Send) {
     std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        let thread = std::thread::Builder::new().stack_size(256 << 20).spawn_scoped(scope, work);
         thread.expect("a thread can be started");
     });
 }
 
-/// Alone in a project that is not on the disk.
+/// Alone in a project in memory.
 fn open(extension: &str, bytes: &[u8]) -> (Database, File) {
-    let mut db = Database::new(registry::grammar);
-    let root = std::env::temp_dir().join("shaderlens-no-such-project");
+    let mut db = Database::new(registry::grammar, std::sync::Arc::new(crate::base::system::InMemory::default()));
+    let root = std::path::PathBuf::from("/project");
     let path = root.join("main").with_extension(extension);
     db.resolver().set_folders(vec![root]);
     let family = Language::of_extension(&path).expect("the extension is a shader's").family();
@@ -64,8 +65,7 @@ pub fn analyse(extension: &str, bytes: &[u8]) {
             navigation::definition(&db, file, offset);
             structure::selections(&db, file, &[offset]);
             _ = rename::prepare(&db, &Workspace::default(), file, offset);
-            let structs = actions::structs_at(&db, file, offset, None);
-            actions::reorder_members(&db, &Workspace::default(), file, offset, &structs);
+            _ = Reordering::at(&db, file, offset).map(|reordering| reordering.prove(&db, &Workspace::default()));
         }
     });
 }
@@ -109,11 +109,11 @@ pub fn reformat(extension: &str, bytes: &[u8]) {
     };
     on_large_stack(|| {
         let (db, file) = open(extension, bytes);
-        let Ok(once) = format::format(&db, file, "    ") else { return };
+        let Ok(format::Formatted { text: once, .. }) = format::format(&db, file, "    ") else { return };
         let mut after = db.scratch();
         let twin = after.open(file.path(&db), file.family(&db), once.clone());
         assert_eq!(solid(&after, twin), solid(&db, file));
-        assert_eq!(format::format(&after, twin, "    ").ok(), Some(once));
+        assert_eq!(format::format(&after, twin, "    ").ok().map(|twice| twice.text), Some(once));
     });
 }
 

@@ -17,9 +17,10 @@ use std::sync::{Arc, Mutex};
 
 use salsa::Database as _;
 
-use crate::base::config::{Family, Language, ProjectFile};
-use crate::base::db::{Database, Db, File, Location, STACK_BYTES, Span};
+use crate::base::config::{ProjectFile, Resolver};
+use crate::base::db::{Database, Db, File, Location, Span};
 use crate::base::diagnostic::{Diagnostic, Severity};
+use crate::base::system::InMemory;
 use crate::base::text::{Encoding, TextSize, range_of};
 use crate::languages::FrontEnd;
 use crate::languages::registry;
@@ -33,14 +34,18 @@ pub fn check(name: &str, source: &str) {
 /// Runs a test of deep input on as large a stack as the program has.
 pub fn with_large_stack(test: impl FnOnce() + Send) {
     std::thread::scope(|scope| {
-        std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, test).unwrap();
+        std::thread::Builder::new().stack_size(256 << 20).spawn_scoped(scope, test).unwrap();
     });
 }
 
-/// Files in a temporary folder, which is the project's root. A `shaderlens.toml` among them is honoured.
+fn root() -> PathBuf {
+    std::path::absolute("/project").unwrap()
+}
+
+/// Files in memory, under one root. A `shaderlens.toml` among them is honoured.
 pub struct Project {
     pub db: Database,
-    folder: tempfile::TempDir,
+    files: Arc<InMemory>,
     executed: Arc<Mutex<Vec<salsa::DatabaseKeyIndex>>>,
 }
 
@@ -53,10 +58,11 @@ impl Project {
                 log.lock().unwrap().push(database_key);
             }
         };
-        let db = Database::observed(registry::grammar, Some(Box::new(observer)));
-        let folder = tempfile::Builder::new().prefix("shaderlens").tempdir().unwrap();
-        db.resolver().set_folders(vec![folder.path().into()]);
-        let project = Self { db, folder, executed };
+        let system = Arc::new(InMemory::default());
+        let resolver = Arc::new(Resolver::new(system.clone()));
+        resolver.set_folders(vec![root()]);
+        let db = Database::observed(registry::grammar, resolver, Some(Box::new(observer)));
+        let project = Self { db, files: system, executed };
         for (name, text) in files {
             if name.ends_with(crate::base::config::FILE_NAME) {
                 ProjectFile::parse(text).unwrap();
@@ -67,20 +73,17 @@ impl Project {
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.folder.path().join(name)
+        root().join(name)
     }
 
     /// Adds a file that has not been read yet.
     pub fn write(&self, name: &str, bytes: &[u8]) {
-        let path = self.path(name);
-        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-        std::fs::write(path, bytes).unwrap();
+        self.files.write(self.path(name), bytes);
     }
 
-    /// A name that shows no language is taken for a Slang header.
+    /// A name that shows no language is taken for a header.
     pub fn file(&self, name: &str) -> File {
-        let path = self.path(name);
-        self.db.file(&path, self.db.resolver().language(&path).map_or(Family::C, Language::family))
+        registry::shader_at(&self.db, &self.path(name))
     }
 
     pub fn front_end(&self, name: &str) -> &'static dyn FrontEnd {
@@ -108,7 +111,7 @@ impl Project {
 
     /// The front end's own diagnostics, in the order of the text.
     pub fn diagnostics(&self, name: &str) -> Vec<Diagnostic<Location>> {
-        let found = self.front_end(name).diagnostics(&self.db, self.file(name));
+        let found = registry::diagnostics(&self.db, self.file(name));
         let locate = |span: Span| Some(span.locate(&self.db).expect("a span of a piece that is gone"));
         let mut found: Vec<_> = found.into_iter().filter_map(|diagnostic| diagnostic.map_places(locate)).collect();
         found.sort_by_key(|diagnostic| diagnostic.place.range.start());

@@ -5,4 +5,5 @@ pub mod config;
 pub mod db;
 pub mod diagnostic;
 pub mod syntax;
+pub mod system;
 pub mod text;

@@ -7,6 +7,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::base::config::{Compiler, Define, Dialect, Language, Level, Options, SpirvOptions, Target, WgslOptions};
 use crate::ide::catalogue;
+use crate::reflect::Stage;
 use crate::reflect::layout::Rules;
 
 /// Checks WGSL, WESL, Slang, HLSL and SPIR-V, and shows their true layouts and bindings.
@@ -32,9 +33,9 @@ pub enum Command {
     /// Show where each resource is bound
     Bindings(Bindings),
     /// Write Rust, C, C++ or TypeScript with the layout of a shader's struct
-    Emit(super::emit::Emit),
+    Emit(Emit),
     /// Compare Rust, C or C++ structs with a shader's
-    Host(super::host::Host),
+    Host(Host),
     /// Format files and folders in place
     Fmt(Fmt),
     /// Print a SPIR-V binary as assembly
@@ -92,9 +93,9 @@ pub struct Shader {
     target: Option<Target>,
     /// Slang and HLSL: an entry point that has no [shader("...")]
     #[arg(long, value_name = "NAME")]
-    entry: Option<String>,
+    pub entry: Option<String>,
     /// Slang and HLSL: the stage of that entry point
-    #[arg(long)]
+    #[arg(long, value_parser = stage_name)]
     stage: Option<String>,
     /// SPIR-V: the environment, by spirv-val's name, such as vulkan1.3
     #[arg(long, value_name = "ENV", value_parser = PossibleValuesParser::new(SpirvOptions::TARGET_ENVS), hide_possible_values = true)]
@@ -115,6 +116,10 @@ pub struct Shader {
 
 fn rule_code(code: &str) -> Result<String, String> {
     catalogue::require_known(code).map(|()| code.into())
+}
+
+fn stage_name(name: &str) -> Result<String, String> {
+    Stage::named(name).map(|_| name.into()).ok_or_else(|| "there is no such stage".into())
 }
 
 impl Shader {
@@ -206,6 +211,40 @@ pub struct Layout {
 pub struct Bindings {
     /// The shader, or - for standard input
     pub file: PathBuf,
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+    #[command(flatten)]
+    pub shader: Shader,
+}
+
+#[derive(Args)]
+pub struct Emit {
+    /// The shader, or - for standard input
+    pub file: PathBuf,
+    /// The struct [default: every struct in the file]
+    #[arg(value_name = "TYPE")]
+    pub name: Option<String>,
+    #[command(flatten)]
+    pub format: crate::host::Format,
+    /// The packing rules [default: those of the buffers that hold the struct]
+    #[arg(long)]
+    pub rules: Option<Rules>,
+    #[command(flatten)]
+    pub shader: Shader,
+}
+
+#[derive(Args)]
+pub struct Host {
+    /// The Rust, C or C++ file
+    pub host_file: PathBuf,
+    /// The shader, or - for standard input
+    pub shader_file: PathBuf,
+    /// The struct, or HOST_NAME=SHADER_NAME where its names differ [default: all that have the same name]
+    #[arg(value_name = "TYPE")]
+    pub name: Option<String>,
+    /// The packing rules [default: those of the buffers that hold the struct]
+    #[arg(long)]
+    pub rules: Option<Rules>,
     #[arg(long, value_enum, default_value_t)]
     pub format: Format,
     #[command(flatten)]

@@ -2,20 +2,23 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use rustc_hash::FxHashSet;
 
 use super::arguments::{Check, CheckFormat};
-use super::inputs::{Input, Inputs, STANDARD_INPUT};
-use super::{Outcome, Status, fail, note, print_json, print_styled, report, sarif};
-use crate::base::db::{Db, Watcher, par_map};
+use super::inputs::{Expansion, Input, Inputs, Purpose, STANDARD_INPUT};
+use super::output::{Outcome, Status, fail, note, print_json, print_styled};
+use super::{report, sarif};
+use crate::base::db::{Db, par_map};
 use crate::base::diagnostic::Severity;
+use crate::base::system::Watched;
 use crate::base::text::counted;
 use crate::host;
 use crate::ide::diagnostics::{self, Diagnostic};
-use crate::languages::registry;
+use crate::languages::{Census, registry};
 
 /// Fewer files are done before a progress bar could be read.
 const FILES_FOR_PROGRESS: usize = 20;
@@ -24,49 +27,55 @@ const SAVE_SETTLES: Duration = Duration::from_millis(30);
 const MAX_EVENTS: usize = 100;
 
 pub fn run(arguments: &Check) -> Outcome {
-    let mut inputs = Inputs::new(&arguments.shader)?;
-    if arguments.watch { watch(arguments, &mut inputs) } else { once(arguments, &mut inputs) }
+    if arguments.watch {
+        watch(arguments)
+    } else {
+        once(arguments, &mut Inputs::new(&arguments.shader)?).map(|run| run.status)
+    }
+}
+
+struct Run {
+    status: Status,
+    /// The files that the arguments led to.
+    listed: Vec<PathBuf>,
 }
 
 /// Ends only when it is interrupted.
-fn watch(arguments: &Check, inputs: &mut Inputs) -> Outcome {
+fn watch(arguments: &Check) -> Outcome {
     if arguments.paths.iter().any(|path| path == Path::new(STANDARD_INPUT)) {
         return Err("standard input cannot be watched".into());
     }
     let (sender, changes) = std::sync::mpsc::channel();
-    let mut watcher =
-        Watcher::new(move |paths| _ = sender.send(paths)).map_err(|error| format!("cannot watch files: {error}"))?;
-    let folders: Vec<_> =
-        arguments.paths.iter().filter(|path| path.is_dir()).map(|path| inputs.absolute(path)).collect();
+    let system = Arc::new(Watched::new(move |paths| _ = sender.send(paths)));
+    let mut inputs = Inputs::with(&arguments.shader, arguments.shader.options(), system)?;
     loop {
-        folders.iter().for_each(|folder| watcher.watch_tree(folder, &inputs.db));
-        once(arguments, inputs).unwrap_or_else(|reason| fail(&reason));
-        watcher.follow(&inputs.db);
-        if inputs.db.refresh(&watcher.take_unsettled(), |_| false) {
-            continue;
-        }
+        let listed = once(arguments, &mut inputs)?.listed;
         note("watching for changes");
         loop {
-            let mut paths = changes.recv().map_err(|_| "the watcher stopped")?;
+            let mut paths: Vec<PathBuf> = changes.recv().map_err(|_| "the watcher stopped")?;
             paths.extend(std::iter::from_fn(|| changes.recv_timeout(SAVE_SETTLES).ok()).take(MAX_EVENTS).flatten());
-            let is_new = |path: &PathBuf| path.is_dir() || inputs.db.resolver().language(path).is_some();
-            watcher.renew(&inputs.db, &paths);
-            if paths.iter().any(is_new) | inputs.db.refresh(&paths, |_| false) {
+            let has_changed = inputs.db.refresh(&paths).has_changed;
+            if has_changed || !list(arguments, &mut inputs).inputs.iter().map(|input| &input.path).eq(&listed) {
                 break;
             }
         }
     }
 }
 
-fn once(arguments: &Check, inputs: &mut Inputs) -> Outcome {
-    let (mut status, mut files, mut listed) = (Status::Clean, Vec::new(), FxHashSet::default());
+/// Each file once.
+fn list(arguments: &Check, inputs: &mut Inputs) -> Expansion {
+    let (mut all, mut seen) = (Expansion::default(), FxHashSet::default());
     for path in &arguments.paths {
-        match inputs.expand(path, host::is_marked) {
-            Ok(found) => files.extend(found.into_iter().filter(|input| listed.insert(input.path.clone()))),
-            Err(reason) => status = fail(&reason),
-        }
+        let found = inputs.expand(path, Purpose::Checking);
+        all.inputs.extend(found.inputs.into_iter().filter(|input| seen.insert(input.path.clone())));
+        all.failures.extend(found.failures);
     }
-    files.iter().try_for_each(|input| inputs.require_variant(input))?;
+    all
+}
+
+fn once(arguments: &Check, inputs: &mut Inputs) -> Result<Run, String> {
+    let Expansion { inputs: files, mut failures } = list(arguments, inputs);
+    failures.extend(files.iter().find_map(|input| inputs.require_variant(input).err()));
     let named: Vec<_> = files.iter().map(|input| (input, inputs.name(&input.path))).collect();
     let db: &dyn Db = &*inputs.db;
 
@@ -84,7 +93,7 @@ fn once(arguments: &Check, inputs: &mut Inputs) -> Outcome {
     for result in results {
         match result {
             Ok(found) => diagnostics.extend(found),
-            Err(reason) => status = fail(&reason),
+            Err(reason) => failures.push(reason),
         }
     }
     let checked: Vec<_> = files.iter().map(|input| db.file(&input.path, input.family)).collect();
@@ -95,10 +104,17 @@ fn once(arguments: &Check, inputs: &mut Inputs) -> Outcome {
         (arguments.hints || one.severity != Severity::Hint) && seen.insert((one.place, one.rule, one.message.clone()))
     });
 
+    let mut status = report::status(&diagnostics);
+    // An error may be what hides the function.
+    if status == Status::Clean && failures.is_empty() {
+        failures.extend(inputs.require_entry_point(&checked).err());
+    }
+    failures.iter().for_each(|reason| status = fail(reason));
+
     match arguments.format {
         CheckFormat::Human => print_styled(&report::human(inputs, &diagnostics))?,
         CheckFormat::Json => print_json(&report::json(inputs, &diagnostics))?,
-        CheckFormat::Sarif => print_json(&sarif::log(inputs, &diagnostics))?,
+        CheckFormat::Sarif => print_json(&sarif::log(inputs, &diagnostics, &failures))?,
     };
     if arguments.format == CheckFormat::Human && status != Status::Failed {
         note(&summary(files.len(), &diagnostics));
@@ -106,7 +122,7 @@ fn once(arguments: &Check, inputs: &mut Inputs) -> Outcome {
     if arguments.unknown_share {
         note(&unknown_share(db, &files));
     }
-    Ok(status.max(report::status(&diagnostics)))
+    Ok(Run { status, listed: files.into_iter().map(|input| input.path).collect() })
 }
 
 fn check_file(db: &dyn Db, input: &Input, name: &str) -> Result<Vec<Diagnostic>, String> {
@@ -130,8 +146,8 @@ fn summary(files: usize, diagnostics: &[Diagnostic]) -> String {
 fn unknown_share(db: &dyn Db, files: &[Input]) -> String {
     let counts = par_map(db, files, |db, input| {
         let file = db.file(&input.path, input.family);
-        registry::of_file(db, file).map_or((0, 0), |front_end| front_end.expression_census(db, file))
+        registry::of_file(db, file).map(|front_end| front_end.expression_census(db, file))
     });
-    let (unknown, all) = counts.iter().fold((0, 0), |sum, count| (sum.0 + count.0, sum.1 + count.1));
+    let Census { unknown, all } = counts.into_iter().flatten().sum();
     format!("{unknown} of {all} expressions have an unknown type ({:.2}%)", 100.0 * unknown as f64 / all.max(1) as f64)
 }

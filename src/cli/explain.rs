@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::arguments::Explain;
-use super::{Outcome, print};
+use super::output::{Outcome, print};
 use crate::base::diagnostic::Rule;
 use crate::ide::catalogue;
 
@@ -15,12 +15,12 @@ writes this page. [Configuration](configuration.md#rule-severities) tells how to
 ";
 
 pub fn run(arguments: &Explain) -> Outcome {
-    let Some(code) = &arguments.code else { return print(&if arguments.markdown { page() } else { list() }) };
-    let entry = |(group, rule): (&str, &Rule)| {
+    let Some(code) = &arguments.code else { return print(if arguments.markdown { page() } else { list() }) };
+    let entry = |(group, rule): (String, &Rule)| {
         format!("{} ({}; {group})\n\n{}\n", rule.code, severity_and_number(rule), rule.explanation())
     };
     let entries: Vec<_> = catalogue::find(code).into_iter().map(entry).collect();
-    if entries.is_empty() { Err(catalogue::no_such_rule(code)) } else { print(&entries.join("\n")) }
+    if entries.is_empty() { Err(catalogue::no_such_rule(code)) } else { print(entries.join("\n")) }
 }
 
 fn severity_and_number(rule: &Rule) -> String {

@@ -1,16 +1,17 @@
 //! `shaderlens fmt`.
 
-use std::io::Write;
 use std::path::Path;
-
-use encoding_rs::{Encoding, UTF_8, UTF_16LE};
+use std::sync::Arc;
 
 use super::arguments::Fmt;
-use super::inputs::{Input, Inputs, STANDARD_INPUT};
-use super::{Outcome, Status, fail, note, print};
+use super::inputs::{Input, Inputs, Purpose, STANDARD_INPUT};
+use super::output::{Outcome, Status, fail, note, print};
 use crate::base::config::Options;
 use crate::base::db::{Db, par_map};
-use crate::ide::format::{Refusal, format};
+use crate::base::system::Native;
+use crate::base::text::encode_like;
+use crate::ide::format::format;
+use crate::languages::FormatError;
 
 const INDENT: &str = "    ";
 
@@ -22,38 +23,35 @@ enum Verdict {
 
 pub fn run(arguments: &Fmt) -> Outcome {
     let options = Options { clang_format: arguments.clang_format.clone(), ..arguments.shader.options() };
-    let mut inputs = Inputs::with_options(&arguments.shader, options)?;
+    let mut inputs = Inputs::with(&arguments.shader, options, Arc::new(Native))?;
     let mut status = Status::Clean;
     for given in &arguments.paths {
-        let outcome = inputs.expand(given, |_| false).and_then(|files| format_all(arguments, &inputs, given, &files));
-        status = status.max(outcome.unwrap_or_else(|reason| fail(&reason)));
+        let expansion = inputs.expand(given, Purpose::Rewriting);
+        expansion.failures.iter().for_each(|reason| status = fail(reason));
+        status = status.max(format_all(arguments, &inputs, given, &expansion.inputs));
     }
     Ok(status)
 }
 
-fn format_all(arguments: &Fmt, inputs: &Inputs, given: &Path, files: &[Input]) -> Outcome {
+fn format_all(arguments: &Fmt, inputs: &Inputs, given: &Path, files: &[Input]) -> Status {
     let named: Vec<_> = files.iter().map(|input| (input, inputs.name(&input.path))).collect();
-    let in_folder = given.is_dir();
+    let in_folder = inputs.is_folder(given);
     let verdicts = par_map(&*inputs.db, &named, |db, (input, name)| judge(db, input, name, in_folder));
-    let is_piped = given == Path::new(STANDARD_INPUT) && !arguments.check;
     let mut status = Status::Clean;
     for ((input, name), verdict) in named.iter().zip(verdicts) {
         let outcome = verdict.and_then(|verdict| match verdict {
-            Verdict::Unchanged if is_piped => print(inputs.db.file(&input.path, input.family).text(&*inputs.db)),
+            _ if given == Path::new(STANDARD_INPUT) && !arguments.check => pass_on(&inputs.piped, name, verdict),
             Verdict::Unchanged => Ok(Status::Clean),
-            Verdict::Changed(text) if is_piped => print(&text),
-            Verdict::Changed(_) if arguments.check => print(&format!("{name}\n")).map(|_| Status::ErrorsFound),
-            Verdict::Changed(text) => replace(&input.path, &text)
-                .map(|()| Status::Clean)
-                .map_err(|error| format!("cannot write `{name}`: {error}")),
-            Verdict::LeftAlone(reason) => {
-                note(&format!("`{name}` is left alone: {reason}"));
-                Ok(Status::ErrorsFound)
-            }
+            Verdict::Changed(_) if arguments.check => print(format!("{name}\n")).map(|_| Status::ErrorsFound),
+            Verdict::Changed(text) => match replace(&*inputs.db, &input.path, &text) {
+                Ok(()) => Ok(Status::Clean),
+                Err(reason) => Err(format!("cannot write `{name}`: {reason}")),
+            },
+            Verdict::LeftAlone(reason) => Ok(leave_alone(name, &reason)),
         });
         status = status.max(outcome.unwrap_or_else(|reason| fail(&reason)));
     }
-    Ok(status)
+    status
 }
 
 fn judge(db: &dyn Db, input: &Input, name: &str, in_folder: bool) -> Result<Verdict, String> {
@@ -62,40 +60,32 @@ fn judge(db: &dyn Db, input: &Input, name: &str, in_folder: bool) -> Result<Verd
         return Ok(Verdict::Unchanged);
     }
     match format(db, file, INDENT) {
-        Ok(text) if text == file.text(db) => Ok(Verdict::Unchanged),
-        Ok(text) => Ok(Verdict::Changed(text)),
-        Err(Refusal::Input(reason)) => Ok(Verdict::LeftAlone(reason)),
-        Err(Refusal::Tool(reason)) => Err(format!("cannot format `{name}`: {reason}")),
+        Ok(formatted) if formatted.edits.is_empty() => Ok(Verdict::Unchanged),
+        Ok(formatted) => Ok(Verdict::Changed(formatted.text)),
+        Err(FormatError::Input(reason)) => Ok(Verdict::LeftAlone(reason)),
+        Err(FormatError::Tool(reason)) => Err(format!("cannot format `{name}`: {reason}")),
     }
 }
 
-/// `text` in the encoding of the file's `old` bytes, with their byte order mark.
-fn encode_like(old: &[u8], text: &str) -> std::io::Result<Vec<u8>> {
-    let (_, encoding, is_malformed) = UTF_8.decode(old);
-    if is_malformed {
-        return Err(std::io::Error::other(format!("it is not valid {}, so characters would be lost", encoding.name())));
-    }
-    let mut bytes = old[..Encoding::for_bom(old).map_or(0, |(_, length)| length)].to_vec();
-    match encoding {
-        _ if encoding == UTF_8 => bytes.extend(text.as_bytes()),
-        _ if encoding == UTF_16LE => bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes)),
-        _ => bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes)),
-    }
-    Ok(bytes)
+fn leave_alone(name: &str, reason: &str) -> Status {
+    note(&format!("`{name}` is left alone: {reason}"));
+    Status::ErrorsFound
 }
 
-/// Writes beside the file and renames, so that a crash leaves the old text or the new. A link stays a link.
-fn replace(path: &Path, text: &str) -> std::io::Result<()> {
-    let path = dunce::canonicalize(path)?;
-    let permissions = std::fs::metadata(&path)?.permissions();
-    if permissions.readonly() {
-        return Err(std::io::Error::other("it is read-only"));
+/// An editor replaces its buffer with our output, so what cannot be formatted comes out as it went in.
+fn pass_on(piped: &[u8], name: &str, verdict: Verdict) -> Outcome {
+    let formatted = match verdict {
+        Verdict::Unchanged => return print(piped),
+        Verdict::Changed(text) => encode_like(piped, &text),
+        Verdict::LeftAlone(reason) => Err(reason),
+    };
+    match formatted {
+        Ok(bytes) => print(bytes),
+        Err(reason) => print(piped).map(|_| leave_alone(name, &reason)),
     }
-    let bytes = encode_like(&std::fs::read(&path)?, text)?;
-    let mut temporary = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    temporary.write_all(&bytes)?;
-    temporary.as_file().set_permissions(permissions)?;
-    temporary.as_file().sync_all()?;
-    temporary.persist(&path)?;
-    Ok(())
+}
+
+fn replace(db: &dyn Db, path: &Path, text: &str) -> Result<(), String> {
+    let old = db.system().read(path).map_err(|error| error.to_string())?;
+    db.system().replace(path, &encode_like(&old, text)?).map_err(|error| error.to_string())
 }

@@ -1,36 +1,16 @@
 //! `shaderlens host`.
 
-use std::path::PathBuf;
-
 use rustc_hash::FxHashSet;
 
-use super::arguments::{Format, Shader};
+use super::arguments::{Format, Host};
 use super::inputs::Inputs;
 use super::inspect::report_errors;
-use super::{Outcome, Status, note, print_json, print_styled, report};
+use super::output::{Outcome, Status, note, print_json, print_styled};
+use super::report;
 use crate::base::db::Db;
 use crate::base::text::counted;
 use crate::host::{self, Comparison, Failure, Pair, Verdict};
 use crate::ide::diagnostics;
-use crate::reflect::layout::Rules;
-
-#[derive(clap::Args)]
-pub struct Host {
-    /// The Rust, C or C++ file
-    host_file: PathBuf,
-    /// The shader, or - for standard input
-    shader_file: PathBuf,
-    /// The struct, or HOST_NAME=SHADER_NAME where its names differ [default: all that have the same name]
-    #[arg(value_name = "TYPE")]
-    name: Option<String>,
-    /// The packing rules [default: those of the buffers that hold the struct]
-    #[arg(long)]
-    rules: Option<Rules>,
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
-    #[command(flatten)]
-    shader: Shader,
-}
 
 #[derive(serde::Serialize)]
 struct Json<'a> {

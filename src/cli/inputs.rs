@@ -3,13 +3,16 @@
 use std::io::Read;
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::arguments::Shader;
 use crate::base::config::{FILE_NAME, Family, Language, Options, ProjectFile};
-use crate::base::db::{Content, Database, Db, File, normalize, walk};
-use crate::base::text::{Encoding, MAX_FILE_BYTES, too_large};
+use crate::base::db::{Content, Database, Db, File, Walk};
+use crate::base::system::{MAX_FILE_BYTES, Native, System, normalize, too_large};
+use crate::base::text::Encoding;
+use crate::ide::outline;
 use crate::languages::registry;
 
 pub const STANDARD_INPUT: &str = "-";
@@ -28,21 +31,45 @@ pub struct Inputs {
     shader: Shader,
     /// Each file's path as it was given or found.
     names: FxHashMap<PathBuf, String>,
+    /// The bytes of standard input, once it has been read.
+    pub piped: Vec<u8>,
+}
+
+/// What a command wants from a folder.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// Shaders, and the host files that name one.
+    Checking,
+    /// Shaders, but none that lies outside the folder.
+    Rewriting,
+}
+
+#[derive(Default)]
+pub struct Expansion {
+    pub inputs: Vec<Input>,
+    /// Why some or all could not be listed.
+    pub failures: Vec<String>,
 }
 
 impl Inputs {
     pub fn new(shader: &Shader) -> Result<Self, String> {
-        Self::with_options(shader, shader.options())
+        Self::with(shader, shader.options(), Arc::new(Native))
     }
 
-    pub fn with_options(shader: &Shader, mut options: Options) -> Result<Self, String> {
+    pub fn with(shader: &Shader, mut options: Options, system: Arc<dyn System>) -> Result<Self, String> {
         let directory =
             std::env::current_dir().map_err(|error| format!("cannot find the working directory: {error}"))?;
         options.search_paths.iter_mut().for_each(|path| *path = normalize(&directory.join(&path)));
-        let db = Database::new(registry::grammar);
+        let db = Database::new(registry::grammar, system);
         db.resolver().set_folders(vec![directory.clone()]);
         db.resolver().set_top_layer(options);
-        Ok(Self { db: ManuallyDrop::new(db), directory, shader: shader.clone(), names: FxHashMap::default() })
+        Ok(Self {
+            db: ManuallyDrop::new(db),
+            directory,
+            shader: shader.clone(),
+            names: FxHashMap::default(),
+            piped: Vec::new(),
+        })
     }
 
     /// As it was given, else relative to the working directory if it lies inside.
@@ -70,12 +97,14 @@ impl Inputs {
         let path = self.absolute(given);
         let family = match self.shader.language.or_else(|| self.db.resolver().language(&path)) {
             Some(language) => language.family(),
-            None if path.ends_with(FILE_NAME) || crate::host::is_source(&path) || !path.is_file() => Family::Plain,
+            None if path.ends_with(FILE_NAME) || crate::host::is_source(&path) || !self.db.system().is_file(&path) => {
+                Family::Plain
+            }
             None => return Err(format!("cannot tell the language of `{}`: pass --language", given.display())),
         };
         if let Some(language) = self.shader.language.filter(|it| Some(*it) != self.db.resolver().language(&path)) {
             let file = self.db.file(&path, family);
-            self.db.set_language(file, language);
+            self.db.set_language(file, Some(language));
         }
         Ok(Input { path, family })
     }
@@ -88,36 +117,52 @@ impl Inputs {
         let read = std::io::stdin().take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes);
         read.and_then(|length| if length > MAX_FILE_BYTES { Err(too_large()) } else { Ok(()) })
             .map_err(|error| format!("cannot read standard input: {error}"))?;
+        self.piped.clone_from(&bytes);
         let file = self.db.open_bytes(&path, language.family(), bytes);
-        self.db.set_language(file, language);
+        self.db.set_language(file, Some(language));
         Ok(Input { path, family: language.family() })
     }
 
-    /// The file, or the shaders in the folder at any depth, sorted. In a folder, `--language` picks those of its
-    /// family, and `also` may pick other files.
-    pub fn expand(&mut self, given: &Path, also: impl Fn(&Path) -> bool) -> Result<Vec<Input>, String> {
-        if !given.is_dir() {
-            return Ok(vec![self.file(given)?]);
-        }
-        let root = self.absolute(given);
-        std::fs::read_dir(&root).map_err(|error| format!("cannot read `{}`: {error}", given.display()))?;
-        let files =
-            walk(&root, self.db.resolver()).filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
-        let mut paths: Vec<_> = files.map(ignore::DirEntry::into_path).collect();
-        paths.sort();
-        let mut found = Vec::new();
+    pub fn is_folder(&self, given: &Path) -> bool {
+        given != Path::new(STANDARD_INPUT) && self.db.system().is_folder(&normalize(&self.directory.join(given)))
+    }
+
+    /// The file, or those in the folder at any depth, sorted. In a folder, `--language` picks those of its family.
+    pub fn expand(&mut self, given: &Path, purpose: Purpose) -> Expansion {
+        let mut expansion = Expansion::default();
+        let paths =
+            if self.is_folder(given) { self.list(given, purpose, &mut expansion.failures) } else { vec![given.into()] };
         for path in paths {
-            let inner = path.strip_prefix(&root).unwrap_or(&path);
-            let shown = if given == Path::new(".") { inner.into() } else { given.join(inner) };
-            match self.db.resolver().language(&path).map(Language::family) {
-                Some(family) if self.shader.language.is_none_or(|language| language.family() == family) => {
-                    found.push(self.file(&shown)?);
-                }
-                None if also(&path) => found.push(self.plain(&shown)),
-                _ => {}
+            let is_host =
+                path != given && self.db.resolver().language(&normalize(&self.directory.join(&path))).is_none();
+            match if is_host { Ok(self.plain(&path)) } else { self.file(&path) } {
+                Ok(input) => expansion.inputs.push(input),
+                Err(reason) => expansion.failures.push(reason),
             }
         }
-        Ok(found)
+        expansion
+    }
+
+    /// The paths start as `given` does.
+    fn list(&mut self, given: &Path, purpose: Purpose, failures: &mut Vec<String>) -> Vec<PathBuf> {
+        let root = self.absolute(given);
+        let is_wanted = |path: &Path| match self.db.resolver().language(path).map(Language::family) {
+            Some(family) => self.shader.language.is_none_or(|language| language.family() == family),
+            None => purpose == Purpose::Checking && crate::host::is_marked(self.db.system(), path),
+        };
+        let walk = Walk { leaves_root: purpose == Purpose::Checking, ..Walk::new(self.db.resolver(), &is_wanted) };
+        let found = walk.run(&root);
+        failures
+            .extend(found.unreadable.iter().map(|(path, error)| format!("cannot read `{}`: {error}", self.name(path))));
+        if found.files.is_empty() && found.unreadable.is_empty() {
+            let passed_over = "hidden, Git-ignored and excluded files are passed over";
+            failures.push(format!("there is no shader in `{}`; {passed_over}", given.display()));
+        }
+        let shown = |path: &PathBuf| {
+            let inner = path.strip_prefix(&root).unwrap_or(path);
+            if given == Path::new(".") { inner.into() } else { given.join(inner) }
+        };
+        found.files.iter().map(shown).collect()
     }
 
     /// Reads an input through `db`, which may be another thread's handle.
@@ -140,7 +185,7 @@ impl Inputs {
     /// The `shaderlens.toml` in force for an input, if there is one.
     pub fn configuration(&self, input: &Input) -> Option<File> {
         let path = self.db.resolver().settings(&input.path).root.join(FILE_NAME);
-        Some(self.db.file(&path, Family::Plain)).filter(|file| file.exists(&*self.db))
+        Some(self.db.plain_file(&path)).filter(|file| file.exists(&*self.db))
     }
 
     pub fn require_sound_configuration(&self, input: &Input) -> Result<(), String> {
@@ -151,6 +196,24 @@ impl Inputs {
             return Err(format!("{}:{line}: {}", self.name(file.path(&*self.db)), error.message));
         }
         self.require_variant(input)
+    }
+
+    /// Headers and modules have no entry points, so it is enough that one of the files has the one of `--entry`.
+    pub fn require_entry_point(&self, files: &[File]) -> Result<(), String> {
+        let (Some(name), db) = (&self.shader.entry, &*self.db) else { return Ok(()) };
+        let declares =
+            |file: File| outline::flatten(&outline::items(db, file)).iter().any(|(item, _)| item.name == *name);
+        let has_it = |&file: &File| {
+            registry::of_file(db, file).is_some_and(|front_end| {
+                front_end.entry_points(db, file).iter().any(|entry| entry.name == *name)
+                    || front_end.included_files(db, file).into_iter().chain([file]).any(declares)
+            })
+        };
+        if files.iter().any(has_it) {
+            Ok(())
+        } else {
+            Err(format!("--entry names `{name}`, and no file has such a function"))
+        }
     }
 
     pub fn require_variant(&self, input: &Input) -> Result<(), String> {

@@ -5,9 +5,10 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::arguments::{Bindings, Format, Layout, LayoutFormat, Shader};
+use super::draw;
 use super::inputs::Inputs;
+use super::output::{Outcome, Status, fail, note, print, print_json, print_styled};
 use super::report::{self, printable};
-use super::{Outcome, Status, draw, note, print, print_json, print_styled};
 use crate::base::config::Language;
 use crate::base::db::{Db, File};
 use crate::base::diagnostic::Severity;
@@ -45,7 +46,7 @@ pub fn layout(arguments: &Layout) -> Outcome {
         LayoutFormat::Json => {
             print_json(&Json::Structs(structs.iter().map(|it| layouts::report(it, |_| None)).collect()))?
         }
-        LayoutFormat::Svg => print(&draw::svg(&structs))?,
+        LayoutFormat::Svg => print(draw::svg(&structs))?,
         LayoutFormat::Human => {
             let show = |info| printable(&layouts::table(info, None, usize::MAX)) + &draw::terminal(info);
             print_styled(&structs.iter().map(show).collect::<Vec<_>>().join("\n"))?
@@ -61,12 +62,15 @@ pub fn bindings(arguments: &Bindings) -> Outcome {
     let mut inputs = Inputs::new(&arguments.shader)?;
     let file = inputs.shader(&arguments.file)?;
     let (db, status): (&dyn Db, _) = (&*inputs.db, report_errors(&inputs, file));
+    if status == Status::Clean {
+        inputs.require_entry_point(&[file])?;
+    }
     let resources = registry::of_file(db, file).map(|front_end| front_end.bindings(db, file)).unwrap_or_default();
     let rows = resources.iter().map(|resource| &resource.binding);
     match arguments.format {
         Format::Json => _ = print_json(&Json::Bindings(rows.map(|row| bindings::report(row, None)).collect()))?,
         Format::Human if resources.is_empty() => note(&format!("`{}` binds no resource", inputs.name(file.path(db)))),
-        Format::Human => _ = print(&printable(&bindings::table(rows)))?,
+        Format::Human => _ = print(printable(&bindings::table(rows)))?,
     }
     Ok(status)
 }
@@ -77,11 +81,11 @@ pub fn disassemble(path: &Path) -> Outcome {
     let mut inputs = Inputs::new(&shader)?;
     let file = inputs.shader(path)?;
     let db: &dyn Db = &*inputs.db;
-    let front_end = registry::of_file(db, file).ok_or("SPIR-V has no front end")?;
-    match front_end.disassemble(db, file) {
+    let disassembly = registry::of_file(db, file).and_then(|front_end| front_end.disassemble(db, file));
+    match disassembly.unwrap_or_else(|| Err("it is no SPIR-V binary".into())) {
         Ok(disassembly) => print(&disassembly.text),
         Err(reason) => {
-            super::fail(&format!("cannot disassemble `{}`: {reason}", inputs.name(file.path(db))));
+            fail(&format!("cannot disassemble `{}`: {reason}", inputs.name(file.path(db))));
             Ok(Status::ErrorsFound)
         }
     }

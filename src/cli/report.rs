@@ -3,8 +3,8 @@
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use serde::Serialize;
 
-use super::Status;
 use super::inputs::Inputs;
+use super::output::Status;
 use crate::base::db::Location;
 use crate::base::diagnostic::Severity;
 use crate::base::text::{Encoding, Source, TextRange};

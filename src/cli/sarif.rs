@@ -10,13 +10,25 @@ use super::inputs::Inputs;
 use super::report::{Place, Places};
 use crate::base::db::Location;
 use crate::base::diagnostic::{Fix, Rule, Severity};
-use crate::ide::catalogue;
 use crate::ide::diagnostics::Diagnostic;
+use crate::ide::search::Workspace;
+use crate::ide::trial::Edits;
+use crate::ide::{actions, catalogue};
 
 const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
-pub fn log(inputs: &Inputs, diagnostics: &[Diagnostic]) -> Value {
+/// A fix is written only once it is proved, and each proof checks the files that it affects again.
+const MAX_PROVED_FIXES: usize = 100;
+
+/// `failures` say why some of the job could not be done.
+pub fn log(inputs: &Inputs, diagnostics: &[Diagnostic], failures: &[String]) -> Value {
     let places = Places::new(inputs);
+    let mut proofs_left = MAX_PROVED_FIXES;
+    let mut proved = |one: &Fix<Location>| {
+        proofs_left = proofs_left.checked_sub(1)?;
+        let edits = actions::prove_fix(&inputs.db, &Workspace::default(), one).ok()?;
+        Some(fix(&places, &one.title, &edits))
+    };
     let mut rules: Vec<_> = diagnostics.iter().map(|diagnostic| diagnostic.rule).collect();
     rules.sort_by_key(|rule| rule.code);
     rules.dedup();
@@ -25,7 +37,7 @@ pub fn log(inputs: &Inputs, diagnostics: &[Diagnostic]) -> Value {
         let related = diagnostic.related.iter().enumerate().map(|(id, (place, note))| {
             json!({ "id": id, "physicalLocation": physical_location(&places.of(*place)), "message": message(note) })
         });
-        let mut fixes: Vec<_> = diagnostic.fixes.iter().map(|one| fix(&places, one)).collect();
+        let mut fixes: Vec<_> = diagnostic.fixes.iter().filter_map(&mut proved).collect();
         fixes.dedup();
         json!({
             "ruleId": diagnostic.rule.code,
@@ -42,11 +54,17 @@ pub fn log(inputs: &Inputs, diagnostics: &[Diagnostic]) -> Value {
         "version": env!("CARGO_PKG_VERSION"),
         "rules": rules.iter().map(|rule| descriptor(rule)).collect::<Vec<_>>(),
     });
+    let notification = |reason: &String| json!({ "level": "error", "message": message(reason) });
+    let invocation = json!({
+        "executionSuccessful": failures.is_empty(),
+        "toolExecutionNotifications": failures.iter().map(notification).collect::<Vec<_>>(),
+    });
     json!({
         "$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
         "version": "2.1.0",
         "runs": [{
             "tool": { "driver": driver },
+            "invocations": [invocation],
             "columnKind": "unicodeCodePoints",
             "newlineSequences": ["\r\n", "\n", "\r"],
             "results": diagnostics.iter().map(result).collect::<Vec<_>>(),
@@ -99,8 +117,8 @@ fn physical_location(place: &Place) -> Value {
     json!({ "artifactLocation": artifact_location(&place.file), "region": region(place) })
 }
 
-fn fix(places: &Places<'_>, fix: &Fix<Location>) -> Value {
-    let mut edits: Vec<_> = fix.edits.iter().map(|(location, text)| (places.of(*location), text)).collect();
+fn fix(places: &Places<'_>, title: &str, edits: &Edits) -> Value {
+    let mut edits: Vec<_> = edits.iter().map(|(location, text)| (places.of(*location), text)).collect();
     edits.sort_by(|a, b| a.0.file.cmp(&b.0.file));
     let change = |edits: &[(Place, &String)]| {
         let replacement =
@@ -109,5 +127,5 @@ fn fix(places: &Places<'_>, fix: &Fix<Location>) -> Value {
         json!({ "artifactLocation": artifact_location(&edits[0].0.file), "replacements": replacements })
     };
     let changes: Vec<_> = edits.chunk_by(|a, b| a.0.file == b.0.file).map(change).collect();
-    json!({ "description": message(&fix.title), "artifactChanges": changes })
+    json!({ "description": message(title), "artifactChanges": changes })
 }

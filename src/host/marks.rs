@@ -1,14 +1,12 @@
 //! The comment that names a host struct's shader: `// shaderlens: mirrors PATH [STRUCT] [RULES]`.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
-use clap::ValueEnum;
 
 use super::is_source;
 use crate::base::config::Resolver;
-use crate::base::db::{Db, File, walk};
-use crate::base::text::{TextRange, range_of, read_text};
+use crate::base::db::{Db, File, Walk};
+use crate::base::system::System;
+use crate::base::text::{TextRange, range_of};
 use crate::reflect::layout::Rules;
 
 const MARK: &str = "shaderlens: mirrors ";
@@ -43,8 +41,8 @@ fn parse(text: &str) -> impl Iterator<Item = Mark> {
         let range = range_of(start..start + line.len());
         let mut mark = Mark { range, shader: shader.into(), name: None, rules: None, stray_word: None };
         for word in rest.split_whitespace() {
-            match Rules::from_str(word, false) {
-                Ok(rules) if mark.rules.is_none() => mark.rules = Some(rules),
+            match Rules::named(word) {
+                Some(rules) if mark.rules.is_none() => mark.rules = Some(rules),
                 _ if mark.name.is_none() => mark.name = Some(word.into()),
                 _ => _ = mark.stray_word.get_or_insert_with(|| word.into()),
             }
@@ -70,15 +68,12 @@ impl Mark {
 }
 
 /// Whether the file on the disk is host code that names a shader.
-pub fn is_marked(path: &Path) -> bool {
-    is_source(path) && read_text(path).is_ok_and(|text| parse(&text).next().is_some())
+pub fn is_marked(system: &dyn System, path: &Path) -> bool {
+    is_source(path) && system.read_text(path).is_ok_and(|text| parse(&text).next().is_some())
 }
 
-/// Reads the host files under `root`.
-pub fn find_marked(root: &Path, resolver: &Arc<Resolver>) -> Vec<PathBuf> {
-    walk(root, resolver)
-        .take(MAX_FILES_SEARCHED)
-        .map(ignore::DirEntry::into_path)
-        .filter(|path| is_marked(path))
-        .collect()
+/// Reads the host files under `root` through `reader`, which need not watch them: their folders are watched.
+pub fn find_marked(root: &Path, resolver: &Resolver, reader: &dyn System) -> Vec<PathBuf> {
+    let walk = Walk { max_entries: MAX_FILES_SEARCHED, ..Walk::new(resolver, &is_source) };
+    walk.run(root).files.into_iter().filter(|path| is_marked(reader, path)).collect()
 }

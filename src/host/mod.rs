@@ -15,6 +15,7 @@ mod run;
 mod rust;
 #[cfg(test)]
 mod tests;
+mod uses;
 
 use std::path::Path;
 
@@ -23,17 +24,19 @@ pub use marks::{find_marked, is_marked};
 pub use pair::{Comparison, Failure, Pair, Verdict};
 pub use project::{check, live};
 pub use rules::ALL as RULES;
+pub use uses::adapt_uses;
 
 type Diagnostic = crate::base::diagnostic::Diagnostic<crate::base::db::Location>;
+
+/// The first two are C's, and the rest C++'s.
+const C_EXTENSIONS: &[&str] =
+    &["c", "h", "cc", "cpp", "cxx", "c++", "cppm", "ixx", "hh", "hpp", "hxx", "h++", "inl", "cu", "cuh"];
 
 fn language(path: &Path) -> Option<&'static str> {
     match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
         "rs" => Some("Rust"),
         "c" | "h" => Some("C"),
-        "cc" | "cpp" | "cxx" | "c++" | "cppm" | "ixx" | "hh" | "hpp" | "hxx" | "h++" | "inl" | "cu" | "cuh" => {
-            Some("C++")
-        }
-        _ => None,
+        other => C_EXTENSIONS.contains(&other).then_some("C++"),
     }
 }
 

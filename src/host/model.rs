@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::base::config::HostType;
 use crate::base::db::Location;
+use crate::languages::c_family::{BinaryOp, integer};
 use crate::reflect::layout::{Scalar, ScalarKind};
 
 /// How deep types, constants, scopes and includes may nest.
@@ -95,8 +96,10 @@ pub enum Representation {
     Unspecified,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Record {
+    /// The named namespaces and structs around it.
+    pub scope: Vec<String>,
     /// Its own name first, then any that a typedef gives it. An unnamed struct goes by its variable's.
     pub names: Vec<String>,
     /// Of its name.
@@ -165,19 +168,7 @@ impl Packer {
 
 /// The integer arithmetic that Rust and C share. `None` for another operator or on overflow.
 pub fn arithmetic(left: i128, operator: &str, right: i128) -> Option<i128> {
-    match operator {
-        "+" => left.checked_add(right),
-        "-" => left.checked_sub(right),
-        "*" => left.checked_mul(right),
-        "/" => left.checked_div(right),
-        "%" => left.checked_rem(right),
-        "<<" => left.checked_mul(2_i128.checked_pow(right.try_into().ok()?)?),
-        ">>" => left.checked_shr(right.try_into().ok()?),
-        "&" => Some(left & right),
-        "|" => Some(left | right),
-        "^" => Some(left ^ right),
-        _ => None,
-    }
+    integer::exact(BinaryOp::spelt(operator)?, left, right)
 }
 
 /// An alignment is a power of two that compilers accept.

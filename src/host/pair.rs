@@ -4,15 +4,19 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::compare::{Fault, compare, is_same_name};
-use super::model::{Record, Unknown};
+use super::compare::{Fault, compare, is_padding, is_same_name};
+use super::model::{MAX_DEPTH, Record, Unknown};
 use super::report::{self, Sides};
+use super::rules::HOST_UNKNOWN;
 use super::{Diagnostic, c, is_rust, language, rust};
-use crate::base::config::{Family, Language};
+use crate::base::config::Language;
 use crate::base::db::{Db, File, Location};
+use crate::base::text::range_of;
 use crate::languages::registry;
+use crate::languages::{Role, SymbolKind};
 use crate::reflect::StructInfo;
 use crate::reflect::layout::Rules;
+use smol_str::SmolStr;
 
 pub struct Declarations {
     pub records: Vec<Arc<Record>>,
@@ -22,11 +26,13 @@ pub struct Declarations {
 
 #[salsa::tracked(returns(ref), no_eq)]
 pub fn declarations(db: &dyn Db, host: File) -> Declarations {
-    let (records, error) = match is_rust(host.path(db)) {
-        true => rust::read(db, host).map_or_else(|error| (Vec::new(), Some(error)), |records| (records, None)),
-        false => c::read(db, host),
-    };
-    Declarations { records, error }
+    if !is_rust(host.path(db)) {
+        return c::read(db, host);
+    }
+    match rust::read(db, host) {
+        Ok(records) => Declarations { records, error: None },
+        Err(error) => Declarations { records: Vec::new(), error: Some(error) },
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -46,6 +52,24 @@ pub struct Comparison {
     /// Placed in the host's code, with a note on the shader's.
     #[serde(skip)]
     pub diagnostic: Option<Diagnostic>,
+    /// Of the host's struct.
+    #[serde(skip)]
+    place: Location,
+    /// The two structs have a member's name in common.
+    #[serde(skip)]
+    is_related: bool,
+}
+
+impl Comparison {
+    /// The match may be luck: another reading of the same pair does not match.
+    fn doubted_by(self, other: &Self, reason: String, help: &str) -> Self {
+        let mut diagnostic = Diagnostic::new(HOST_UNKNOWN, self.place, format!("`{}` {reason}", self.host)).help(help);
+        if let Some(difference) = &other.diagnostic {
+            diagnostic = diagnostic.related(difference.place, &difference.message);
+            diagnostic.related.extend(difference.related.iter().cloned());
+        }
+        Self { verdict: Verdict::Unknown, diagnostic: Some(diagnostic), ..self }
+    }
 }
 
 /// Why nothing was compared.
@@ -119,21 +143,52 @@ impl Pair {
         self.judge(db, record, structs.iter()).ok_or_else(|| Failure::Missing(sentence()))
     }
 
-    /// A struct that the shader uses under several rules needs to match under one: it may be meant for that buffer.
+    /// A struct that the shader uses under several rules may be meant for any of those buffers.
     fn judge<'a>(
         self,
         db: &dyn Db,
         record: &Arc<Record>,
         uses: impl Iterator<Item = &'a StructInfo>,
     ) -> Option<Comparison> {
-        let rank = |comparison: &Comparison| [Verdict::Same, Verdict::Unknown].map(|best| comparison.verdict != best);
-        uses.map(|info| self.comparison(db, record, info)).min_by_key(rank)
+        let mut all: Vec<_> = uses.map(|info| self.comparison(db, record, info)).collect();
+        all.sort_by_key(|one| [Verdict::Same, Verdict::Unknown].map(|best| one.verdict != best));
+        let mut all = all.into_iter();
+        let best = all.next()?;
+        Some(match all.next_back().filter(|worst| best.verdict == Verdict::Same && worst.verdict != Verdict::Same) {
+            Some(worst) => {
+                let reason =
+                    format!("matches under {} rules, but the shader also uses it under {}", best.rules, worst.rules);
+                best.doubted_by(&worst, reason, "name the rules of the buffer that it fills")
+            }
+            None => best,
+        })
+    }
+
+    /// The names that look like padding, and that the shader reads all the same.
+    fn read_padding(self, db: &dyn Db) -> FxHashSet<SmolStr> {
+        let Some(front_end) = registry::of_file(db, self.shader) else { return FxHashSet::default() };
+        let text = self.shader.text(db);
+        let accesses = text.match_indices('.').map(|(dot, _)| {
+            let length = text[dot + 1..].find(|letter: char| !letter.is_alphanumeric() && letter != '_');
+            dot + 1..length.map_or(text.len(), |length| dot + 1 + length)
+        });
+        // The members of a `cbuffer` are named without a dot, so such a file is read whole.
+        let ranges: Vec<_> = match text.contains("cbuffer") {
+            true => vec![0..text.len(); 1],
+            false => accesses.filter(|name| is_padding(&text[name.clone()])).collect(),
+        };
+        let names =
+            ranges.into_iter().flat_map(|range| front_end.occurrences(db, self.shader, self.shader, range_of(range)));
+        let read = names.filter(|name| {
+            name.role == Role::Read && matches!(name.symbol.kind, SymbolKind::Field | SymbolKind::Global)
+        });
+        read.map(|name| name.symbol.name).filter(|name| is_padding(name)).collect()
     }
 
     fn comparison(self, db: &dyn Db, record: &Arc<Record>, info: &StructInfo) -> Comparison {
         let sides = Sides { host: host_language(db, self.host), shader: shader_language(db, self.shader) };
         let outcome = match &info.layout {
-            Ok(layout) => compare(record, info, layout),
+            Ok(layout) => compare(record, info, layout, &|| self.read_padding(db)),
             Err(error) => {
                 Err(Unknown::because(record.place, format!("its layout in {} is not known: {error}", sides.shader))
                     .into())
@@ -164,16 +219,28 @@ impl Pair {
             rules: info.rules.name(),
             verdict,
             diagnostic,
+            place: record.place,
+            is_related: (info.layout.iter().flat_map(|layout| layout.members()).take(MAX_DEPTH))
+                .any(|member| record.members.iter().any(|own| is_same_name(&own.name, &member.name))),
         }
     }
 }
 
-/// A host may have several structs of one name, in different scopes. If one matches, it is the one that was meant.
-fn without_rivals(mut comparisons: Vec<Comparison>) -> Vec<Comparison> {
+/// A host may have several structs of one name, in different scopes or under conditions. One that matches speaks for
+/// them all only if the others have nothing to do with the shader's.
+fn without_rivals(comparisons: Vec<Comparison>) -> Vec<Comparison> {
     let same = comparisons.iter().filter(|one| one.verdict == Verdict::Same);
     let matched: FxHashSet<_> = same.map(|one| one.shader.clone()).collect();
-    comparisons.retain(|one| one.verdict == Verdict::Same || !matched.contains(&one.shader));
-    comparisons
+    let (kept, rivals): (Vec<_>, Vec<_>) =
+        comparisons.into_iter().partition(|one| one.verdict == Verdict::Same || !matched.contains(&one.shader));
+    let weigh = |one: Comparison| match rivals.iter().find(|rival| rival.shader == one.shader && rival.is_related) {
+        Some(rival) => {
+            let help = "put `// shaderlens: mirrors PATH` above the one that is meant";
+            one.doubted_by(rival, "matches, but another struct of its name does not".into(), help)
+        }
+        None => one,
+    };
+    kept.into_iter().map(weigh).collect()
 }
 
 /// Relative to the project's root.
@@ -190,11 +257,5 @@ fn host_language(db: &dyn Db, host: File) -> &'static str {
 }
 
 fn shader_language(db: &dyn Db, shader: File) -> &'static str {
-    match (shader.language(db), shader.family(db)) {
-        (Some(Language::Wesl), _) => "WESL",
-        (Some(Language::Hlsl), _) => "HLSL",
-        (_, Family::Wgsl) => "WGSL",
-        (_, Family::Spirv) => "SPIR-V",
-        (_, Family::C | Family::Plain) => "Slang",
-    }
+    registry::language_of(db, shader).map_or("the shader", Language::title)
 }

@@ -8,10 +8,12 @@ use super::marks::{Mark, marks};
 use super::pair::{Comparison, Failure, Pair, declarations, name_of};
 use super::rules::{HOST_PAIR, HOST_SYNTAX};
 use super::{Diagnostic, is_source};
-use crate::base::config::{FILE_NAME, Family, HostPair, Language};
-use crate::base::db::{Content, Db, File, Location, normalize};
+use crate::base::config::{FILE_NAME, HostPair};
+use crate::base::db::{Content, Db, File, Location};
 use crate::base::diagnostic::Severity;
+use crate::base::system::normalize;
 use crate::base::text::range_of;
+use crate::languages::registry;
 
 /// A diagnostic in the host's code or the configuration, and the two files that it is about.
 struct Found {
@@ -29,7 +31,7 @@ pub fn check(db: &dyn Db, files: &[File]) -> Vec<Diagnostic> {
 /// For an editor: the differences of one host file or shader, placed in it. `marked` are the host files whose comments
 /// may name a shader.
 pub fn live(db: &dyn Db, file: File, marked: &[File]) -> Vec<Diagnostic> {
-    let is_host = file.family(db) == Family::Plain;
+    let is_host = registry::of_file(db, file).is_none();
     let place_here = |Found { mut diagnostic, host }| {
         if diagnostic.rule == HOST_SYNTAX {
             // The host's own language server says this louder.
@@ -61,7 +63,7 @@ fn involving(db: &dyn Db, file: File, marked: &[File]) -> Vec<Found> {
         settings.host.pairs.iter().filter(|pair| is_configuration || is_here(&pair.host) || is_here(&pair.shader));
     let mut found: Vec<_> = pairs.flat_map(|pair| configured(db, pair, file)).collect();
 
-    let is_host = file.family(db) == Family::Plain && is_source(path);
+    let is_host = registry::of_file(db, file).is_none() && is_source(path);
     for &host in if is_host { std::slice::from_ref(&file) } else { marked } {
         for mark in marks(db, host) {
             let folders = host.path(db).parent().into_iter().chain([host.settings(db).root.as_path()]);
@@ -78,12 +80,12 @@ fn involving(db: &dyn Db, file: File, marked: &[File]) -> Vec<Found> {
     found
 }
 
-/// `known` has its language from an editor or a flag. A name that shows none is taken for a Slang header.
+/// `known` has its language from an editor or a flag.
 fn shader_at(db: &dyn Db, path: &Path, known: File) -> File {
-    if known.path(db) == normalize(path) && known.family(db) != Family::Plain {
+    if known.path(db) == normalize(path) && registry::of_file(db, known).is_some() {
         return known;
     }
-    db.file(path, Language::of_extension(path).map_or(Family::C, Language::family))
+    registry::shader_at(db, path)
 }
 
 fn unreadable(db: &dyn Db, file: File) -> Option<String> {
@@ -104,9 +106,8 @@ fn diagnostics(outcome: Result<Vec<Comparison>, Failure>, named_at: Location) ->
 
 fn configured(db: &dyn Db, entry: &HostPair, known: File) -> Vec<Found> {
     let root = &known.settings(db).root;
-    let (host, shader) =
-        (db.file(&root.join(&entry.host), Family::Plain), shader_at(db, &root.join(&entry.shader), known));
-    let configuration = db.file(&root.join(FILE_NAME), Family::Plain);
+    let (host, shader) = (db.plain_file(&root.join(&entry.host)), shader_at(db, &root.join(&entry.shader), known));
+    let configuration = db.plain_file(&root.join(FILE_NAME));
     let written = |path: &Path| {
         let path = path.to_string_lossy();
         let range = configuration.text(db).find(&*path).map(|start| range_of(start..start + path.len()));

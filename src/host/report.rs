@@ -162,7 +162,7 @@ impl Editor<'_> {
     /// A line break and the indentation of `at`, if that starts its line.
     fn separator(&self, at: Location) -> String {
         let (before, _) = self.around(at);
-        let line_break = if at.file.text(self.db).contains("\r\n") { "\r\n" } else { "\n" };
+        let line_break = at.file.source(self.db).line_ending_at(at.range.start());
         if before.trim().is_empty() { format!("{line_break}{before}") } else { " ".into() }
     }
 
@@ -174,6 +174,23 @@ impl Editor<'_> {
         let comma = if self.text(at).ends_with([',', ';']) { "" } else { "," };
         let range = at.range.cover_offset(at.range.end() + TextSize::of(comment));
         Some((Location { range, ..at }, format!("{}{comma}{comment}", self.text(at))))
+    }
+
+    /// `at`, with the comments on the lines directly above it.
+    fn with_comments_above(&self, at: Location) -> Location {
+        let source = at.file.source(self.db);
+        let (mut start, mut is_in_block) = (at.range.start(), false);
+        let above = (0..source.line_of(start)).rev().take_while(|_| self.around(at).0.trim().is_empty());
+        for line in above.map(|number| source.line(number)) {
+            let text = source.text()[line].trim_start();
+            is_in_block |= text.trim_end().ends_with("*/");
+            if text.starts_with("/*") && is_in_block || text.starts_with("//") && !is_in_block {
+                (start, is_in_block) = (line.end() - TextSize::of(text), false);
+            } else if !is_in_block || text.contains("/*") {
+                break;
+            }
+        }
+        Location { range: at.range.cover_offset(start), ..at }
     }
 
     /// `like` is the member whose visibility the padding takes.
@@ -200,7 +217,7 @@ impl Editor<'_> {
             .last()
             .map_or(Some(0), |last| last.placed.as_ref().ok().map(|(at, ty)| at + ty.size))?;
         let text = self.padding(&self.free_name(), wanted - end, at) + &self.separator(at);
-        Some(vec![(point(at, at.range.start()), text)])
+        Some(vec![(point(at, self.with_comments_above(at).range.start()), text)])
     }
 
     fn pad_end(&self, bytes: u64) -> Option<Edits> {
@@ -229,6 +246,9 @@ impl Editor<'_> {
 
     fn move_before(&self, index: usize, other: usize) -> Option<Edits> {
         let ((from, text), (to, _)) = (self.whole(index)?, self.whole(other)?);
+        let (to, commented) = (self.with_comments_above(to), self.with_comments_above(from));
+        let comments = Location { range: TextRange::new(commented.range.start(), from.range.start()), ..from };
+        let (from, text) = (commented, self.text(comments).to_owned() + &text);
         let separator = self.separator(to);
         let is_safe = from.file == to.file && (separator != " " || !text.contains("//"));
         is_safe.then(|| vec![(point(to, to.range.start()), text + &separator), self.removal(from)])

@@ -17,7 +17,7 @@ impl Run {
     pub fn of(layout: &Layout) -> Option<Self> {
         let numbers = |scalar: Scalar, count: u8, kind| {
             let align = u64::from(scalar.bytes);
-            Arc::new(Layout { size: align * u64::from(count), align, kind })
+            Arc::new(Layout::new(align * u64::from(count), align, kind))
         };
         Some(match layout.kind {
             LayoutKind::Vector { scalar, count } => {

@@ -56,7 +56,13 @@ fn add_runs(layout: &Layout, start: u64, label: String, (owner, depth): (usize, 
             }
             if drawn < count {
                 let used = stride.saturating_mul(drawn);
-                runs.push(run(at(used), layout.size.saturating_sub(used), format!("{label}[{drawn}..{count}]")));
+                // The run would otherwise pass for solid data.
+                let remark = if layout.padding_bytes > 0 { " padded" } else { "" };
+                runs.push(run(
+                    at(used),
+                    layout.size.saturating_sub(used),
+                    format!("{label}[{drawn}..{count}]{remark}"),
+                ));
             }
         }
         &LayoutKind::Matrix { scalar, rows, columns, order, stride } => {
@@ -68,7 +74,7 @@ fn add_runs(layout: &Layout, start: u64, label: String, (owner, depth): (usize, 
             let vector = |index| run(at(stride.saturating_mul(index)), size, format!("{label} {noun} {index}"));
             runs.extend((0..u64::from(vectors)).map(vector));
         }
-        _ => runs.push(run(start, layout.size, label)),
+        _ => runs.push(run(start, layout.size - layout.padding_bytes, label)),
     }
 }
 

@@ -1,37 +1,35 @@
 //! Every rule, by the group that declares it.
 
-use crate::base::config::{Family, canonical_code};
+use crate::base::config::canonical_code;
 use crate::base::diagnostic::{Rule, shared};
 use crate::base::text::nearest;
-use crate::languages::FrontEnd;
+use crate::languages::c_family;
 use crate::languages::registry;
 
 pub struct Group {
-    pub title: &'static str,
+    pub title: String,
     /// Sorted by code.
     pub rules: Vec<&'static Rule>,
 }
 
 pub fn groups() -> Vec<Group> {
-    let of = |family| registry::of_family(family).map(FrontEnd::rules).unwrap_or_default();
-    let group = |(title, mut rules): (&'static str, Vec<&'static Rule>)| {
-        rules.sort_by_key(|rule| rule.code);
-        Group { title, rules }
-    };
-    let groups = [
-        ("All languages", shared::ALL.to_vec()),
-        ("WGSL and WESL", of(Family::Wgsl)),
-        ("Slang and HLSL", of(Family::C)),
-        ("SPIR-V", of(Family::Spirv)),
-        ("Host structs", crate::host::RULES.to_vec()),
-    ];
-    groups.into_iter().map(group).collect()
+    let group = |title: &str, rules: &[&'static Rule]| Group { title: title.into(), rules: rules.to_vec() };
+    let mut groups = vec![group("All languages", shared::ALL), group("The preprocessor", c_family::rules::ALL)];
+    for front_end in registry::FRONT_ENDS {
+        let titles: Vec<_> = front_end.languages().iter().map(|language| language.title()).collect();
+        groups.push(group(&titles.join(" and "), &front_end.rules()));
+    }
+    #[cfg(feature = "host")]
+    groups.push(group("Host structs", crate::host::RULES));
+    groups.iter_mut().for_each(|group| group.rules.sort_by_key(|rule| rule.code));
+    groups
 }
 
 /// The rules with this code or compiler's number, each with its group's title. Two languages may share a code.
-pub fn find(code: &str) -> Vec<(&'static str, &'static Rule)> {
+pub fn find(code: &str) -> Vec<(String, &'static Rule)> {
     let code = canonical_code(code);
-    let rules = groups().into_iter().flat_map(|group| group.rules.into_iter().map(move |rule| (group.title, rule)));
+    let rules =
+        groups().into_iter().flat_map(|group| group.rules.into_iter().map(move |rule| (group.title.clone(), rule)));
     rules.filter(|(_, rule)| rule.code == code || rule.compiler_code == Some(&code)).collect()
 }
 

@@ -1,7 +1,6 @@
 //! Narrows what may be written to the word that is being typed.
 
 use super::tokens;
-use crate::base::config::Family;
 use crate::base::db::{Db, File};
 use crate::base::syntax::TokenClass;
 use crate::base::text::{TextRange, TextSize, range_of};
@@ -20,7 +19,9 @@ pub struct Completions {
 
 /// How well `name` matches what was typed, if at all: lower is better. Case does not count.
 pub fn rank(name: &str, typed: &str) -> Option<u8> {
-    let (name, typed) = (name.trim_start_matches('%').as_bytes(), typed.trim_start_matches('%').as_bytes());
+    // People leave a sigil out.
+    let is_sigil = |first: char| !tokens::is_in_word(first);
+    let [name, typed] = [name, typed].map(|text| text.strip_prefix(is_sigil).unwrap_or(text).as_bytes());
     if name.get(..typed.len()).is_some_and(|start| start.eq_ignore_ascii_case(typed)) {
         return Some(u8::from(!name.starts_with(typed)));
     }
@@ -42,8 +43,8 @@ pub fn complete(db: &dyn Db, file: File, offset: TextSize) -> Option<Completions
     let front_end = registry::of_file(db, file).filter(|_| !is_in_comment(db, file, offset))?;
     let before = &file.text(db)[..offset.into()];
     let mut start = before.trim_end_matches(tokens::is_in_word);
-    if file.family(db) == Family::Spirv {
-        start = start.strip_suffix('%').unwrap_or(start);
+    if let Some(sigil) = front_end.notation().sigil {
+        start = start.strip_suffix(sigil).unwrap_or(start);
     }
     let typed = &before[start.len()..];
     let offered = front_end.completions(db, file, offset).into_iter();

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{catalogue, navigation, search};
-use crate::base::config::{FILE_NAME, Family, Level, ProjectFile, Settings, canonical_code};
+use crate::base::config::{FILE_NAME, Level, ProjectFile, Settings, canonical_code};
 use crate::base::db::{Content, Db, File, Location, Locator};
 use crate::base::diagnostic::{Fix, Severity, shared};
 use crate::base::text::TextRange;
@@ -52,10 +52,10 @@ pub fn sift(db: &dyn Db, diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
 }
 
 fn unfiltered(db: &dyn Db, file: File) -> Vec<Diagnostic> {
-    if file.family(db) == Family::Plain && file.path(db).ends_with(FILE_NAME) {
+    if registry::of_file(db, file).is_none() && file.path(db).ends_with(FILE_NAME) {
         return check_configuration(db, file);
     }
-    let found = registry::of_file(db, file).map(|front_end| front_end.diagnostics(db, file)).unwrap_or_default();
+    let found = registry::diagnostics(db, file);
     let mut locator = Locator::new(db);
     found.into_iter().filter_map(|one| one.map_places(|span| locator.locate(span))).collect()
 }
@@ -91,7 +91,8 @@ fn is_allowed_by_comment(db: &dyn Db, diagnostic: &Diagnostic) -> bool {
     let source = diagnostic.place.file.source(db);
     let number = source.line_of(diagnostic.place.range.start());
     let line = |number| &source.text()[source.line(number)];
-    let is_comment = |line: &&str| ["//", "/*", ";"].iter().any(|opener| line.trim_start().starts_with(opener));
+    let line_comment = registry::of_file(db, diagnostic.place.file).map_or("//", |it| it.notation().line_comment);
+    let is_comment = |line: &&str| [line_comment, "/*"].iter().any(|opener| line.trim_start().starts_with(opener));
     let above = number.checked_sub(1).map(line).filter(is_comment);
     let lists = above.into_iter().chain([line(number)]).flat_map(|line| line.split(ALLOW_MARK).skip(1));
     let codes = lists.filter_map(|list| list.split_once(')')).flat_map(|(list, _)| list.split(','));
@@ -103,11 +104,7 @@ fn is_allowed_by_comment(db: &dyn Db, diagnostic: &Diagnostic) -> bool {
 /// A fix that writes the comment which silences `diagnostic` above its line.
 pub fn allowance(db: &dyn Db, diagnostic: &Diagnostic) -> Option<Fix<Location>> {
     let (file, code) = (diagnostic.place.file, diagnostic.rule.code);
-    let mark = match file.family(db) {
-        Family::Plain => return None,
-        Family::Spirv => ";",
-        Family::Wgsl | Family::C => "//",
-    };
+    let mark = registry::of_file(db, file)?.notation().line_comment;
     let source = file.source(db);
     let line = source.line(source.line_of(diagnostic.place.range.start()));
     // A comment cannot stand between the lines of a macro.
@@ -115,8 +112,11 @@ pub fn allowance(db: &dyn Db, diagnostic: &Diagnostic) -> Option<Fix<Location>> 
         return None;
     }
     let text = &source.text()[line];
-    let comment =
-        format!("{}{mark} {ALLOW_MARK}{code}){}", &text[..text.len() - text.trim_start().len()], source.line_ending());
+    let comment = format!(
+        "{}{mark} {ALLOW_MARK}{code}){}",
+        &text[..text.len() - text.trim_start().len()],
+        source.line_ending_at(line.start())
+    );
     let place = Location { file, range: TextRange::empty(line.start()) };
     Some(Fix { title: format!("Allow `{code}` on this line"), edits: vec![(place, comment)] })
 }

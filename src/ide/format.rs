@@ -1,78 +1,55 @@
-//! Formats a file: by its front end, or else by clang-format.
+//! Formats a file. Its front end proposes a text, and only the blanks between the tokens are taken from that.
 
-use std::path::PathBuf;
-
-use super::clang_format;
+use super::trial;
 use crate::base::db::{Db, File};
-use crate::base::diagnostic::shared;
-use crate::base::syntax::{TokenClass, visit_tokens};
-use crate::base::text::{TextRange, TextSize};
-use crate::languages::FrontEnd;
-use crate::languages::registry;
+use crate::base::syntax::blanks::{blanks_in, gaps, units};
+use crate::base::text::TextRange;
+use crate::languages::{FormatError, registry};
 
-#[derive(Debug)]
-pub enum Refusal {
-    /// The file is at fault, as with a syntax error.
-    Input(String),
-    /// clang-format is missing, or failed.
-    Tool(String),
+pub struct Formatted {
+    pub text: String,
+    /// Each run of blanks that changes, whole, so that no edit splits a line's ending.
+    pub edits: Vec<(TextRange, String)>,
 }
 
-impl std::fmt::Display for Refusal {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let (Self::Input(reason) | Self::Tool(reason)) = self;
-        f.write_str(reason)
-    }
-}
-
-/// The formatted text, whose lines end as the file's first line does.
-pub fn format(db: &dyn Db, file: File, indent: &str) -> Result<String, Refusal> {
+pub fn format(db: &dyn Db, file: File, indent: &str) -> Result<Formatted, FormatError> {
     let front_end = registry::of_file(db, file).filter(|_| !file.is_binary(db));
-    let front_end = front_end.ok_or_else(|| Refusal::Input("it is not the text of a shader".into()))?;
-    let Some(formatted) = front_end.format(db, file, indent) else {
-        return by_clang_format(db, front_end, file, indent);
-    };
-    let formatted = formatted.map_err(Refusal::Input)?;
-    Ok(match file.source(db).line_ending() {
-        "\n" => formatted,
-        ending => formatted.replace("\r\n", "\n").replace('\n', ending),
-    })
-}
+    let front_end = front_end.ok_or_else(|| FormatError::Input("it is not the text of a shader".into()))?;
+    let (source, guide) = (file.source(db), front_end.format(db, file, indent)?);
+    let old = source.text();
+    let units = units(front_end.grammar(), file.tree(db), old);
+    let changed_meaning = || FormatError::Input("its meaning depends on its blanks".into());
+    let blanks = blanks_in(&guide, units.iter().map(|unit| &old[*unit])).ok_or_else(changed_meaning)?;
 
-fn by_clang_format(db: &dyn Db, front_end: &dyn FrontEnd, file: File, indent: &str) -> Result<String, Refusal> {
-    let is_syntax_error = |found: &crate::base::db::Diagnostic| {
-        [shared::SYNTAX, shared::LIMIT_EXCEEDED].contains(&found.rule) && found.place.piece.file(db) == file
-    };
-    if front_end.diagnostics(db, file).iter().any(is_syntax_error) {
-        return Err(Refusal::Input("it has syntax errors".into()));
-    }
-    let program = file.settings(db).clang_format.clone().unwrap_or_else(|| PathBuf::from("clang-format"));
-    let program = which::which(&program).map_err(|_| {
-        let name = program.display();
-        Refusal::Tool(format!(
-            "Slang and HLSL are formatted by clang-format, and `{name}` is not installed or not on PATH"
-        ))
-    })?;
-    let formatted = clang_format::format(&program, file.path(db), file.text(db), indent)
-        .map_err(|error| Refusal::Tool(format!("`{}` failed: {error}", program.display())))?;
-    // It knows neither language, so it is not trusted.
-    if tokens(front_end, &formatted) != tokens(front_end, file.text(db)) {
-        return Err(Refusal::Tool("clang-format would change more than its white space".into()));
-    }
-    Ok(formatted)
-}
-
-/// The code without white space, and the comments without white space or marks, which reflowing may move.
-fn tokens(front_end: &dyn FrontEnd, text: &str) -> (String, String) {
-    let (grammar, mut code, mut comments) = (front_end.grammar(), String::new(), String::new());
-    let tree = grammar.parse(text);
-    visit_tokens(&tree, TextSize::new(0), TextRange::up_to(tree.text_len()), &mut |token, _| {
-        let solid = token.text().chars().filter(|character| !character.is_whitespace());
-        match grammar.token_class(token.kind()) {
-            Some(TokenClass::Comment) => comments.extend(solid.filter(|character| !matches!(character, '/' | '*'))),
-            Some(TokenClass::String) => code.push_str(token.text()),
-            _ => code.extend(solid.filter(|character| *character != '\\')),
+    let mut edits = Vec::new();
+    for (gap, new) in gaps(&units, old).into_iter().zip(blanks) {
+        let new = with_endings_of(new, &old[gap], source.line_ending_at(gap.start()));
+        if new != old[gap] {
+            edits.push((gap, new));
         }
-    });
-    (code, comments)
+    }
+    let text = trial::edited(old, &edits);
+    if trial::has_same_tokens(front_end.grammar(), old, &text) {
+        Ok(Formatted { text, edits })
+    } else {
+        Err(changed_meaning())
+    }
+}
+
+/// `new` with its lines ending as those of `old` do, in order, and any further ones in `further`.
+fn with_endings_of(new: &str, old: &str, further: &str) -> String {
+    if !new.contains(['\r', '\n']) {
+        return new.into();
+    }
+    let breaks = old.match_indices(['\r', '\n']).filter(|&(at, mark)| mark == "\r" || !old[..at].ends_with('\r'));
+    let mut endings = breaks.map(|(at, mark)| if old[at..].starts_with("\r\n") { "\r\n" } else { mark });
+    let new = new.replace("\r\n", "\n");
+    let mut lines = new.split(['\r', '\n']);
+    let mut text = lines.next().unwrap_or_default().to_owned();
+    for line in lines {
+        let ending = endings.next().unwrap_or(further);
+        // A lone CR and then a LF would read as one ending.
+        text.extend([if text.ends_with('\r') && ending == "\n" { "\r" } else { ending }, line]);
+    }
+    text
 }

@@ -23,6 +23,7 @@ pub fn gaps(layout: &Layout) -> Option<Vec<(u64, u64)>> {
 fn collect(layout: &Layout, at: u64, used: &mut Vec<(u64, u64)>, budget: &mut usize) -> Option<()> {
     *budget = budget.checked_sub(1)?;
     match layout.kind {
+        _ if layout.padding_bytes == 0 => used.push((at, layout.size)),
         LayoutKind::Scalar(_) => used.push((at, layout.size)),
         LayoutKind::Vector { scalar, count } => used.push((at, u64::from(scalar.bytes) * u64::from(count))),
         LayoutKind::Matrix { scalar, rows, columns, order, stride } => {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::bindings;
+use super::{bindings, layouts};
 use crate::base::db::{Db, File, Locator, Span};
 use crate::base::text::{Source, TextRange, TextSize};
 use crate::languages::HintKind;
@@ -76,18 +76,19 @@ fn layout_hints(
         let is_alone = lines.partition_point(|it| *it <= line) - lines.partition_point(|it| *it < line) == 1;
         if is_alone { source.line(line).end() } else { range.end() }
     };
-    let label = format!("size {}, align {} ({})", layout.size, layout.align, info.rules.name());
+    let label = format!("{} ({})", layouts::figures(layout), info.rules.name());
     let mut hints = vec![Hint { offset: offset_for(name), kind: HintKind::Size, label }];
     let padding = layout.padding();
     for (member, place) in layout.members().iter().zip(&places) {
         // An inherited member has the hint of its own struct.
         let Some(place) = place.filter(|place| place.start() > name.start()) else { continue };
-        let run = padding.binary_search_by_key(&member.offset.saturating_add(member.layout.size), |run| run.offset);
+        let run = padding.binary_search_by_key(&member.offset.saturating_add(member.size), |run| run.offset);
         let after = run.map(|index| format!(", then {} of padding", padding[index].size)).unwrap_or_default();
+        let inside = layouts::padding_note(member).map(|note| format!(", {note}")).unwrap_or_default();
         hints.push(Hint {
             offset: offset_for(place),
             kind: HintKind::Offset,
-            label: format!("offset {}{after}", member.offset),
+            label: format!("offset {}{inside}{after}", member.offset),
         });
     }
     Some(hints)

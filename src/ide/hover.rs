@@ -24,7 +24,7 @@ pub fn hover(db: &dyn Db, file: File, offset: TextSize, is_markdown: bool) -> Op
     if let Some((at, _)) = signature.char_indices().nth(MAX_CHARACTERS_OF_CODE) {
         signature.replace_range(at.., "…");
     }
-    markup.code(file.language(db).map_or("slang", Language::name), &signature);
+    markup.code(registry::language_of(db, file).map_or("text", Language::name), &signature);
     description.docs.iter().for_each(|docs| markup.prose(docs));
     match description.bindings.as_slice() {
         [] => {}

@@ -39,6 +39,8 @@ pub struct StructReport<'a, P> {
     members: Vec<MemberReport<'a, P>>,
     /// From the start of this struct, those of inner structs included.
     padding: Vec<ByteRange>,
+    /// All the bytes that hold no number, those within arrays and matrices too.
+    padding_bytes: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     location: Option<P>,
 }
@@ -53,6 +55,7 @@ struct MemberReport<'a, P> {
     align: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     stride: Option<u64>,
+    padding_bytes: u64,
     members: Vec<Self>,
     #[serde(skip_serializing_if = "Option::is_none")]
     location: Option<P>,
@@ -82,6 +85,7 @@ fn member_reports<'a, P>(layout: &'a Layout, depth: usize, budget: &mut Budget) 
         offset: member.offset,
         size: member.size,
         align: member.align,
+        padding_bytes: member.padding_bytes(),
         stride: if let LayoutKind::Array { stride, .. } = member.layout.kind { Some(stride) } else { None },
         members: budget.enter(member, depth).map(|inner| member_reports(inner, depth + 1, budget)).unwrap_or_default(),
         location: None,
@@ -93,7 +97,13 @@ pub fn report<P>(info: &StructInfo, mut place: impl FnMut(crate::base::db::Span)
     let layout = info.layout.as_deref().ok();
     let mut members = layout.map(|it| member_reports(it, 0, &mut Budget(MAX_NESTED_MEMBERS))).unwrap_or_default();
     members.iter_mut().zip(&info.member_spans).for_each(|(member, span)| member.location = place(*span));
-    let padding = layout.map(lines).unwrap_or_default().into_iter().filter(|line| line.member.is_none());
+    let run = |line: Line<'_>| {
+        // What `@size` adds to a member is a run too.
+        let used = line.member.map_or(0, |member| member.layout.size);
+        (used < line.size).then(|| ByteRange { offset: line.offset + used, size: line.size - used })
+    };
+    let mut padding: Vec<_> = layout.map(lines).unwrap_or_default().into_iter().filter_map(run).collect();
+    padding.sort_by_key(|run| run.offset);
     StructReport {
         name: &info.name,
         rules: info.rules.name(),
@@ -102,7 +112,8 @@ pub fn report<P>(info: &StructInfo, mut place: impl FnMut(crate::base::db::Span)
         holder: info.holder.as_deref(),
         unknown: info.layout.as_ref().err().map(ToString::to_string),
         members,
-        padding: padding.map(|line| ByteRange { offset: line.offset, size: line.size }).collect(),
+        padding,
+        padding_bytes: layout.map(|layout| layout.padding_bytes),
         location: place(info.span),
     }
 }
@@ -124,7 +135,7 @@ fn lines(layout: &Layout) -> Vec<Line<'_>> {
         for member in members {
             lines.extend(gaps.next_if(|run| run.offset < member.offset).map(gap));
             let offset = start.saturating_add(member.offset);
-            lines.push(Line { depth, offset, size: member.layout.size, member: Some(member) });
+            lines.push(Line { depth, offset, size: member.size, member: Some(member) });
             if let Some(inner) = budget.enter(member, depth) {
                 add(inner, offset, depth + 1, budget, lines);
             }
@@ -136,11 +147,11 @@ fn lines(layout: &Layout) -> Vec<Line<'_>> {
     lines
 }
 
-/// "Light (std140, in uniform buffer `lights`): size 32, align 16".
+/// "Light (std140, in uniform buffer `lights`): size 32, align 16, 4 of padding".
 pub fn heading(info: &StructInfo) -> String {
     let holder = info.holder.as_ref().map(|holder| format!(", in {holder}")).unwrap_or_default();
     let figures = match &info.layout {
-        Ok(layout) => format!("size {}, align {}", layout.size, layout.align),
+        Ok(layout) => figures(layout),
         Err(error) => format!("layout unknown: {error}"),
     };
     format!("{} ({}{holder}): {figures}", info.name, info.rules.name())
@@ -161,10 +172,17 @@ pub fn table(info: &StructInfo, marked: Option<&str>, most_rows: usize) -> Strin
         let Some(member) = line.member else {
             return [offset, size, String::new(), format!("{indent}(padding)"), String::new(), String::new()];
         };
-        let notes = [stride_note(&member.layout), is_marked(line).then(|| "<--".into())];
+        let notes = [stride_note(&member.layout), padding_note(member)];
         let notes: Vec<_> = notes.into_iter().flatten().collect();
         let name = format!("{indent}{}", member.name);
-        [offset, size, member.align.to_string(), name, member.type_name.to_string(), notes.join(" ")]
+        [
+            offset,
+            size,
+            member.align.to_string(),
+            name,
+            member.type_name.to_string(),
+            (notes.join(", ") + if is_marked(line) { " <--" } else { "" }).trim_start().into(),
+        ]
     };
     let shown = lines.iter().enumerate().filter(|(index, line)| *index < most_rows || is_marked(line));
     let rows: Vec<_> = shown.map(|(_, line)| row(line)).collect();
@@ -183,4 +201,15 @@ fn stride_note(layout: &Layout) -> Option<String> {
         LayoutKind::Array { stride, .. } | LayoutKind::Matrix { stride, .. } => Some(format!("stride {stride}")),
         _ => None,
     }
+}
+
+/// "size 32, align 16, 4 of padding".
+pub fn figures(layout: &Layout) -> String {
+    let padding =
+        if layout.padding_bytes > 0 { format!(", {} of padding", layout.padding_bytes) } else { String::new() };
+    format!("size {}, align {}{padding}", layout.size, layout.align)
+}
+
+pub fn padding_note(member: &Member) -> Option<String> {
+    Some(member.padding_bytes()).filter(|bytes| *bytes > 0).map(|bytes| format!("{bytes} of padding inside"))
 }

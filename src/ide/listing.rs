@@ -29,7 +29,7 @@ impl<'db> Listings<'db> {
     /// A binary that cannot be read is shown as an empty text.
     fn listing(&self, file: File) -> Rc<Listing> {
         let disassemble = || {
-            let disassembly = registry::of_file(self.db, file)?.disassemble(self.db, file).ok()?;
+            let disassembly = registry::of_file(self.db, file)?.disassemble(self.db, file)?.ok()?;
             Some(Listing { source: Source::new(disassembly.text), instructions: disassembly.instructions })
         };
         self.binaries.borrow_mut().entry(file).or_insert_with(|| Rc::new(disassemble().unwrap_or_default())).clone()

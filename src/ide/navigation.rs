@@ -1,5 +1,6 @@
 //! From a name to its declaration, its type and its other uses in the file.
 
+use super::tokens;
 use crate::base::db::{Db, File, Location, Locator};
 use crate::base::text::{TextRange, TextSize};
 use crate::languages::registry;
@@ -23,8 +24,8 @@ fn is_same(a: &Symbol, b: &Symbol) -> bool {
     a.declaration == b.declaration && (a.declaration.is_some() || a == b)
 }
 
-fn names_where(db: &dyn Db, file: File, within: TextRange, keep: impl Fn(&Symbol) -> bool) -> Vec<Name> {
-    let found = registry::of_file(db, file).map(|front_end| front_end.occurrences(db, file, within));
+fn names_where(db: &dyn Db, root: File, file: File, within: TextRange, keep: impl Fn(&Symbol) -> bool) -> Vec<Name> {
+    let found = registry::of_file(db, root).map(|front_end| front_end.occurrences(db, root, file, within));
     let mut locator = Locator::new(db);
     let mut names: Vec<_> = (found.into_iter().flatten().filter(|one| keep(&one.symbol)))
         .filter_map(|one| Some(Name { place: locator.locate(one.span)?, symbol: one.symbol, role: one.role }))
@@ -38,11 +39,32 @@ fn names_where(db: &dyn Db, file: File, within: TextRange, keep: impl Fn(&Symbol
 
 /// The names that touch `within`, in order.
 pub fn names(db: &dyn Db, file: File, within: TextRange) -> Vec<Name> {
-    names_where(db, file, within, |_| true)
+    names_where(db, file, file, within, |_| true)
+}
+
+/// The names in `file` that are spelt like one of `words`, with what each means when `root` is compiled.
+pub fn names_spelt(db: &dyn Db, root: File, file: File, words: &[&str]) -> Vec<Name> {
+    /// Past so many, one pass over the file is quicker than one look at each.
+    const MAX_SEPARATE_LOOKS: usize = 8;
+    let matches = words.iter().flat_map(|word| tokens::word_ranges(file.text(db), word));
+    let mut ranges: Vec<_> = matches.take(MAX_SEPARATE_LOOKS + 1).collect();
+    if ranges.len() > MAX_SEPARATE_LOOKS {
+        ranges = vec![file.source(db).whole()];
+    }
+    let mut names: Vec<_> = ranges.into_iter().flat_map(|range| names_where(db, root, file, range, |_| true)).collect();
+    names.retain(|name| words.contains(&name.place.text(db)));
+    names
+}
+
+/// The file, and each that it includes.
+pub fn texts_of(db: &dyn Db, root: File) -> Vec<File> {
+    let included = registry::of_file(db, root).map(|front_end| front_end.included_files(db, root));
+    let mut seen = rustc_hash::FxHashSet::default();
+    std::iter::once(root).chain(included.into_iter().flatten()).filter(|file| seen.insert(*file)).collect()
 }
 
 pub fn uses_in(db: &dyn Db, file: File, symbol: &Symbol) -> Vec<Name> {
-    names_where(db, file, file.source(db).whole(), |other| is_same(other, symbol))
+    names_where(db, file, file, file.source(db).whole(), |other| is_same(other, symbol))
 }
 
 /// The name that holds `offset`, else the one that ends there.

@@ -1,20 +1,16 @@
 //! Renames a symbol across files, or says why not.
-//!
-//! No language's scoping rules are repeated here. The rename is tried out in a scratch database, and stands only if
-//! every name still means what it meant and no error is new.
 
-use std::ops::Range;
+use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::navigation::{self, Name};
 use super::search::Workspace;
-use super::{diagnostics, tokens};
+use super::tokens;
+use super::trial::{Edits, Trial};
 use crate::base::db::{Database, Db, File, Location, par_map};
-use crate::base::diagnostic::Severity;
-use crate::base::text::{TextRange, TextSize};
-use crate::languages::SymbolKind;
-use crate::languages::registry;
+use crate::base::text::TextSize;
+use crate::languages::{Symbol, SymbolKind, registry};
 
 /// The name at `offset`, if it can be renamed.
 pub fn prepare(db: &dyn Db, workspace: &Workspace, file: File, offset: TextSize) -> Result<Name, String> {
@@ -28,7 +24,11 @@ pub fn prepare(db: &dyn Db, workspace: &Workspace, file: File, offset: TextSize)
     if home != file && !is_own(db, workspace, file, home) {
         return Err(format!("`{text}` belongs to a dependency: {}", home.path(db).display()));
     }
-    if bare(text) != bare(&name.symbol.name) {
+    if name.symbol.kind == SymbolKind::Macro && file.settings(db).defines.contains_key(text) {
+        return Err(format!("`{text}` is also set by the configuration, which a rename cannot follow."));
+    }
+    let notation = registry::of_file(db, file).ok_or("This is not a shader.")?.notation();
+    if notation.without_sigil(text) != notation.without_sigil(&name.symbol.name) {
         return Err(format!("`{text}` only stands for `{}`; rename that where it is declared.", name.symbol.name));
     }
     Ok(name)
@@ -41,119 +41,91 @@ fn is_own(db: &dyn Db, workspace: &Workspace, origin: File, file: File) -> bool 
     roots.any(|root| file.path(db).strip_prefix(root).is_ok_and(|inner| !inner.components().any(is_installed)))
 }
 
-/// A SPIR-V id without its mark.
-fn bare(name: &str) -> &str {
-    name.strip_prefix('%').unwrap_or(name)
-}
-
-/// The places that get the new name, and that name as it is written there.
-pub fn rename(
-    db: &Database,
-    workspace: &Workspace,
-    file: File,
-    offset: TextSize,
-    new: &str,
-) -> Result<(Vec<Location>, String), String> {
+pub fn rename(db: &Database, workspace: &Workspace, file: File, offset: TextSize, new: &str) -> Result<Edits, String> {
     let name = prepare(db, workspace, file, offset)?;
-    let old = name.place.text(db);
-    let new = match file.family(db) {
-        crate::base::config::Family::Spirv => format!("{}{}", &old[..old.len() - bare(old).len()], bare(new)),
-        _ => new.to_owned(),
-    };
-    if let Some(reason) = registry::of_file(db, file).and_then(|front_end| front_end.refuse_name(&new)) {
+    let front_end = registry::of_file(db, file).ok_or("This is not a shader.")?;
+    let (old, notation) = (name.place.text(db), front_end.notation());
+    let sigil = &old[..old.len() - notation.without_sigil(old).len()];
+    let new = format!("{sigil}{}", notation.without_sigil(new));
+    if let Some(reason) = front_end.refuse_name(&new) {
         return Err(reason);
     }
-    let symbols = workspace.namesakes(db, file, &name.symbol);
-    let uses = symbols.iter().flat_map(|symbol| workspace.references(db, file, symbol)).map(|found| found.place);
-    let mut places: Vec<_> = uses.filter(|place| place.text(db) == old).collect();
-    places.sort_by_key(|place| (place.file.path(db), place.range.start()));
-    places.dedup();
+    let places = bound_places(db, workspace, &name, &workspace.namesakes(db, file, &name.symbol));
     if let Some(foreign) = places.iter().find(|place| place.file != file && !is_own(db, workspace, file, place.file)) {
         return Err(format!("`{old}` is used by a dependency: {}", foreign.file.path(db).display()));
     }
-    let mut at_risk = workspace.scope_of(db, file, &name.symbol);
-    let trial = Trial::new(&places, old, &new);
-    at_risk.retain(|file| trial.edits.contains_key(file) || tokens::mentions(file.text(db), bare(&new)));
-    match trial.objection(db, &trial.apply(db, workspace), &at_risk) {
-        Some(objection) => Err(format!("`{old}` cannot become `{new}`: {objection}")),
-        None => Ok((places, new)),
-    }
+    let prove = || {
+        let trial = Trial::new(db, workspace, places.iter().map(|place| (*place, new.clone())).collect())?;
+        trial.require_no_new_error()?;
+        trial.require_same_meanings(&[old, &new])?;
+        Ok(trial.into_edits())
+    };
+    prove().map_err(|objection: String| format!("`{old}` cannot become `{new}`: {objection}."))
 }
 
-struct Trial<'a> {
-    /// Each file's renamed ranges, in order.
-    edits: FxHashMap<File, Vec<TextRange>>,
-    old: &'a str,
-    new: &'a str,
+/// What ties names together.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Node<'db> {
+    /// A name, by its real path and its start.
+    Name(&'db Path, TextSize),
+    /// The macro of this name in the program of a file. All its tests go together, even where it is never defined.
+    Macro(File),
 }
 
-/// A name's start, and the file and start of its declaration.
-type Meaning = (TextSize, Option<(std::path::PathBuf, TextSize)>);
+fn node(db: &dyn Db, place: Location) -> Node<'_> {
+    Node::Name(place.file.real_path(db), place.range.start())
+}
 
-impl<'a> Trial<'a> {
-    fn new(places: &[Location], old: &'a str, new: &'a str) -> Self {
-        let mut edits: FxHashMap<File, Vec<TextRange>> = FxHashMap::default();
-        places.iter().for_each(|place| edits.entry(place.file).or_default().push(place.range));
-        Self { edits, old, new }
-    }
-
-    /// The project as it would be, unsaved changes included.
-    fn apply(&self, db: &Database, workspace: &Workspace) -> Database {
-        let mut after = db.scratch();
-        for file in workspace.open.iter().chain(self.edits.keys()).collect::<FxHashSet<_>>() {
-            let (before, mut text, mut copied) = (file.text(db), String::new(), 0);
-            for range in self.edits.get(file).into_iter().flatten().map(|range| Range::<usize>::from(*range)) {
-                text.extend([&before[copied..range.start], self.new]);
-                copied = range.end;
-            }
-            let twin = after.open(file.path(db), file.family(db), text + &before[copied..]);
-            file.language(db).into_iter().for_each(|language| after.set_language(twin, language));
+/// Each place that must keep the same spelling as `start`.
+///
+/// A name in a header may mean one declaration in one includer and another in the next. So names are tied to their
+/// declarations in every program that holds them, and all that is tied together is renamed together.
+fn bound_places(db: &dyn Db, workspace: &Workspace, start: &Name, symbols: &[Symbol]) -> Vec<Location> {
+    let (word, is_macro) = (start.place.text(db), start.symbol.kind == SymbolKind::Macro);
+    let declarations = symbols.iter().filter_map(|symbol| symbol.declaration?.locate(db));
+    let mut places: Vec<_> = declarations.chain([start.place]).collect();
+    let mut ties: FxHashMap<Node<'_>, Vec<(Node<'_>, Option<Location>)>> = FxHashMap::default();
+    let mut read = FxHashSet::default();
+    loop {
+        let mut roots = workspace.dependents(db, &places.iter().map(|place| place.file).collect::<Vec<_>>());
+        roots.retain(|root| read.insert(*root));
+        if roots.is_empty() {
+            break;
         }
-        after
-    }
-
-    /// Where a place in the old text lies in the new.
-    fn moved(&self, place: Location) -> TextSize {
-        let start = place.range.start();
-        let earlier = self.edits.get(&place.file).map_or(0, |ranges| ranges.partition_point(|it| it.start() < start));
-        let grown = |name: &str| TextSize::new((earlier * name.len()) as u32);
-        start + grown(self.new) - grown(self.old)
-    }
-
-    fn meanings(&self, db: &dyn Db, file: File, start_of: impl Fn(Location) -> TextSize) -> FxHashSet<Meaning> {
-        let names = navigation::names(db, file, file.source(db).whole());
-        let meaning = |name: &Name| {
-            let declared = name.symbol.declaration.and_then(|span| span.locate(db));
-            (start_of(name.place), declared.map(|place| (place.file.path(db).to_owned(), start_of(place))))
-        };
-        names.iter().filter(|name| [self.old, self.new].contains(&name.place.text(db))).map(meaning).collect()
-    }
-
-    fn objection(&self, db: &dyn Db, after: &dyn Db, files: &[File]) -> Option<String> {
-        let errors = |db: &dyn Db, file| {
-            diagnostics::check(db, file).into_iter().filter(|it| it.severity == Severity::Error).collect::<Vec<_>>()
-        };
-        let survey = |db: &dyn Db, file: &File| {
-            let known = errors(db, *file).into_iter().map(|error| (error.rule.code, self.moved(error.place)));
-            let known: FxHashSet<_> = known.collect();
-            (file.path(db).to_owned(), file.family(db), known, self.meanings(db, *file, |place| self.moved(place)))
-        };
-        let before = par_map(db, files, survey);
-        let objections = par_map(after, &before, |db, (path, family, known, meant)| {
-            let file = db.file(path, *family);
-            let at = |file: File, offset| {
-                let name = file.path(db).file_name().unwrap_or_default().display();
-                format!("line {} of {name}", file.source(db).line_of(offset) + 1)
-            };
-            let is_new =
-                |error: &diagnostics::Diagnostic| !known.contains(&(error.rule.code, error.place.range.start()));
-            if let Some(error) = errors(db, file).into_iter().find(is_new) {
-                return Some(format!("on {}, {}", at(error.place.file, error.place.range.start()), error.message));
+        for (root, found) in roots.iter().zip(par_map(db, &roots, |db, root| meanings(db, *root, word, is_macro))) {
+            for (place, declaration) in found {
+                let other = declaration.map_or(Node::Macro(*root), |declared| node(db, declared));
+                ties.entry(node(db, place)).or_default().push((other, declaration));
+                ties.entry(other).or_default().push((node(db, place), Some(place)));
             }
-            let means = self.meanings(db, file, |place| place.range.start());
-            let offset = meant.difference(&means).map(|(offset, _)| *offset).min()?;
-            Some(format!("the name on {} would mean something else.", at(file, offset)))
-        });
-        objections.into_iter().flatten().next()
+        }
+        let mut pending: Vec<_> = places.iter().map(|place| node(db, *place)).collect();
+        let mut seen: FxHashSet<_> = pending.iter().copied().collect();
+        while let Some(next) = pending.pop() {
+            for &(other, place) in ties.get(&next).into_iter().flatten().filter(|(other, _)| seen.insert(*other)) {
+                pending.push(other);
+                places.extend(place);
+            }
+        }
     }
+    // An alias, or the use of a macro that pastes the name together, is spelt otherwise.
+    places.retain(|place| place.text(db) == word);
+    places
+}
+
+/// Each name spelt `word` in the program of `root`, with its declaration. `None` stands for the program's macro.
+fn meanings(db: &dyn Db, root: File, word: &str, is_macro: bool) -> Vec<(Location, Option<Location>)> {
+    let mut found = Vec::new();
+    for file in navigation::texts_of(db, root).into_iter().filter(|file| tokens::mentions(file.text(db), word)) {
+        let names = navigation::names_spelt(db, root, file, &[word]);
+        // A built-in has no declaration, and ties nothing together.
+        found.extend(names.iter().filter_map(|name| Some((name.place, Some(name.symbol.declaration?.locate(db)?)))));
+        if is_macro {
+            let others = names.iter().filter(|name| name.symbol.kind != SymbolKind::Macro);
+            let others: FxHashSet<_> = others.map(|name| name.place.range).collect();
+            let spelt = tokens::all(db, file).into_iter().filter(|it| it.text == word && !others.contains(&it.range));
+            found.extend(spelt.map(|token| (Location { file, range: token.range }, None)));
+        }
+    }
+    found
 }

@@ -1,16 +1,16 @@
 //! Finds a symbol's uses, and symbols by name, across a project.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::navigation::{self, Name};
 use super::outline::{self, Item};
 use super::{completion, tokens};
 use crate::base::config::Family;
-use crate::base::db::{Db, File, Location, par_map};
+use crate::base::db::{Database, Db, File, Location, Selection, par_map};
 use crate::languages::registry;
-use crate::languages::{Symbol, SymbolKind};
+use crate::languages::{Reach, Symbol, SymbolKind};
 
 const MAX_SYMBOLS: usize = 500;
 
@@ -21,15 +21,22 @@ pub struct Workspace {
     pub open: Vec<File>,
 }
 
+/// A header's own includes may differ with the file that includes it, so those of every header count for that file.
+fn linked_files(db: &dyn Db, file: File) -> Vec<File> {
+    let mut linked: Vec<_> = navigation::links(db, file).into_iter().map(|(_, target)| target).collect();
+    linked.extend(registry::of_file(db, file).into_iter().flat_map(|front_end| front_end.included_files(db, file)));
+    linked
+}
+
 /// `files`, and all that they import or include at any remove.
 pub fn reachable(db: &dyn Db, mut files: Vec<File>) -> Vec<File> {
     let mut seen = FxHashSet::default();
     files.retain(|file| seen.insert(*file));
     let mut done = 0;
     while done < files.len() {
-        let linked = par_map(db, &files[done..], |db, file| navigation::links(db, *file));
+        let linked = par_map(db, &files[done..], |db, file| linked_files(db, *file));
         done = files.len();
-        files.extend(linked.into_iter().flatten().map(|(_, target)| target).filter(|target| seen.insert(*target)));
+        files.extend(linked.into_iter().flatten().filter(|target| seen.insert(*target)));
     }
     files
 }
@@ -40,7 +47,8 @@ impl Workspace {
         let mut roots: Vec<_> = self.folders.iter().chain(roots.iter().copied()).collect();
         roots.sort();
         roots.dedup();
-        let paths: Vec<_> = roots.into_iter().flat_map(|root| db.project_files(root, family)).collect();
+        let paths: Vec<_> =
+            roots.into_iter().flat_map(|root| db.project_files(root, Selection::Shaders(family))).collect();
         let mut files: Vec<_> = self.open.iter().copied().filter(|file| file.family(db) == family).collect();
         files.extend(par_map(db, &paths, |db, path| db.file(path, family)));
         let mut seen = FxHashSet::default();
@@ -52,18 +60,54 @@ impl Workspace {
     pub fn scope_of(&self, db: &dyn Db, origin: File, symbol: &Symbol) -> Vec<File> {
         let Some(home) = symbol.declaration.map(|span| span.piece.file(db)) else { return vec![origin] };
         let is_local = matches!(symbol.kind, SymbolKind::Local | SymbolKind::Parameter | SymbolKind::Label);
-        if is_local || origin.family(db) == Family::Spirv {
+        if is_local {
             return if home == origin { vec![origin] } else { vec![origin, home] };
         }
-        let mut files = vec![origin, home];
-        files.extend(self.files(db, origin.family(db), &[&origin.settings(db).root]));
-        if origin.family(db) == Family::C {
-            // A header's name need not show its language, so only its includers know of it.
-            return reachable(db, files);
+        self.in_reach(db, &[origin, home])
+    }
+
+    /// `files`, which are of one language, and all that may use what they declare.
+    fn in_reach(&self, db: &dyn Db, files: &[File]) -> Vec<File> {
+        let mut found = files.to_vec();
+        let reach = registry::of_file(db, files[0]).map_or(Reach::File, |front_end| front_end.notation().reach);
+        if reach != Reach::File {
+            found.extend(self.files(db, files[0].family(db), &[&files[0].settings(db).root]));
+        }
+        if reach == Reach::ProjectAndHeaders {
+            return reachable(db, found);
         }
         let mut seen = FxHashSet::default();
-        files.retain(|file| seen.insert(*file));
-        files
+        found.retain(|file| seen.insert(*file));
+        found
+    }
+
+    /// `files`, and every file that includes or imports one of them at any remove, by whichever path.
+    pub fn dependents(&self, db: &dyn Db, files: &[File]) -> Vec<File> {
+        if files.is_empty() {
+            return Vec::new();
+        }
+        let all = reachable(db, self.in_reach(db, files));
+        let mut users: FxHashMap<&Path, Vec<File>> = FxHashMap::default();
+        for (user, links) in all.iter().zip(par_map(db, &all, |db, file| linked_files(db, *file))) {
+            links.into_iter().for_each(|used| users.entry(used.real_path(db)).or_default().push(*user));
+        }
+        let texts: FxHashSet<_> = files.iter().map(|file| file.real_path(db)).collect();
+        let mut found: Vec<_> = all.iter().copied().filter(|file| texts.contains(file.real_path(db))).collect();
+        let (mut seen, mut done): (FxHashSet<_>, _) = (found.iter().copied().collect(), 0);
+        while let Some(file) = found.get(done) {
+            let direct = users.remove(file.real_path(db)).unwrap_or_default();
+            found.extend(direct.into_iter().filter(|user| seen.insert(*user)));
+            done += 1;
+        }
+        found
+    }
+
+    /// Of the paths that lead to a file, the one to name to an editor: an open one, else one without a link.
+    pub fn preferred_twin(&self, db: &Database, file: File) -> File {
+        let rank = |twin: &File| {
+            (!self.open.contains(twin), twin.path(db) != twin.real_path(db), twin.path(db), *twin != file)
+        };
+        db.twins(file).into_iter().min_by_key(rank).unwrap_or(file)
     }
 
     fn mentioning(&self, db: &dyn Db, origin: File, symbol: &Symbol) -> Vec<File> {
@@ -114,8 +158,9 @@ impl Workspace {
             let described = registry::of_file(db, place.file)?.describe(db, place.file, place.range.start())?;
             Some(described.implements.into_iter().filter_map(|span| declared_at(span.locate(db)?)).collect::<Vec<_>>())
         };
+        let has_interfaces = registry::of_file(db, origin).is_some_and(|it| it.notation().has_interfaces);
         let (mut found, mut searched, mut done) = (vec![symbol.clone()], Vec::new(), 0);
-        while let Some(member) = found.get(done).filter(|_| origin.family(db) == Family::C).cloned() {
+        while let Some(member) = found.get(done).filter(|_| has_interfaces).cloned() {
             let mut required = requirements(&member).unwrap_or_default();
             required.extend((done == 0).then_some(member));
             required.retain(|it| it.name == symbol.name && !searched.contains(it));
@@ -135,8 +180,9 @@ impl Workspace {
 
     /// The declarations whose names match `query`, the best first, each with its container's name.
     pub fn symbols(&self, db: &dyn Db, query: &str) -> Vec<(File, Item, Option<String>)> {
-        let mut files = [Family::Wgsl, Family::C, Family::Spirv].map(|family| self.files(db, family, &[])).concat();
-        files.retain(|file| !file.is_binary(db));
+        let mut files: Vec<_> = registry::FRONT_ENDS.iter().flat_map(|it| self.files(db, it.family(), &[])).collect();
+        let mut seen = FxHashSet::default();
+        files.retain(|file| !file.is_binary(db) && seen.insert(*file));
         let in_file = |db: &dyn Db, file: &File| {
             let items = outline::items(db, *file);
             let matching = outline::flatten(&items).into_iter().filter_map(|(item, container)| {

@@ -3,10 +3,10 @@
 use rowan::{GreenNodeData, NodeOrToken};
 
 use super::{navigation, outline, tokens};
-use crate::base::config::Family;
 use crate::base::db::{Db, File};
 use crate::base::syntax::children_at;
 use crate::base::text::{Source, TextRange, TextSize, range_of};
+use crate::languages::registry;
 
 const MAX_SELECTION_STEPS: usize = 64;
 
@@ -45,7 +45,7 @@ pub fn folds(db: &dyn Db, file: File) -> Vec<Fold> {
     let mut links: Vec<_> = navigation::links(db, file).into_iter().map(|(link, _)| link.range).collect();
     links.sort_by_key(|link| link.start());
     folds.extend(joined(links.into_iter().map(|link| fold(link, FoldKind::Imports))));
-    if file.family(db) == Family::Spirv {
+    if registry::of_file(db, file).is_some_and(|front_end| !front_end.notation().has_brackets) {
         let items = outline::items(db, file);
         folds.extend(outline::flatten(&items).into_iter().map(|(item, _)| fold(item.range, FoldKind::Code)));
     } else {

@@ -2,7 +2,7 @@
 
 use crate::base::db::{Db, File};
 use crate::base::syntax::{TokenClass, visit_tokens};
-use crate::base::text::{TextRange, TextSize};
+use crate::base::text::{TextRange, TextSize, range_of};
 use crate::languages::registry;
 
 #[derive(Clone, Copy, Debug)]
@@ -62,8 +62,23 @@ pub fn is_in_word(character: char) -> bool {
     character == '_' || unicode_ident::is_xid_continue(character)
 }
 
-/// Whether `word` stands in `text` as a whole word.
+/// Where `word` stands in `text` as a whole word.
+pub fn word_ranges(text: &str, word: &str) -> impl Iterator<Item = TextRange> {
+    let matches = text.match_indices(word).map(|(at, word)| at..at + word.len());
+    matches
+        .filter(|at| !text[..at.start].ends_with(is_in_word) && !text[at.end..].starts_with(is_in_word))
+        .map(range_of)
+}
+
 pub fn mentions(text: &str, word: &str) -> bool {
-    let is_whole = |(at, _)| !text[..at].ends_with(is_in_word) && !text[at + word.len()..].starts_with(is_in_word);
-    text.match_indices(word).any(is_whole)
+    word_ranges(text, word).next().is_some()
+}
+
+/// The position of the bracket that closes the one at `opener`.
+pub fn closer_of(tokens: &[Token<'_>], opener: usize) -> Option<usize> {
+    let mut depth = 0;
+    (opener..tokens.len()).find(|&at| {
+        depth += i32::from(tokens[at].opens()) - i32::from(tokens[at].closes());
+        depth == 0
+    })
 }

@@ -1,23 +1,52 @@
 //! The one place that names every front end.
 
-use crate::base::config::Family;
-use crate::base::db::{Db, File};
-use crate::base::syntax::Grammar;
-use crate::languages::FrontEnd;
+use std::path::Path;
 
-pub fn of_family(family: Family) -> Option<&'static dyn FrontEnd> {
-    match family {
-        Family::Wgsl => Some(&crate::languages::wgsl::Wgsl),
-        Family::C => Some(&crate::languages::slang::Slang),
-        Family::Spirv => Some(&crate::languages::spirv::Spirv),
-        Family::Plain => None,
+use super::{FrontEnd, slang, spirv, wgsl};
+use crate::base::config::{Family, Language};
+use crate::base::db::{Db, Diagnostic, File};
+use crate::base::syntax::Grammar;
+use crate::reflect::pipelines::stage_mismatches;
+
+pub const FRONT_ENDS: &[&dyn FrontEnd] = &[&wgsl::Wgsl, &slang::Slang, &spirv::Spirv];
+
+impl dyn FrontEnd {
+    pub fn family(&self) -> Family {
+        self.languages()[0].family()
     }
 }
 
+/// `None` for a file that is no shader.
 pub fn of_file(db: &dyn Db, file: File) -> Option<&'static dyn FrontEnd> {
-    of_family(file.family(db))
+    FRONT_ENDS.iter().copied().find(|front_end| front_end.family() == file.family(db) && front_end.judges(db, file))
 }
 
 pub fn grammar(family: Family) -> Option<&'static dyn Grammar> {
-    of_family(family).map(FrontEnd::grammar)
+    FRONT_ENDS.iter().find(|front_end| front_end.family() == family).map(|front_end| front_end.grammar())
+}
+
+/// A header has that of the front end that judges it.
+pub fn language_of(db: &dyn Db, file: File) -> Option<Language> {
+    file.language(db).or_else(|| Some(of_file(db, file)?.languages()[0]))
+}
+
+/// A name that shows no language is taken for a header.
+pub fn shader_at(db: &dyn Db, path: &Path) -> File {
+    db.file(path, db.resolver().language(path).map_or(Family::C, Language::family))
+}
+
+/// What the file's front end finds wrong with it, and what the checks for all languages do.
+pub fn diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
+    let Some(front_end) = of_file(db, file) else { return Vec::new() };
+    let entry_points_at = |path: &Path| {
+        let other = if path == file.path(db) { file } else { shader_at(db, path) };
+        of_file(db, other).map(|front_end| front_end.entry_points(db, other)).unwrap_or_default()
+    };
+    let mut found = front_end.diagnostics(db, file);
+    let mismatches = stage_mismatches(db, file, &front_end.entry_points(db, file), entry_points_at);
+    // The file that includes a header answers for the rest.
+    let included = if mismatches.is_empty() { Vec::new() } else { front_end.included_files(db, file) };
+    let is_own = |place: File| place == file || included.contains(&place);
+    found.extend(mismatches.into_iter().filter(|mismatch| is_own(mismatch.place.piece.file(db))));
+    found
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use tower_lsp_server::ls_types::{ClientCapabilities, ServerCapabilities};
 
-use super::tokens;
+use super::legend;
 use crate::base::text::Encoding;
 
 #[derive(Default)]
@@ -22,12 +22,16 @@ pub struct Capabilities {
     pub newer_symbol_kinds: bool,
     pub newer_completion_kinds: bool,
     pub code_actions: bool,
+    /// Whether it asks for the edits of an action only once the user has chosen it.
+    pub resolves_actions: bool,
+    pub shows_disabled_actions: bool,
     pub prepares_rename: bool,
     pub most_folds: Option<usize>,
     pub progress: bool,
     pub refreshes_diagnostics: bool,
     pub refreshes_hints: bool,
     pub refreshes_tokens: bool,
+    pub refreshes_views: bool,
     pub copy_as: bool,
 }
 
@@ -55,12 +59,18 @@ impl Capabilities {
             newer_symbol_kinds: text("documentSymbol/symbolKind/valueSet").is_array(),
             newer_completion_kinds: text("completion/completionItemKind/valueSet").is_array(),
             code_actions: text("codeAction/codeActionLiteralSupport").is_object(),
+            resolves_actions: text("codeAction/dataSupport") == true
+                && text("codeAction/resolveSupport/properties")
+                    .as_array()
+                    .is_some_and(|it| it.contains(&json!("edit"))),
+            shows_disabled_actions: text("codeAction/disabledSupport") == true,
             prepares_rename: text("rename").is_null() || text("rename/prepareSupport") == true,
             most_folds: text("foldingRange/rangeLimit").as_u64().map(|limit| limit as usize),
             progress: at("/window/workDoneProgress") == true,
             refreshes_diagnostics: refreshes("diagnostics"),
             refreshes_hints: refreshes("inlayHint"),
             refreshes_tokens: refreshes("semanticTokens"),
+            refreshes_views: at("/experimental/shaderlensRefresh") == true,
             copy_as: at("/experimental/shaderlensCopyAs") == true,
         }
     }
@@ -73,7 +83,7 @@ impl Capabilities {
         const INCREMENTAL: u8 = 2;
         let pulled =
             json!({ "identifier": "shaderlens", "interFileDependencies": true, "workspaceDiagnostics": false });
-        let kinds = json!({ "codeActionKinds": ["quickfix", "refactor.rewrite", "refactor"] });
+        let kinds = json!({ "codeActionKinds": ["quickfix", "refactor.rewrite", "refactor"], "resolveProvider": true });
         let offer = json!({
             "positionEncoding": if self.counts_bytes { "utf-8" } else { "utf-16" },
             "textDocumentSync": { "openClose": true, "change": INCREMENTAL, "save": true },
@@ -97,7 +107,7 @@ impl Capabilities {
             "codeActionProvider": if self.code_actions { kinds } else { json!(true) },
             "documentFormattingProvider": true,
             "semanticTokensProvider": {
-                "legend": { "tokenTypes": tokens::TYPES, "tokenModifiers": tokens::MODIFIERS },
+                "legend": { "tokenTypes": legend::TYPES, "tokenModifiers": legend::MODIFIERS },
                 "range": true,
                 "full": { "delta": true },
             },

@@ -1,43 +1,15 @@
 //! Between the protocol's places and kinds, and ours.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
 
-use tower_lsp_server::jsonrpc::{Error, ErrorCode};
 use tower_lsp_server::ls_types as lsp;
 
+use super::protocol::position;
 use super::session::Session;
-use crate::base::db::{File, Location, normalize};
+use crate::base::db::{File, Location};
 use crate::base::text::{Position, TextRange, TextSize};
-use crate::ide::markup::Markup;
+use crate::ide::trial::Edits;
 use crate::languages::SymbolKind;
-
-pub fn path_of(uri: &lsp::Uri) -> Option<PathBuf> {
-    let path = uri.to_file_path().filter(|_| uri.scheme().as_str().eq_ignore_ascii_case("file"))?;
-    Some(normalize(&path))
-}
-
-/// The protocol's RequestFailed, whose message editors show to the user.
-pub fn refusal(reason: impl Into<String>) -> Error {
-    Error { code: ErrorCode::ServerError(-32803), message: reason.into().into(), data: None }
-}
-
-pub fn position(Position { line, column }: Position) -> lsp::Position {
-    lsp::Position::new(line, column)
-}
-
-pub fn markup_content(value: String, is_markdown: bool) -> lsp::MarkupContent {
-    lsp::MarkupContent { kind: if is_markdown { lsp::MarkupKind::Markdown } else { lsp::MarkupKind::PlainText }, value }
-}
-
-pub fn documentation(text: &str, is_markdown: bool) -> lsp::Documentation {
-    if !is_markdown {
-        return lsp::Documentation::String(text.into());
-    }
-    let mut markup = Markup::new(true);
-    markup.prose(text);
-    lsp::Documentation::MarkupContent(markup_content(markup.finish(), true))
-}
 
 impl Session {
     pub fn offset(&self, file: File, lsp::Position { line, character }: lsp::Position) -> TextSize {
@@ -78,17 +50,14 @@ impl Session {
 
     /// New lines end as those of the file that they go into.
     pub fn text_edit(&self, Location { file, range }: Location, text: &str) -> lsp::TextEdit {
-        let text = text.replace("\r\n", "\n").replace('\n', file.source(&self.db).line_ending());
+        let text = text.replace("\r\n", "\n").replace('\n', file.source(&self.db).line_ending_at(range.start()));
         lsp::TextEdit::new(self.range(file, range), text)
     }
 
-    pub fn workspace_edit<'a>(
-        &self,
-        edits: impl IntoIterator<Item = (Location, &'a str)>,
-    ) -> Option<lsp::WorkspaceEdit> {
+    pub fn workspace_edit(&self, edits: Edits) -> Option<lsp::WorkspaceEdit> {
         let mut by_file: HashMap<File, Vec<_>> = HashMap::new();
         for (place, text) in edits {
-            by_file.entry(place.file).or_default().push(self.text_edit(place, text));
+            by_file.entry(place.file).or_default().push(self.text_edit(place, &text));
         }
         let changes = by_file.into_iter().map(|(file, edits)| Some((self.uri(file)?, edits)));
         Some(lsp::WorkspaceEdit::new(changes.collect::<Option<_>>()?))

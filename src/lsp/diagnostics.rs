@@ -2,27 +2,18 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use rustc_hash::FxHashMap;
 use tower_lsp_server::jsonrpc::Result;
 use tower_lsp_server::ls_types::notification::PublishDiagnostics;
 use tower_lsp_server::ls_types::request::WorkspaceDiagnosticRefresh;
 use tower_lsp_server::ls_types::*;
 
-use super::convert;
+use super::protocol;
 use super::session::Session;
-use crate::base::config::{FILE_NAME, Family};
+use crate::base::config::FILE_NAME;
 use crate::base::db::{Db, File, Superseded};
 use crate::base::diagnostic::Severity;
-use crate::ide::diagnostics::{self};
+use crate::ide::diagnostics;
 use crate::ide::listing::Listings;
-
-#[derive(Default)]
-pub struct Publisher {
-    /// The mistakes that were pushed for each `shaderlens.toml` that is not open.
-    configurations: FxHashMap<File, Vec<Diagnostic>>,
-    are_configurations_stale: bool,
-    is_refresh_due: bool,
-}
 
 impl Session {
     /// Any document may depend on what changed. A client that pulls will ask about the one it `edited` by itself.
@@ -43,7 +34,7 @@ impl Session {
     pub fn to_protocol(&self, listings: &Listings<'_>, diagnostic: &diagnostics::Diagnostic) -> Diagnostic {
         let range = |place| {
             let (start, end) = listings.positions(place, self.capabilities.encoding());
-            Range::new(convert::position(start), convert::position(end))
+            Range::new(protocol::position(start), protocol::position(end))
         };
         let related = diagnostic.related.iter().filter_map(|(place, message)| {
             let location = Location::new(self.uri(place.file)?, range(*place));
@@ -98,7 +89,8 @@ impl Session {
                 continue;
             }
             let db = self.db.giving_way_to(&self.worker.waiting);
-            let items = match catch_unwind(AssertUnwindSafe(|| self.diagnostics_of(&db, document.file))) {
+            let check = || if document.is_ambiguous { Vec::new() } else { self.diagnostics_of(&db, document.file) };
+            let items = match catch_unwind(AssertUnwindSafe(check)) {
                 Ok(items) => items,
                 Err(cause) if cause.is::<Superseded>() => return,
                 Err(_) => Vec::new(),
@@ -124,7 +116,7 @@ impl Session {
     /// A mistake in the configuration affects every shader, so it is shown even if nobody has opened that file.
     fn publish_configurations(&mut self) {
         let in_force = self.documents.iter().map(|open| open.file.settings(&self.db).root.join(FILE_NAME));
-        let mut files: Vec<_> = in_force.map(|path| self.db.file(&path, Family::Plain)).collect();
+        let mut files: Vec<_> = in_force.map(|path| self.db.plain_file(&path)).collect();
         files.extend(self.publisher.configurations.keys());
         for file in files {
             let is_open = self.documents.iter().any(|document| document.file == file);

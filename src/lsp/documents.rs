@@ -1,30 +1,18 @@
 //! The documents that are open in the editor.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use tower_lsp_server::ls_types::*;
 
-use super::convert::path_of;
-use super::session::Session;
+use super::protocol::path_of;
+use super::session::{Document, Session};
 use crate::base::config::{Family, Language};
 use crate::base::db::{Content, Db, File};
-use crate::base::text::{MAX_FILE_BYTES, TextRange, TextSize};
+use crate::base::system::MAX_FILE_BYTES;
+use crate::base::text::{TextRange, TextSize};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
-
-pub struct Document {
-    pub uri: Uri,
-    pub file: File,
-    pub version: i32,
-    /// The client's text starts with a byte order mark. Ours has spaces of the same width, so that positions agree.
-    has_mark: bool,
-    /// What the client was last told, and for which version.
-    pub diagnostics: Option<(i32, Vec<Diagnostic>)>,
-    /// Whether anything has changed since then.
-    pub is_stale: bool,
-    pub tokens: SemanticTokens,
-}
 
 fn language_of(identifier: &str) -> Option<Language> {
     Some(match identifier {
@@ -49,7 +37,10 @@ impl Session {
             let file = self.db.file(&path, self.db.resolver().language(&path)?.family());
             matches!(file.content(&self.db), Content::Text | Content::Binary(_)).then_some(file)
         };
-        self.document(uri).map(|index| self.documents[index].file).or_else(on_disk)
+        match self.document(uri).map(|index| &self.documents[index]) {
+            Some(document) => Some(document.file).filter(|_| !document.is_ambiguous),
+            None => on_disk(),
+        }
     }
 
     /// A document that is no file, such as a new one, stands in the first folder of the workspace.
@@ -58,23 +49,62 @@ impl Session {
         path_of(uri).unwrap_or_else(|| self.folders.first().cloned().unwrap_or_else(std::env::temp_dir).join(name()))
     }
 
+    /// The name knows WESL from WGSL and HLSL from Slang better than an editor with one file type for both.
+    fn overruling_language(&self, path: &Path, told: Option<Language>) -> Option<Language> {
+        let named = self.db.resolver().language(path).map(Language::family);
+        told.filter(|told| named != Some(told.family()))
+    }
+
+    fn family_of(&self, path: &Path, told: Option<Language>) -> Family {
+        told.or_else(|| self.db.resolver().language(path)).map_or(Family::Plain, Language::family)
+    }
+
+    fn open(&mut self, path: &Path, told: Option<Language>, text: String) -> File {
+        let file = self.db.open(path, self.family_of(path, told), text);
+        self.db.set_language(file, self.overruling_language(path, told));
+        file
+    }
+
     pub fn did_open(&mut self, params: DidOpenTextDocumentParams) {
         let TextDocumentItem { uri, language_id, version, text } = params.text_document;
-        let path = self.path_for(&uri);
-        // The name knows WESL from WGSL and HLSL from Slang better than an editor with one file type for both.
-        let language = match (self.db.resolver().language(&path), language_of(&language_id)) {
-            (Some(named), Some(told)) if named.family() != told.family() => Some(told),
-            (named, told) => named.or(told),
+        let earlier = self.document(&uri).map(|index| self.documents.remove(index));
+        earlier.iter().for_each(|earlier| self.db.close(earlier.file));
+        let buffers = 1 + earlier.filter(|_| path_of(&uri).is_none()).map_or(0, |earlier| earlier.buffers);
+        let told_language = language_of(&language_id);
+        let file = self.open(&self.path_for(&uri), told_language, text);
+        let document = Document {
+            uri,
+            file,
+            told_language,
+            buffers,
+            is_ambiguous: buffers > 1,
+            version,
+            has_mark: false,
+            diagnostics: None,
+            is_stale: true,
+            tokens: SemanticTokens::default(),
         };
-        let file = self.db.open(&path, language.map_or(Family::Plain, Language::family), text);
-        language.into_iter().for_each(|language| self.db.set_language(file, language));
-        self.add_hosts([&path]);
-        self.documents.retain(|document| document.uri != uri);
-        let tokens = SemanticTokens::default();
-        self.documents
-            .insert(0, Document { uri, file, version, has_mark: false, diagnostics: None, is_stale: true, tokens });
+        self.documents.insert(0, document);
         self.hide_mark();
         self.invalidate(Some(file));
+    }
+
+    /// Follows a change of the associations. Returns whether a document has gone to another family of languages.
+    pub fn renew_languages(&mut self) -> bool {
+        let mut has_changed = false;
+        for index in 0..self.documents.len() {
+            let Document { file, told_language, .. } = self.documents[index];
+            let path = file.path(&self.db).to_owned();
+            if self.family_of(&path, told_language) == file.family(&self.db) {
+                self.db.set_language(file, self.overruling_language(&path, told_language));
+                continue;
+            }
+            let text = file.text(&self.db).to_owned();
+            self.db.close(file);
+            self.documents[index].file = self.open(&path, told_language, text);
+            has_changed = true;
+        }
+        has_changed
     }
 
     pub fn did_change(&mut self, params: DidChangeTextDocumentParams) {
@@ -126,9 +156,14 @@ impl Session {
 
     pub fn did_close(&mut self, params: DidCloseTextDocumentParams) {
         let Some(index) = self.document(&params.text_document.uri) else { return };
+        self.documents[index].buffers -= 1;
+        if self.documents[index].buffers > 0 {
+            return;
+        }
         let Document { uri, file, .. } = self.documents.remove(index);
         self.withdraw(uri);
-        self.db.reload(file);
-        self.invalidate(None);
+        let unsaved = file.text(&self.db).to_owned();
+        self.db.close(file);
+        if file.text(&self.db) == unsaved { self.invalidate(None) } else { self.changed_everything() }
     }
 }

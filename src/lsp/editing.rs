@@ -1,20 +1,14 @@
-//! Requests that help to write: hover, completion, signatures, actions, rename and formatting.
+//! Requests that help to write: hover, completion, signatures, rename and formatting.
 
-use serde_json::json;
 use tower_lsp_server::jsonrpc::Result;
 use tower_lsp_server::ls_types::*;
 
-use super::convert::{documentation, markup_content, refusal};
+use super::protocol::{documentation, markup_content, refusal};
 use super::session::Session;
-use crate::base::config::Family;
-use crate::base::db::File;
-use crate::base::diagnostic::Fix;
-use crate::base::text::{Encoding, difference};
-use crate::ide::format::{Refusal, format};
-use crate::ide::listing::Listings;
-use crate::ide::{actions, completion, hover, rename};
-use crate::languages::registry;
-use crate::languages::{self, Completion, Signature};
+use crate::base::text::Encoding;
+use crate::ide::format::format;
+use crate::ide::{completion, hover, rename};
+use crate::languages::{self, CallPunctuation, Completion, FormatError, Signature, registry};
 
 const MAX_INDENT: u32 = 16;
 
@@ -28,9 +22,10 @@ impl Session {
 
     pub fn completion(&self, params: CompletionParams) -> Option<CompletionResponse> {
         let (file, offset) = self.point(&params.text_document_position)?;
-        let is_spirv = file.family(&self.db) == Family::Spirv;
-        // Elsewhere it is the remainder operator.
-        if !is_spirv && params.context.and_then(|context| context.trigger_character).as_deref() == Some("%") {
+        let notation = registry::of_file(&self.db, file)?.notation();
+        let trigger = params.context.and_then(|context| context.trigger_character);
+        // Where it starts no name, it is the remainder operator.
+        if trigger.as_deref() == Some("%") && notation.sigil != Some('%') {
             return None;
         }
         let found = completion::complete(&self.db, file, offset)?;
@@ -40,7 +35,8 @@ impl Session {
             .trim_start()
             .trim_start_matches('#')
             .starts_with("import");
-        let adds_parentheses = self.capabilities.snippets && !is_spirv && !is_import && !rest.starts_with(['(', '<']);
+        let adds_parentheses =
+            self.capabilities.snippets && notation.call.opener == "(" && !is_import && !rest.starts_with(['(', '<']);
         let typed = self.range(file, found.typed);
         let convert = |(index, item): (usize, Completion)| {
             let is_call = adds_parentheses
@@ -63,9 +59,8 @@ impl Session {
         Some(CompletionList { is_incomplete: found.is_incomplete, items }.into())
     }
 
-    fn signature(&self, file: File, signature: Signature) -> SignatureInformation {
-        let (opener, separator, closer) =
-            if file.family(&self.db) == Family::Spirv { (" ", " ", "") } else { ("(", ", ", ")") };
+    fn signature(&self, punctuation: &CallPunctuation, signature: Signature) -> SignatureInformation {
+        let CallPunctuation { opener, separator, closer } = *punctuation;
         let mut label = signature.name + opener;
         let mut parameters = Vec::new();
         for parameter in signature.parameters {
@@ -89,55 +84,13 @@ impl Session {
 
     pub fn signature_help(&self, params: SignatureHelpParams) -> Option<SignatureHelp> {
         let (file, offset) = self.point(&params.text_document_position_params)?;
-        let call = registry::of_file(&self.db, file)?.signatures(&self.db, file, offset)?;
+        let front_end = registry::of_file(&self.db, file)?;
+        let (call, punctuation) = (front_end.signatures(&self.db, file, offset)?, &front_end.notation().call);
         Some(SignatureHelp {
-            signatures: call.overloads.into_iter().map(|signature| self.signature(file, signature)).collect(),
+            signatures: call.overloads.into_iter().map(|signature| self.signature(punctuation, signature)).collect(),
             active_signature: Some(call.active_overload as u32),
             active_parameter: Some(call.active_parameter as u32),
         })
-    }
-
-    fn action(&self, fix: Fix<crate::base::db::Location>, kind: CodeActionKind) -> CodeAction {
-        let edit = self.workspace_edit(fix.edits.iter().map(|(place, text)| (*place, text.as_str())));
-        CodeAction { title: fix.title, kind: Some(kind), edit, ..CodeAction::default() }
-    }
-
-    pub fn code_action(&self, params: CodeActionParams) -> Option<CodeActionResponse> {
-        let file = self.text_file(&params.text_document)?;
-        let range = self.text_range(file, params.range);
-        let is_wanted = |kind: &CodeActionKind| {
-            let holds =
-                |wanted: &CodeActionKind| format!("{}.", kind.as_str()).starts_with(&format!("{}.", wanted.as_str()));
-            params.context.only.as_ref().is_none_or(|only| only.iter().any(holds))
-        };
-        let mut offered = Vec::new();
-        if is_wanted(&CodeActionKind::QUICKFIX) {
-            let (diagnostics, listings) = (self.shown_diagnostics(&self.db, file), Listings::new(&self.db));
-            for (diagnostic, fix, is_preferred) in actions::quick_fixes(&self.db, &diagnostics, range) {
-                let (diagnostics, is_preferred) =
-                    (Some(vec![self.to_protocol(&listings, diagnostic)]), Some(is_preferred));
-                offered.push(CodeAction { diagnostics, is_preferred, ..self.action(fix, CodeActionKind::QUICKFIX) });
-            }
-        }
-        if is_wanted(&CodeActionKind::REFACTOR_REWRITE) {
-            let structs = actions::structs_at(&self.db, file, range.start(), None);
-            let reordering = actions::reorder_members(&self.db, &self.workspace(), file, range.start(), &structs);
-            offered.extend(reordering.map(|fix| self.action(fix, CodeActionKind::REFACTOR_REWRITE)));
-            if let Some(info) =
-                structs.first().filter(|_| self.capabilities.copy_as && is_wanted(&CodeActionKind::REFACTOR))
-            {
-                let title = format!("Copy `{}` as…", info.name);
-                let arguments = vec![json!(params.text_document.uri), json!(params.range.start)];
-                let command = Some(Command::new(title.clone(), "shaderlens.copyAs".into(), Some(arguments)));
-                offered.push(CodeAction {
-                    title,
-                    kind: Some(CodeActionKind::REFACTOR),
-                    command,
-                    ..CodeAction::default()
-                });
-            }
-        }
-        Some(offered.into_iter().map(Into::into).collect())
     }
 
     pub fn prepare_rename(&self, params: TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>> {
@@ -148,9 +101,8 @@ impl Session {
 
     pub fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
         let Some((file, offset)) = self.point(&params.text_document_position) else { return Ok(None) };
-        let (places, new) =
-            rename::rename(&self.db, &self.workspace(), file, offset, &params.new_name).map_err(refusal)?;
-        Ok(self.workspace_edit(places.into_iter().map(|place| (place, new.as_str()))))
+        let edits = rename::rename(&self.db, &self.workspace(), file, offset, &params.new_name).map_err(refusal)?;
+        Ok(self.workspace_edit(edits))
     }
 
     pub fn formatting(&self, params: DocumentFormattingParams) -> Result<Option<Vec<TextEdit>>> {
@@ -158,14 +110,13 @@ impl Session {
         let FormattingOptions { insert_spaces, tab_size, .. } = params.options;
         let indent = if insert_spaces { " ".repeat(tab_size.clamp(1, MAX_INDENT) as usize) } else { "\t".into() };
         match format(&self.db, file, &indent) {
-            Ok(text) if text == file.text(&self.db) => Ok(Some(Vec::new())),
-            Ok(text) => {
-                let (range, new) = difference(file.text(&self.db), &text);
-                Ok(Some(vec![TextEdit::new(self.range(file, range), new.into())]))
+            Ok(formatted) => {
+                let convert = |(range, new)| TextEdit::new(self.range(file, range), new);
+                Ok(Some(formatted.edits.into_iter().map(convert).collect()))
             }
             // Saving a half-typed file should not raise a message.
-            Err(Refusal::Input(_)) => Ok(None),
-            Err(Refusal::Tool(reason)) => Err(refusal(reason)),
+            Err(FormatError::Input(_)) => Ok(None),
+            Err(FormatError::Tool(reason)) => Err(refusal(reason)),
         }
     }
 }

@@ -1,14 +1,13 @@
 //! The requests beyond the standard protocol. `docs/editors.md` describes them.
 
-use clap::ValueEnum;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tower_lsp_server::jsonrpc::{Error, Result};
 use tower_lsp_server::ls_types::{Position, TextDocumentIdentifier, Uri};
 
-use super::convert::{path_of, refusal};
+use super::protocol::{path_of, refusal};
 use super::session::Session;
-use crate::base::config::{Family, Target};
+use crate::base::config::{Language, Target};
 use crate::base::db::{Content, Db, File, Locator};
 use crate::host;
 use crate::ide::{actions, bindings, gaps, layouts};
@@ -56,7 +55,7 @@ impl Session {
     fn structs(&self, params: &LayoutParams) -> Result<Vec<StructInfo>> {
         let (file, front_end) = self.shader(&params.document)?;
         let parse = |name: &String| {
-            Rules::from_str(name, false).map_err(|_| Error::invalid_params(format!("There are no rules `{name}`.")))
+            Rules::named(name).ok_or_else(|| Error::invalid_params(format!("There are no rules `{name}`.")))
         };
         let rules = params.rules.as_ref().map(parse).transpose()?;
         Ok(match params.position.filter(|_| !file.is_binary(&self.db)) {
@@ -104,18 +103,21 @@ impl Session {
     pub fn variants(&self, params: InDocument) -> Result<Value> {
         let settings = self.shader(&params)?.0.settings(&self.db);
         let (target, variant, variants) = (settings.target, &settings.variant, &settings.variant_names);
-        Ok(json!({ "target": target, "targets": Target::value_variants(), "variant": variant, "variants": variants }))
+        Ok(json!({ "target": target, "targets": Target::ALL, "variant": variant, "variants": variants }))
     }
 
     pub fn disassemble(&mut self, params: DisassembleParams) -> Result<Value> {
-        let file = self.db.file(&path_of(&params.uri).ok_or_else(|| refusal("This is not a file."))?, Family::Spirv);
-        if self.document(&params.uri).is_none() {
-            self.db.reload(file);
-        }
-        let disassembly = match (file.content(&self.db), registry::of_file(&self.db, file)) {
-            (Content::Refused(reason), _) => Err(reason.clone()),
-            (Content::Missing, _) | (_, None) => Err("there is no such file".into()),
-            (_, Some(front_end)) => front_end.disassemble(&self.db, file),
+        let path = path_of(&params.uri).ok_or_else(|| refusal("This is not a file."))?;
+        let file = self.db.file(&path, Language::Spirv.family());
+        self.db.reload(file);
+        let disassembly = match file.content(&self.db) {
+            Content::Refused(reason) => Err(reason.clone()),
+            Content::Missing => Err("there is no such file".into()),
+            Content::Text | Content::Binary(_) => {
+                let found =
+                    registry::of_file(&self.db, file).and_then(|front_end| front_end.disassemble(&self.db, file));
+                found.unwrap_or_else(|| Err("it is no SPIR-V binary".into()))
+            }
         };
         let text = disassembly.map_err(|reason| refusal(format!("This file cannot be disassembled: {reason}.")))?.text;
         Ok(json!({ "text": text, "diagnostics": self.diagnostics_of(&self.db, file) }))

@@ -1,44 +1,64 @@
 //! The host files whose comments may name an open shader.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Sender, channel};
 
 use super::session::Session;
-use crate::base::config::Family;
 use crate::base::db::{Db, File};
+use crate::base::system::{Native, System};
 use crate::host;
 use crate::ide::diagnostics::{self, Diagnostic};
 
+/// After a search, the next waits so many times as long as it took, so that a build that makes folders costs little.
+const REST_PER_SEARCH: u32 = 10;
+
 impl Session {
-    /// Reading a project's host code takes long, so it is done once, and beside the worker.
-    pub fn look_for_hosts(&self) {
-        let (folders, resolver, worker) = (self.folders.clone(), self.db.resolver().clone(), self.worker.clone());
-        let search = move || {
-            let found: Vec<_> = folders.iter().flat_map(|folder| host::find_marked(folder, &resolver)).collect();
-            if !found.is_empty() {
-                worker.post(move |session| {
-                    session.add_hosts(&found);
-                    session.invalidate(None);
-                });
-            }
-        };
-        if let Err(error) = std::thread::Builder::new().spawn(search) {
-            tracing::warn!("cannot look for host structs: {error}");
+    /// Reading a project's host code takes long, so it is done beside the worker.
+    pub fn look_for_hosts(&mut self) {
+        if self.host_searches.is_none() {
+            let started = self.start_searching();
+            self.host_searches =
+                started.inspect_err(|error| tracing::warn!("cannot look for host structs: {error}")).ok();
+        }
+        if let Some(searches) = &self.host_searches {
+            _ = searches.send(self.folders.clone());
         }
     }
 
-    /// Returns whether any was new.
-    pub fn add_hosts<'a>(&mut self, paths: impl IntoIterator<Item = &'a PathBuf>) -> bool {
-        let known = self.hosts.len();
-        for path in paths.into_iter().filter(|path| host::is_source(path)) {
-            let file = self.db.file(path, Family::Plain);
-            if !self.hosts.contains(&file) {
-                self.hosts.push(file);
+    fn start_searching(&self) -> std::io::Result<Sender<Vec<PathBuf>>> {
+        let (searches, wanted) = channel::<Vec<PathBuf>>();
+        let (resolver, worker) = (self.db.shared_resolver(), self.worker.clone());
+        let search = move || {
+            while let Ok(first) = wanted.recv() {
+                let (folders, start) = (wanted.try_iter().last().unwrap_or(first), Native.now());
+                let found: Vec<_> =
+                    folders.iter().flat_map(|folder| host::find_marked(folder, &resolver, &Native)).collect();
+                worker.post(move |session| session.set_marked_hosts(&found));
+                std::thread::sleep((Native.now() - start) * REST_PER_SEARCH);
             }
+        };
+        std::thread::Builder::new().spawn(search).map(|_| searches)
+    }
+
+    fn set_marked_hosts(&mut self, paths: &[PathBuf]) {
+        let files: Vec<_> = paths.iter().map(|path| self.db.plain_file(path)).collect();
+        if files != self.marked_hosts {
+            self.marked_hosts = files;
+            self.invalidate(None);
         }
-        self.hosts.len() > known
+    }
+
+    /// Whether a change at `path` may have brought a marked file that we do not know.
+    pub fn may_bring_hosts(&self, path: &Path) -> bool {
+        let is_known = self.marked_hosts.iter().any(|host| host.path(&self.db) == path);
+        path.as_os_str().is_empty() || self.db.system().is_folder(path) || !is_known && host::is_marked(&Native, path)
     }
 
     pub fn host_diagnostics(&self, db: &dyn Db, file: File) -> Vec<Diagnostic> {
-        diagnostics::sift(db, host::live(db, file, &self.hosts))
+        // An open one may have a mark that is not saved yet.
+        let open = self.documents.iter().map(|document| document.file.path(db)).filter(|path| host::is_source(path));
+        let mut hosts = self.marked_hosts.clone();
+        hosts.extend(open.map(|path| db.plain_file(path)).filter(|open| !self.marked_hosts.contains(open)));
+        diagnostics::sift(db, host::live(db, file, &hosts))
     }
 }

@@ -11,7 +11,7 @@ use tokio::io::{AsyncRead, ReadBuf};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 use tower_lsp_server::jsonrpc::{ErrorCode, Id, Request, Response};
 
-use crate::base::text::MAX_FILE_BYTES;
+use crate::base::system::MAX_FILE_BYTES;
 
 /// Stands in for a malformed message. Its handler answers with the error that its parameters describe.
 pub const REFUSE_METHOD: &str = "shaderlens/refuse";

@@ -3,6 +3,7 @@
 //! One worker thread owns the database. The asynchronous handlers only post to it, before their first await, so
 //! messages are handled in the order in which they came.
 
+mod actions;
 mod capabilities;
 mod convert;
 mod diagnostics;
@@ -11,13 +12,16 @@ mod editing;
 mod extensions;
 mod hosts;
 mod input;
+mod legend;
 mod navigation;
 mod outbox;
+mod protocol;
 mod service;
 mod session;
 mod structure;
 mod tokens;
 mod worker;
+mod workspace;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -36,7 +40,7 @@ pub fn serve() -> std::io::Result<bool> {
     let runtime = tokio::runtime::Builder::new_current_thread().build()?;
     let _entered = runtime.enter();
     let was_shut_down = Arc::new(AtomicBool::new(false));
-    let (service, socket) = service::build(was_shut_down.clone());
+    let (service, socket) = service::build(was_shut_down.clone())?;
     let server = Server::new(input::guarded(std::io::stdin())?, tokio::io::stdout(), socket);
     runtime.block_on(server.concurrency_level(HANDLERS_AT_ONCE).serve(service));
     Ok(was_shut_down.load(Ordering::Relaxed))

@@ -11,22 +11,31 @@ use tower_lsp_server::{ClientSocket, LanguageServer, LspService};
 use super::extensions::{DisassembleParams, EmitParams, InDocument, LayoutParams};
 use super::input::REFUSE_METHOD;
 use super::outbox::Outbox;
+use super::session::Session;
 use super::worker::Worker;
 
 pub struct Service {
-    worker: Worker,
+    worker: Worker<Session>,
     was_shut_down: Arc<AtomicBool>,
 }
 
-pub fn build(was_shut_down: Arc<AtomicBool>) -> (LspService<Service>, ClientSocket) {
-    LspService::build(|client| Service { worker: Worker::start(Outbox::new(client)), was_shut_down })
+pub fn build(was_shut_down: Arc<AtomicBool>) -> std::io::Result<(LspService<Service>, ClientSocket)> {
+    // The library gives out the client only in a callback that cannot fail, and starting a thread can.
+    let (hand_over, outbox) = std::sync::mpsc::channel();
+    let make = move |worker| Session::new(outbox.recv().expect("the service is built next"), worker);
+    let worker = Worker::start(make, Session::catch_up)?;
+    let service = |client| {
+        _ = hand_over.send(Outbox::new(client));
+        Service { worker, was_shut_down }
+    };
+    let builder = LspService::build(service)
         .custom_method(REFUSE_METHOD, Service::refuse)
         .custom_method("shaderlens/layout", Service::layout)
         .custom_method("shaderlens/bindings", Service::bindings)
         .custom_method("shaderlens/emit", Service::emit)
         .custom_method("shaderlens/variants", Service::variants)
-        .custom_method("shaderlens/disassemble", Service::disassemble)
-        .finish()
+        .custom_method("shaderlens/disassemble", Service::disassemble);
+    Ok(builder.finish())
 }
 
 macro_rules! notifications {
@@ -90,6 +99,7 @@ impl LanguageServer for Service {
     requests! {
         initialize(InitializeParams) -> InitializeResult;
         diagnostic(DocumentDiagnosticParams) -> DocumentDiagnosticReportResult;
+        code_action_resolve(CodeAction) -> CodeAction;
         prepare_rename(TextDocumentPositionParams) -> Option<PrepareRenameResponse>;
         rename(RenameParams) -> Option<WorkspaceEdit>;
         formatting(DocumentFormattingParams) -> Option<Vec<TextEdit>>;

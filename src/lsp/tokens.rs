@@ -2,72 +2,15 @@
 
 use tower_lsp_server::ls_types::*;
 
+use super::legend;
 use super::session::Session;
 use crate::base::db::File;
-use crate::base::syntax::{TokenClass, common_ends};
+use crate::base::syntax::common_ends;
 use crate::base::text::{TextRange, TextSize};
 use crate::ide::highlighting::{Class, highlights};
-use crate::languages::{Role, SymbolKind};
-
-pub const TYPES: [&str; 19] = [
-    "comment",
-    "keyword",
-    "number",
-    "string",
-    "namespace",
-    "struct",
-    "interface",
-    "enum",
-    "enumMember",
-    "type",
-    "typeParameter",
-    "property",
-    "function",
-    "method",
-    "parameter",
-    "variable",
-    "macro",
-    "label",
-    "decorator",
-];
-pub const MODIFIERS: [&str; 4] = ["declaration", "readonly", "defaultLibrary", "modification"];
 
 /// How many integers the protocol sends for one token.
 const INTEGERS_A_TOKEN: usize = 5;
-
-fn type_name(class: Class) -> &'static str {
-    match class {
-        Class::Token(TokenClass::Comment | TokenClass::Whitespace) => "comment",
-        Class::Token(TokenClass::Keyword) => "keyword",
-        Class::Token(TokenClass::Number) => "number",
-        Class::Token(TokenClass::String) => "string",
-        Class::Name { kind, .. } => match kind {
-            SymbolKind::Module => "namespace",
-            SymbolKind::Struct => "struct",
-            SymbolKind::Interface => "interface",
-            SymbolKind::Enum => "enum",
-            SymbolKind::EnumMember => "enumMember",
-            SymbolKind::Type => "type",
-            SymbolKind::TypeParameter => "typeParameter",
-            SymbolKind::Field => "property",
-            SymbolKind::Function => "function",
-            SymbolKind::Method => "method",
-            SymbolKind::Parameter => "parameter",
-            SymbolKind::Local | SymbolKind::Global | SymbolKind::Constant => "variable",
-            SymbolKind::Macro => "macro",
-            SymbolKind::Label => "label",
-            SymbolKind::Attribute => "decorator",
-            SymbolKind::Keyword => "keyword",
-        },
-    }
-}
-
-fn modifiers(class: Class) -> u32 {
-    let Class::Name { kind, role, is_built_in } = class else { return 0 };
-    let set: [bool; MODIFIERS.len()] =
-        [role == Role::Declaration, kind == SymbolKind::Constant, is_built_in, role == Role::Write];
-    set.into_iter().rfold(0, |bits, is_set| bits << 1 | u32::from(is_set))
-}
 
 impl Session {
     /// Columns are counted from the token before, so that one long line stays linear.
@@ -83,8 +26,8 @@ impl Session {
                 delta_line: line - std::mem::replace(&mut last_line, line),
                 delta_start: width(TextRange::new(from, range.start())),
                 length: width(range),
-                token_type: TYPES.iter().take_while(|name| **name != type_name(class)).count() as u32,
-                token_modifiers_bitset: modifiers(class),
+                token_type: legend::token_type(class),
+                token_modifiers_bitset: legend::modifiers(class),
             }
         };
         highlights(&self.db, file, within).into_iter().map(encode).collect()

@@ -1,67 +1,68 @@
-//! The thread that owns the session.
+//! A thread that owns some state, and does the jobs that are posted to it in order.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::mpsc::{Sender, channel};
 
 use tokio::sync::oneshot;
 use tower_lsp_server::jsonrpc::{Error, Result};
 
-use super::outbox::Outbox;
-use super::session::Session;
-use crate::base::db::STACK_BYTES;
+use crate::base::system;
 
-type Job = Box<dyn FnOnce(&mut Session) + Send>;
+type Job<State> = Box<dyn FnOnce(&mut State) + Send>;
 
-#[derive(Clone)]
-pub struct Worker {
-    jobs: Sender<Job>,
+pub struct Worker<State> {
+    jobs: Sender<Job<State>>,
     /// How many jobs are queued. Work that nobody waits for gives way to them.
     pub waiting: Arc<AtomicUsize>,
 }
 
-impl Worker {
-    pub fn start(outbox: Outbox) -> Self {
+impl<State> Clone for Worker<State> {
+    fn clone(&self) -> Self {
+        Self { jobs: self.jobs.clone(), waiting: self.waiting.clone() }
+    }
+}
+
+impl<State: 'static> Worker<State> {
+    /// `when_idle` runs whenever the queue has emptied. A panic is logged by Rust's own hook, and ends only its job.
+    pub fn start(
+        make: impl FnOnce(Self) -> State + Send + 'static,
+        when_idle: fn(&mut State),
+    ) -> std::io::Result<Self> {
         let (jobs, queue) = channel();
         let worker = Self { jobs, waiting: Arc::default() };
         let own = worker.clone();
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-        if let Err(error) = thread.spawn(move || work(Session::new(outbox, own), &queue)) {
-            tracing::error!("cannot start the worker: {error}");
-        }
-        worker
+        system::spawn(move || {
+            let (waiting, mut state) = (own.waiting.clone(), make(own));
+            for job in queue {
+                waiting.fetch_sub(1, Ordering::Relaxed);
+                _ = catch_unwind(AssertUnwindSafe(|| job(&mut state)));
+                if waiting.load(Ordering::Relaxed) == 0 {
+                    _ = catch_unwind(AssertUnwindSafe(|| when_idle(&mut state)));
+                }
+            }
+        })?;
+        Ok(worker)
     }
 
-    pub fn post(&self, job: impl FnOnce(&mut Session) + Send + 'static) {
+    pub fn post(&self, job: impl FnOnce(&mut State) + Send + 'static) {
         self.waiting.fetch_add(1, Ordering::Relaxed);
         _ = self.jobs.send(Box::new(job));
     }
 
     pub async fn ask<R: Send + 'static>(
         &self,
-        job: impl FnOnce(&mut Session) -> Result<R> + Send + 'static,
+        job: impl FnOnce(&mut State) -> Result<R> + Send + 'static,
     ) -> Result<R> {
         let (reply, answer) = oneshot::channel();
         // Cancelling a request drops its handler, and with it `answer`.
-        self.post(move |session| {
+        self.post(move |state| {
             if !reply.is_closed() {
-                _ = reply.send(job(session));
+                _ = reply.send(job(state));
             }
         });
         let message = "an internal error stopped this request; the server's log has the details".into();
         answer.await.unwrap_or(Err(Error { message, ..Error::internal_error() }))
-    }
-}
-
-/// A panic is logged by Rust's own hook, and ends only its job.
-fn work(mut session: Session, queue: &Receiver<Job>) {
-    let waiting = session.worker.waiting.clone();
-    for job in queue {
-        waiting.fetch_sub(1, Ordering::Relaxed);
-        _ = catch_unwind(AssertUnwindSafe(|| job(&mut session)));
-        if waiting.load(Ordering::Relaxed) == 0 {
-            _ = catch_unwind(AssertUnwindSafe(|| session.catch_up()));
-        }
     }
 }

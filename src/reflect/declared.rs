@@ -8,6 +8,19 @@ use crate::base::db::Span;
 use crate::reflect::binding::Binding;
 use crate::reflect::layout::{Layout, LayoutError, Rules};
 
+/// How the GPU comes by a struct, which decides how much of its layout a host must match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Placement {
+    /// Buffers hold it, and never as an array's element: only the members matter.
+    Alone,
+    /// Some buffer holds an array of it, so its stride matters too.
+    Element,
+    /// It passes between stages. The pipeline's vertex attributes lay it out, and no packing rules do.
+    StageInterface,
+    /// Nothing in sight uses it in any of these ways.
+    Unused,
+}
+
 /// A struct under one set of rules.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StructInfo {
@@ -19,6 +32,7 @@ pub struct StructInfo {
     pub rules: Rules,
     /// The buffer that brings these rules, as a phrase: "uniform buffer `params`".
     pub holder: Option<String>,
+    pub placement: Placement,
     pub layout: Result<Arc<Layout>, LayoutError>,
 }
 

@@ -4,6 +4,11 @@
 
 pub mod binding;
 mod declared;
+mod entry_point;
 pub mod layout;
+pub mod pipelines;
+mod stage;
 
-pub use declared::{Resource, StructInfo};
+pub use declared::{Placement, Resource, StructInfo};
+pub use entry_point::{EntryPoint, Linkage, Varying};
+pub use stage::Stage;

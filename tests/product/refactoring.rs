@@ -131,7 +131,7 @@ fn quick_fixes_leave_no_error() {
         ("a.wgsl", "fn f(a: i32) -> f32 { return a; }", "f32"),
         ("a.wgsl", "@fragment fn f(@location(0) a: u32) {}", "flat"),
         ("a.wgsl", uniform, "@align"),
-        ("a.wesl", "const b = helper();", "util"),
+        ("a.wesl", "fn f() -> f32 { return helper(); }", "util"),
         ("a.spvasm", double, "Float64"),
     ] {
         let mut client = Client::with_files(&[(name, text), ("util.wesl", "fn helper() -> f32 { return 1.0; }")]);

@@ -185,6 +185,24 @@ test('a host struct is checked from both files, and gets nothing but that', func
   expect(problems, '')
 end)
 
+test('an unnamed buffer never gets the edits of another', function()
+  local function unnamed(text)
+    vim.cmd('noswapfile new')
+    vim.fn.setline(1, text)
+    vim.bo.filetype = 'wgsl'
+    vim.wait(500, function()
+      return #vim.lsp.get_clients({ bufnr = 0 }) > 0
+    end)
+    return vim.api.nvim_get_current_buf()
+  end
+  local first, second = unnamed('const  a=1;'), unnamed('const    longer   =   2;')
+  vim.lsp.buf.format({ bufnr = first })
+  assert(vim.fn.getbufline(first, 1)[1] == 'const a = 1;')
+  assert(#vim.lsp.get_clients({ bufnr = second }) == 0)
+  vim.api.nvim_buf_delete(first, { force = true })
+  vim.api.nvim_buf_delete(second, { force = true })
+end)
+
 test(':checkhealth finds the program, and :help its page', function()
   vim.cmd('silent checkhealth shaderlens')
   expect(function()

@@ -15,9 +15,16 @@ export function disassembleBinaries(server: Server): vscode.Disposable {
   async function provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
     const binary = uri.with({ scheme: "file", path: uri.path.slice(0, -SUFFIX.length) });
     if (!watchers.has(uri.toString())) watchers.set(uri.toString(), watch(binary, server, () => stale.fire(uri)));
-    const { text, diagnostics } = await server.request("shaderlens/disassemble", { uri: binary.toString() });
-    problems.set(uri, diagnostics.map(convert));
-    return text;
+    try {
+      const { text, diagnostics } = await server.request("shaderlens/disassemble", { uri: binary.toString() });
+      problems.set(uri, diagnostics.map(convert));
+      return text;
+    } catch (error) {
+      // If this threw, the editor would go on showing the last good text.
+      const reason = error instanceof Error ? error.message : String(error);
+      problems.set(uri, [new vscode.Diagnostic(new vscode.Range(0, 0, 1, 0), reason)]);
+      return `; ${reason}\n`;
+    }
   }
 
   return vscode.Disposable.from(
@@ -55,6 +62,7 @@ function watch(binary: vscode.Uri, server: Server, changed: () => void): vscode.
   };
   watcher.onDidChange(written);
   watcher.onDidCreate(written);
+  watcher.onDidDelete(written);
   return vscode.Disposable.from(watcher, server.onDidChange(changed));
 }
 

@@ -26,6 +26,8 @@ export interface Struct {
   align: number | null;
   members: Member[];
   padding: ByteRange[];
+  /** How many bytes are unused, those within arrays and matrices too. */
+  padding_bytes?: number | null;
   /** All unused bytes, those within arrays and matrices too. Null if there are too many runs to list. */
   gaps?: ByteRange[] | null;
   location?: Location | null;

@@ -53,7 +53,6 @@ export class Server {
     if (!client?.isRunning()) return;
     const settings = { shaderlens: projectSettings() };
     await client.sendNotification(lsp.DidChangeConfigurationNotification.type, { settings });
-    this.changed.fire();
   }
 
   private async start(): Promise<lsp.LanguageClient | undefined> {
@@ -106,6 +105,7 @@ export class Server {
       },
     });
     const crashes: lsp.ErrorHandler = client.createDefaultErrorHandler(MAX_RESTARTS);
+    client.onNotification("shaderlens/refresh", () => this.changed.fire());
     client.registerFeature(
       extensions(client, () => {
         hasRun = true;
@@ -127,7 +127,7 @@ export class Server {
 function extensions(client: lsp.LanguageClient, started: () => void): lsp.StaticFeature {
   return {
     fillClientCapabilities(capabilities) {
-      capabilities.experimental = { shaderlensCopyAs: true };
+      capabilities.experimental = { shaderlensCopyAs: true, shaderlensRefresh: true };
     },
     initialize(capabilities) {
       checkCompanions(client, capabilities);

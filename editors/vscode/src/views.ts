@@ -24,7 +24,8 @@ export function views(server: Server, extension: vscode.Uri): vscode.Disposable 
     server.onDidChange(refresh),
     vscode.window.onDidChangeActiveTextEditor(refresh),
     vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => isShader(textEditor.document) && layout.refresh()),
-    vscode.workspace.onDidChangeTextDocument(({ document }) => isShader(document) && refresh()),
+    // A header may have any name, and so any language.
+    vscode.workspace.onDidChangeTextDocument(({ document }) => (isShader(document) || document.uri.scheme === "file") && refresh()),
   );
 }
 

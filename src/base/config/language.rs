@@ -5,7 +5,8 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize, JsonSchema, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize, JsonSchema)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
 pub enum Language {
     Wgsl,
@@ -43,6 +44,17 @@ impl Language {
             Self::Wgsl | Self::Wesl => Family::Wgsl,
             Self::Slang | Self::Hlsl => Family::C,
             Self::Spirv => Family::Spirv,
+        }
+    }
+
+    /// As a sentence names it.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Wgsl => "WGSL",
+            Self::Wesl => "WESL",
+            Self::Slang => "Slang",
+            Self::Hlsl => "HLSL",
+            Self::Spirv => "SPIR-V",
         }
     }
 

@@ -5,6 +5,7 @@ mod language;
 mod options;
 mod project;
 mod resolver;
+mod rules;
 mod settings;
 mod vscode;
 
@@ -15,4 +16,5 @@ pub use options::{
 };
 pub use project::{FILE_NAME, ProjectFile, schema};
 pub use resolver::Resolver;
+pub use rules::Rules;
 pub use settings::Settings;

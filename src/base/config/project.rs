@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use globset::{GlobBuilder, GlobMatcher};
+use globset::{GlobBuilder, GlobSet};
 use serde::Deserialize;
 use toml::de::{DeTable, DeValue};
 
@@ -11,6 +11,7 @@ use crate::base::text::{TextRange, TextSize};
 
 pub const FILE_NAME: &str = "shaderlens.toml";
 const FORMAT_VERSION: u32 = 1;
+const MAX_GLOB_BYTES: usize = 1 << 16;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ConfigError {
@@ -75,7 +76,7 @@ impl ProjectFile {
         for layer in std::iter::once(top).chain(overrides) {
             let listed = items(layer.get("exclude")).chain(items(layer.get("files"))).filter_map(text);
             for (pattern, span) in listed.chain(keys(layer.get("associations"))) {
-                matcher(pattern).map_err(|error| ConfigError::new(span, error.to_string()))?;
+                Glob::new(pattern).map_err(|reason| ConfigError::new(span, reason))?;
             }
             if let Some((name, span)) = layer.get("variant").and_then(text)
                 && !options.variants.contains_key(name)
@@ -90,11 +91,30 @@ impl ProjectFile {
 }
 
 /// As in `.gitignore`, a pattern without a slash matches at any depth.
-pub(super) fn matcher(pattern: &str) -> Result<GlobMatcher, globset::Error> {
-    let pattern = pattern.trim_end_matches('/');
-    let prefix = if pattern.contains('/') { "" } else { "**/" };
-    let pattern = pattern.trim_start_matches("./").trim_start_matches('/');
-    Ok(GlobBuilder::new(&format!("{prefix}{pattern}")).literal_separator(true).build()?.compile_matcher())
+pub(super) struct Glob {
+    /// A set of one, because compiling a lone glob panics where compiling a set fails.
+    compiled: GlobSet,
+    /// Of two that match, the longer is the more particular.
+    pub length: usize,
+}
+
+impl Glob {
+    pub(super) fn new(pattern: &str) -> Result<Self, String> {
+        if pattern.len() > MAX_GLOB_BYTES {
+            return Err(format!("this glob is longer than the limit of {MAX_GLOB_BYTES} bytes"));
+        }
+        let refusal = |error: globset::Error| format!("`{pattern}` is no glob: {}", error.kind());
+        let pattern = pattern.trim_end_matches('/');
+        let prefix = if pattern.contains('/') { "" } else { "**/" };
+        let pattern = format!("{prefix}{}", pattern.trim_start_matches("./").trim_start_matches('/'));
+        let glob = GlobBuilder::new(&pattern).literal_separator(true).build();
+        let compiled = glob.and_then(|glob| GlobSet::new([glob])).map_err(refusal)?;
+        Ok(Self { compiled, length: pattern.len() })
+    }
+
+    pub(super) fn is_match(&self, path: &std::path::Path) -> bool {
+        self.compiled.is_match(path)
+    }
 }
 
 /// The JSON schema of `shaderlens.toml` and of the editors' settings.

@@ -5,22 +5,21 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
-use globset::GlobMatcher;
 use rustc_hash::FxHashMap;
 
-use super::project::matcher;
+use super::project::Glob;
 use super::{FILE_NAME, Language, Options, ProjectFile, Settings, vscode};
-use crate::base::text::read_text;
+use crate::base::system::{System, lock};
 
 /// A root with its layers stacked and its globs compiled.
 struct Project {
     root: PathBuf,
     base: Options,
-    overrides: Vec<(Vec<GlobMatcher>, Options)>,
-    associations: Vec<(GlobMatcher, Language)>,
-    exclusions: Vec<GlobMatcher>,
+    overrides: Vec<(Vec<Glob>, Options)>,
+    associations: Vec<(Glob, Language)>,
+    exclusions: Vec<Glob>,
     /// For files that no override matches.
     plain: Arc<Settings>,
 }
@@ -29,21 +28,26 @@ struct Project {
 struct State {
     top: Options,
     folders: Vec<PathBuf>,
-    by_folder: FxHashMap<PathBuf, Arc<Project>>,
+    by_folder: BTreeMap<PathBuf, Arc<Project>>,
+    by_root: FxHashMap<PathBuf, Arc<Project>>,
+    /// For each folder, the nearest one at or above it that has a `shaderlens.toml`.
+    configured: FxHashMap<PathBuf, Option<PathBuf>>,
     /// By root: what stays in force while the file has a mistake.
     last_good: BTreeMap<PathBuf, Options>,
 }
 
-#[derive(Default)]
-pub struct Resolver(Mutex<State>);
+pub struct Resolver {
+    system: Arc<dyn System>,
+    state: Mutex<State>,
+}
 
-fn compile<'a>(patterns: impl IntoIterator<Item = &'a String>) -> Vec<GlobMatcher> {
-    patterns.into_iter().filter_map(|pattern| matcher(pattern).ok()).collect()
+fn compile<'a>(patterns: impl IntoIterator<Item = &'a String>) -> Vec<Glob> {
+    patterns.into_iter().filter_map(|pattern| Glob::new(pattern).ok()).collect()
 }
 
 impl Project {
     /// Whether a glob matches the file or a folder that holds it.
-    fn matches(&self, globs: &[GlobMatcher], path: &Path) -> bool {
+    fn matches(&self, globs: &[Glob], path: &Path) -> bool {
         let Ok(relative) = path.strip_prefix(&self.root) else { return false };
         let mut parts = relative.ancestors().filter(|part| !part.as_os_str().is_empty());
         parts.any(|part| globs.iter().any(|glob| glob.is_match(part)))
@@ -60,27 +64,42 @@ fn finish(root: &Path, mut options: Options, top: &Options) -> Arc<Settings> {
 }
 
 impl State {
-    fn project_of(&mut self, folder: &Path) -> Arc<Project> {
+    fn configured(&mut self, system: &dyn System, folder: &Path) -> Option<PathBuf> {
+        if let Some(known) = self.configured.get(folder) {
+            return known.clone();
+        }
+        let own = system.is_file(&folder.join(FILE_NAME)).then(|| folder.to_owned());
+        let nearest = own.or_else(|| self.configured(system, folder.parent()?));
+        self.configured.insert(folder.into(), nearest.clone());
+        nearest
+    }
+
+    fn project_of(&mut self, system: &dyn System, folder: &Path) -> Arc<Project> {
         if let Some(known) = self.by_folder.get(folder) {
             return known.clone();
         }
-        let configured = folder.ancestors().find(|above| above.join(FILE_NAME).is_file());
-        let enclosing = self.folders.iter().filter(|root| folder.starts_with(root)).max().map(PathBuf::as_path);
-        let root = configured.or(enclosing).or(self.folders.first().map(PathBuf::as_path)).unwrap_or(folder).to_owned();
-        let project = match self.by_folder.values().find(|project| project.root == root) {
-            Some(known) => known.clone(),
-            None => Arc::new(self.load(root)),
-        };
+        let configured = self.configured(system, folder);
+        let enclosing = self.folders.iter().filter(|root| folder.starts_with(root)).max();
+        let root = configured.or(enclosing.or(self.folders.first()).cloned()).unwrap_or_else(|| folder.into());
+        let project = self.by_root.get(&root).cloned().unwrap_or_else(|| Arc::new(self.load(system, root.clone())));
+        self.by_root.insert(root, project.clone());
         self.by_folder.insert(folder.into(), project.clone());
         project
     }
 
-    fn load(&mut self, root: PathBuf) -> Project {
+    /// Returns the projects that it knew, by folder.
+    fn forget_files(&mut self) -> BTreeMap<PathBuf, Arc<Project>> {
+        self.by_root.clear();
+        self.configured.clear();
+        std::mem::take(&mut self.by_folder)
+    }
+
+    fn load(&mut self, system: &dyn System, root: PathBuf) -> Project {
         let mut base = Options::default();
-        if let Ok(text) = read_text(&root.join(vscode::SETTINGS_PATH)) {
+        if let Ok(text) = system.read_text(&root.join(vscode::SETTINGS_PATH)) {
             base.apply(vscode::slang_options(&text, &root), &root);
         }
-        match read_text(&root.join(FILE_NAME)).map(|text| ProjectFile::parse(&text)) {
+        match system.read_text(&root.join(FILE_NAME)).map(|text| ProjectFile::parse(&text)) {
             Ok(Ok(file)) => _ = self.last_good.insert(root.clone(), file.options),
             Ok(Err(_)) => {}
             Err(_) => _ = self.last_good.remove(&root),
@@ -92,7 +111,9 @@ impl State {
         let associations = layers.iter().flat_map(|layer| &layer.associations);
         Project {
             overrides: overrides.map(|entry| (compile(&entry.files), entry.clone().into())).collect(),
-            associations: associations.filter_map(|(glob, language)| Some((matcher(glob).ok()?, *language))).collect(),
+            associations: associations
+                .filter_map(|(glob, language)| Some((Glob::new(glob).ok()?, *language)))
+                .collect(),
             exclusions: compile(layers.iter().flat_map(|layer| &layer.exclude)),
             plain: finish(&root, base.clone(), &self.top),
             base,
@@ -102,33 +123,52 @@ impl State {
 }
 
 impl Resolver {
+    pub fn new(system: Arc<dyn System>) -> Self {
+        Self { system, state: Mutex::default() }
+    }
+
+    pub fn system(&self) -> &dyn System {
+        &*self.system
+    }
+
     fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
 
     fn project_of(&self, path: &Path) -> Arc<Project> {
-        self.state().project_of(path.parent().unwrap_or(path))
+        self.state().project_of(self.system(), path.parent().unwrap_or(path))
     }
 
     /// Sets the editor's settings or the flags.
     pub fn set_top_layer(&self, options: Options) {
         self.state().top = options;
-        self.forget_files();
+        self.state().forget_files();
     }
 
     /// Sets the workspace folders, or the working directory: the roots of files that have no `shaderlens.toml`.
     pub fn set_folders(&self, folders: Vec<PathBuf>) {
         self.state().folders = folders;
-        self.forget_files();
+        self.state().forget_files();
     }
 
-    pub fn forget_files(&self) {
-        self.state().by_folder.clear();
-    }
-
-    /// Whether a change to this file can change the configuration.
-    pub fn reads(path: &Path) -> bool {
-        path.ends_with(FILE_NAME) || path.ends_with(vscode::SETTINGS_PATH)
+    /// Reads the configuration again if one of the `changed` paths can bear on it. Returns whether it differs.
+    pub fn reload_for(&self, changed: &[PathBuf]) -> bool {
+        let mut state = self.state();
+        let bears_on_it = |path: &PathBuf| {
+            let is_read =
+                path.ends_with(FILE_NAME) || path.ends_with(vscode::SETTINGS_PATH) || path.ends_with(".vscode");
+            is_read || state.by_folder.range(path.clone()..).next().is_some_and(|(folder, _)| folder.starts_with(path))
+        };
+        if !changed.iter().any(bears_on_it) {
+            return false;
+        }
+        let mut differs = false;
+        // Every folder is asked about again, so that all stay watched.
+        for (folder, old) in state.forget_files() {
+            let new = state.project_of(self.system(), &folder);
+            differs |= new.root != old.root || new.base != old.base;
+        }
+        differs
     }
 
     pub fn settings(&self, path: &Path) -> Arc<Settings> {
@@ -147,7 +187,7 @@ impl Resolver {
         let project = self.project_of(path);
         let relative = path.strip_prefix(&project.root).unwrap_or(path);
         let matching = project.associations.iter().filter(|(glob, _)| glob.is_match(relative));
-        let associated = matching.max_by_key(|(glob, _)| glob.glob().glob().len()).map(|(_, language)| *language);
+        let associated = matching.max_by_key(|(glob, _)| glob.length).map(|(_, language)| *language);
         associated.or_else(|| Language::of_extension(path))
     }
 

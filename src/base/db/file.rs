@@ -33,6 +33,9 @@ pub struct Document {
 pub struct File {
     #[returns(deref)]
     pub path: PathBuf,
+    /// Without links. Files that share it are one text, reached by several paths or read by several grammars.
+    #[returns(deref)]
+    pub real_path: PathBuf,
     #[returns(copy)]
     pub family: Family,
     /// `None` for a header or a manifest, whose name does not say.
@@ -78,16 +81,17 @@ impl Piece {
         self.child_list(db).as_slice()
     }
 
+    /// All of its own text.
+    pub fn whole(self, db: &dyn Db) -> super::Span {
+        super::Span::new(self, rowan::TextRange::up_to(self.green(db).text_len()))
+    }
+
     pub fn file(self, db: &dyn Db) -> File {
         *self.owner(db).get().expect("a file is made before its pieces are handed out")
     }
 }
 
 impl File {
-    pub fn real_path(self, db: &dyn Db) -> &std::path::Path {
-        self.path(db)
-    }
-
     pub fn exists(self, db: &dyn Db) -> bool {
         *self.content(db) != Content::Missing
     }

@@ -8,19 +8,23 @@ mod database;
 mod file;
 mod folder;
 mod parallel;
+mod refresh;
+mod shortcut;
 mod span;
-mod watch;
+mod walk;
 
 use std::path::{Path, PathBuf};
 
 pub use database::Database;
 pub use file::{Content, Document, File, Piece};
-pub use folder::{Entry, normalize, walk};
-pub use parallel::{STACK_BYTES, Superseded, map_on_all_cores, par_map};
+pub use folder::Selection;
+pub use parallel::{Superseded, par_map};
+pub use shortcut::{Journal, Observation, Survey, functions_to_ask};
 pub use span::{Location, Locator, Span};
-pub use watch::Watcher;
+pub use walk::Walk;
 
-use crate::base::config::Family;
+use crate::base::config::{Family, Resolver};
+use crate::base::system::{Entry, System};
 
 pub type Diagnostic<Place = Span> = crate::base::diagnostic::Diagnostic<Place>;
 
@@ -32,9 +36,22 @@ pub trait Db: salsa::Database {
     /// What is directly in a folder, sorted by name. Empty if there is no such folder.
     fn entries(&self, folder: &Path) -> &[Entry];
 
-    /// The family's source files at any depth under `root` that are neither ignored nor excluded, sorted.
-    /// [`Family::Plain`] lists the manifests: `wesl.toml`, `Cargo.toml` and `package.json`.
-    fn project_files(&self, root: &Path, family: Family) -> &[PathBuf];
+    /// The selected files at any depth under `root` that are neither ignored nor excluded, sorted.
+    fn project_files(&self, root: &Path, selection: Selection) -> &[PathBuf];
+
+    /// The file at `path`, as text with no tree: a manifest, a configuration or host code.
+    fn plain_file(&self, path: &Path) -> File {
+        self.file(path, Family::Plain)
+    }
+
+    /// What is read through these is no input, so a query must use them for nothing but its threads and environment.
+    fn resolver(&self) -> &Resolver;
+
+    fn system(&self) -> &dyn System {
+        self.resolver().system()
+    }
+
+    fn journal(&self) -> &Journal;
 
     /// Another handle on the same data, for another thread.
     fn fork(&self) -> Box<dyn Db>;

@@ -1,5 +1,6 @@
 //! What every language's lossless tree has in common, and how an edit patches it.
 
+pub mod blanks;
 #[cfg(test)]
 pub mod property;
 mod reparse;
@@ -7,6 +8,7 @@ mod reparse;
 pub use reparse::reparse;
 use rowan::{GreenNode, GreenNodeData, GreenToken, GreenTokenData, NodeOrToken, SyntaxKind};
 
+use crate::base::system::System;
 use crate::base::text::{TextRange, TextSize};
 
 pub type Element = NodeOrToken<GreenNode, GreenToken>;
@@ -18,6 +20,11 @@ pub trait Grammar: Sync {
     ///
     /// How a child of the root parses may depend on its own text and on the next node's, and on nothing else.
     fn parse(&self, text: &str) -> GreenNode;
+
+    /// The same tree, for a grammar that can parse parts of a text side by side.
+    fn parse_on_all_cores(&self, _system: &dyn System, text: &str) -> GreenNode {
+        self.parse(text)
+    }
 
     /// Parses `text` as one node of `kind` that lies `depth` nodes below the root, if `parse` is sure to do the same
     /// in place. The edit left the node's first and last byte alone.
@@ -31,6 +38,9 @@ pub trait Grammar: Sync {
 
     /// Whether such a piece is a body: it holds no other piece, and most typing happens in it.
     fn is_body(&self, kind: SyntaxKind) -> bool;
+
+    /// Whether a node of this kind is a directive, in which blanks and line breaks have a meaning.
+    fn is_directive(&self, kind: SyntaxKind) -> bool;
 
     /// How a token is highlighted, unless it is a name or punctuation.
     fn token_class(&self, kind: SyntaxKind) -> Option<TokenClass>;

@@ -1,10 +1,10 @@
 //! Text, the places in it, and how editors count them.
 
-mod read;
+mod encoding;
 mod source;
 mod spelling;
 
-pub use read::{MAX_FILE_BYTES, decode, read_bytes, read_text, too_large};
+pub use encoding::{decode, encode_like};
 pub use rowan::{TextRange, TextSize};
 pub use source::{Encoding, Position, Source};
 pub use spelling::nearest;

@@ -94,10 +94,11 @@ impl Source {
         TextRange::at(TextSize::new(start as u32), TextSize::of(content))
     }
 
-    /// How the first line ends, or `\n` if there is only one.
-    pub fn line_ending(&self) -> &str {
-        let ending = &self.text[TextRange::new(self.line(0).end(), self.line(1).start())];
-        if ending.is_empty() { "\n" } else { ending }
+    /// How the line that holds `offset` ends. For the last line, how the one before does, or else `\n`.
+    pub fn line_ending_at(&self, offset: TextSize) -> &str {
+        let ending = |line| &self.text[TextRange::new(self.line(line).end(), self.line(line + 1).start())];
+        let line = self.line_of(offset);
+        [line, line.saturating_sub(1)].map(ending).into_iter().find(|ending| !ending.is_empty()).unwrap_or("\n")
     }
 
     pub fn position(&self, offset: TextSize, encoding: Encoding) -> Position {

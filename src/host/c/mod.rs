@@ -1,20 +1,24 @@
 //! Reads the structs of a C or C++ file, and of the headers that it includes from its own project.
 
+mod conditions;
 mod constants;
+mod expansion;
+mod glm;
+mod initializers;
 mod library;
-mod preprocessor;
 mod record;
 mod types;
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use tree_sitter::{Node, Parser, Tree};
 
-use self::preprocessor::Preprocessor;
+use self::expansion::Expansion;
+pub use self::initializers::first_positional;
 use super::model::{Known, MAX_DEPTH, Record, Type, Unknown};
+use super::pair::Declarations;
 use crate::base::db::{Db, File, Location};
-use crate::base::text::range_of;
 
 #[derive(Clone)]
 enum Meaning {
@@ -24,16 +28,15 @@ enum Meaning {
 
 struct Reader<'a> {
     db: &'a dyn Db,
-    /// The file that is being read, which may be a header.
     file: File,
+    expansion: &'a Expansion,
     text: &'a str,
-    included: FxHashSet<File>,
-    preprocessor: Preprocessor,
     /// The enclosing namespaces, structs and functions.
     scope: Vec<String>,
     /// By full name.
     names: FxHashMap<String, Meaning>,
-    used_namespaces: Vec<String>,
+    /// Each with the scope in which it is in use.
+    used_namespaces: Vec<(Vec<String>, String)>,
     records: Vec<Arc<Record>>,
     depth: usize,
 }
@@ -69,9 +72,8 @@ fn first_error_near_struct<'t>(root: Node<'t>, text: &str) -> Option<Node<'t>> {
     let mut pending = vec![root];
     while let Some(node) = pending.pop() {
         let kind = node.kind();
-        let is_group = kind.starts_with("preproc_")
-            || ["translation_unit", "namespace_definition", "declaration_list", "linkage_specification"]
-                .contains(&kind);
+        let is_group =
+            ["translation_unit", "namespace_definition", "declaration_list", "linkage_specification"].contains(&kind);
         if is_group {
             pending.extend(children(node).into_iter().rev().filter(Node::has_error));
         } else if text.get(node.byte_range()).is_some_and(mentions_struct)
@@ -89,25 +91,25 @@ fn mentions_struct(text: &str) -> bool {
 
 /// The structs, and the file's first syntax error. Macros cause many that do no harm, so the error matters only where
 /// a struct is missing.
-pub fn read(db: &dyn Db, file: File) -> (Vec<Arc<Record>>, Option<Arc<Unknown>>) {
-    let mut reader = Reader {
-        db,
-        file,
-        text: file.text(db),
-        included: FxHashSet::from_iter([file]),
-        preprocessor: Preprocessor::default(),
-        scope: Vec::new(),
-        names: FxHashMap::default(),
-        used_namespaces: Vec::new(),
-        records: Vec::new(),
-        depth: 0,
+pub fn read(db: &dyn Db, file: File) -> Declarations {
+    let plain = match Expansion::new(db, file, &[]) {
+        Ok(plain) => plain,
+        Err(error) => return Declarations { records: Vec::new(), error: Some(error) },
     };
-    let Some(tree) = parse(reader.text) else { return (Vec::new(), None) };
-    reader.item(tree.root_node());
+    let mut read = read_expansion(db, file, &plain);
+    conditions::doubt(db, file, &plain, &mut read.records);
+    read
+}
+
+fn read_expansion(db: &dyn Db, file: File, expansion: &Expansion) -> Declarations {
+    let (scope, names, used_namespaces, records) = Default::default();
+    let mut reader =
+        Reader { db, file, expansion, text: &expansion.text, scope, names, used_namespaces, records, depth: 0 };
+    let Some(tree) = parse(reader.text) else { return Declarations { records: Vec::new(), error: None } };
     let root = tree.root_node();
+    reader.item(root);
     let error = if reader.records.is_empty() { first_error(root) } else { first_error_near_struct(root, reader.text) };
-    let error = error.map(|error| reader.syntax_error(error));
-    (reader.records, error)
+    Declarations { error: error.map(|error| reader.syntax_error(error)), records: reader.records }
 }
 
 impl<'a> Reader<'a> {
@@ -120,12 +122,16 @@ impl<'a> Reader<'a> {
     }
 
     fn place(&self, node: Node<'_>) -> Location {
-        Location { file: self.file, range: range_of(node.byte_range()) }
+        self.place_of(node.byte_range())
+    }
+
+    fn place_of(&self, range: std::ops::Range<usize>) -> Location {
+        self.expansion.place(range).unwrap_or(Location { file: self.file, range: Default::default() })
     }
 
     fn syntax_error(&self, error: Node<'_>) -> Arc<Unknown> {
         let line = self.source(error).lines().next().unwrap_or_default();
-        let place = Location { file: self.file, range: range_of(error.start_byte()..error.start_byte() + line.len()) };
+        let place = self.place_of(error.start_byte()..error.start_byte() + line.len());
         match error.is_missing() {
             true => Unknown::syntax(place, format!("expected `{}`", error.kind())),
             false => Unknown::syntax(place, "this is not C or C++, or a bracket or a `;` is missing near it"),
@@ -149,13 +155,10 @@ impl<'a> Reader<'a> {
         result
     }
 
-    fn declare(&mut self, name: &str, at: Node<'_>, meaning: Meaning) {
+    fn declare(&mut self, name: &str, meaning: Meaning) {
         let path = self.scope.iter().map(String::as_str).chain([name]).collect::<Vec<_>>().join("::");
         let meaning = match (self.names.get(&path), meaning) {
             (Some(Meaning::Constant(old)), Meaning::Constant(new)) if *old != new => Meaning::Constant(None),
-            (Some(Meaning::Type(_)), Meaning::Type(_)) if self.preprocessor.is_undecided() => {
-                Meaning::Type(Err(Unknown::because(self.place(at), format!("`{name}` depends on a condition"))))
-            }
             (_, meaning) => meaning,
         };
         self.names.insert(path, meaning);
@@ -164,7 +167,8 @@ impl<'a> Reader<'a> {
     /// The name itself, and what it is in each namespace that is in use.
     fn spellings(&self, name: &str) -> Vec<String> {
         let name: String = name.trim_start_matches("::").split_whitespace().collect();
-        let used = self.used_namespaces.iter().map(|namespace| format!("{namespace}::{name}"));
+        let in_force = self.used_namespaces.iter().filter(|(scope, _)| self.scope.starts_with(scope));
+        let used = in_force.map(|(_, namespace)| format!("{namespace}::{name}"));
         std::iter::once(name.clone()).chain(used).collect()
     }
 
@@ -194,16 +198,18 @@ impl<'a> Reader<'a> {
                 _ = this.specified(node, &[]);
             }
             "declaration" | "field_declaration" => this.variables(node),
+            "expression_statement" | "if_statement" | "else_clause" | "for_statement" | "for_range_loop" => {
+                this.items(node)
+            }
             "type_definition" => this.typedef(node),
             "alias_declaration" => {
                 if let (Some(name), Some(ty)) = (this.field_source(node, "name"), node.child_by_field_name("type")) {
                     let ty = this.described(ty);
-                    this.declare(name, node, Meaning::Type(ty));
+                    this.declare(name, Meaning::Type(ty));
                 }
             }
             "using_declaration" => this.using(node),
-            "preproc_if" | "preproc_ifdef" => this.conditional(node, &mut |this, child| this.item(child)),
-            _ => this.directive(node),
+            _ => {}
         });
     }
 
@@ -212,9 +218,11 @@ impl<'a> Reader<'a> {
         let name = self.source(path);
         if self.source(node).split_whitespace().nth(1) != Some("namespace") {
             let meaning = self.meaning(name).cloned().unwrap_or_else(|| Meaning::Type(self.named_type(name, path)));
-            self.declare(name.rsplit("::").next().unwrap_or(name), node, meaning);
-        } else if !self.used_namespaces.iter().any(|used| used == name) && self.used_namespaces.len() < MAX_DEPTH {
-            self.used_namespaces.push(name.into());
+            self.declare(name.rsplit("::").next().unwrap_or(name), meaning);
+        } else if self.used_namespaces.len() < MAX_DEPTH {
+            let used = (self.scope.clone(), name.to_owned());
+            self.used_namespaces.retain(|earlier| *earlier != used);
+            self.used_namespaces.push(used);
         }
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tree_sitter::Node;
 
-use super::preprocessor::Pack;
+use super::expansion::Pack;
 use super::types::{Declared, declarators};
 use super::{Reader, children, first_error};
 use crate::base::db::Location;
@@ -20,8 +20,6 @@ pub struct Attributes {
 struct Open<'a> {
     name: &'a str,
     is_packed: bool,
-    /// How many undecided conditions enclose the struct itself.
-    conditions: usize,
     packer: Packer,
     members: Vec<Member>,
     /// What makes the place of every member unknown.
@@ -45,7 +43,6 @@ impl<'a> Reader<'a> {
         let mut open = Open {
             name,
             is_packed: attributes.as_ref().is_ok_and(|attributes| attributes.is_packed),
-            conditions: self.preprocessor.open_conditions,
             packer: Packer::new(),
             members: Vec::new(),
             obstacle: self.unreadable(node).or(attributes.clone().err()),
@@ -72,7 +69,9 @@ impl<'a> Reader<'a> {
         let names = own_name.map(|_| name).into_iter().chain(aliases.iter().copied()).map(String::from).collect();
         let start = self.place(node.child(0).unwrap_or(node));
         let place = own_name.map_or(start, |name| self.place(name));
-        let record = Arc::new(Record { names, place, start, representation: Representation::C, members, extent });
+        let scope = self.scope.iter().filter(|name| name.parse::<usize>().is_err()).cloned().collect();
+        let record =
+            Arc::new(Record { scope, names, place, start, representation: Representation::C, members, extent });
         self.records.push(record.clone());
         Type::record(&record)
     }
@@ -80,8 +79,8 @@ impl<'a> Reader<'a> {
     /// A syntax error, unless a macro on its line may be what the parser stumbled on.
     fn unreadable(&self, node: Node<'_>) -> Option<Arc<Unknown>> {
         let error = self.syntax_error(first_error(node)?);
-        let source = self.file.source(self.db);
-        let line = &self.text[source.line(source.line_of(error.place.range.start()))];
+        let source = error.place.file.source(self.db);
+        let line = &source.text()[source.line(source.line_of(error.place.range.start()))];
         let code = line.split("//").next().unwrap_or_default().split('[').next().unwrap_or_default();
         let through_macro = || Unknown::because(error.place, "it uses a macro that cannot be expanded here");
         Some(if mentions_macro(code) { through_macro() } else { error.clone() })
@@ -153,9 +152,6 @@ impl<'a> Reader<'a> {
         let is_static = children(node).iter().any(|child| self.source(*child) == "static");
         match node.kind() {
             "field_declaration" if !is_static => self.fields(open, node),
-            "preproc_if" | "preproc_ifdef" => {
-                self.deeper(|this| this.conditional(node, &mut |this, child| this.member(open, child)));
-            }
             // Without a type, it is a constructor, a destructor, a conversion, or the call of a macro.
             "declaration" | "function_definition" if node.child_by_field_name("type").is_none() => {
                 let head = self.field_source(node, "declarator").unwrap_or_default().split('(').next();
@@ -179,6 +175,11 @@ impl<'a> Reader<'a> {
         if children(node).iter().any(|child| child.kind() == "bitfield_clause") {
             open.packer.give_up(Unknown::because(self.place(node), "where bit fields lie depends on the compiler"));
         }
+        // A name alone is a macro that we cannot see.
+        if declarators.is_empty() && specifier.kind() == "type_identifier" {
+            let reason = format!("the macro `{}` may declare members", self.source(specifier));
+            open.packer.give_up(Unknown::because(self.place(node), reason));
+        }
         if is_anonymous {
             return self.anonymous(open, node, base);
         }
@@ -193,7 +194,7 @@ impl<'a> Reader<'a> {
                 name: self.source(name).into(),
                 type_name: format!("{base_name}{}", written.replacen(self.source(name), "", 1).trim_end()),
                 place,
-                declaration: (declarators.len() == 1).then(|| self.place(node)),
+                declaration: self.expansion.written_place(node.byte_range()).filter(|_| declarators.len() == 1),
                 placed,
             });
         }
@@ -228,15 +229,14 @@ impl<'a> Reader<'a> {
             let ty = ty?;
             let own = if open.is_packed || attributes.is_packed { 1 } else { ty.align };
             let asked = attributes.align.unwrap_or(1);
-            let align = match self.preprocessor.pack {
-                _ if self.preprocessor.open_conditions > open.conditions => Err("a member depends on a condition"),
+            let align = match self.expansion.pack_at(node.start_byte()) {
                 Pack::Natural => Ok(own.max(asked)),
                 // No fundamental type is aligned past 8, so a greater alignment is one that was asked for.
                 Pack::To(most) if asked > most || own > most.max(8) => {
                     Err("compilers differ on whether `#pragma pack` overrules `alignas`")
                 }
                 Pack::To(most) => Ok(own.max(asked).min(most)),
-                Pack::Undecided => Err("the `#pragma pack` in force depends on a condition or a macro"),
+                Pack::Undecided => Err("the `#pragma pack` in force depends on a macro"),
             };
             Ok(Type { align: align.map_err(|reason| Unknown::because(at, reason))?, ..ty })
         });

@@ -2,7 +2,6 @@
 
 use tree_sitter::Node;
 
-use super::preprocessor::Macro;
 use super::{Meaning, Reader, children, library};
 use crate::host::model::{Known, MAX_DEPTH, Type, Unknown};
 
@@ -36,16 +35,12 @@ impl<'a> Reader<'a> {
         let ty = ty
             .unwrap_or_else(|| Err(Unknown::because(self.place(node), format!("it nests more than {MAX_DEPTH} deep"))));
         if let (Some(name), Some(_)) = (name, body) {
-            self.declare(name, node, Meaning::Type(ty.clone()));
+            self.declare(name, Meaning::Type(ty.clone()));
         }
         ty
     }
 
     pub(super) fn named_type(&self, name: &str, at: Node<'_>) -> Known<Type> {
-        let name = match self.preprocessor.macros.get(name) {
-            Some(Macro::Text(replacement)) => replacement,
-            _ => name,
-        };
         let configured = &self.file.settings(self.db).host.types;
         if let Some(configured) = configured.get(name).or_else(|| configured.get(name.rsplit("::").next()?)) {
             return Ok(Type::configured(configured));
@@ -55,6 +50,15 @@ impl<'a> Reader<'a> {
         }
         for spelling in std::iter::once(name.to_owned()).chain(self.spellings(name)) {
             if let Some(ty) = library::lookup(&spelling, false) {
+                let gtx_name =
+                    spelling.strip_prefix("glm::aligned_").filter(|_| self.expansion.glm.has_gtx_aligned_types);
+                if let Some(plain) = gtx_name.and_then(|name| library::lookup(&format!("glm::{name}"), false)) {
+                    // A typedef, whose alignment is that of the size rounded up, and which leaves the size alone.
+                    return match plain.size.next_power_of_two() {
+                        align if align <= 16 => Ok(Type { align, ..plain }),
+                        _ => Err(Unknown::of_type(self.place(at), name)),
+                    };
+                }
                 let is_aligned = spelling.starts_with("glm::") && self.glm_aligns(at)?;
                 return Ok(library::lookup(&spelling, is_aligned).unwrap_or(ty));
             }
@@ -63,15 +67,7 @@ impl<'a> Reader<'a> {
     }
 
     fn glm_aligns(&self, at: Node<'_>) -> Known<bool> {
-        let is_set = |name| self.preprocessor.macros.contains_key(name);
-        match (is_set("GLM_FORCE_DEFAULT_ALIGNED_GENTYPES"), is_set("GLM_FORCE_INTRINSICS")) {
-            (true, false) => {
-                let reason =
-                    "without `GLM_FORCE_INTRINSICS`, some compilers ignore `GLM_FORCE_DEFAULT_ALIGNED_GENTYPES`";
-                Err(Unknown::because(self.place(at), reason))
-            }
-            (is_aligned, _) => Ok(is_aligned),
-        }
+        self.expansion.glm.aligns_by_default.clone().map_err(|reason| Unknown::because(self.place(at), reason))
     }
 
     /// `std::array<T, N>`, `glm::vec<N, T>` or `glm::mat<C, R, T>`.
@@ -163,7 +159,7 @@ impl<'a> Reader<'a> {
             let Declared { name: Some(name), ty, .. } = self.declared(declarator, base.clone()) else { continue };
             // Unlike any other, this alignment leaves the size alone.
             let ty = ty.and_then(|ty| Ok(Type { align: attributes.clone()?.align.unwrap_or(ty.align), ..ty }));
-            self.declare(self.source(name), node, Meaning::Type(ty));
+            self.declare(self.source(name), Meaning::Type(ty));
         }
     }
 
@@ -180,7 +176,7 @@ impl<'a> Reader<'a> {
             let default = defaults.iter().copied().find(|value| value.start_byte() >= declarator.end_byte());
             let name = declarator.child_by_field_name("declarator").unwrap_or(declarator);
             let value = declarator.child_by_field_name("value").or(default).and_then(|value| self.constant(value));
-            self.declare(self.source(name), node, Meaning::Constant(value));
+            self.declare(self.source(name), Meaning::Constant(value));
         }
     }
 
@@ -194,9 +190,9 @@ impl<'a> Reader<'a> {
             next = own_name.and(value).and_then(|value| value.checked_add(1));
             fits &= value.is_none_or(|value| (i32::MIN.into()..=u32::MAX.into()).contains(&value));
             let Some(own_name) = own_name else { continue };
-            self.declare(&format!("{name}::{own_name}"), enumerator, Meaning::Constant(value));
+            self.declare(&format!("{name}::{own_name}"), Meaning::Constant(value));
             if !is_scoped {
-                self.declare(own_name, enumerator, Meaning::Constant(value));
+                self.declare(own_name, Meaning::Constant(value));
             }
         }
         match node.child_by_field_name("base") {

@@ -49,12 +49,12 @@ impl<'a> Pairing<'a> {
     }
 }
 
-impl Comparer {
+impl Comparer<'_> {
     pub(super) fn members(&mut self, layout: &Layout, record: &Arc<Record>) -> Result<(), Fault> {
         if record.representation == Representation::Unspecified {
             return Err(differs(record, What::Unordered));
         }
-        let holds_data = |member: &&Member| member.layout.size > 0 && !is_padding(&member.name);
+        let holds_data = |member: &&Member| member.layout.size > 0 && !self.is_unread_padding(member);
         let mut wanted: Vec<_> = layout.members().iter().filter(holds_data).collect();
         wanted.sort_by_key(|member| member.offset);
         let pairing = Pairing::new(&wanted, record);

@@ -4,13 +4,17 @@ mod members;
 mod names;
 mod types;
 
+use std::cell::LazyCell;
 use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+use smol_str::SmolStr;
 
 pub use names::{is_padding, is_same_name};
 
 use super::model::{MAX_DEPTH, Record, Representation, Unknown};
-use crate::reflect::StructInfo;
 use crate::reflect::layout::{Layout, LayoutKind, Member, Rules};
+use crate::reflect::{Placement, StructInfo};
 
 /// Structs that each hold two of the next take exponentially many.
 const MAX_STEPS: usize = 1_000_000;
@@ -59,7 +63,7 @@ pub struct Difference {
     pub record: Arc<Record>,
     pub what: What,
     /// The member of the shader's outermost struct in which the difference lies.
-    pub outer_member: Option<smol_str::SmolStr>,
+    pub outer_member: Option<SmolStr>,
 }
 
 #[derive(Clone, Debug)]
@@ -78,12 +82,20 @@ fn differs(record: &Arc<Record>, what: What) -> Fault {
     Fault::Differs(Box::new(Difference { record: record.clone(), what, outer_member: None }))
 }
 
-struct Comparer {
+/// Finds the members that are named like padding and that the shader reads.
+type ReadPadding<'a> = &'a dyn Fn() -> FxHashSet<SmolStr>;
+
+struct Comparer<'a> {
+    read_padding: LazyCell<FxHashSet<SmolStr>, ReadPadding<'a>>,
     steps: usize,
     too_large: Arc<Unknown>,
 }
 
-impl Comparer {
+impl Comparer<'_> {
+    fn is_unread_padding(&self, member: &Member) -> bool {
+        is_padding(&member.name) && !self.read_padding.contains(&member.name)
+    }
+
     fn step(&mut self) -> Result<(), Fault> {
         self.steps += 1;
         if self.steps > MAX_STEPS { Err(self.too_large.clone().into()) } else { Ok(()) }
@@ -96,10 +108,19 @@ fn window(layout: &Layout) -> Option<Layout> {
     let LayoutKind::Struct { shape, members } = &layout.kind else { return None };
     let start = members.iter().map(|member| member.offset).min().filter(|start| *start > 0)?;
     let members = members.iter().map(|member| Member { offset: member.offset - start, ..member.clone() }).collect();
-    Some(Layout { size: layout.size - start, kind: LayoutKind::Struct { shape: shape.clone(), members }, ..*layout })
+    Some(Layout::new(layout.size - start, layout.align, LayoutKind::Struct { shape: shape.clone(), members }))
 }
 
-pub fn compare(record: &Arc<Record>, info: &StructInfo, layout: &Layout) -> Result<(), Fault> {
+pub fn compare(
+    record: &Arc<Record>,
+    info: &StructInfo,
+    layout: &Layout,
+    read_padding: ReadPadding<'_>,
+) -> Result<(), Fault> {
+    if info.placement == Placement::StageInterface {
+        let reason = "the shader takes it as a stage's input, which the pipeline's vertex attributes lay out";
+        return Err(Unknown::because(record.place, reason).into());
+    }
     // Programs give the name of a shader's struct to their own objects too, which never go to the GPU.
     let is_shared = |member: &Member| record.members.iter().any(|own| is_same_name(&own.name, &member.name));
     if record.representation == Representation::Unspecified {
@@ -116,17 +137,17 @@ pub fn compare(record: &Arc<Record>, info: &StructInfo, layout: &Layout) -> Resu
         }
     }
     let too_large = Unknown::because(record.place, format!("it takes more than {MAX_STEPS} steps"));
-    let mut comparer = Comparer { steps: 0, too_large };
+    let mut comparer = Comparer { read_padding: LazyCell::new(read_padding), steps: 0, too_large };
     if let Err(fault) = comparer.members(layout, record) {
         return window(layout).and_then(|window| comparer.members(&window, record).ok()).ok_or(fault);
     }
 
     // Of one struct in a buffer, the GPU reads the members and no more. Of an array, it needs the stride too.
-    let holder = info.holder.as_deref().unwrap_or_default();
-    let is_alone = matches!(info.rules, Rules::Std140 | Rules::D3dCbuffer | Rules::Metal)
-        || ["uniform", "constant", "block", "record"]
-            .iter()
-            .any(|word| holder.split('`').next().is_some_and(|it| it.contains(word)));
+    let is_alone = match info.placement {
+        Placement::Alone => true,
+        Placement::Element | Placement::StageInterface => false,
+        Placement::Unused => matches!(info.rules, Rules::Std140 | Rules::D3dCbuffer | Rules::Metal),
+    };
     // WebGPU refuses to bind a buffer that is shorter than the struct, padding included.
     let needs_tail = info.rules == Rules::Wgsl;
     if layout.is_runtime_sized() || is_alone && !needs_tail {

@@ -27,7 +27,8 @@ pub enum Site<'a> {
 /// Signs do not change bits, and a host without a half float holds one in an integer.
 fn holds(host: Scalar, shader: Scalar) -> bool {
     let is_float = |scalar: Scalar| scalar.kind == ScalarKind::Float;
-    host.bytes == shader.bytes && (is_float(host) == is_float(shader) || is_float(shader) && shader.bytes == 2)
+    let is_half_in_integer = is_float(shader) && shader.bytes == 2 && host.kind != ScalarKind::BrainFloat;
+    host.bytes == shader.bytes && (is_float(host) == is_float(shader) || is_half_in_integer)
 }
 
 /// Bytes can hold anything, and a shader's integers can hold smaller or larger ones, or halves.
@@ -93,15 +94,17 @@ impl Site<'_> {
     }
 }
 
-impl Comparer {
+impl Comparer<'_> {
     /// Whether each number of `layout`, which starts at `at`, has its like in the host. Names play no part.
     pub(super) fn is_served(&mut self, layout: &Layout, at: u64, site: Site<'_>) -> Result<bool, Fault> {
         self.step()?;
         if let LayoutKind::Scalar(scalar) = layout.kind {
             return Ok(site.has(at, scalar)?);
         }
-        for member in layout.members().iter().filter(|member| !is_padding(&member.name)) {
-            if !self.is_served(&member.layout, at.saturating_add(member.offset), site)? {
+        for member in layout.members() {
+            if !self.is_unread_padding(member)
+                && !self.is_served(&member.layout, at.saturating_add(member.offset), site)?
+            {
                 return Ok(false);
             }
         }

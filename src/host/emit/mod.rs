@@ -11,7 +11,8 @@ use serde::Deserialize;
 use crate::reflect::StructInfo;
 use crate::reflect::layout::Layout;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum HostLanguage {
     Rust,
@@ -20,7 +21,8 @@ pub enum HostLanguage {
     Typescript,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum Library {
     /// glam with bytemuck, for Rust
@@ -29,13 +31,14 @@ pub enum Library {
     Glm,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize, clap::Args)]
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct Format {
     /// The language to write
-    #[arg(long, value_name = "LANGUAGE")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "LANGUAGE"))]
     pub to: HostLanguage,
     /// Use a library's vectors and matrices in place of plain arrays
-    #[arg(long)]
+    #[cfg_attr(feature = "cli", arg(long))]
     pub library: Option<Library>,
 }
 

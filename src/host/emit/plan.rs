@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use super::names::Names;
 use super::{Format, Library, comment_text, each_layout};
 use crate::host::run::{Run, stride_of};
-use crate::reflect::StructInfo;
 use crate::reflect::layout::{Layout, LayoutKind, Rules, Scalar, ScalarKind};
+use crate::reflect::{Placement, StructInfo};
 
 const BYTE: Scalar = Scalar { kind: ScalarKind::Unsigned, bytes: 1 };
 
@@ -86,7 +86,9 @@ pub fn plan(structs: &[StructInfo], format: Format) -> (Vec<Definition>, Vec<Str
         };
         let refusals = each_layout(structs, |info, layout| {
             planner.rules = info.rules;
-            planner.structure(&info.name, layout, planner.usual_size(layout)).map(drop)
+            let size =
+                if info.placement == Placement::Element { stride_of(layout) } else { planner.usual_size(layout) };
+            planner.structure(&info.name, layout, size).map(drop)
         });
         (planner.definitions, refusals)
     };

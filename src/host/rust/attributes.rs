@@ -17,7 +17,14 @@ pub struct Attributes {
     /// From encase's attribute on a field.
     pub size: Option<u64>,
     pub derives_shader_type: bool,
+    /// bytemuck's `Pod`, by which its own bytes are uploaded.
+    pub derives_pod: bool,
+    pub derives_as_bind_group: bool,
+    /// The `N` of Bevy's `#[uniform(N)]` on a field.
+    pub uniform: Option<String>,
     pub is_conditional: bool,
+    /// `cfg(test)`: it is no part of the program.
+    pub is_for_tests: bool,
     /// A `cfg_attr` holds a `repr`, or an alignment is no plain power of two.
     pub is_undecided: bool,
 }
@@ -60,8 +67,19 @@ impl Attributes {
 
     fn add(&mut self, name: &str, tokens: TokenStream) {
         match name {
-            "cfg" => self.is_conditional = true,
-            "derive" => self.derives_shader_type |= words(tokens).iter().any(|(word, _)| word == "ShaderType"),
+            "cfg" => match tokens.to_string().replace(' ', "").as_str() {
+                "test" => self.is_for_tests = true,
+                "not(test)" => {}
+                _ => self.is_conditional = true,
+            },
+            "derive" => {
+                let derived = words(tokens);
+                let has = |name: &str| derived.iter().any(|(word, _)| word == name);
+                self.derives_shader_type |= has("ShaderType");
+                self.derives_pod |= has("Pod");
+                self.derives_as_bind_group |= has("AsBindGroup");
+            }
+            "uniform" => self.uniform = tokens.into_iter().next().map(|binding| binding.to_string()),
             "align" => self.align = self.align.max(self.alignment(Some(tokens))),
             "size" => self.size = number(Some(tokens)),
             "repr" | "shader" | "cfg_attr" => {

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use syn::ext::IdentExt;
 use syn::{ImplItem, Item, Stmt, UseTree};
 
+use super::attributes::Attributes;
 use crate::host::model::MAX_DEPTH;
 
 /// The file, an inline module, a function's body or a type's associated constants.
@@ -65,6 +66,18 @@ impl<'a> Items<'a> {
     }
 
     fn add(&mut self, scope: ScopeId, item: &'a Item) {
+        let attributes: &[_] = match item {
+            Item::Struct(syn::ItemStruct { attrs, .. })
+            | Item::Mod(syn::ItemMod { attrs, .. })
+            | Item::Const(syn::ItemConst { attrs, .. })
+            | Item::Type(syn::ItemType { attrs, .. })
+            | Item::Use(syn::ItemUse { attrs, .. })
+            | Item::Fn(syn::ItemFn { attrs, .. }) => attrs,
+            _ => &[],
+        };
+        if Attributes::of(attributes).is_for_tests {
+            return;
+        }
         match item {
             Item::Struct(item) => {
                 self.declare(scope, name(&item.ident), Meaning::Struct(item));

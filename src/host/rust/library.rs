@@ -1,7 +1,8 @@
 //! The types of Rust itself, glam, nalgebra, cgmath and half.
 
+use super::glam::Glam;
 use crate::host::model::Type;
-use crate::reflect::layout::ScalarKind::{Bool, Float, Signed, Unsigned};
+use crate::reflect::layout::ScalarKind::{Bool, BrainFloat, Float, Signed, Unsigned};
 
 /// A generic argument.
 pub enum Argument {
@@ -96,10 +97,11 @@ fn generic(name: &str, arguments: &[Argument]) -> Option<Numbers> {
 }
 
 /// The type at a full path.
-pub fn lookup(path: &[String], arguments: &[Argument], is_encase: bool) -> Option<Type> {
+pub fn lookup(path: &[String], arguments: &[Argument], is_encase: bool, features: Glam) -> Option<Type> {
     let (root, name) = (path.first()?.as_str(), path.last()?.as_str());
     let numbers = match (root, name, arguments) {
-        ("half", "f16" | "bf16", []) => return Some(Type::scalar(Float, 2)),
+        ("half", "f16", []) => return Some(Type::scalar(Float, 2)),
+        ("half", "bf16", []) => return Some(Type::scalar(BrainFloat, 2)),
         ("std" | "core", "PhantomData", _) => return Some(Type::scalar(Unsigned, 1).array(0)),
         ("std" | "core", _, []) => return primitive(&name.strip_prefix("Atomic").unwrap_or(name).to_lowercase()),
         ("std" | "core", "MaybeUninit" | "Wrapping", [Argument::Type(inner)])
@@ -109,7 +111,11 @@ pub fn lookup(path: &[String], arguments: &[Argument], is_encase: bool) -> Optio
         }
         ("encase" | "bevy" | "bevy_render", "ArrayLength", []) if is_encase => return primitive("u32"),
         ("bevy" | "bevy_color", "LinearRgba", []) => Numbers::plain(Type::scalar(Float, 4), 4, None),
-        ("glam" | "bevy" | "bevy_math", _, []) => glam(name)?,
+        ("glam" | "bevy" | "bevy_math", _, []) => match (glam(name)?, features) {
+            (_, Glam::Unknown) if !is_encase => return None,
+            (numbers, Glam::Scalar) if !numbers.pads_columns => Numbers { align: 1, ..numbers },
+            (numbers, _) => numbers,
+        },
         ("nalgebra" | "cgmath", ..) => generic(name, arguments)?,
         _ => return None,
     };

@@ -1,15 +1,19 @@
 //! Reads the structs of a Rust file.
 
 mod attributes;
+mod glam;
 mod items;
 mod library;
+mod literals;
 mod types;
 
 use std::sync::Arc;
 
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 
+use self::glam::Glam;
 use self::items::Items;
+pub use self::literals::find as literals;
 use self::types::Resolver;
 use super::model::{Known, Record, Unknown};
 use crate::base::db::{Db, File, Location};
@@ -25,7 +29,8 @@ fn locate(file: File, span: Span) -> Location {
 pub fn read(db: &dyn Db, file: File) -> Known<Vec<Arc<Record>>> {
     let records = parse(file, file.text(db)).map(|syntax| {
         let items = Items::of(&syntax);
-        Resolver::new(file, file.text(db), &items, &file.settings(db).host.types).records()
+        Resolver::new(file, file.text(db), &items, &file.settings(db).host.types, Glam::configured_for(db, file))
+            .records()
     });
     // The lexer keeps a copy of each text that this thread has given it.
     proc_macro2::extra::invalidate_current_thread_spans();
@@ -33,6 +38,8 @@ pub fn read(db: &dyn Db, file: File) -> Known<Vec<Arc<Record>>> {
 }
 
 fn parse(file: File, text: &str) -> Known<syn::File> {
+    // To the lexer a lone CR ends no comment. Both are one byte, so every place stays the same.
+    let text = &text.replace("\r\n", " \n").replace('\r', "\n");
     let has_shebang = text.starts_with("#!") && !text[2..].trim_start().starts_with('[');
     let tokens = if has_shebang { text.replacen("#!", "//", 1).parse() } else { text.parse::<TokenStream>() };
     let tokens = tokens.map_err(|error| {

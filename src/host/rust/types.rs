@@ -9,13 +9,14 @@ use syn::spanned::Spanned;
 use syn::{Expr, GenericArgument, ItemStruct, PathArguments};
 
 use super::attributes::Attributes;
+use super::glam::Glam;
 use super::items::{Found, Items, Meaning, ScopeId, segments};
 use super::library::{self, Argument};
 use super::locate;
 use crate::base::config::HostType;
 use crate::base::db::{File, Location};
 use crate::base::text::TextRange;
-use crate::host::model::{Known, MAX_DEPTH, Member, Packer, Record, Representation, Type, Unknown, arithmetic};
+use crate::host::model::{Form, Known, MAX_DEPTH, Member, Packer, Record, Representation, Type, Unknown, arithmetic};
 
 #[derive(Clone, Copy)]
 struct Context<'a> {
@@ -30,6 +31,7 @@ pub struct Resolver<'a> {
     text: &'a str,
     items: &'a Items<'a>,
     configured: &'a BTreeMap<String, HostType>,
+    glam: Glam,
     /// `None` while the struct is being laid out.
     records: FxHashMap<*const ItemStruct, Option<Arc<Record>>>,
     aliases: FxHashMap<(*const syn::Type, bool), Known<Type>>,
@@ -46,9 +48,15 @@ fn generic_arguments(path: &syn::Path) -> impl Iterator<Item = &GenericArgument>
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(file: File, text: &'a str, items: &'a Items<'a>, configured: &'a BTreeMap<String, HostType>) -> Self {
+    pub fn new(
+        file: File,
+        text: &'a str,
+        items: &'a Items<'a>,
+        configured: &'a BTreeMap<String, HostType>,
+        glam: Glam,
+    ) -> Self {
         let (records, aliases, constants) = Default::default();
-        Self { file, text, items, configured, records, aliases, constants, depth: 0 }
+        Self { file, text, items, configured, glam, records, aliases, constants, depth: 0 }
     }
 
     pub fn records(mut self) -> Vec<Arc<Record>> {
@@ -71,7 +79,9 @@ impl<'a> Resolver<'a> {
         self.records.insert(item, None);
         let (attributes, place) = (Attributes::of(&item.attrs), self.place(&item.ident));
         let representation = match attributes {
-            Attributes { derives_shader_type: true, .. } => Representation::Encase,
+            Attributes { derives_shader_type: true, .. } | Attributes { derives_as_bind_group: true, .. } => {
+                Representation::Encase
+            }
             Attributes { is_ordered: false, is_undecided: false, .. } if item.fields.len() > 1 => {
                 Representation::Unspecified
             }
@@ -84,7 +94,15 @@ impl<'a> Resolver<'a> {
         }
 
         let (context, mut members) = (Context { scope, is_encase, owner: Some(item) }, Vec::new());
-        for (index, field) in item.fields.iter().enumerate() {
+        let is_uploaded = |field: &&syn::Field| {
+            let own = Attributes::of(&field.attrs);
+            !own.is_for_tests && (own.uniform.is_some() || !attributes.derives_as_bind_group)
+        };
+        let fields: Vec<_> = item.fields.iter().filter(is_uploaded).collect();
+        if let Some(doubt) = self.doubt_about_upload(context, &attributes, &fields) {
+            packer.give_up(Unknown::because(place, doubt));
+        }
+        for (index, field) in fields.into_iter().enumerate() {
             let name = field.ident.as_ref().map_or(index.to_string(), |ident| ident.unraw().to_string());
             let place = field.ident.as_ref().map_or_else(|| self.place(&field.ty), |ident| self.place(ident));
             let own = Attributes::of(&field.attrs);
@@ -104,9 +122,37 @@ impl<'a> Resolver<'a> {
         let start = Location { range: TextRange::empty(locate(self.file, first).range.start()), ..place };
         let extent = packer.finish(attributes.align.filter(|_| !is_encase).unwrap_or(1));
         let names = vec![item.ident.unraw().to_string()];
-        let record = Arc::new(Record { names, place, start, representation, members, extent });
+        let record = Arc::new(Record { scope: Vec::new(), names, place, start, representation, members, extent });
         self.records.insert(item, Some(record.clone()));
         Some(record)
+    }
+
+    /// Why it is not clear which bytes the struct gives to the GPU.
+    fn doubt_about_upload(
+        &mut self,
+        context: Context<'a>,
+        attributes: &Attributes,
+        fields: &[&'a syn::Field],
+    ) -> Option<&'static str> {
+        if attributes.derives_as_bind_group {
+            let mut bindings: Vec<_> = fields.iter().map(|field| Attributes::of(&field.attrs).uniform).collect();
+            bindings.dedup();
+            // A lone member is bound as it is, with no struct around it.
+            let is_wrapper = matches!(fields, [only] if matches!(self.ty(context, &only.ty), Ok(Type { form: Form::Record(_), .. })));
+            return (bindings.len() != 1 || is_wrapper).then_some("its members are not those of one uniform buffer");
+        }
+        if !(attributes.derives_shader_type && attributes.derives_pod) {
+            return None;
+        }
+        let [by_encase, by_bytemuck] = [true, false].map(|is_encase| {
+            let mut packer = Packer::new();
+            let mut place = |field: &&'a syn::Field| {
+                packer.place(self.ty(Context { is_encase, ..context }, &field.ty), self.place(field))
+            };
+            fields.iter().map_while(|field| Some(place(field).ok()?.0)).collect::<Vec<_>>()
+        });
+        let differ = by_encase.iter().zip(&by_bytemuck).any(|(a, b)| a != b);
+        differ.then_some("it derives both `ShaderType` and `Pod`, which lay it out differently")
     }
 
     fn with_comma(&self, field: Location) -> Location {
@@ -180,7 +226,8 @@ impl<'a> Resolver<'a> {
             Found::Outside(paths) => {
                 let arguments = generic_arguments(path).map_while(|one| self.argument(context, one));
                 let arguments: Vec<_> = arguments.collect();
-                let in_library = paths.iter().find_map(|path| library::lookup(path, &arguments, context.is_encase));
+                let in_library =
+                    paths.iter().find_map(|path| library::lookup(path, &arguments, context.is_encase, self.glam));
                 Ok(in_library.or_else(|| library::primitive(&paths.iter().find(|path| path.len() == 1)?[0])))
             }
         }

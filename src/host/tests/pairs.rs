@@ -1,6 +1,7 @@
 //! Pairs that comments and `shaderlens.toml` name.
 
 use super::host_file;
+use crate::base::db::Db;
 use crate::host::{Diagnostic, check, find_marked, live};
 use crate::testing::Project;
 
@@ -18,7 +19,7 @@ fn a_comment_pairs_a_struct_and_shows_on_both_files() {
     let source = format!("// shaderlens: mirrors \"my shaders/a.wgsl\"\n/// A light; round.\n{HOST}");
     let mut project = Project::new(&[("src/a.rs", &source), ("src/b.rs", HOST), ("my shaders/a.wgsl", SHADER)]);
     let (host, shader) = (host_file(&project, "src/a.rs"), project.file("my shaders/a.wgsl"));
-    assert_eq!(find_marked(&project.path(""), project.db.resolver()), [project.path("src/a.rs")]);
+    assert_eq!(find_marked(&project.path(""), project.db.resolver(), project.db.system()), [project.path("src/a.rs")]);
     assert_eq!(summary(&project, &check(&project.db, &[host, shader])), ["host-mismatch colour"]);
     for file in [host, shader] {
         let found = live(&project.db, file, &[host]);

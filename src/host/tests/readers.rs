@@ -182,7 +182,7 @@ fn what_is_not_known_is_not_guessed() {
         ("a.c", "struct S { long a; };", "the type `long` is not known"),
         ("a.c", "struct S { int a : 3; };", "bit fields"),
         ("a.c", "struct S {\n#ifdef WEB\nint a;\n#endif\n};", "depends on a condition"),
-        ("a.c", "#ifdef A\n#define N 1\n#else\n#define N 2\n#endif\nstruct S { int a[N]; };", "`N` is not known"),
+        ("a.c", "#ifdef A\n#define N 1\n#else\n#define N 2\n#endif\nstruct S { int a[N]; };", "a condition on `A`"),
         ("a.c", "#define N N + N\nstruct S { int a[N]; };", "`N` is not known"),
         ("a.c", "struct S { ALIGN(16) float a; };", "macro"),
         ("a.cpp", "struct S { FIELDS(x); float a; };", "macro"),
@@ -206,7 +206,9 @@ fn deep_input_is_refused() {
             assert!(error.unwrap().reason.contains("4096"));
         }
         for member in [deep("struct { ", "int a;", " } a;"), format!("int a[{}];", deep("(", "1", ")"))] {
-            assert!(figures("a.c", &format!("struct S {{ {member} }};")).is_err());
+            let project = Project::new(&[("a.c", &format!("struct S {{ {member} }};"))]);
+            let read = declarations(&project.db, host_file(&project, "a.c"));
+            assert!(read.error.is_some() || read.records.last().unwrap().extent.is_err());
         }
     });
 }

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use clap::ValueEnum;
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
@@ -55,10 +54,18 @@ fn shapes() -> impl Strategy<Value = Shape> {
 fn seeded_structs(project: &Project) -> Vec<StructInfo> {
     let span = Span::new(host_file(project, "nothing").root(&project.db), Default::default());
     let mut runner = TestRunner::deterministic();
-    let all_rules = Rules::value_variants().iter().cycle().take(Rules::value_variants().len() * STRUCTS_PER_RULES);
+    let all_rules = Rules::ALL.iter().cycle().take(Rules::ALL.len() * STRUCTS_PER_RULES);
     let info = |(index, &rules)| {
         let layout = lay_out(&shapes().new_tree(&mut runner).unwrap().current(), rules);
-        StructInfo { name: format!("Outer{index}").into(), span, member_spans: Vec::new(), rules, holder: None, layout }
+        StructInfo {
+            name: format!("Outer{index}").into(),
+            span,
+            member_spans: Vec::new(),
+            rules,
+            holder: None,
+            placement: crate::reflect::Placement::Element,
+            layout,
+        }
     };
     all_rules.enumerate().map(info).collect()
 }
@@ -95,7 +102,7 @@ fn round_trip(to: HostLanguage, extension: &str) {
         let outcome = |name: &str| {
             let records = &declarations(&project.db, host_file(&project, name)).records;
             let record = records.iter().find(|record| record.name() == info.name).unwrap();
-            compare(record, info, info.layout.as_ref().unwrap())
+            compare(record, info, info.layout.as_ref().unwrap(), &Default::default)
         };
         let alone = || emit(std::slice::from_ref(info), Format { to, library: None }).unwrap();
         assert!(outcome(&name).is_ok(), "{:?}\n{}", outcome(&name), alone());

@@ -1,13 +1,17 @@
 //! The queries that join a file's program to the checker.
 
 use super::check::{self, Report};
-use super::modules::{Assembly, Body, assembly};
+use super::modules::{Assembly, Body, Unit, assembly};
 use super::resolve::{self, Model, Program};
 use super::syntax::Dialect;
 use super::types::Def;
 use crate::base::db::{Db, Diagnostic, File, Span};
+use crate::base::db::{Observation, Survey, functions_to_ask};
+use crate::languages::Census;
 use crate::languages::c_family::Loc;
 use crate::languages::c_family::place;
+use crate::languages::c_family::preprocess::body_piece;
+use std::sync::Arc;
 
 /// What the declarations of a file's program mean. No body is a part of it.
 #[salsa::tracked(no_eq)]
@@ -41,7 +45,9 @@ pub(crate) struct Outcome {
     pub diagnostics: Vec<Diagnostic>,
     /// The tokens on either side of each inactive branch.
     pub inactive: Vec<(Span, Span)>,
-    pub census: (usize, usize),
+    pub census: Census,
+    /// It uses `__LINE__`, so an edit to another body may change it.
+    reads_line: bool,
 }
 
 impl Outcome {
@@ -53,7 +59,8 @@ impl Outcome {
         let is_sound = |loc: Loc| loc.span.is_some_and(|span| !broken.iter().any(|outer| is_inside(span, outer)));
         let checked = report.diagnostics.into_iter().filter(|diagnostic| is_sound(diagnostic.place));
         self.diagnostics.extend(diagnostics.iter().cloned().chain(checked).filter_map(place));
-        self.census = (self.census.0 + report.census.0, self.census.1 + report.census.1);
+        let (unknown, all) = report.census;
+        self.census = [self.census, Census { unknown, all }].into_iter().sum();
     }
 }
 
@@ -102,7 +109,52 @@ pub(crate) fn check_body<'db>(db: &'db dyn Db, key: BodyKey<'db>) -> Outcome {
     let Body { ast, root, notes, diagnostics, broken, lacks_text } = assembly.parse_body(db, unit, late);
     let function = Def { unit: unit as u32, id: late.function };
     let report = if lacks_text { Report::default() } else { check::body(model(db, file), function, &ast, root) };
-    let mut outcome = Outcome { inactive: notes.inactive, ..Outcome::default() };
+    let reads_line = notes.uses.iter().any(|(_, used)| used.name.text == "__LINE__");
+    let mut outcome = Outcome { inactive: notes.inactive, reads_line, ..Outcome::default() };
     outcome.add(&diagnostics, report, &broken);
     outcome
+}
+
+/// The units of a file's program. Nothing that lies in a body is seen from outside it, so its summary is empty.
+struct Units {
+    file: File,
+    units: Vec<Arc<Unit>>,
+}
+
+impl Survey for Units {
+    type Function = usize;
+    type Summary = ();
+
+    fn new(db: &dyn Db, file: File) -> (Self, Vec<usize>) {
+        // Every body asks for it, so threads would only wait for one another.
+        model(db, file);
+        (Self { file, units: assembly(db, file).units.clone() }, (0..bodies(db, file).len()).collect())
+    }
+
+    /// What the source tree takes for a body may hold declarations.
+    fn is_current(&self, db: &dyn Db, file: File) -> bool {
+        assembly(db, file).units.iter().map(Arc::as_ptr).eq(self.units.iter().map(Arc::as_ptr))
+    }
+
+    fn observe(&self, db: &dyn Db, function: usize) -> Observation<()> {
+        let key = bodies(db, self.file)[function];
+        let ((_, unit, index), outcome) = (key.place(db), check_body(db, key));
+        Observation {
+            bodies: self.units[unit].bodies[index].tokens.iter().filter_map(body_piece).collect(),
+            summary: (),
+            is_silent: outcome.diagnostics.is_empty() && outcome.inactive.is_empty() && !outcome.reads_line,
+        }
+    }
+
+    fn summaries_hold(&self, _: &dyn Db, _: &[(usize, &())]) -> bool {
+        true
+    }
+}
+
+/// Those of the file's declarations, and of each body that may have something to report. Not for queries.
+pub(crate) fn outcomes(db: &dyn Db, file: File) -> impl Iterator<Item = &Outcome> {
+    let declarations = check_declarations(db, file);
+    let (_, functions) = functions_to_ask::<Units>(db, file);
+    let of_bodies = functions.into_iter().map(move |function| check_body(db, bodies(db, file)[function]));
+    std::iter::once(declarations).chain(of_bodies)
 }

@@ -13,35 +13,54 @@ mod resolve;
 mod syntax;
 mod types;
 
-use self::analysis::Outcome;
 use self::editor::View;
 use super::c_family;
+use crate::base::config::Language;
 use crate::base::db::{Db, Diagnostic, File, Locator, Span, par_map};
 use crate::base::diagnostic::Rule;
-use crate::base::diagnostic::shared::INACTIVE_CODE;
+use crate::base::diagnostic::shared::{INACTIVE_CODE, LIMIT_EXCEEDED, SYNTAX};
 use crate::base::syntax::Grammar;
 use crate::base::text::{TextRange, TextSize};
-use crate::languages::{Call, Completion, Description, FrontEnd, Hint, Occurrence, OutlineItem};
+use crate::languages::{
+    Call, Census, Checking, Completion, Description, Disassembly, FormatError, FrontEnd, Hint, Navigation, Notation,
+    Occurrence, OutlineItem, Reflection, Rewriting, Typing,
+};
+use crate::reflect::EntryPoint;
 use crate::reflect::layout::Rules;
 use crate::reflect::{Resource, StructInfo};
+use std::sync::Arc;
 
 pub struct Slang;
 
 impl FrontEnd for Slang {
+    fn languages(&self) -> &'static [Language] {
+        &[Language::Slang, Language::Hlsl]
+    }
+
+    fn judges(&self, _: &dyn Db, _: File) -> bool {
+        true
+    }
+
     fn grammar(&self) -> &'static dyn Grammar {
         &c_family::source::SourceGrammar
     }
 
+    fn notation(&self) -> &'static Notation {
+        &c_family::NOTATION
+    }
+}
+
+impl Checking for Slang {
     fn rules(&self) -> Vec<&'static Rule> {
-        [c_family::rules::ALL, syntax::rules::ALL, check::RULES, parameters::rules::ALL].concat()
+        [syntax::rules::ALL, check::RULES, parameters::rules::ALL].concat()
     }
 
     fn diagnostics(&self, db: &dyn Db, file: File) -> Vec<Diagnostic> {
         let mut found: Vec<_> = parameters::diagnostics(db, file).collect();
         let mut locator = Locator::new(db);
-        for (diagnostics, inactive) in each_outcome(db, file, |one| (one.diagnostics.clone(), one.inactive.clone())) {
-            found.extend(diagnostics);
-            let branches = inactive.into_iter().filter(|(before, _)| before.piece.file(db) == file);
+        for outcome in analysis::outcomes(db, file) {
+            found.extend_from_slice(&outcome.diagnostics);
+            let branches = outcome.inactive.iter().copied().filter(|(before, _)| before.piece.file(db) == file);
             let spans = branches.filter_map(|(before, after)| spans_between(db, &mut locator, before, after)).flatten();
             found.extend(spans.map(|span| Diagnostic::new(INACTIVE_CODE, span, "this branch is inactive")));
         }
@@ -53,6 +72,15 @@ impl FrontEnd for Slang {
         found
     }
 
+    fn expression_census(&self, db: &dyn Db, file: File) -> Census {
+        par_map(db, analysis::bodies(db, file), |db, &body| analysis::check_body(db, body).census)
+            .into_iter()
+            .chain([analysis::check_declarations(db, file).census])
+            .sum()
+    }
+}
+
+impl Reflection for Slang {
     fn structs(&self, db: &dyn Db, file: File, name: Option<&str>, rules: Option<Rules>) -> Vec<StructInfo> {
         parameters::structs(db, file, name, rules)
     }
@@ -61,8 +89,18 @@ impl FrontEnd for Slang {
         parameters::bindings(db, file)
     }
 
-    fn occurrences(&self, db: &dyn Db, file: File, within: TextRange) -> Vec<Occurrence> {
-        View::new(db, file).occurrences(within)
+    fn entry_points(&self, db: &dyn Db, file: File) -> Arc<[EntryPoint]> {
+        parameters::entry_points(db, file)
+    }
+
+    fn disassemble(&self, _: &dyn Db, _: File) -> Option<Result<Disassembly, String>> {
+        None
+    }
+}
+
+impl Navigation for Slang {
+    fn occurrences(&self, db: &dyn Db, root: File, file: File, within: TextRange) -> Vec<Occurrence> {
+        View::within(db, root, file).occurrences(within)
     }
 
     fn describe(&self, db: &dyn Db, file: File, offset: TextSize) -> Option<Description> {
@@ -73,6 +111,21 @@ impl FrontEnd for Slang {
         editor::outline(db, file)
     }
 
+    fn links(&self, db: &dyn Db, file: File) -> Vec<(Span, File)> {
+        let assembly = modules::assembly(db, file);
+        let all = assembly.links.iter().chain(&assembly.units[assembly.main].notes.includes);
+        all.copied().filter(|(span, _)| span.piece.file(db) == file).collect()
+    }
+
+    fn included_files(&self, db: &dyn Db, file: File) -> Vec<File> {
+        let assembly = modules::assembly(db, file);
+        let unit = &assembly.units[assembly.main];
+        // A header is checked within its includer, whose other headers are not its own.
+        unit.notes.includes.iter().filter(|_| unit.file == file).map(|&(_, included)| included).collect()
+    }
+}
+
+impl Typing for Slang {
     fn completions(&self, db: &dyn Db, file: File, offset: TextSize) -> Vec<Completion> {
         View::new(db, file).completions(offset)
     }
@@ -84,27 +137,21 @@ impl FrontEnd for Slang {
     fn hints(&self, db: &dyn Db, file: File, within: TextRange) -> Vec<Hint> {
         View::new(db, file).hints(within)
     }
+}
 
+impl Rewriting for Slang {
     fn refuse_name(&self, name: &str) -> Option<String> {
         editor::refuse_name(name)
     }
 
-    fn links(&self, db: &dyn Db, file: File) -> Vec<(Span, File)> {
-        let assembly = modules::assembly(db, file);
-        let all = assembly.links.iter().chain(&assembly.units[assembly.main].notes.includes);
-        all.copied().filter(|(span, _)| span.piece.file(db) == file).collect()
+    fn format(&self, db: &dyn Db, file: File, indent: &str) -> Result<String, FormatError> {
+        let is_syntax_error =
+            |found: &Diagnostic| [SYNTAX, LIMIT_EXCEEDED].contains(&found.rule) && found.place.piece.file(db) == file;
+        if self.diagnostics(db, file).iter().any(is_syntax_error) {
+            return Err(FormatError::Input("it has syntax errors".into()));
+        }
+        c_family::format(db, file, indent)
     }
-
-    fn expression_census(&self, db: &dyn Db, file: File) -> (usize, usize) {
-        each_outcome(db, file, |one| one.census).fold((0, 0), |sum, one| (sum.0 + one.0, sum.1 + one.1))
-    }
-}
-
-/// Reads the outcome of the file's declarations, and of each of its bodies.
-fn each_outcome<R: Send>(db: &dyn Db, file: File, read: fn(&Outcome) -> R) -> impl Iterator<Item = R> {
-    let declarations = read(analysis::check_declarations(db, file));
-    let bodies = par_map(db, analysis::bodies(db, file), |db, &body| read(analysis::check_body(db, body)));
-    std::iter::once(declarations).chain(bodies)
 }
 
 /// The whole lines between two tokens. That takes several spans where they begin or end in the middle of a piece.

@@ -153,12 +153,6 @@ fn a_missing_include_is_the_only_error() {
     has_one_error(&[("a.slang", "#include \"sub\""), ("sub/b.h", "")], "it is a folder");
 }
 
-#[cfg(unix)]
-#[test]
-fn an_include_of_a_device_is_refused() {
-    has_one_error(&[("a.slang", "#include \"/dev/null\"")], "a device or a pipe");
-}
-
 #[test]
 fn runaway_expansion_meets_a_limit() {
     with_large_stack(|| {

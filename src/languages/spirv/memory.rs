@@ -10,8 +10,10 @@ use super::module::{Id, Instruction, Module, types};
 use super::packing::{self, Matrices, Packing};
 use super::view::View;
 use crate::reflect::binding::Binding;
-use crate::reflect::layout::{Field, Layout, LayoutError, LayoutKind, MatrixOrder, Member, Rules, Shape, StructShape};
-use crate::reflect::{Resource, StructInfo};
+use crate::reflect::layout::{
+    Field, Layout, LayoutError, LayoutKind, MatrixOrder, Member, Rules, Shape, StructShape, first_difference, lay_out,
+};
+use crate::reflect::{Placement, Resource, StructInfo};
 
 /// What `OpName` calls a definition, else its id without the `%`.
 pub fn name_of(definition: Instruction<'_>) -> SmolStr {
@@ -46,16 +48,21 @@ pub struct StructReader<'v> {
     view: &'v View<'v>,
     /// The first buffer that holds each struct.
     holders: FxHashMap<Id, Instruction<'v>>,
+    /// The structs that are an array's element within a buffer.
+    elements: FxHashSet<Id>,
     measures: Vec<Measure>,
 }
 
 impl<'v> StructReader<'v> {
     pub fn new(view: &'v View<'v>) -> Self {
-        let mut holders = FxHashMap::default();
+        let (mut holders, mut elements) = (FxHashMap::default(), FxHashSet::default());
         for buffer in view.module.globals().filter(|global| global.op().is_variable() && buffer_kind(*global).is_some())
         {
             let mut pending = Vec::from_iter(types::pointee_of(buffer));
             while let Some(ty) = pending.pop() {
+                // An array of blocks is one of descriptors, and has no stride.
+                let element = types::without_arrays(ty).filter(|&inner| types::is_array(ty) && !types::is_block(inner));
+                elements.extend(element.map(Instruction::result));
                 if let Some(ty) = types::without_arrays(ty)
                     .filter(|ty| ty.op() == Op::TypeStruct && !holders.contains_key(&ty.result()))
                 {
@@ -64,12 +71,22 @@ impl<'v> StructReader<'v> {
                 }
             }
         }
-        Self { view, holders, measures: Vec::new() }
+        Self { view, holders, elements, measures: Vec::new() }
     }
 
-    /// Offsets and strides are always the module's own. The rules give only alignments and tail padding: they are
-    /// those asked for, else the holder's, or else the next looser ones that the offsets keep to.
+    /// The module's own layout, unless `rules` are asked for that would put something elsewhere.
     pub fn read(&mut self, ty: Instruction<'_>, rules: Option<Rules>) -> StructInfo {
+        let own = self.read_as_stated(ty, rules);
+        let (Some(rules), Ok(stated)) = (rules, &own.layout) else { return own };
+        let LayoutKind::Struct { shape, .. } = &stated.kind else { return own };
+        let packed = lay_out(&without_offsets(&Shape::Struct(shape.clone()), &mut FxHashMap::default()), rules);
+        let is_the_same = own.rules == rules && packed.as_ref().is_ok_and(|it| first_difference(stated, it).is_none());
+        if is_the_same { own } else { StructInfo { rules, holder: None, layout: packed, ..own } }
+    }
+
+    /// Offsets and strides are the module's own. The rules give only alignments and tail padding: they are those
+    /// asked for, else the holder's, or else the next looser ones that the offsets keep to.
+    fn read_as_stated(&mut self, ty: Instruction<'_>, rules: Option<Rules>) -> StructInfo {
         let holder = self.holders.get(&ty.result()).copied();
         let held = holder.and_then(|it| {
             Some(packing::rules_for(
@@ -95,8 +112,30 @@ impl<'v> StructReader<'v> {
             member_spans: (1..ty.operand_count()).map(|operand| self.view.span(ty.place(), Some(operand))).collect(),
             rules,
             holder: holder.and_then(|it| Some(format!("{} {it}", buffer_kind(it)?.replace('-', " ")))),
+            placement: match holder {
+                Some(_) if self.elements.contains(&ty.result()) => Placement::Element,
+                Some(_) => Placement::Alone,
+                None => Placement::Unused,
+            },
             layout: measured.map(|it| it.layout),
         }
+    }
+}
+
+/// `done` holds the structs so far, since one may be held exponentially often.
+fn without_offsets(shape: &Shape, done: &mut FxHashMap<Arc<StructShape>, Shape>) -> Shape {
+    match shape {
+        Shape::Array { element, length } => {
+            Shape::Array { element: without_offsets(element, done).into(), length: *length }
+        }
+        Shape::Struct(stated) if let Some(known) = done.get(stated) => known.clone(),
+        Shape::Struct(stated) => {
+            let free = |it: &Field| Field::new(it.name.clone(), it.type_name.clone(), without_offsets(&it.shape, done));
+            let freed = Shape::Struct(StructShape::new(stated.name.clone(), stated.fields.iter().map(free).collect()));
+            done.insert(stated.clone(), freed.clone());
+            freed
+        }
+        other => other.clone(),
     }
 }
 
@@ -157,7 +196,7 @@ impl Measure {
             let scalar = scalar(ty)?;
             (Shape::Scalar(scalar), LayoutKind::Scalar(scalar), scalar.bytes.into())
         };
-        Ok(Measured { shape, layout: Arc::new(Layout { size, align, kind }), keeps_to_rules })
+        Ok(Measured { shape, layout: Arc::new(Layout::new(size, align, kind)), keeps_to_rules })
     }
 
     fn array(&mut self, ty: Instruction<'_>, matrices: Matrices) -> Result<Measured, LayoutError> {
@@ -172,7 +211,7 @@ impl Measure {
         let align = self.packing.align(ty, matrices);
         let keeps_to_rules = element.keeps_to_rules && stride % align == 0 && stride >= element.layout.size;
         let kind = LayoutKind::Array { element: element.layout, length, stride };
-        let layout = Arc::new(Layout { size: size.ok_or(LayoutError::Overflow)?, align, kind });
+        let layout = Arc::new(Layout::new(size.ok_or(LayoutError::Overflow)?, align, kind));
         Ok(Measured { shape: Shape::Array { element: Arc::new(element.shape), length }, layout, keeps_to_rules })
     }
 
@@ -200,7 +239,7 @@ impl Measure {
         let size = end
             .checked_next_multiple_of(if self.packing.rules.pads_tail() { align } else { 1 })
             .ok_or(LayoutError::Overflow)?;
-        let layout = Arc::new(Layout { size, align, kind: LayoutKind::Struct { shape: shape.clone(), members } });
+        let layout = Arc::new(Layout::new(size, align, LayoutKind::Struct { shape: shape.clone(), members }));
         Ok(Measured { shape: Shape::Struct(shape), layout, keeps_to_rules })
     }
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;
 
-use super::{Layout, LayoutKind, Member, Rules};
+use super::{Layout, LayoutKind, Packer, Rules};
 
 /// The search for a better order is quadratic.
 const MAX_REORDERED_MEMBERS: usize = 256;
@@ -25,28 +25,28 @@ pub fn tighter_order(layout: &Layout, rules: Rules) -> Option<Reordering> {
     }
     let first = shape.fields.iter().rposition(|field| field.ends_base).map_or(0, |last| last + 1);
     let past = members.len() - usize::from(layout.is_runtime_sized());
-    let start = match members[..first] {
-        [] => 0,
-        [.., ref last] => {
-            let align = members[..first].iter().map(|member| member.align).fold(rules.aggregate_align(), u64::max);
-            (last.offset + last.size).checked_next_multiple_of(if rules.pads_tail() { align } else { 1 })?
-        }
-    };
-    let place = |end, member: &Member| rules.place(end, member.size, member.align);
+    let mut after_base = Packer::new(rules);
+    for member in &members[..first] {
+        after_base.place_at(member.offset, member.extent())?;
+    }
+    after_base.end_base()?;
     let measure = |moved: Vec<usize>| {
-        let step = |end, member: &Member| place(end, member)?.checked_add(member.size);
-        let end = moved.iter().map(|&index| &members[index]).chain(&members[past..]).try_fold(start, step)?;
-        let size = end.checked_next_multiple_of(if rules.pads_tail() { layout.align } else { 1 })?;
-        Some(Reordering { order: (0..first).chain(moved).chain(past..members.len()).collect(), size })
+        let order: Vec<_> = (0..first).chain(moved).chain(past..members.len()).collect();
+        let mut packer = after_base;
+        for &index in &order[first..] {
+            packer.place(members[index].extent())?;
+        }
+        Some(Reordering { order, size: packer.finish()?.size })
     };
 
     let mut by_alignment: Vec<usize> = (first..past).collect();
     by_alignment.sort_by_key(|&index| Reverse((members[index].align, members[index].size)));
     // Sorting leaves the gap after a vector of three open, so also try taking whichever member fits soonest.
-    let (mut waiting, mut snug, mut end) = (by_alignment.clone(), Vec::new(), start);
-    while let Some(best) = (0..waiting.len()).min_by_key(|&at| place(end, &members[waiting[at]]).unwrap_or(u64::MAX)) {
-        let index = waiting.remove(best);
-        end = place(end, &members[index])?.checked_add(members[index].size)?;
+    let (mut waiting, mut snug, mut packer) = (by_alignment.clone(), Vec::new(), after_base);
+    let offset = |packer: &Packer, index: usize| packer.offset_for(members[index].extent()).unwrap_or(u64::MAX);
+    while let Some(soonest) = (0..waiting.len()).min_by_key(|&at| offset(&packer, waiting[at])) {
+        let index = waiting.remove(soonest);
+        packer.place(members[index].extent())?;
         snug.push(index);
     }
     let best = [by_alignment, snug].into_iter().filter_map(measure).min_by_key(|reordering| reordering.size)?;

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use self::LayoutError::Overflow;
-use super::{Layout, LayoutKind, MatrixOrder, Member, Rules, Scalar, Shape, StructShape};
+use super::{Extent, Layout, LayoutKind, MatrixOrder, Member, Packer, Rules, Shape, StructShape};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum LayoutError {
@@ -39,74 +39,54 @@ impl Engine {
     }
 
     pub fn lay_out(&mut self, shape: &Shape) -> Result<Arc<Layout>, LayoutError> {
-        let layout = match *shape {
-            Shape::Scalar(scalar) => {
-                Layout { kind: LayoutKind::Scalar(self.rules.stored(scalar)), ..self.vector(scalar, 1) }
+        let rules = self.rules;
+        let (extent, kind) = match *shape {
+            Shape::Scalar(scalar) => (rules.vector(rules.stored(scalar), 1), LayoutKind::Scalar(rules.stored(scalar))),
+            Shape::Vector { scalar, count } => {
+                let scalar = rules.stored(scalar);
+                (rules.vector(scalar, count), LayoutKind::Vector { scalar, count })
             }
-            Shape::Vector { scalar, count } => self.vector(scalar, count),
             Shape::Matrix { scalar, rows, columns, order, is_split } => {
+                let scalar = rules.stored(scalar);
                 let (count, length) = if order == MatrixOrder::ColumnMajor { (rows, columns) } else { (columns, rows) };
-                let reserved = if is_split { scalar } else { self.rules.reserved_in_matrix(scalar) };
-                let vector = self.vector(reserved, count);
-                let (size, align, stride) = self.repeat(&vector, length.into())?;
-                let scalar = self.rules.stored(scalar);
-                Layout { size, align, kind: LayoutKind::Matrix { scalar, rows, columns, order, stride } }
+                let vector = rules.vector(if is_split { scalar } else { rules.reserved_in_matrix(scalar) }, count);
+                let (extent, stride) = rules.array(vector, length.into()).zip(rules.stride(vector)).ok_or(Overflow)?;
+                (extent, LayoutKind::Matrix { scalar, rows, columns, order, stride })
             }
             Shape::Array { ref element, length } => {
                 let element = self.lay_out(element)?;
-                let (size, align, stride) = self.repeat(&element, length.unwrap_or(1))?;
-                Layout { size, align, kind: LayoutKind::Array { element, length, stride } }
+                let extent = rules.array(element.extent(), length.unwrap_or(1)).ok_or(Overflow)?;
+                let stride = rules.stride(element.extent()).ok_or(Overflow)?;
+                (extent, LayoutKind::Array { element, length, stride })
             }
             Shape::Struct(ref shape) => return self.structure(shape),
             Shape::Unknown(ref reason) => return Err(LayoutError::Unknown(reason.clone())),
         };
-        Ok(Arc::new(layout))
-    }
-
-    fn vector(&self, scalar: Scalar, count: u8) -> Layout {
-        let scalar = self.rules.stored(scalar);
-        let (size, align) = self.rules.vector(scalar, count);
-        Layout { size, align, kind: LayoutKind::Vector { scalar, count } }
-    }
-
-    /// The size of an aggregate whose last part ends at `end`.
-    fn close(&self, end: u64, align: u64) -> Result<u64, LayoutError> {
-        if self.rules.pads_tail() { end.checked_next_multiple_of(align).ok_or(Overflow) } else { Ok(end) }
-    }
-
-    /// The size, alignment and stride of `length` elements in a row.
-    fn repeat(&self, element: &Layout, length: u64) -> Result<(u64, u64, u64), LayoutError> {
-        let align = element.align.max(self.rules.aggregate_align());
-        let stride = element.size.checked_next_multiple_of(align).ok_or(Overflow)?;
-        let Some(last) = length.checked_sub(1) else { return Ok((0, align, stride)) };
-        let end = stride.checked_mul(last).and_then(|start| start.checked_add(element.size)).ok_or(Overflow)?;
-        Ok((self.close(end, align)?, align, stride))
+        Ok(Arc::new(Layout::new(extent.size, extent.align, kind)))
     }
 
     fn structure(&mut self, shape: &Arc<StructShape>) -> Result<Arc<Layout>, LayoutError> {
         if let Some(known) = self.structs.get(shape) {
             return Ok(known.clone());
         }
-        let (mut next, mut end, mut struct_align) = (0, 0, self.rules.aggregate_align());
-        let mut members = Vec::with_capacity(shape.fields.len());
+        let (mut packer, mut members) = (Packer::new(self.rules), Vec::with_capacity(shape.fields.len()));
         for field in &shape.fields {
             let layout = self.lay_out(&field.shape)?;
             let size = field.explicit_size.unwrap_or(layout.size);
             // What takes no bytes moves nothing.
             let align = field.explicit_align.unwrap_or(if size == 0 { 1 } else { layout.align });
-            let offset = field.explicit_offset.or_else(|| self.rules.place(next, size, align)).ok_or(Overflow)?;
-            next = offset.checked_add(size).ok_or(Overflow)?;
-            end = end.max(next);
-            struct_align = struct_align.max(align);
+            let offset = match field.explicit_offset {
+                Some(offset) => packer.place_at(offset, Extent { size, align }),
+                None => packer.place(Extent { size, align }),
+            };
             if field.ends_base {
-                next = self.close(end, struct_align)?;
-                end = next;
+                packer.end_base().ok_or(Overflow)?;
             }
             let (name, type_name) = (field.name.clone(), field.type_name.clone());
-            members.push(Member { name, type_name, offset, size, align, layout });
+            members.push(Member { name, type_name, offset: offset.ok_or(Overflow)?, size, align, layout });
         }
-        let kind = LayoutKind::Struct { shape: shape.clone(), members };
-        let layout = Arc::new(Layout { size: self.close(end, struct_align)?, align: struct_align, kind });
+        let Extent { size, align } = packer.finish().ok_or(Overflow)?;
+        let layout = Arc::new(Layout::new(size, align, LayoutKind::Struct { shape: shape.clone(), members }));
         self.structs.insert(shape.clone(), layout.clone());
         Ok(layout)
     }

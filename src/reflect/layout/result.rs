@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
-use super::{MatrixOrder, Scalar, StructShape};
+use super::{Extent, MatrixOrder, Scalar, StructShape};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Layout {
@@ -12,6 +12,8 @@ pub struct Layout {
     pub size: u64,
     pub align: u64,
     pub kind: LayoutKind,
+    /// How many of its bytes hold no number, at any depth.
+    pub padding_bytes: u64,
 }
 
 #[derive(Clone, Debug, Eq)]
@@ -64,7 +66,41 @@ pub struct Padding {
     pub size: u64,
 }
 
+impl Member {
+    pub fn extent(&self) -> Extent {
+        Extent { size: self.size, align: self.align }
+    }
+
+    /// How many of the member's `size` bytes hold no number: those within its type, and those that `@size` adds.
+    pub fn padding_bytes(&self) -> u64 {
+        self.size.saturating_sub(self.layout.data_bytes())
+    }
+}
+
 impl Layout {
+    pub fn new(size: u64, align: u64, kind: LayoutKind) -> Self {
+        let data_bytes = match kind {
+            LayoutKind::Scalar(scalar) => scalar.bytes.into(),
+            LayoutKind::Vector { scalar, count } => u64::from(scalar.bytes) * u64::from(count),
+            LayoutKind::Matrix { scalar, rows, columns, .. } => {
+                u64::from(scalar.bytes) * u64::from(rows) * u64::from(columns)
+            }
+            LayoutKind::Array { ref element, length, .. } => element.data_bytes().saturating_mul(length.unwrap_or(1)),
+            LayoutKind::Struct { ref members, .. } => {
+                members.iter().map(|member| member.layout.data_bytes()).fold(0, u64::saturating_add)
+            }
+        };
+        Self { size, align, kind, padding_bytes: size.saturating_sub(data_bytes) }
+    }
+
+    fn data_bytes(&self) -> u64 {
+        self.size - self.padding_bytes
+    }
+
+    pub fn extent(&self) -> Extent {
+        Extent { size: self.size, align: self.align }
+    }
+
     /// Empty for anything but a struct.
     pub fn members(&self) -> &[Member] {
         match &self.kind {
@@ -94,7 +130,7 @@ impl Layout {
 
     /// The runs between and after a struct's own members, in order.
     pub fn padding(&self) -> Vec<Padding> {
-        let mut used: Vec<_> = self.members().iter().map(|member| (member.offset, member.layout.size)).collect();
+        let mut used: Vec<_> = self.members().iter().map(|member| (member.offset, member.size)).collect();
         if used.is_empty() {
             return Vec::new();
         }

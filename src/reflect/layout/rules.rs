@@ -1,52 +1,11 @@
-//! The sets of packing rules.
+//! What each set of packing rules says.
 
-use super::{Scalar, ScalarKind};
+use super::{Extent, Rules, Scalar, ScalarKind};
 
 /// The bytes in one of Direct3D's constant registers, and the least alignment of an aggregate in std140.
 const REGISTER: u64 = 16;
 
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    Hash,
-    PartialOrd,
-    Ord,
-    clap::ValueEnum,
-    serde::Deserialize,
-    serde::Serialize,
-    schemars::JsonSchema,
-)]
-#[serde(rename_all = "kebab-case")]
-pub enum Rules {
-    Wgsl,
-    Std140,
-    Std430,
-    Scalar,
-    D3dCbuffer,
-    D3dStructured,
-    Metal,
-    Cuda,
-    C,
-}
-
 impl Rules {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Wgsl => "wgsl",
-            Self::Std140 => "std140",
-            Self::Std430 => "std430",
-            Self::Scalar => "scalar",
-            Self::D3dCbuffer => "d3d-cbuffer",
-            Self::D3dStructured => "d3d-structured",
-            Self::Metal => "metal",
-            Self::Cuda => "cuda",
-            Self::C => "c",
-        }
-    }
-
     /// The scalar as it is stored.
     pub(super) fn stored(self, scalar: Scalar) -> Scalar {
         match (scalar.kind, self) {
@@ -57,10 +16,10 @@ impl Rules {
     }
 
     /// The size and alignment of `count` stored scalars in a vector.
-    pub(super) fn vector(self, scalar: Scalar, count: u8) -> (u64, u64) {
+    pub fn vector(self, scalar: Scalar, count: u8) -> Extent {
         let (bytes, count) = (u64::from(scalar.bytes), u64::from(count));
         let (size, rounded) = (bytes * count, bytes * count.next_power_of_two());
-        match self {
+        let (size, align) = match self {
             Self::Wgsl | Self::Std140 | Self::Std430 => (size, rounded),
             Self::Scalar | Self::D3dCbuffer | Self::D3dStructured | Self::C => (size, bytes),
             Self::Metal => (rounded, rounded),
@@ -68,7 +27,8 @@ impl Rules {
             Self::Cuda if scalar.kind == ScalarKind::Float && bytes == 2 && count > 2 => (rounded, 4),
             Self::Cuda if count == 3 => (size, bytes),
             Self::Cuda => (size, rounded.min(16)),
-        }
+        };
+        Extent { size, align }
     }
 
     /// The bytes that each scalar of a matrix reserves. In a constant buffer DXC stores 16-bit scalars side by side,
@@ -88,7 +48,7 @@ impl Rules {
     }
 
     /// Where a member goes when the one before it ends at `end`. `None` on overflow.
-    pub(super) fn place(self, end: u64, size: u64, align: u64) -> Option<u64> {
+    pub(super) fn place(self, end: u64, Extent { size, align }: Extent) -> Option<u64> {
         let offset = end.checked_next_multiple_of(align)?;
         if self == Self::D3dCbuffer && size > REGISTER - offset % REGISTER {
             return offset.checked_next_multiple_of(REGISTER);

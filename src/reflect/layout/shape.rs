@@ -11,6 +11,8 @@ pub enum ScalarKind {
     Signed,
     Unsigned,
     Float,
+    /// bfloat16, which has the width of a half and the exponent of a float.
+    BrainFloat,
     Pointer,
 }
 

@@ -1,6 +1,5 @@
 use std::sync::Arc;
 
-use clap::ValueEnum;
 use proptest::prelude::*;
 
 use super::advice::Reordering;
@@ -131,7 +130,7 @@ proptest! {
     #[test]
     fn members_are_aligned_and_apart_and_a_tighter_order_has_the_size_that_it_claims(
         fields in any_fields(),
-        rules in prop::sample::select(Rules::value_variants()),
+        rules in prop::sample::select(&Rules::ALL[..]),
     ) {
         let layout = lay_out(&structure(fields.clone()), rules).unwrap();
         let mut end = 0;

@@ -36,10 +36,26 @@ local function names_a_shader(buffer)
   end)
 end
 
+--- Neovim gives every buffer without a name the same URI, so a server can serve only one of them.
+---@param buffer integer
+---@return boolean
+local function has_taken_uri(buffer)
+  local function is_unnamed(other)
+    return vim.api.nvim_buf_get_name(other) == ''
+  end
+  return is_unnamed(buffer)
+    and vim.iter(vim.api.nvim_list_bufs()):any(function(other)
+      return other ~= buffer and is_unnamed(other) and #vim.lsp.get_clients({ name = 'shaderlens', bufnr = other }) > 0
+    end)
+end
+
 --- The project of a buffer, or nil if the server has no business with it: plain Rust or C starts no server.
 ---@param buffer integer
 ---@return string?
 function M.root(buffer)
+  if has_taken_uri(buffer) then
+    return nil
+  end
   local configured = vim.fs.root(buffer, 'shaderlens.toml')
   local name = vim.api.nvim_buf_get_name(buffer)
   local own_folder = name == '' and vim.uv.cwd() or vim.fs.dirname(name)

@@ -30,7 +30,7 @@ export function fields(members: Member[], base = 0, prefix = ""): Field[] {
   });
 }
 
-export function unused(struct: Struct): ByteRange[] {
+function unused(struct: Struct): ByteRange[] {
   return struct.gaps ?? struct.padding;
 }
 

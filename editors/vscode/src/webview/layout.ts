@@ -1,7 +1,7 @@
 // Draws a struct as bytes, with a table of its members.
 
 import type { Struct } from "../protocol";
-import { type Cell, type Field, fields, ROW, type Row, rows, unused } from "./bytes";
+import { type Cell, type Field, fields, ROW, type Row, rows } from "./bytes";
 import { element, host, link, send, table, tableRow } from "./dom";
 
 const RULES = ["wgsl", "std140", "std430", "scalar", "d3d-cbuffer", "d3d-structured", "metal", "cuda", "c"];
@@ -24,7 +24,7 @@ function drawStruct(struct: Struct): HTMLElement {
   if (struct.size === null) {
     return element("section", "", heading, element("p", "quiet", `The layout is unknown: ${struct.unknown ?? ""}`));
   }
-  const padding = unused(struct).reduce((sum, { size }) => sum + size, 0);
+  const padding = struct.padding_bytes;
   const summary = `${struct.size} bytes, ${padding ? `${padding} of` : "no"} padding, align ${struct.align ?? 1}`;
   const members = fields(struct.members);
   const map = element("div", "bytes", ...ruler(), ...rows(struct).flatMap((row) => drawRow(row, members)));

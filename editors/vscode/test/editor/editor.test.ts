@@ -1,7 +1,7 @@
 // One visit to real VS Code, in order. Screenshots go to test/screenshots.
 
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import * as path from "node:path";
 import { after, before, test } from "node:test";
 import { Session } from "./session";
@@ -109,6 +109,16 @@ step("the view follows the editor, the variant and the theme, with two rules sid
   await session.wideScreenshot("layout-light");
 });
 
+step("the view and the status bar follow shaderlens.toml on the disk", async () => {
+  const settings = path.join(session.folder, "shaderlens.toml");
+  const before = readFileSync(settings, "utf8");
+  writeFileSync(settings, `target = "metal"\n${before}`);
+  await session.view.getByRole("heading", { name: "Material metal" }).waitFor();
+  await session.status("metal");
+  writeFileSync(settings, before);
+  await session.status("spirv");
+});
+
 step("the bindings table marks a collision, and follows the target", async () => {
   await squiggle("warning").waitFor();
   await session.run("shaderlens: Show Bindings");
@@ -127,6 +137,13 @@ step("a binary opens as a read-only disassembly with its errors", async () => {
   const refusal = session.page.locator(".monaco-editor-overlaymessage", { hasText: "read-only" });
   await session.summon(refusal, () => session.page.keyboard.type("x"));
   await session.screenshot("disassembly-light");
+});
+
+step("a binary that turns corrupt, or goes, no longer looks valid", async () => {
+  writeFileSync(path.join(session.folder, "module.spv"), "spoilt");
+  await line("cannot be disassembled").waitFor();
+  rmSync(path.join(session.folder, "module.spv"));
+  await line("no such file").waitFor();
 });
 
 step("shaderlens.toml completes its keys", async () => {

@@ -83,7 +83,7 @@ fn insert_closers(tokens: &mut Vec<Token>, mut missing: usize, end: Option<Loc>)
 /// Braces that are never closed reach to the end of their piece, to which a place past it is cut back.
 fn to_end_of_piece(last: Loc, opener: Loc) -> Loc {
     let Some(opener) = opener.span else { return last };
-    let end = (crate::base::text::MAX_FILE_BYTES as u32).into();
+    let end = (crate::base::system::MAX_FILE_BYTES as u32).into();
     let start = last.span.filter(|span| span.piece == opener.piece).map_or(end, |span| span.range.start());
     Span::new(opener.piece, TextRange::new(start, end)).into()
 }

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use crate::base::config::Family;
-use crate::base::db::{Content, Db, File, normalize};
+use crate::base::db::{Content, Db, File};
 use crate::base::diagnostic::shared::UNRESOLVED_IMPORT;
+use crate::base::system::normalize;
 use crate::base::text::nearest;
 use crate::languages::c_family::Diagnostic;
 use crate::languages::c_family::Loc;
@@ -71,7 +72,7 @@ impl Miss<'_> {
         let places = if folders.is_empty() { "any search path, since none is set".into() } else { folders.join(", ") };
         let message = format!("cannot find the {what} `{}` in {places}", self.search.names.join("` or `"));
         let similar = self.search.paths().find_map(|path| {
-            let beside = db.entries(path.parent()?).iter().filter(|entry| !entry.is_folder);
+            let beside = db.entries(path.parent()?).iter().filter(|entry| !entry.is_folder());
             nearest(path.file_name()?.to_str()?, beside.map(|entry| entry.name.as_str()))
         });
         Diagnostic::new(UNRESOLVED_IMPORT, loc, message).help(match similar {

@@ -8,9 +8,13 @@ mod lexer;
 mod tests;
 mod tree;
 
+use std::path::Path;
+
 pub(crate) use lexer::{Kind, lex};
 use rowan::{GreenNode, SyntaxKind};
 
+use crate::base::config::Family;
+use crate::base::db::{Db, File};
 use crate::base::syntax::{Grammar, TokenClass};
 
 impl From<Kind> for SyntaxKind {
@@ -23,6 +27,11 @@ impl From<SyntaxKind> for Kind {
     fn from(kind: SyntaxKind) -> Self {
         Kind::ALL[usize::from(kind.0)]
     }
+}
+
+/// The file at `path`, cut into tokens whatever its name: anything can be included.
+pub(crate) fn file_at(db: &dyn Db, path: &Path) -> File {
+    db.file(path, Family::C)
 }
 
 pub(crate) fn is_body(node: &GreenNode) -> bool {
@@ -57,6 +66,10 @@ impl Grammar for SourceGrammar {
 
     fn is_body(&self, kind: SyntaxKind) -> bool {
         Kind::from(kind) == Kind::Body
+    }
+
+    fn is_directive(&self, kind: SyntaxKind) -> bool {
+        Kind::from(kind) == Kind::Directive
     }
 
     fn token_class(&self, kind: SyntaxKind) -> Option<TokenClass> {

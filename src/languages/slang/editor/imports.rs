@@ -1,5 +1,6 @@
 //! Completes the paths of imports and includes, and names that are not imported yet.
 
+use crate::base::db::Selection;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -60,11 +61,11 @@ impl View<'_> {
                     ["slang", "slangh", "hlsl", "hlsli", "fxh", "h", "inc"].iter().any(|known| extension == *known);
                 let label = match quoted {
                     _ if folder.join(&entry.name) == *self.file.path(self.db) => None,
-                    Some(_) => (entry.is_folder || is_source).then(|| entry.name.clone()),
+                    Some(_) => (entry.is_folder() || is_source).then(|| entry.name.clone()),
                     None => entry
                         .name
                         .strip_suffix(".slang")
-                        .or(entry.is_folder.then_some(&entry.name))
+                        .or(entry.is_folder().then_some(&entry.name))
                         .and_then(module_name),
                 };
                 items.extend(label.map(|label| Completion::new(label, SymbolKind::Module)));
@@ -83,7 +84,7 @@ impl View<'_> {
         let (db, folders) = (self.db, self.folders());
         let place = self.place_for_import();
         let mut found = Vec::new();
-        for path in db.project_files(&self.file.settings(db).root, Family::C) {
+        for path in db.project_files(&self.file.settings(db).root, Selection::Shaders(Family::C)) {
             let relative = folders
                 .iter()
                 .filter_map(|folder| path.strip_prefix(folder).ok())

@@ -110,7 +110,7 @@ impl<'a> Places<'a> {
     }
 
     fn of_piece(&self, piece: Piece) -> Option<TextRange> {
-        self.of_span(Span::new(piece, TextRange::up_to(piece.green(self.db).text_len())))
+        self.of_span(piece.whole(self.db))
     }
 
     /// With its members or its body.
@@ -169,6 +169,8 @@ impl Checked {
 /// One request's view of a file.
 pub(super) struct View<'a> {
     db: &'a dyn Db,
+    /// The file whose program this one is read in.
+    root: File,
     file: File,
     assembly: &'a Assembly,
     unit: &'a Unit,
@@ -179,9 +181,14 @@ pub(super) struct View<'a> {
 
 impl<'a> View<'a> {
     pub(super) fn new(db: &'a dyn Db, file: File) -> Self {
-        let (assembly, places) = (assembly(db, file), Places::new(db, file));
+        Self::within(db, file, file)
+    }
+
+    /// The text of `file`, as a part of `root`.
+    pub(super) fn within(db: &'a dyn Db, root: File, file: File) -> Self {
+        let (assembly, places) = (assembly(db, root), Places::new(db, file));
         let unit = &assembly.units[assembly.main];
-        View { db, file, assembly, unit, model: model(db, file), index: index(db, file), places }
+        View { db, root, file, assembly, unit, model: model(db, root), index: index(db, root), places }
     }
 
     fn def(&self, id: DeclId) -> Def {
@@ -207,7 +214,7 @@ impl<'a> View<'a> {
         let range_of = |number: usize| self.places.of_body(&self.unit.bodies[number]);
         bodies.retain(|&number| range_of(number).is_some_and(|range| range.intersect(within).is_some()));
         let check = if bodies.len() == 1 { recent_body } else { check_body };
-        bodies.into_iter().map(move |number| check(self.db, self.file, number))
+        bodies.into_iter().map(move |number| check(self.db, self.root, number))
     }
 
     /// The body that is being typed in: one that is not closed reaches to the cursor.
@@ -220,7 +227,7 @@ impl<'a> View<'a> {
             })
         };
         let bodies = self.contents(TextRange::empty(offset), |contents| &contents.bodies);
-        bodies.into_iter().rfind(holds).map(|number| recent_body(self.db, self.file, number))
+        bodies.into_iter().rfind(holds).map(|number| recent_body(self.db, self.root, number))
     }
 
     /// The innermost declaration around an offset that has a scope of its own.

@@ -152,6 +152,12 @@ impl View<'_> {
         for (span, used) in &notes.uses {
             visit(Mention::new(*span, Referent::Macro(used.clone()), Role::Read));
         }
+        // An include guard, and a default value, test a macro before it is defined.
+        for tested in &notes.undefined {
+            if let (Some(span), Some(defined)) = (spelt_at(tested.name()), self.unit.macros.first(tested.text)) {
+                visit(Mention::new(span, Referent::Macro(defined.clone()), Role::Read));
+            }
+        }
     }
 
     fn in_declaration(&self, code: Code<'_>, id: DeclId, visit: &mut dyn FnMut(Mention)) {

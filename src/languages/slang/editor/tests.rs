@@ -47,7 +47,12 @@ fn project(main: &str) -> Project {
 }
 
 fn occurrences(project: &Project, within: TextRange) -> Vec<Occurrence> {
-    project.front_end("main.slang").occurrences(&project.db, project.file("main.slang"), within)
+    project.front_end("main.slang").occurrences(
+        &project.db,
+        project.file("main.slang"),
+        project.file("main.slang"),
+        within,
+    )
 }
 
 #[track_caller]
@@ -286,7 +291,7 @@ fn half_typed_text_is_survived() {
         project.diagnostics("main.slang");
         let (db, whole) = (&project.db, TextRange::up_to(offset));
         _ = (front_end.describe(db, file, offset), front_end.signatures(db, file, offset), front_end.outline(db, file));
-        _ = (front_end.occurrences(db, file, whole), front_end.hints(db, file, whole));
+        _ = (front_end.occurrences(db, file, file, whole), front_end.hints(db, file, whole));
         if !letter.is_alphanumeric() && letter != ' ' {
             front_end.completions(db, file, offset);
         }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Unit, is_hlsl, parse_unit, search_for};
 use crate::base::config::Family;
-use crate::base::db::{Db, File};
+use crate::base::db::{Db, File, Selection};
 use crate::languages::c_family::preprocess::{Environment, read, spell};
 use crate::languages::c_family::source::Kind;
 use crate::languages::slang::syntax::ast::ReferenceKind;
@@ -39,7 +39,7 @@ fn included_names(db: &dyn Db, file: File) -> Vec<String> {
 fn includer(db: &dyn Db, header: File) -> Option<File> {
     let path = header.path(db);
     let mut candidates: Vec<&Path> =
-        db.project_files(&header.settings(db).root, Family::C).iter().map(|path| &**path).collect();
+        db.project_files(&header.settings(db).root, Selection::Shaders(Family::C)).iter().map(|path| &**path).collect();
     let shared = |other: &Path| other.components().zip(path.components()).take_while(|(a, b)| a == b).count();
     candidates.sort_by_cached_key(|other| std::cmp::Reverse(shared(other)));
     let (mut wanted, mut seen) = (vec![header], FxHashSet::from_iter([header]));

@@ -121,6 +121,15 @@ int f() { return max(1, own()); }
 
 #[test]
 fn a_missing_file_is_offered_the_nearest_name_beside_it() {
-    let project = Project::new(&[("a.hlsl", "#include \"lib/Raytracing.h\""), ("lib/RayTracing.h", "")]);
+    let project = Project::new(&[("a.hlsl", "#include \"lib/RayTracin.h\""), ("lib/RayTracing.h", "")]);
     assert_eq!(project.diagnostics("a.hlsl")[0].help.as_deref(), Some("did you mean `RayTracing.h`?"));
+}
+
+#[test]
+fn an_include_that_differs_only_in_case_is_told_the_real_path() {
+    for spelling in ["lib/Raytracing.h", "LIB/RayTracing.h"] {
+        let project = Project::new(&[("a.hlsl", &format!("#include \"{spelling}\"")), ("lib/RayTracing.h", "")]);
+        let message = project.diagnostics("a.hlsl").remove(0).message;
+        assert!(message.contains("lib/RayTracing.h"), "{message}");
+    }
 }

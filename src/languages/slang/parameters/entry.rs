@@ -8,81 +8,10 @@ use crate::base::config::Settings;
 use crate::languages::slang::resolve::Model;
 use crate::languages::slang::syntax::ast::{Decl, DeclKind, FunctionKind};
 use crate::languages::slang::types::{Def, Ty};
+pub(super) use crate::reflect::Stage;
 
 /// The search for semantics comes before a type is known to end.
 const MAX_SEARCHED_STRUCTS: usize = 512;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Stage {
-    Vertex,
-    Hull,
-    Domain,
-    Geometry,
-    Fragment,
-    Compute,
-    Mesh,
-    Amplification,
-    Node,
-    RayGeneration,
-    Intersection,
-    AnyHit,
-    ClosestHit,
-    Miss,
-    Callable,
-}
-
-/// A stage's first name here is the one that messages use.
-const NAMES: [(&str, Stage); 21] = [
-    ("vertex", Stage::Vertex),
-    ("hull", Stage::Hull),
-    ("domain", Stage::Domain),
-    ("geometry", Stage::Geometry),
-    ("fragment", Stage::Fragment),
-    ("compute", Stage::Compute),
-    ("mesh", Stage::Mesh),
-    ("amplification", Stage::Amplification),
-    ("node", Stage::Node),
-    ("raygeneration", Stage::RayGeneration),
-    ("intersection", Stage::Intersection),
-    ("anyhit", Stage::AnyHit),
-    ("closesthit", Stage::ClosestHit),
-    ("miss", Stage::Miss),
-    ("callable", Stage::Callable),
-    ("pixel", Stage::Fragment),
-    ("task", Stage::Amplification),
-    ("raygen", Stage::RayGeneration),
-    ("tesscontrol", Stage::Hull),
-    ("tesseval", Stage::Domain),
-    ("dispatch", Stage::Compute),
-];
-
-impl Stage {
-    pub(super) fn named(name: &str) -> Option<Stage> {
-        NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, stage)| stage)
-    }
-
-    pub(super) fn names() -> impl Iterator<Item = &'static str> {
-        NAMES.iter().map(|&(name, _)| name)
-    }
-
-    pub(super) fn name(self) -> &'static str {
-        NAMES.iter().find(|&&(_, stage)| stage == self).map_or("", |&(name, _)| name)
-    }
-
-    pub(super) fn traces_rays(self) -> bool {
-        self as u8 >= Self::RayGeneration as u8
-    }
-
-    /// Whether its inputs and outputs lie at numbered locations.
-    pub(super) fn has_locations(self) -> bool {
-        self as u8 <= Self::Fragment as u8 || self == Self::Mesh
-    }
-
-    /// Whether a parameter without a semantic can be an input from the stage before.
-    fn takes_varyings(self) -> bool {
-        !matches!(self, Self::Compute | Self::Amplification | Self::RayGeneration | Self::Intersection)
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct EntryPoint {

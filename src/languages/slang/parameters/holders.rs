@@ -4,11 +4,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Lowering;
 use super::collect::{Parameter, declared_buffer};
-use super::form::{Form, element_form, parts};
+use super::entry::{EntryPoint, Uniformity};
+use super::form::Part;
+use super::form::{Form, element_form, form, parts};
 use super::resource::Buffer;
+use super::stated::semantic;
 use crate::languages::slang::resolve::Model;
 use crate::languages::slang::syntax::ast::DeclKind;
 use crate::languages::slang::types::{Def, Ty};
+use crate::reflect::Placement;
+use crate::reflect::layout::Rules;
 
 /// A variable, field or parameter that is a buffer, or that lies loose in one which the compiler makes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +21,19 @@ pub(super) struct Holder {
     pub def: Def,
     pub buffer: Buffer,
     pub is_loose: bool,
+}
+
+impl Holders {
+    pub(super) fn placement(&self, model: &Model, ty: Ty, rules: Rules) -> Placement {
+        let has_semantic = |part: &Part| part.def.is_some_and(|def| semantic(model, def).is_some());
+        let has_semantics = || matches!(form(model, ty), Form::Record(it) if parts(model, it).iter().any(has_semantic));
+        match ty.def().and_then(|def| self.of_struct.get(&def)) {
+            Some(_) if self.elements.contains(&(ty, rules)) => Placement::Element,
+            Some(_) => Placement::Alone,
+            None if self.stage_inputs.contains(&ty) || has_semantics() => Placement::StageInterface,
+            None => Placement::Unused,
+        }
+    }
 }
 
 impl Holder {
@@ -34,6 +52,10 @@ pub(super) struct Holders {
     pub of_struct: FxHashMap<Def, Vec<(Ty, Holder)>>,
     /// The same entries by holder, and within one an outer struct before those inside it.
     pub in_order: Vec<(Ty, Holder)>,
+    /// The structs that are an array's element, each with the rules of a buffer in which they are.
+    pub elements: FxHashSet<(Ty, Rules)>,
+    /// The structs that entry points take from the stage before.
+    pub stage_inputs: FxHashSet<Ty>,
 }
 
 #[derive(Default)]
@@ -43,6 +65,10 @@ struct Search {
     waiting: Vec<(Ty, Option<Holder>)>,
     seen: FxHashSet<(Ty, Option<Buffer>)>,
     listed: FxHashSet<(Def, Buffer)>,
+}
+
+fn is_array(model: &Model, ty: Ty) -> bool {
+    matches!(form(model, ty), Form::Array(..))
 }
 
 impl Search {
@@ -68,6 +94,11 @@ impl Search {
                 self.hold(Holder { buffer, ..outer });
             }
             let Form::Record(record) = form else { continue };
+            if let Some(Holder { buffer, .. }) = holder
+                && (is_array(model, ty) || ty == buffer.content && buffer.kind.repeats_content())
+            {
+                self.holders.elements.insert((record, buffer.packing(lowering.target).rules));
+            }
             let kind = holder.map(|holder| Buffer { content: record, ..holder.buffer });
             if !self.seen.insert((record, kind)) || lowering.nesting.check(model, record).is_err() {
                 continue;
@@ -87,8 +118,12 @@ impl Search {
 }
 
 impl Lowering<'_> {
-    pub(super) fn holders(&mut self, parameters: &[Parameter]) -> Holders {
+    pub(super) fn holders(&mut self, parameters: &[Parameter], entry_points: &[EntryPoint]) -> Holders {
         let (model, mut search) = (self.model, Search::default());
+        for entry in entry_points {
+            let inputs = entry.parameters(model).filter(|&def| entry.uniformity(model, def) == Uniformity::Varying);
+            search.holders.stage_inputs.extend(inputs.map(|def| model.type_of(def)));
+        }
         for &Parameter { def, entry, ref usage, .. } in parameters {
             let ty = model.type_of(def);
             if let Some(buffer) = declared_buffer(model, def) {

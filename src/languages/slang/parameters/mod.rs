@@ -9,6 +9,7 @@ mod describe;
 mod entry;
 mod form;
 mod holders;
+mod interface;
 mod nesting;
 mod placement;
 mod resource;
@@ -25,8 +26,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use self::check::stages::{self, Interface};
-use self::entry::{EntryPoint, Stage};
+use self::entry::EntryPoint;
 use self::holders::Holders;
 use self::nesting::Nesting;
 use self::resource::Packing;
@@ -34,14 +34,13 @@ use self::usage::Counting;
 use super::resolve::Model;
 use super::types::{Def, Ty};
 use super::{analysis, modules};
-use crate::base::config::{Family, Language, Pipeline, Target};
-use crate::base::db::{Db, Diagnostic, File, normalize};
-use crate::base::diagnostic::shared::STAGE_MISMATCH;
+use crate::base::config::Target;
+use crate::base::db::{Db, Diagnostic, File};
 use crate::languages::Description;
 use crate::languages::c_family;
 use crate::reflect::binding::{Binding, Usage};
 use crate::reflect::layout::{Engine, Rules, Shape};
-use crate::reflect::{Resource, StructInfo};
+use crate::reflect::{self, Resource, StructInfo};
 
 /// Lowers one model's types, and remembers each.
 struct Lowering<'a> {
@@ -77,7 +76,7 @@ impl<'a> Lowering<'a> {
 #[derive(Debug, PartialEq, Eq)]
 struct Parameters {
     entry_points: Vec<EntryPoint>,
-    interfaces: Vec<Interface>,
+    interfaces: Arc<[reflect::EntryPoint]>,
     /// Each with the parameter that its path starts with.
     rows: Vec<(Def, Binding)>,
     /// The parameters with plain data outside any buffer, each with its entry point.
@@ -91,7 +90,7 @@ fn parameters(db: &dyn Db, file: File) -> Parameters {
     let (mut lowering, settings) = (Lowering::new(db, file), file.settings(db));
     let entry_points = entry::entry_points(lowering.model, settings);
     let parameters = lowering.collect(&entry_points);
-    let (placement, holders) = (lowering.place(&parameters), lowering.holders(&parameters));
+    let (placement, holders) = (lowering.place(&parameters), lowering.holders(&parameters, &entry_points));
     let subject = check::Subject {
         units: analysis::checked_units(modules::assembly(db, file)),
         settings,
@@ -103,7 +102,7 @@ fn parameters(db: &dyn Db, file: File) -> Parameters {
     let diagnostics = check::check(db, &mut lowering, &subject).into_iter().filter_map(c_family::place).collect();
     let loose = parameters.iter().filter(|parameter| parameter.usage.has_data);
     Parameters {
-        interfaces: entry_points.iter().map(|&entry| lowering.interface(entry)).collect(),
+        interfaces: entry_points.iter().filter_map(|&entry| lowering.entry_point(entry)).collect(),
         loose: loose.map(|parameter| (parameter.def, parameter.entry.map(|entry| entry.def))).collect(),
         rows: placement.rows,
         entry_points,
@@ -117,55 +116,12 @@ fn declared_structs(db: &dyn Db, file: File) -> Vec<StructInfo> {
     Lowering::new(db, file).declared_structs(&parameters(db, file).holders, None)
 }
 
-/// The entry point of that name and stage, or without a name the only one of the stage.
-fn interface<'a>(db: &'a dyn Db, file: File, stage: Stage, name: Option<&str>) -> Option<&'a Interface> {
-    let all = parameters(db, file).interfaces.iter();
-    let mut matching = all.filter(|one| one.stage == stage && name.is_none_or(|name| one.name == name));
-    matching.next().filter(|_| matching.next().is_none())
-}
-
-/// For the configured pipelines whose fragment shader is in this file, or else for the file's only pair.
-#[salsa::tracked]
-fn stage_mismatches(db: &dyn Db, file: File) -> Vec<Diagnostic> {
-    let (settings, mut found, mut is_configured) = (file.settings(db), Vec::new(), false);
-    let locate = |end| {
-        let (path, name) = Pipeline::split(end);
-        (normalize(&settings.root.join(path)), name)
-    };
-    for pipeline in &settings.pipelines {
-        let ((vertex_path, vertex), (fragment_path, fragment)) = (locate(&pipeline.vertex), locate(&pipeline.fragment));
-        let is_foreign = Language::of_extension(&vertex_path).is_some_and(|its| its.family() != Family::C);
-        if fragment_path != file.path(db) || is_foreign {
-            continue;
-        }
-        is_configured = true;
-        let Some(fragment) = interface(db, file, Stage::Fragment, fragment) else { continue };
-        let other = db.file(&vertex_path, Family::C);
-        match interface(db, other, Stage::Vertex, vertex) {
-            Some(vertex) => found.extend(stages::compare(vertex, fragment, settings.target)),
-            None => {
-                let message =
-                    format!("`pipelines` pairs this with `{}`, which is not one vertex shader", pipeline.vertex);
-                found.push(c_family::Diagnostic::new(STAGE_MISMATCH, fragment.loc, message));
-            }
-        }
-    }
-    let is_between =
-        |one: &Interface| one.stage.has_locations() && !matches!(one.stage, Stage::Vertex | Stage::Fragment);
-    // What only looks like an entry point, and lies in a header, is more likely a helper.
-    let is_meant = |one: &&Interface| !one.is_presumed || one.loc.span.is_some_and(|span| span.piece.file(db) == file);
-    if !is_configured
-        && !parameters(db, file).interfaces.iter().any(is_between)
-        && let Some(vertex) = interface(db, file, Stage::Vertex, None).filter(is_meant)
-        && let Some(fragment) = interface(db, file, Stage::Fragment, None).filter(is_meant)
-    {
-        found.extend(stages::compare(vertex, fragment, settings.target));
-    }
-    found.into_iter().filter_map(c_family::place).collect()
+pub(super) fn entry_points(db: &dyn Db, file: File) -> Arc<[reflect::EntryPoint]> {
+    parameters(db, file).interfaces.clone()
 }
 
 pub(super) fn diagnostics(db: &dyn Db, file: File) -> impl Iterator<Item = Diagnostic> {
-    parameters(db, file).diagnostics.iter().chain(stage_mismatches(db, file)).cloned()
+    parameters(db, file).diagnostics.iter().cloned()
 }
 
 pub(super) fn structs(db: &dyn Db, file: File, name: Option<&str>, rules: Option<Rules>) -> Vec<StructInfo> {

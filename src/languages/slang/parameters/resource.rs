@@ -94,6 +94,11 @@ pub(super) enum BufferKind {
 }
 
 impl BufferKind {
+    /// Whether it holds many of its content, one after the other.
+    pub(super) fn repeats_content(self) -> bool {
+        matches!(self, Self::Structured | Self::Pointee)
+    }
+
     pub(super) fn noun(self) -> &'static str {
         match self {
             Self::Constant => "constant buffer",

@@ -10,8 +10,8 @@ use super::shapes::{Members, is_bit_field};
 use crate::languages::slang::resolve::Model;
 use crate::languages::slang::syntax::ast::{self, AggregateKind, Decl, DeclKind};
 use crate::languages::slang::types::{Def, Ty};
-use crate::reflect::StructInfo;
 use crate::reflect::layout::{Rules, Shape, StructShape};
+use crate::reflect::{Placement, StructInfo};
 
 pub(super) fn is_struct(decl: &Decl) -> bool {
     match decl.kind {
@@ -49,6 +49,7 @@ impl Lowering<'_> {
             member_spans: self.members_of(ty, packing).iter().map(|(_, def)| member_span(*def)).collect(),
             rules: packing.rules,
             holder: holder.map(|holder| holder.phrase(model)),
+            placement: Placement::Unused,
             layout: self.layout_of(ty, packing),
         })
     }
@@ -73,7 +74,13 @@ impl Lowering<'_> {
 
     pub(super) fn infos(&mut self, ty: Ty, place: Def, holders: &Holders, rules: Option<Rules>) -> Vec<StructInfo> {
         let uses = self.uses(ty, holders, rules).into_iter();
-        uses.filter_map(|(instance, packing, holder)| self.info(instance, place, packing, holder)).collect()
+        let info = |(instance, packing, holder): (Ty, Packing, _)| {
+            let info = self.info(instance, place, packing, holder)?;
+            // The members of a struct without a layout may have no end.
+            let placement = info.layout.is_ok().then(|| holders.placement(self.model, instance, packing.rules));
+            Some(StructInfo { placement: placement.unwrap_or(Placement::Unused), ..info })
+        };
+        uses.filter_map(info).collect()
     }
 
     /// The struct that a buffer holds, under that buffer's rules alone.
@@ -94,6 +101,7 @@ impl Lowering<'_> {
             member_spans,
             rules: packing.rules,
             holder: Some(format!("an implicit {}", kind.noun())),
+            placement: Placement::Alone,
             layout: self.lay_out(&Shape::Struct(StructShape::new(name.into(), fields)), packing.rules),
         })
     }

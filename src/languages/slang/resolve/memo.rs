@@ -6,7 +6,7 @@ use std::hash::Hash;
 use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
 
-use crate::base::db::STACK_BYTES;
+use crate::base::system::MIN_STACK_BYTES;
 use crate::languages::slang::types::{Def, Ty};
 
 /// How many declarations may wait on one another: `a` needs `b`, which needs `c`, and so on.
@@ -15,7 +15,7 @@ pub(crate) const MAX_DEPENDENCY_DEPTH: usize = 512;
 /// How many facts one question may need, since generics can lead to ever more types.
 pub(crate) const MAX_DEPENDENCIES: usize = 50_000;
 /// Each waiting declaration may be deep in a long expression, so their number alone does not bound the stack.
-const MAX_STACK_BYTES: usize = STACK_BYTES / 2;
+const MAX_STACK_BYTES: usize = MIN_STACK_BYTES / 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Query {

@@ -43,6 +43,10 @@ impl Grammar for Assembly {
         Syntax::from(kind) == Syntax::Body
     }
 
+    fn is_directive(&self, _: SyntaxKind) -> bool {
+        false
+    }
+
     fn token_class(&self, kind: SyntaxKind) -> Option<TokenClass> {
         match Syntax::from(kind) {
             Syntax::Whitespace => Some(TokenClass::Whitespace),

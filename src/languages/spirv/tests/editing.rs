@@ -1,7 +1,7 @@
 use super::{FILE, SAMPLE, project};
-use crate::languages::FrontEnd;
 use crate::languages::spirv::Spirv;
 use crate::languages::{Description, Role};
+use crate::languages::{Navigation, Reflection, Rewriting, Typing};
 use crate::reflect::layout::Rules;
 use crate::testing::Project;
 
@@ -68,7 +68,7 @@ fn a_signature_follows_the_enumerants_given() {
 fn every_use_of_an_id_has_one_declaration() {
     let project = sample();
     let (db, file) = (&project.db, project.file(FILE));
-    let all = Spirv.occurrences(db, file, file.source(db).whole());
+    let all = Spirv.occurrences(db, file, file, file.source(db).whole());
     assert_eq!(all.len(), SAMPLE.matches('%').count());
     assert!(all.iter().all(|it| project.text_of(it.symbol.declaration.unwrap()) == project.text_of(it.span)));
     let roles = |name: &str| all.iter().filter(|it| it.symbol.name == name).map(|it| it.role).collect::<Vec<_>>();
@@ -141,7 +141,7 @@ fn bindings_come_from_decorations() {
 fn formatting_aligns_opcodes_and_keeps_comments() {
     let format = |source: &str| {
         let project = project("spv1.5", source);
-        Spirv.format(&project.db, project.file(FILE), "  ").unwrap()
+        Spirv.format(&project.db, project.file(FILE), "  ").map_err(|error| error.to_string())
     };
     let messy = "\n; head\n\n\n OpCapability   Shader OpName %a \"x  y\"; why  \n  ; about\n%a\n=\nOpTypeInt 32 ; bits\n 0\n%a_rather_long_name = OpTypeStruct\n%a";
     let tidy = "; head

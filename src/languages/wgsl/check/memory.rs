@@ -14,10 +14,10 @@ use crate::base::db::{Db, File, Piece, Span};
 use crate::languages::wgsl::module::{Resolution, Scope, condition_of, is_composed, items};
 use crate::languages::wgsl::syntax::Kind;
 use crate::languages::wgsl::syntax::ast::Condition;
-use crate::languages::wgsl::types::{AddressSpace, Count, Member, Scalar, Struct, Type};
+use crate::languages::wgsl::types::{AddressSpace, Count, Member, Struct, Type};
 use crate::reflect::binding::Binding;
-use crate::reflect::layout::{self, Field, Layout, LayoutError, MatrixOrder, Rules, ScalarKind, Shape, StructShape};
-use crate::reflect::{Resource, StructInfo};
+use crate::reflect::layout::{self, Field, Layout, LayoutError, MatrixOrder, Rules, Shape, StructShape};
+use crate::reflect::{Placement, Resource, StructInfo};
 
 pub(crate) fn structs(db: &dyn Db, file: File, name: Option<&str>, rules: Option<Rules>) -> Vec<StructInfo> {
     let pieces = match name.map(|name| Scope::of(db, file).lookup(name, &Condition::ALWAYS)) {
@@ -56,12 +56,21 @@ fn info(db: &dyn Db, it: &Struct, rules: Rules, file: File) -> Option<StructInfo
     let piece = it.piece()?;
     let member_span =
         |member| member_syntax(db, it, member).map(|(piece, tree, field)| Span::new(piece, tree[field.name].range));
+    let holder = holders(db, file).get(&piece);
+    let is_io = |member: &Member| member.io.location.is_some() || member.io.builtin.is_some();
+    let placement = match holder {
+        Some(holder) if holder.has_array_of_it => Placement::Element,
+        Some(_) => Placement::Alone,
+        None if it.members.iter().any(is_io) => Placement::StageInterface,
+        None => Placement::Unused,
+    };
     Some(StructInfo {
+        placement,
         name: it.name.clone(),
         span: name_span(db, piece),
         member_spans: it.members.iter().filter_map(member_span).collect(),
         rules,
-        holder: holders(db, file).get(&piece).and_then(|&variable| holder_phrase(db, variable, global(db, variable)?)),
+        holder: holder.and_then(|holder| holder_phrase(db, holder.first, global(db, holder.first)?)),
         layout: match rules {
             _ if it.has_variants() => layout::lay_out(&depending_on(condition_of(db, piece).flags()), rules),
             Rules::Wgsl => wgsl_layout(db, piece).clone(),
@@ -75,19 +84,26 @@ fn holder_phrase(db: &dyn Db, variable: Piece, global: &Global) -> Option<String
     global.space.is_host_shared().then(|| format!("{} {noun} `{}`", global.space, name_of(db, variable)))
 }
 
-/// For each struct that a file's buffers hold, at any depth, the first of them.
+#[derive(PartialEq)]
+struct Holders {
+    first: Piece,
+    /// In any of them.
+    has_array_of_it: bool,
+}
+
+/// For each struct that a file's buffers hold, at any depth.
 #[salsa::tracked]
-fn holders(db: &dyn Db, file: File) -> FxHashMap<Piece, Piece> {
+fn holders(db: &dyn Db, file: File) -> FxHashMap<Piece, Holders> {
     let mut holders = FxHashMap::default();
     for (variable, global) in variables(db, file).filter(|(_, global)| global.space.is_host_shared()) {
         let mut pending = vec![&global.ty];
         while let Some(ty) = pending.pop() {
-            if let Some((it, piece)) = innermost_struct(ty).and_then(|it| Some((it, it.piece()?)))
-                && !holders.contains_key(&piece)
-            {
-                holders.insert(piece, variable);
+            let Some((it, piece)) = innermost_struct(ty).and_then(|it| Some((it, it.piece()?))) else { continue };
+            let known = holders.entry(piece).or_insert_with(|| {
                 pending.extend(it.members.iter().map(|member| &member.ty));
-            }
+                Holders { first: variable, has_array_of_it: false }
+            });
+            known.has_array_of_it |= matches!(ty, Type::Array(_));
         }
     }
     holders
@@ -139,20 +155,11 @@ fn field(db: &dyn Db, member: &Member) -> Field {
 }
 
 fn shape_of(db: &dyn Db, ty: &Type, member: &str) -> Shape {
-    let lowered = |scalar: Scalar| {
-        let kind = match scalar {
-            Scalar::Bool => ScalarKind::Bool,
-            _ if scalar.is_float() => ScalarKind::Float,
-            _ if scalar.is_signed() => ScalarKind::Signed,
-            _ => ScalarKind::Unsigned,
-        };
-        layout::Scalar { kind, bytes: (scalar.bits() / 8) as u8 }
-    };
     match *ty {
-        Type::Scalar(scalar) | Type::Atomic(scalar) => Shape::Scalar(lowered(scalar)),
-        Type::Vector(count, scalar) => Shape::Vector { scalar: lowered(scalar), count },
+        Type::Scalar(scalar) | Type::Atomic(scalar) => Shape::Scalar(scalar.stored()),
+        Type::Vector(count, scalar) => Shape::Vector { scalar: scalar.stored(), count },
         Type::Matrix { columns, rows, scalar } => {
-            Shape::Matrix { scalar: lowered(scalar), rows, columns, order: MatrixOrder::ColumnMajor, is_split: false }
+            Shape::Matrix { scalar: scalar.stored(), rows, columns, order: MatrixOrder::ColumnMajor, is_split: false }
         }
         Type::Array(ref array) if matches!(array.count, Count::Fixed(_) | Count::Runtime) => Shape::Array {
             element: Arc::new(shape_of(db, &array.element, member)),

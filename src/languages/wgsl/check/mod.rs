@@ -17,6 +17,7 @@ mod memory;
 mod names;
 mod order;
 mod program;
+mod reflection;
 mod report;
 mod statements;
 mod templates;
@@ -26,6 +27,7 @@ mod uniformity;
 
 pub(crate) use facts::{Facts, census, facts};
 pub(crate) use memory::{bindings, layouts, structs};
+pub(crate) use reflection::entry_points;
 pub(crate) use report::report;
 
 use super::syntax::declaration;

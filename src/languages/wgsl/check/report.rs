@@ -1,22 +1,16 @@
 //! Gathers a file's diagnostics.
-//!
-//! After any edit, salsa must walk each function's dependencies to learn that nothing changed, and in a file of
-//! thousands that walk is most of a keystroke. So a [`Snapshot`] notes which functions had nothing to report. While
-//! edits stay inside bodies and change nothing that other functions see, those are not asked again.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
-use rowan::GreenNode;
 use rustc_hash::FxHashSet;
-use salsa::{Durability, Revision};
 
 use super::body::checked;
 use super::effects::Summary;
 use super::meaning::head;
 use super::order::cycles;
-use super::program::{Program, mismatches, program, repeated_ids};
+use super::program::{Program, program, repeated_ids};
 use super::uniformity::{self, Tags};
-use crate::base::db::{Db, Diagnostic, File, Piece, par_map};
+use crate::base::db::{Db, Diagnostic, File, Observation, Piece, Survey, functions_to_ask, par_map};
 use crate::base::diagnostic::shared::UNUSED;
 use crate::languages::wgsl::module::{is_composed, items};
 use crate::languages::wgsl::syntax::{Kind, body_of, lowered_body};
@@ -27,112 +21,85 @@ pub(crate) struct Report {
     pub broken_bodies: Option<Vec<Piece>>,
 }
 
-struct Snapshot {
-    structure: Revision,
+/// The rules that span functions, as long as every function looks the same to the others.
+struct Linked {
     program: Arc<Program>,
-    functions: Vec<Seen>,
+    /// With imports and directives, a body can also bear on other files and on module scope.
+    is_alone: bool,
 }
 
-/// A function, as it was when it was last asked.
-struct Seen {
-    function: Piece,
-    body: Piece,
-    text: GreenNode,
+struct Interface {
     summary: Arc<Summary>,
-    /// Only if it takes part in uniformity analysis.
+    /// Only if the function takes part in uniformity analysis.
     tags: Option<Tags>,
-    is_silent: bool,
 }
 
 /// Not for queries.
 pub(crate) fn report(db: &dyn Db, file: File) -> Report {
-    // The lock is not held over a query, which a newer edit may unwind.
-    let slot = || snapshot_slot(db, file).lock().unwrap_or_else(PoisonError::into_inner);
-    let earlier = slot().take();
-    let snapshot = earlier.and_then(|earlier| earlier.refreshed(db)).unwrap_or_else(|| Snapshot::new(db, file));
-    let (mut found, mut broken_bodies, mut is_broken) = (declaration_diagnostics(db, file).to_vec(), Vec::new(), false);
-    for seen in snapshot.functions.iter().filter(|seen| !seen.is_silent) {
-        let checked = checked(db, seen.function);
+    let (linked, functions) = functions_to_ask::<Linked>(db, file);
+    let (mut found, mut is_broken) = (declaration_diagnostics(db, file).to_vec(), false);
+    for &function in &functions {
+        let checked = checked(db, function);
         found.extend_from_slice(&checked.diagnostics);
-        found.extend(seen.tags.iter().flat_map(|_| uniformity::diagnostics(db, seen.function)).cloned());
-        broken_bodies.push(seen.body);
+        if linked.program.analysed.contains(&function) {
+            found.extend_from_slice(uniformity::diagnostics(db, function));
+        }
         is_broken |= checked.is_broken;
     }
     // Text that did not parse may use what seems unused.
-    found.extend(snapshot.program.diagnostics(db).filter(|diagnostic| !(is_broken && diagnostic.rule == UNUSED)));
+    found.extend(linked.program.diagnostics(db).filter(|diagnostic| !(is_broken && diagnostic.rule == UNUSED)));
     // A struct's fault is found through each variable and entry point that uses it.
     let mut seen = FxHashSet::default();
     found.retain(|diagnostic| seen.insert((diagnostic.rule, diagnostic.place, diagnostic.message.clone())));
-
-    // With imports and directives, a body can also bear on other files and on module scope.
-    let is_alone = !is_composed(db, file) && !snapshot.program.calls_other_files;
-    *slot() = is_alone.then_some(snapshot);
-    Report { diagnostics: found, broken_bodies: is_alone.then_some(broken_bodies) }
-}
-
-#[salsa::tracked(no_eq)]
-fn snapshot_slot(_db: &dyn Db, _file: File) -> Mutex<Option<Snapshot>> {
-    Mutex::new(None)
+    let bodies = || functions.iter().filter_map(|&function| body_of(db, function)).collect();
+    Report { diagnostics: found, broken_bodies: linked.is_alone.then(bodies) }
 }
 
 #[salsa::tracked(returns(deref))]
 fn declaration_diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
     let mut found = cycles(db, file).diagnostics(db, file, "depends on");
     found.extend(items(db, file).iter().flat_map(|item| &head(db, item.piece).diagnostics).cloned());
-    found.extend(mismatches(db, file));
     found.extend(repeated_ids(db, file));
     found
 }
 
-/// The last revision in which any input changed but the text of a body, which alone has the lowest durability.
-fn structure_revision(db: &dyn Db) -> Revision {
-    db.zalsa().last_changed_revision(Durability::MEDIUM)
-}
+impl Survey for Linked {
+    type Function = Piece;
+    type Summary = Interface;
 
-impl Snapshot {
-    fn new(db: &dyn Db, file: File) -> Self {
+    fn new(db: &dyn Db, file: File) -> (Self, Vec<Piece>) {
         // Every body asks for these, so threads would only wait for one another.
         cycles(db, file);
         let functions = items(db, file).iter().filter(|item| item.kind == Kind::Function).map(|item| item.piece);
-        let functions: Vec<Piece> = functions.collect();
+        let mut functions: Vec<Piece> = functions.collect();
         par_map(db, &functions, |db, &function| _ = checked(db, function));
+        functions.retain(|&function| body_of(db, function).is_some());
         let program = program(db, file).clone();
-        let see = |db: &dyn Db, &function: &Piece| Seen::new(db, function, program.analysed.contains(&function));
-        let functions = par_map(db, &functions, see).into_iter().flatten().collect();
-        Self { structure: structure_revision(db), program, functions }
+        let is_alone = !is_composed(db, file) && !program.calls_other_files;
+        (Self { program, is_alone }, functions)
     }
 
-    /// Takes in the edits since it was made, unless one may bear on more than its own function.
-    fn refreshed(mut self, db: &dyn Db) -> Option<Self> {
-        if self.structure != structure_revision(db) {
-            return None;
-        }
-        let is_edited = |seen: &&mut Seen| !std::ptr::eq(&*seen.text, &**seen.body.green(db));
-        let edited: Vec<&mut Seen> = self.functions.iter_mut().filter(is_edited).collect();
-        // Equal summaries mean equal calls, so the analysis below meets no new cycle.
-        if edited.iter().any(|seen| checked(db, seen.function).summary != seen.summary) {
-            return None;
-        }
-        for seen in edited {
-            *seen = Seen::new(db, seen.function, seen.tags.is_some()).filter(|now| now.tags == seen.tags)?;
-        }
-        Some(self)
+    fn is_current(&self, _: &dyn Db, _: File) -> bool {
+        self.is_alone
     }
-}
 
-impl Seen {
-    fn new(db: &dyn Db, function: Piece, is_analysed: bool) -> Option<Self> {
-        let (body, checked) = (body_of(db, function)?, checked(db, function));
-        let lowered = lowered_body(db, body);
-        let is_well_formed = lowered.errors.is_empty() && lowered.unmatched.is_empty() && !checked.is_broken;
+    fn observe(&self, db: &dyn Db, function: Piece) -> Observation<Interface> {
+        let (body, checked) = (body_of(db, function), checked(db, function));
+        let is_analysed = self.program.analysed.contains(&function);
+        let lowered = body.map(|body| lowered_body(db, body));
+        let is_well_formed = lowered.is_none_or(|it| it.errors.is_empty() && it.unmatched.is_empty());
         let is_uniform = !is_analysed || uniformity::diagnostics(db, function).is_empty();
-        Some(Self {
-            function,
-            body,
-            text: body.green(db).clone(),
-            summary: checked.summary.clone(),
-            tags: is_analysed.then(|| uniformity::tags(db, function).clone()),
-            is_silent: is_well_formed && is_uniform && checked.diagnostics.is_empty(),
-        })
+        let tags = is_analysed.then(|| uniformity::tags(db, function).clone());
+        Observation {
+            bodies: body.into_iter().collect(),
+            summary: Interface { summary: checked.summary.clone(), tags },
+            is_silent: is_well_formed && is_uniform && !checked.is_broken && checked.diagnostics.is_empty(),
+        }
+    }
+
+    fn summaries_hold(&self, db: &dyn Db, edited: &[(Piece, &Interface)]) -> bool {
+        // Summaries first: equal ones mean equal calls, so the analysis of uniformity meets no new cycle.
+        edited.iter().all(|&(function, old)| checked(db, function).summary == old.summary)
+            && edited.iter().all(|&(function, old)| old.tags.iter().all(|tags| uniformity::tags(db, function) == tags))
     }
 }

@@ -1,7 +1,7 @@
 use crate::base::text::{TextRange, TextSize};
 use crate::languages::wgsl::Wgsl;
 use crate::languages::wgsl::samples::PROJECT;
-use crate::languages::{Completion, Description, FrontEnd, Occurrence, Role};
+use crate::languages::{Checking, Completion, Description, Navigation, Occurrence, Rewriting, Role, Typing};
 use crate::testing::Project;
 
 /// The samples with one more file, whose `|` marks the cursor.
@@ -26,7 +26,12 @@ fn assert_offers(name: &str, marked: &str, present: &str, absent: &str) {
 }
 
 fn occurrences_at(project: &Project, name: &str, marked: &str) -> Vec<Occurrence> {
-    Wgsl.occurrences(&project.db, project.file(name), TextRange::empty(project.offset(name, marked)))
+    Wgsl.occurrences(
+        &project.db,
+        project.file(name),
+        project.file(name),
+        TextRange::empty(project.offset(name, marked)),
+    )
 }
 
 /// For each meaning of the name at the mark, the file's name and the line that declares it.
@@ -250,7 +255,7 @@ fn every_method_answers_while_a_file_is_typed() {
             let (db, offset) = (&project.db, TextSize::new(end as u32));
             let (whole, mut spans) = (TextRange::up_to(offset), Vec::new());
             spans.extend(Wgsl.diagnostics(db, file).into_iter().map(|it| it.place));
-            spans.extend(Wgsl.occurrences(db, file, whole).into_iter().map(|it| it.span));
+            spans.extend(Wgsl.occurrences(db, file, file, whole).into_iter().map(|it| it.span));
             spans.extend(Wgsl.hints(db, file, whole).into_iter().map(|it| it.span));
             spans.extend(Wgsl.outline(db, file).into_iter().map(|it| it.name_span));
             spans.extend(Wgsl.describe(db, file, offset).and_then(|it| it.span));

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::manifest::{Locked, Manifest, cargo_lock, cargo_toml, identifier};
 use super::{Folder, has_folder};
-use crate::base::config::Family;
-use crate::base::db::Db;
+use crate::base::db::{Db, Selection};
 
 pub(super) fn is_bevy(package: &str) -> bool {
     package == "bevy" || package.starts_with("bevy_")
@@ -36,25 +35,25 @@ pub(super) fn workspace_at<'db>(db: &'db dyn Db, folder: &Path) -> Option<&'db P
     Some(&workspace.or_else(|| package_at(db, folder))?.folder)
 }
 
-fn cargo_home() -> Option<PathBuf> {
-    let home = std::env::var_os("CARGO_HOME").map(PathBuf::from);
-    std::path::absolute(home.or_else(|| Some(std::env::home_dir()?.join(".cargo")))?).ok()
+fn cargo_home(db: &dyn Db) -> Option<PathBuf> {
+    db.system().folder_variable("CARGO_HOME").or_else(|| Some(db.system().home_folder()?.join(".cargo")))
 }
 
 /// Whether Cargo put this folder here, by the marker that it leaves at the top of each copy.
 pub(super) fn is_copy(db: &dyn Db, folder: &Path) -> bool {
-    let is_marked = |above: &Path, marker| db.file(&above.join(marker), Family::Plain).exists(db);
+    let is_marked = |above: &Path, marker| db.plain_file(&above.join(marker)).exists(db);
     folder.ancestors().any(|above| is_marked(above, ".cargo-ok") || is_marked(above, ".cargo-checksum.json"))
 }
 
 fn subfolders<'db>(db: &'db dyn Db, folder: PathBuf) -> impl Iterator<Item = PathBuf> + 'db {
-    db.entries(&folder).iter().filter(|entry| entry.is_folder).map(move |entry| folder.join(&entry.name))
+    db.entries(&folder).iter().filter(|entry| entry.is_folder()).map(move |entry| folder.join(&entry.name))
 }
 
 /// The packages at any depth under a folder, by name.
 #[salsa::tracked]
 pub(super) fn members<'db>(db: &'db dyn Db, root: Folder<'db>) -> BTreeMap<String, PathBuf> {
-    let manifests = db.project_files(root.path(db), Family::Plain).iter().filter(|path| path.ends_with("Cargo.toml"));
+    let manifests =
+        db.project_files(root.path(db), Selection::Manifests).iter().filter(|path| path.ends_with("Cargo.toml"));
     let manifests = manifests.filter_map(|path| cargo_toml(db, path.parent()?));
     manifests.filter_map(|it| Some((it.name.clone()?, it.folder.clone()))).collect()
 }
@@ -96,14 +95,14 @@ impl Crate {
                 let (vendor, bare) = (workspace.join("vendor"), name.get(..self.name.len())?);
                 let is_vendored = has_folder(db, &vendor);
                 let vendored = [vendor.join(name), vendor.join(bare)].into_iter().filter(|_| is_vendored);
-                let registries = cargo_home().into_iter().flat_map(|home| subfolders(db, home.join("registry/src")));
+                let registries = cargo_home(db).into_iter().flat_map(|home| subfolders(db, home.join("registry/src")));
                 // A copy's dependencies lie beside it.
                 let beside = workspace.parent().filter(|_| is_copy(db, workspace)).map(Path::to_owned);
                 let copies = beside.into_iter().chain(registries).map(|registry| registry.join(name));
                 vendored.chain(copies).find(|folder| has_folder(db, folder))
             }
             Source::Git(commit) => {
-                let repositories = subfolders(db, cargo_home()?.join("git/checkouts"));
+                let repositories = subfolders(db, cargo_home(db)?.join("git/checkouts"));
                 let is_locked =
                     |it: &PathBuf| it.file_name().and_then(|it| it.to_str()).is_some_and(|it| commit.starts_with(it));
                 repositories.flat_map(|repository| subfolders(db, repository)).filter(is_locked).find_map(member)

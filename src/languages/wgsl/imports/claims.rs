@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 use super::packages::{crate_folder, crates, index_root};
 use super::{Folder, folder_of};
 use crate::base::config::Family;
-use crate::base::db::{Db, File};
+use crate::base::db::{Db, File, Selection};
 use crate::languages::wgsl::syntax::{Element, Kind, node};
 
 /// The files that claim each name.
@@ -26,7 +26,7 @@ pub(super) fn claim(db: &dyn Db, file: File) -> Option<SmolStr> {
 #[salsa::tracked]
 fn claims_under<'db>(db: &'db dyn Db, root: Folder<'db>) -> Claims {
     let mut claims = Claims::new();
-    for path in db.project_files(root.path(db), Family::Wgsl) {
+    for path in db.project_files(root.path(db), Selection::Shaders(Family::Wgsl)) {
         let file = db.file(path, Family::Wgsl);
         if let Some(name) = claim(db, file) {
             claims.entry(name.clone()).or_default().push(file);

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use toml::{Table, Value};
 
-use crate::base::config::Family;
-use crate::base::db::{Db, File, normalize};
+use crate::base::db::{Db, File};
+use crate::base::system::normalize;
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(super) struct Manifest {
@@ -46,7 +46,7 @@ pub(super) fn identifier(package: &str) -> String {
 }
 
 fn existing(db: &dyn Db, path: &Path) -> Option<File> {
-    Some(db.file(path, Family::Plain)).filter(|file| file.exists(db))
+    Some(db.plain_file(path)).filter(|file| file.exists(db))
 }
 
 pub(super) fn wesl_toml<'db>(db: &'db dyn Db, folder: &Path) -> Option<&'db Manifest> {

@@ -35,7 +35,7 @@ fn folder_of(db: &dyn Db, file: File) -> &Path {
 
 fn has_folder(db: &dyn Db, path: &Path) -> bool {
     let (Some(parent), Some(name)) = (path.parent(), path.file_name()) else { return false };
-    db.entries(parent).iter().any(|entry| entry.is_folder && *entry.name == *name)
+    db.entries(parent).iter().any(|entry| entry.is_folder() && *entry.name == *name)
 }
 
 /// None for a declaration that is no import.

@@ -7,7 +7,7 @@ use smol_str::SmolStr;
 use super::claims::claims;
 use super::{Module, imports, leaves, packages};
 use crate::base::config::Family;
-use crate::base::db::{Db, File, Piece, Span};
+use crate::base::db::{Db, File, Piece, Selection, Span};
 use crate::base::text::{TextRange, TextSize};
 use crate::languages::wgsl::module::{Style, Table, style};
 use crate::languages::wgsl::syntax::words::objection_to_text;
@@ -73,7 +73,7 @@ fn modules_under(db: &dyn Db, package: &str, root: &Path) -> Vec<(SmolStr, File)
         segments.insert(0, package);
         is_spellable.then(|| (segments.join("::").into(), db.file(path, Family::Wgsl)))
     };
-    db.project_files(root, Family::Wgsl).iter().filter_map(module).collect()
+    db.project_files(root, Selection::Shaders(Family::Wgsl)).iter().filter_map(module).collect()
 }
 
 /// Makes the edit that imports a path: after the imports that open the file, else before its first declaration and

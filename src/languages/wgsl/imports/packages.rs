@@ -7,7 +7,7 @@ use smol_str::SmolStr;
 use super::cargo::{self, Crates};
 use super::manifest::{Manifest, cargo_toml, has_package_json, identifier, wesl_toml};
 use super::{Folder, Module, folder_of, has_folder};
-use crate::base::db::{Db, File};
+use crate::base::db::{Db, File, Selection};
 
 /// The folders that may be a file's `package::`, likeliest first.
 #[derive(Debug, PartialEq, Eq)]
@@ -116,7 +116,7 @@ pub(super) fn package(db: &dyn Db, file: File, name: SmolStr) -> Option<Module> 
     }
     if let Some((_, folder)) = node_modules(db, folder_of(db, file)).find(|(found, _)| *found == name) {
         // Many hold their modules only as strings in a JavaScript bundle.
-        let has_sources = !db.project_files(&folder, crate::base::config::Family::Wgsl).is_empty();
+        let has_sources = !db.project_files(&folder, Selection::Shaders(crate::base::config::Family::Wgsl)).is_empty();
         return Some(if has_sources { module_at(db, &folder) } else { Module::Opaque });
     }
     crate_folder(db, file, &name).map(|folder| module_at(db, &folder))

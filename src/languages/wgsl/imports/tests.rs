@@ -160,8 +160,10 @@ fn only_an_import_by_name_indexes_the_project() {
         ("a.wgsl", "#import sea::wave", true),
     ] {
         let project = Project::new(&[(name, text), ("sea.wesl", LIBRARY)]);
+        let (listed, listings) = std::sync::mpsc::channel();
+        project.db.observe_listings(move |_| listed.send(()).unwrap());
         project.diagnostics(name);
-        assert_eq!(!project.db.listed_folders().1.is_empty(), is_indexed, "{text}");
+        assert_eq!(listings.try_recv().is_ok(), is_indexed, "{text}");
     }
 }
 

@@ -183,7 +183,7 @@ impl<'db> Walk<'db> {
         let listed = |folder: &PathBuf| {
             db.entries(folder).iter().filter_map(|entry| match entry.name.split_once('.') {
                 Some((stem, extension)) => EXTENSIONS.contains(&extension).then(|| stem.into()),
-                None => entry.is_folder.then(|| entry.name.as_str().into()),
+                None => entry.is_folder().then(|| entry.name.as_str().into()),
             })
         };
         let mut names: Vec<SmolStr> = match module {

@@ -6,6 +6,7 @@ use super::kind::{Kind, is_line_break};
 use super::lexer::is_one_token;
 use super::parser;
 use crate::base::syntax::{Grammar, TokenClass};
+use crate::base::system::System;
 
 pub(crate) struct WgslGrammar;
 
@@ -18,6 +19,10 @@ fn steers_parser(name: &str) -> bool {
 impl Grammar for WgslGrammar {
     fn parse(&self, text: &str) -> GreenNode {
         parser::parse(text)
+    }
+
+    fn parse_on_all_cores(&self, system: &dyn System, text: &str) -> GreenNode {
+        parser::parse_on_all_cores(system, text)
     }
 
     /// A body is lowered and checked as a whole, so nothing is gained by reparsing less of one.
@@ -44,6 +49,11 @@ impl Grammar for WgslGrammar {
 
     fn is_body(&self, kind: SyntaxKind) -> bool {
         kind == Kind::Body.raw()
+    }
+
+    /// The formatter knows naga_oil's directives, and proves that it keeps them.
+    fn is_directive(&self, _: SyntaxKind) -> bool {
+        false
     }
 
     fn token_class(&self, kind: SyntaxKind) -> Option<TokenClass> {

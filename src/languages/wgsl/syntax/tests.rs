@@ -51,7 +51,10 @@ fn a_parse_in_parts_equals_a_whole_one() {
     for trap in traps {
         let text = [WGSL, WESL, trap, NAGA_OIL, WGSL].join("\n");
         for part_bytes in [1, 100, 700] {
-            assert!(parser::parse_in_parts(&text, part_bytes) == parser::parse(&text), "{trap:?} in {part_bytes}");
+            assert!(
+                parser::parse_in_parts(&crate::base::system::Native, &text, part_bytes) == parser::parse(&text),
+                "{trap:?} in {part_bytes}"
+            );
         }
     }
 }

@@ -10,6 +10,7 @@ use super::{Scalar, Type};
 use crate::base::db::Piece;
 use crate::languages::wgsl::builtins::{BuiltinValue, Interpolation};
 use crate::languages::wgsl::syntax::ast::Condition;
+use crate::reflect::layout::{self, Extent, Packer, Rules, ScalarKind};
 
 /// What a type holds, at any depth.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Hash)]
@@ -40,22 +41,21 @@ impl Traits {
     }
 }
 
-/// The specification's SizeOf and AlignOf, in bytes. A runtime-sized array counts one element.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Extent {
-    pub size: u64,
-    pub align: u64,
+/// A size past 64 bits stands as the largest, which the rule on sizes then reports.
+fn saturated(extent: Option<Extent>, align: u64) -> Extent {
+    extent.unwrap_or(Extent { size: u64::MAX, align })
 }
 
-impl Extent {
-    /// The distance between two elements of an array.
-    pub(crate) fn stride(self) -> u64 {
-        round_up(self.align, self.size)
+impl Scalar {
+    pub(crate) fn stored(self) -> layout::Scalar {
+        let kind = match self {
+            Self::Bool => ScalarKind::Bool,
+            _ if self.is_float() => ScalarKind::Float,
+            _ if self.is_signed() => ScalarKind::Signed,
+            _ => ScalarKind::Unsigned,
+        };
+        layout::Scalar { kind, bytes: (self.concrete().bits() / 8) as u8 }
     }
-}
-
-fn round_up(multiple: u64, bytes: u64) -> u64 {
-    bytes.checked_next_multiple_of(multiple).unwrap_or(u64::MAX)
 }
 
 impl Type {
@@ -74,19 +74,14 @@ impl Type {
         }
     }
 
+    /// The specification's SizeOf and AlignOf, in which a runtime-sized array counts one element.
     /// `None` for what is not memory, and where a flag, an override or a mistake leaves it open.
     pub(crate) fn extent(&self) -> Option<Extent> {
-        let vector = |width: u8, scalar: Scalar| {
-            let bytes = u64::from(scalar.concrete().bits() / 8);
-            Extent { size: u64::from(width) * bytes, align: u64::from(width.next_power_of_two()) * bytes }
-        };
+        let vector = |width: u8, scalar: Scalar| Rules::Wgsl.vector(scalar.stored(), width);
         match self {
             Self::Scalar(scalar) | Self::Atomic(scalar) => Some(vector(1, *scalar)),
             Self::Vector(width, scalar) => Some(vector(*width, *scalar)),
-            Self::Matrix { columns, rows, scalar } => {
-                let align = vector(*rows, *scalar).align;
-                Some(Extent { size: u64::from(*columns) * align, align })
-            }
+            Self::Matrix { columns, rows, scalar } => Rules::Wgsl.array(vector(*rows, *scalar), (*columns).into()),
             Self::Array(array) => array.extent,
             Self::Struct(it) => it.extent,
             _ => None,
@@ -138,7 +133,7 @@ impl Array {
         let extent = element
             .extent()
             .filter(|_| matches!(count, Count::Fixed(_) | Count::Runtime))
-            .map(|it| Extent { size: it.stride().saturating_mul(length.into()), align: it.align });
+            .map(|it| saturated(Rules::Wgsl.array(it, length.into()), it.align));
         Self { element, count, traits, extent }
     }
 }
@@ -223,19 +218,19 @@ impl Struct {
     }
 
     fn measure(&self) -> Option<Extent> {
-        let (placed, end, align) = self.offsets().fold((0, 0, 1), |(placed, _, align), (offset, extent)| {
-            (placed + 1, offset.saturating_add(extent.size), extent.align.max(align))
-        });
-        (placed == self.members.len() && !self.is_broken).then(|| Extent { size: round_up(align, end), align })
+        let (mut packer, mut fits, mut align) = (Packer::new(Rules::Wgsl), true, 1);
+        for member in &self.members {
+            let extent = member.extent()?;
+            fits &= packer.place(extent).is_some();
+            align = align.max(extent.align);
+        }
+        (!self.is_broken).then(|| saturated(packer.finish().filter(|_| fits), align))
     }
 
     /// Each member's offset and extent, up to the first that is not known.
     pub(crate) fn offsets(&self) -> impl Iterator<Item = (u64, Extent)> {
-        self.members.iter().map_while(Member::extent).scan(0, |end, extent| {
-            let offset = round_up(extent.align, *end);
-            *end = offset.saturating_add(extent.size);
-            Some((offset, extent))
-        })
+        let place = |packer: &mut Packer, extent| Some((packer.place(extent)?, extent));
+        self.members.iter().map_while(Member::extent).scan(Packer::new(Rules::Wgsl), place)
     }
 
     pub(crate) fn piece(&self) -> Option<Piece> {

@@ -72,8 +72,11 @@ fn the_census_counts_what_is_not_judged() {
         let project = Project::new(&[("main.slang", source)]);
         project.front_end("main.slang").expression_census(&project.db, project.file("main.slang"))
     };
-    assert_eq!(census("int f(int x) { return x + 1; }"), (0, 5));
-    assert_eq!(census("int f(int x) { return spirv_asm { result: $$int = OpUndef } + x; }"), (2, 5));
+    assert_eq!(census("int f(int x) { return x + 1; }"), crate::languages::Census { unknown: 0, all: 5 });
+    assert_eq!(
+        census("int f(int x) { return spirv_asm { result: $$int = OpUndef } + x; }"),
+        crate::languages::Census { unknown: 2, all: 5 }
+    );
 }
 
 #[test]

@@ -6,7 +6,6 @@ mod declarations;
 mod entry_points;
 mod fields;
 mod fixes;
-pub(super) mod stages;
 mod system_values;
 
 use std::ops::Range;

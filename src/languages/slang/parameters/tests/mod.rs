@@ -49,10 +49,10 @@ fn typing_in_a_body_repeats_no_layout_and_no_allocation() {
         project.diagnostics(FILE);
         project.front_end(FILE).structs(&project.db, project.file(FILE), None, None);
         places(project);
-        let ours = ["parameters", "declared_structs", "stage_mismatches"];
+        let ours = ["parameters", "declared_structs"];
         project.executions().iter().filter(|query| ours.contains(&query.as_str())).count()
     };
-    assert_eq!(runs(&project), 3);
+    assert_eq!(runs(&project), 2);
     project.replace(FILE, "+ 1", "+ 12 * s.a");
     assert_eq!(runs(&project), 0);
     project.replace(FILE, "float a;", "float a; Texture2D t;");

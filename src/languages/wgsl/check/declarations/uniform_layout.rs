@@ -44,10 +44,12 @@ impl Checker<'_> {
     fn uniform_type(&mut self, ty: &Type, owner: Option<(&Struct, &Member)>, holder: &mut Holder<'_>) {
         match ty {
             Type::BindingArray(array) => self.uniform_type(&array.element, owner, holder),
-            Type::Array(array) => match array.element.extent().map(|extent| extent.stride()) {
-                Some(stride) if stride % BOUNDARY != 0 => self.report_stride(array, stride, owner, holder),
-                _ => self.uniform_type(&array.element, owner, holder),
-            },
+            Type::Array(array) => {
+                match array.element.extent().and_then(|extent| crate::reflect::layout::Rules::Wgsl.stride(extent)) {
+                    Some(stride) if stride % BOUNDARY != 0 => self.report_stride(array, stride, owner, holder),
+                    _ => self.uniform_type(&array.element, owner, holder),
+                }
+            }
             Type::Struct(it) if !it.has_variants() && it.piece().is_some_and(|piece| holder.visited.insert(piece)) => {
                 let reported = self.diagnostics.len();
                 it.members.iter().for_each(|member| self.uniform_type(&member.ty, Some((it, member)), holder));

@@ -2,14 +2,12 @@
 
 mod aliasing;
 mod buffers;
-mod pipelines;
 mod resources;
 mod stages;
 mod unused;
 
 use std::sync::Arc;
 
-pub(super) use pipelines::mismatches;
 pub(super) use resources::repeated_ids;
 use rustc_hash::{FxHashMap, FxHashSet};
 

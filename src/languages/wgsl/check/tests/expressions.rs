@@ -107,5 +107,8 @@ fn f(light: Light) -> f32 {
 #[test]
 fn the_census_counts_unknown_types() {
     let project = Project::new(&[("main.wgsl", "const a = 1 + 2; const b = -missing;")]);
-    assert_eq!(project.front_end("main.wgsl").expression_census(&project.db, project.file("main.wgsl")), (2, 5));
+    assert_eq!(
+        project.front_end("main.wgsl").expression_census(&project.db, project.file("main.wgsl")),
+        crate::languages::Census { unknown: 2, all: 5 }
+    );
 }

@@ -116,7 +116,7 @@ const FRAGMENT: &str = "
     @location(1) fog: f32,
 //               ^^^ warning: stage-mismatch `linear, center` in `place`
     @location(2) tint: f32,
-//               ^^^^ warning: stage-mismatch writes nothing
+//               ^^^^ warning: stage-mismatch does not write
 ) {}
 ";
 

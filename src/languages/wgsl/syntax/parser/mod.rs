@@ -13,9 +13,9 @@ use rowan::{GreenNode, GreenToken, NodeOrToken};
 
 use self::branches::Branches;
 use self::cache::Cache;
-pub(crate) use self::parts::parse;
 #[cfg(test)]
 pub(super) use self::parts::parse_in_parts;
+pub(crate) use self::parts::{parse, parse_on_all_cores};
 use super::kind::{Kind, is_line_break};
 use super::lexer::{Token, tokenize};
 

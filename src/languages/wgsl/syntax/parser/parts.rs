@@ -4,16 +4,24 @@ use rowan::{GreenNode, NodeOrToken};
 
 use super::super::node::Element;
 use super::{Kind, Parser};
-use crate::base::db::map_on_all_cores;
+use crate::base::system::{InMemory, System};
 
 /// A part is about this long, so that its tokens stay in the processor's cache.
 const PART_BYTES: usize = 32 << 10;
 
 pub(crate) fn parse(text: &str) -> GreenNode {
-    parse_in_parts(text, PART_BYTES)
+    parse_on_all_cores(&InMemory::default(), text)
 }
 
-pub(in crate::languages::wgsl::syntax) fn parse_in_parts(text: &str, part_bytes: usize) -> GreenNode {
+pub(crate) fn parse_on_all_cores(system: &dyn System, text: &str) -> GreenNode {
+    parse_in_parts(system, text, PART_BYTES)
+}
+
+pub(in crate::languages::wgsl::syntax) fn parse_in_parts(
+    system: &dyn System,
+    text: &str,
+    part_bytes: usize,
+) -> GreenNode {
     let (mut parts, mut rest) = (Vec::new(), text);
     while let Some(end) = end_of_part(rest, part_bytes) {
         parts.push(&rest[..end]);
@@ -24,7 +32,7 @@ pub(in crate::languages::wgsl::syntax) fn parse_in_parts(text: &str, part_bytes:
     }
     parts.push(rest);
     let (mut children, mut start) = (Vec::new(), 0);
-    let parsed = map_on_all_cores(&parts, |part| parse_part(part));
+    let parsed = system.map(&parts, || (), |(), part| parse_part(part));
     let is_clean = |index: usize| {
         let mut trivia = parsed.get(index + 1).into_iter().flatten().map_while(NodeOrToken::as_token);
         let is_closed =

@@ -1,0 +1,50 @@
+//! The names of the sets of packing rules. `reflect::layout` knows what they say.
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Deserialize, serde::Serialize, schemars::JsonSchema,
+)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "kebab-case")]
+pub enum Rules {
+    Wgsl,
+    Std140,
+    Std430,
+    Scalar,
+    D3dCbuffer,
+    D3dStructured,
+    Metal,
+    Cuda,
+    C,
+}
+
+impl Rules {
+    pub const ALL: [Self; 9] = [
+        Self::Wgsl,
+        Self::Std140,
+        Self::Std430,
+        Self::Scalar,
+        Self::D3dCbuffer,
+        Self::D3dStructured,
+        Self::Metal,
+        Self::Cuda,
+        Self::C,
+    ];
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|rules| rules.name() == name)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Wgsl => "wgsl",
+            Self::Std140 => "std140",
+            Self::Std430 => "std430",
+            Self::Scalar => "scalar",
+            Self::D3dCbuffer => "d3d-cbuffer",
+            Self::D3dStructured => "d3d-structured",
+            Self::Metal => "metal",
+            Self::Cuda => "cuda",
+            Self::C => "c",
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! The disk, the clock, other programs and threads, behind one trait. Nothing else touches `std::fs`.
+
+mod memory;
+mod native;
+#[cfg(feature = "watch")]
+mod watched;
+
+use std::io::{Error, ErrorKind, Result};
+use std::path::{Component, Path, PathBuf};
+use std::time::Duration;
+
+pub use memory::InMemory;
+pub use native::{MIN_STACK_BYTES, Native, spawn};
+#[cfg(feature = "watch")]
+pub use watched::Watched;
+
+use super::text::decode;
+
+/// The largest file that is read, in bytes.
+pub const MAX_FILE_BYTES: usize = 32 << 20;
+
+/// What a path leads to, through any links.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    File,
+    Folder,
+    /// A device, a pipe, or a link to nothing.
+    Other,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Entry {
+    pub name: String,
+    pub kind: Kind,
+    pub is_link: bool,
+}
+
+impl Entry {
+    pub fn is_folder(&self) -> bool {
+        self.kind == Kind::Folder
+    }
+}
+
+/// A program that turns one text into another.
+pub struct Filter<'a> {
+    /// A path, or a name to look up on `PATH`.
+    pub program: &'a Path,
+    pub arguments: Vec<std::ffi::OsString>,
+    /// It is killed after this long.
+    pub time_limit: Duration,
+}
+
+/// Paths are absolute.
+pub trait System: Send + Sync {
+    /// `None` if nothing is there.
+    fn kind(&self, path: &Path) -> Option<Kind>;
+
+    /// Refuses all but a regular file of at most [`MAX_FILE_BYTES`]: reading a device or a pipe may never end.
+    fn read(&self, path: &Path) -> Result<Vec<u8>>;
+
+    /// Sorted by name.
+    fn entries(&self, folder: &Path) -> Result<Vec<Entry>>;
+
+    /// The path without links. Where nothing exists, the path as it is.
+    fn real_path(&self, path: &Path) -> PathBuf;
+
+    /// Gives a file new content, all of it or none. Its permissions stay, and a link stays a link.
+    fn replace(&self, path: &Path, bytes: &[u8]) -> Result<()>;
+
+    fn home_folder(&self) -> Option<PathBuf>;
+
+    /// An environment variable that names a folder.
+    fn folder_variable(&self, name: &str) -> Option<PathBuf>;
+
+    /// Fails with [`ErrorKind::NotFound`] if the program is not installed.
+    fn filter(&self, filter: &Filter<'_>, input: &str) -> Result<String>;
+
+    /// The time since some moment in the past.
+    fn now(&self) -> Duration;
+
+    fn has_idle_core(&self) -> bool;
+
+    /// Runs `work` on this thread and on up to `helpers` idle cores at once, and waits for all. A panic is passed on.
+    fn share(&self, helpers: usize, work: &(dyn Fn() + Sync));
+}
+
+impl dyn System + '_ {
+    pub fn read_text(&self, path: &Path) -> Result<String> {
+        Ok(decode(&self.read(path)?))
+    }
+
+    pub fn is_file(&self, path: &Path) -> bool {
+        self.kind(path) == Some(Kind::File)
+    }
+
+    pub fn is_folder(&self, path: &Path) -> bool {
+        self.kind(path) == Some(Kind::Folder)
+    }
+
+    /// Maps `items` in order, on every idle core. Each thread first makes its own `state`.
+    pub fn map<T: Sync, S, R: Send>(
+        &self,
+        items: &[T],
+        state: impl Fn() -> S + Sync,
+        work: impl Fn(&S, &T) -> R + Sync,
+    ) -> Vec<R> {
+        use std::sync::atomic::{AtomicUsize, Ordering};
+        let (next, done) = (AtomicUsize::new(0), std::sync::Mutex::new(Vec::with_capacity(items.len())));
+        self.share(items.len().saturating_sub(1), &|| {
+            let state = state();
+            let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+            let own: Vec<_> = indices.map_while(|index| Some((index, work(&state, items.get(index)?)))).collect();
+            lock(&done).extend(own);
+        });
+        let mut results = std::mem::take(&mut *lock(&done));
+        results.sort_unstable_by_key(|(index, _)| *index);
+        results.into_iter().map(|(_, result)| result).collect()
+    }
+}
+
+/// A panic ends only its own job, so a poisoned lock is still good.
+pub fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}
+
+pub fn too_large() -> Error {
+    Error::new(ErrorKind::FileTooLarge, format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20))
+}
+
+fn is_a_folder() -> Error {
+    Error::new(ErrorKind::IsADirectory, "it is a folder")
+}
+
+/// Resolves `.` and `..` by the path's text, so that a file has one name whether or not it exists.
+pub fn normalize(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir => _ = normal.pop(),
+            other => normal.push(other),
+        }
+    }
+    normal
+}
