@@ -175,3 +175,13 @@ pub fn arithmetic(left: i128, operator: &str, right: i128) -> Option<i128> {
 pub fn alignment(value: i128) -> Option<u64> {
     u64::try_from(value).ok().filter(|align| align.is_power_of_two() && *align <= 1 << 29)
 }
+
+impl Type {
+    /// Itself, unless it is an array.
+    pub fn innermost_element(&self) -> &Self {
+        match &self.form {
+            Form::Array { element, .. } => element.innermost_element(),
+            _ => self,
+        }
+    }
+}

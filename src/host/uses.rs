@@ -55,13 +55,7 @@ fn require_no_initializer(
     // A struct comes after all that it holds.
     let mut holders = vec![old];
     for record in all {
-        let holds_one = |ty: &Type| {
-            let innermost = std::iter::successors(Some(ty), |ty| match &ty.form {
-                Form::Array { element, .. } => Some(element),
-                _ => None,
-            });
-            matches!(&innermost.last().unwrap_or(ty).form, Form::Record(inner) if holders.iter().any(|it| Arc::ptr_eq(it, inner)))
-        };
+        let holds_one = |ty: &Type| matches!(&ty.innermost_element().form, Form::Record(inner) if holders.iter().any(|it| Arc::ptr_eq(it, inner)));
         if record.members.iter().any(|member| member.placed.as_ref().map_or(true, |(_, ty)| holds_one(ty))) {
             holders.push(record);
         }

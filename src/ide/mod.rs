@@ -22,5 +22,7 @@ pub mod reorder;
 pub mod search;
 pub mod structure;
 mod table;
+#[cfg(test)]
+mod tests;
 mod tokens;
 pub mod trial;

@@ -1,5 +1,6 @@
 //! Tests of the built program, through its command line and the protocol.
 
+mod claims;
 mod client;
 mod commands;
 mod configuration;
@@ -7,6 +8,7 @@ mod features;
 mod host;
 mod layers;
 mod manual;
+mod proofs;
 mod protocol;
 mod refactoring;
 mod samples;

@@ -76,3 +76,16 @@ fn the_page_of_rules_is_current() {
     let is_current = page == Sandbox::new(&[]).run("explain --markdown").stdout;
     assert!(is_current, "run `cargo run -- explain --markdown > docs/rules.md`");
 }
+
+/// An annotated test fails on any diagnostic that it does not name, so each also holds inputs that raise none.
+#[test]
+fn every_rule_is_named_by_a_test() {
+    let is_test = |path: &PathBuf| path.strip_prefix(repository()).unwrap().to_str().unwrap().contains("test");
+    let files = files_in("src").chain(files_in("tests")).filter(is_test);
+    let tests: String = files.map(|path| std::fs::read_to_string(path).unwrap()).collect();
+    let words: std::collections::HashSet<_> = tests.split(|it: char| !it.is_alphanumeric() && it != '-').collect();
+    let listing = Sandbox::new(&[]).run("explain").stdout;
+    let codes: Vec<_> = listing.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next()).collect();
+    assert!(codes.len() > 100);
+    assert_eq!(codes.into_iter().filter(|code| !words.contains(code)).collect::<Vec<_>>(), [""; 0]);
+}

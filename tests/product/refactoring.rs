@@ -6,20 +6,20 @@ use crate::client::Client;
 use crate::samples::{SLANG, SPIRV, WGSL, in_each_language, in_each_project, in_spirv};
 use crate::sandbox::{Sandbox, finish};
 
-fn rename(client: &mut Client, name: &str, marked: &str, new: &str) -> Result<(), String> {
+pub fn rename(client: &mut Client, name: &str, marked: &str, new: &str) -> Result<(), String> {
     let edit = client.try_request("textDocument/rename", client.at(name, marked, json!({ "newName": new })));
     client.apply_to_workspace(&edit.map_err(|error| error["message"].as_str().unwrap().to_owned())?);
     Ok(())
 }
 
-fn action(client: &mut Client, name: &str, marked: &str, title: &str) -> Option<Value> {
+pub fn action(client: &mut Client, name: &str, marked: &str, title: &str) -> Option<Value> {
     let params = client.at(name, marked, json!({ "context": { "diagnostics": [] } }));
     let offered = client.request("textDocument/codeAction", params);
     offered.as_array().unwrap().iter().find(|action| action["title"].as_str().unwrap().contains(title)).cloned()
 }
 
 #[track_caller]
-fn take_action(client: &mut Client, name: &str, marked: &str, title: &str) {
+pub fn take_action(client: &mut Client, name: &str, marked: &str, title: &str) {
     let action = action(client, name, marked, title).unwrap_or_else(|| panic!("no `{title}` at `{marked}`"));
     client.apply_to_workspace(&action["edit"]);
 }

@@ -6,7 +6,7 @@ use crate::client::{Client, rich_capabilities};
 use crate::samples::{PROJECTS, in_each_project};
 use crate::sandbox::Sandbox;
 
-fn wait_for_errors(client: &mut Client, name: &str, has_errors: bool) {
+pub fn wait_for_errors(client: &mut Client, name: &str, has_errors: bool) {
     let uri = client.uri(name);
     client.wait_for(|message| {
         let found = message["params"]["diagnostics"].as_array().filter(|_| message["params"]["uri"] == uri);

@@ -137,10 +137,14 @@ impl Writer<'_> {
             }
         }
         let mut pragmas = output.notes.directives.iter().peekable();
+        let mut headers = output.notes.missing_includes.iter().peekable();
         let mut declares_type = false;
         for (position, token) in output.tokens.iter().enumerate() {
             while let Some(pragma) = pragmas.next_if(|pragma| pragma.position <= position) {
                 self.pragma(pragma);
+            }
+            while let Some(header) = headers.next_if(|header| header.position <= position) {
+                self.packing_header(&header.path);
             }
             match token.kind {
                 Kind::Body if declares_type || self.may_declare_struct(token) => {
@@ -189,6 +193,21 @@ impl Writer<'_> {
         }
         origins.push(Origin { start: all.len(), place, is_from_macro });
         all.push_str(text);
+    }
+
+    /// Windows has a header for each `#pragma pack(push, N)`, and one for the `pop`.
+    fn packing_header(&mut self, path: &str) {
+        let path = path.to_ascii_lowercase();
+        let bytes = path.strip_prefix("pshpack").and_then(|rest| rest.strip_suffix(".h")?.parse().ok());
+        let pack = match bytes.and_then(alignment) {
+            Some(bytes) => {
+                self.pushed.push(self.expansion.pack_at(usize::MAX));
+                Pack::To(bytes)
+            }
+            None if path == "poppack.h" => self.pushed.pop().unwrap_or_default(),
+            None => return,
+        };
+        self.expansion.packs.push((self.expansion.text.len(), pack));
     }
 
     fn pragma(&mut self, pragma: &Passed) {

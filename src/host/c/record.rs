@@ -20,6 +20,7 @@ pub struct Attributes {
 struct Open<'a> {
     name: &'a str,
     is_packed: bool,
+    has_empty_base: bool,
     packer: Packer,
     members: Vec<Member>,
     /// What makes the place of every member unknown.
@@ -43,6 +44,7 @@ impl<'a> Reader<'a> {
         let mut open = Open {
             name,
             is_packed: attributes.as_ref().is_ok_and(|attributes| attributes.is_packed),
+            has_empty_base: false,
             packer: Packer::new(),
             members: Vec::new(),
             obstacle: self.unreadable(node).or(attributes.clone().err()),
@@ -133,6 +135,7 @@ impl<'a> Reader<'a> {
             let Form::Record(record) = &base.form else { return Ok(base) };
             let end = record.members.last().and_then(|last| last.placed.as_ref().ok()).map(|(at, ty)| at + ty.size);
             open.members.extend(record.members.iter().cloned());
+            open.has_empty_base = end.is_none();
             match end {
                 None => Ok(Type { size: 0, ..base }),
                 Some(end) if end == base.size => Ok(base),
@@ -227,6 +230,11 @@ impl<'a> Reader<'a> {
     ) -> Known<(u64, Type)> {
         let ty = self.attributes(node).and_then(|attributes| {
             let ty = ty?;
+            // Two objects of one class may not share an address, and the member may have that base too.
+            if open.has_empty_base && open.members.is_empty() && matches!(ty.innermost_element().form, Form::Record(_))
+            {
+                return Err(Unknown::because(at, "compilers differ on where a struct lies after an empty base"));
+            }
             let own = if open.is_packed || attributes.is_packed { 1 } else { ty.align };
             let asked = attributes.align.unwrap_or(1);
             let align = match self.expansion.pack_at(node.start_byte()) {

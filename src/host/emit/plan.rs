@@ -88,7 +88,7 @@ pub fn plan(structs: &[StructInfo], format: Format) -> (Vec<Definition>, Vec<Str
             planner.rules = info.rules;
             let size =
                 if info.placement == Placement::Element { stride_of(layout) } else { planner.usual_size(layout) };
-            planner.structure(&info.name, layout, size).map(drop)
+            planner.sized_structure(&info.name, layout, size, size).map(drop)
         });
         (planner.definitions, refusals)
     };
@@ -139,16 +139,17 @@ impl Planner {
 
     /// The struct, lengthened to `size`.
     fn structure(&mut self, name: &str, layout: &Layout, size: u64) -> Result<Type, String> {
+        self.sized_structure(name, layout, self.usual_size(layout), size)
+    }
+
+    /// At `usual_size` it keeps the shader's name.
+    fn sized_structure(&mut self, name: &str, layout: &Layout, usual_size: u64, size: u64) -> Result<Type, String> {
         let address = (std::ptr::from_ref(layout), size);
         if let Some(known) = self.by_address.get(&address) {
             return Ok(known.clone());
         }
         let key = (name.to_owned(), self.fields(layout, size)?);
-        let ty = self
-            .by_content
-            .get(&key)
-            .cloned()
-            .unwrap_or_else(|| self.define(name, &key.1, self.usual_size(layout), size));
+        let ty = self.by_content.get(&key).cloned().unwrap_or_else(|| self.define(name, &key.1, usual_size, size));
         self.by_address.insert(address, ty.clone());
         self.by_content.insert(key, ty.clone());
         Ok(ty)

@@ -183,7 +183,8 @@ fn what_is_not_known_is_not_guessed() {
         ("a.c", "struct S { int a : 3; };", "bit fields"),
         ("a.c", "struct S {\n#ifdef WEB\nint a;\n#endif\n};", "depends on a condition"),
         ("a.c", "#ifdef A\n#define N 1\n#else\n#define N 2\n#endif\nstruct S { int a[N]; };", "a condition on `A`"),
-        ("a.c", "#define N N + N\nstruct S { int a[N]; };", "`N` is not known"),
+        ("a.c", "#define N N + N\nstruct S { int a[N]; };", "`N + N` is not known"),
+        ("a.cpp", "struct E {}; struct P : E { int x; }; struct S : E { P p; };", "empty base"),
         ("a.c", "struct S { ALIGN(16) float a; };", "macro"),
         ("a.cpp", "struct S { FIELDS(x); float a; };", "macro"),
         ("a.cpp", "#define GLM_FORCE_DEFAULT_ALIGNED_GENTYPES\nstruct S { glm::vec3 a; };", "some compilers ignore"),
@@ -193,6 +194,13 @@ fn what_is_not_known_is_not_guessed() {
         let found = figures(name, source);
         assert!(found.as_ref().is_err_and(|found| found.contains(reason)), "{source}: {found:?}");
     }
+}
+
+#[test]
+fn the_packing_headers_of_windows_are_followed() {
+    let packed = "#include <pshpack1.h>\nstruct S { int a; double b; };\n#include <poppack.h>\n";
+    assert_eq!(figures("a.c", packed), Ok(vec![0, 4, 12]));
+    assert_eq!(figures("a.c", &format!("{packed}struct T {{ int a; double b; }};")), Ok(vec![0, 8, 16]));
 }
 
 #[test]

@@ -166,3 +166,10 @@ fn runaway_expansion_meets_a_limit() {
         has_one_error(&[("a.slang", &format!("#if {}1\n#endif", "!".repeat(300)))], "limit of 256 levels");
     });
 }
+
+#[test]
+fn a_paste_makes_one_token() {
+    expands("#define JOIN(a, b) a ## b\nJOIN(x, 1)", "x1");
+    let project = Project::new(&[("a.slang", "#define JOIN(a, b) a ## b\nstatic int x = 1 JOIN(+, 1);")]);
+    assert_eq!(project.diagnostics("a.slang")[0].rule.code, "invalid-paste");
+}

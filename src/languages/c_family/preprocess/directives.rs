@@ -270,7 +270,11 @@ impl Preprocessor<'_> {
         let file = match (!is_built_in).then(|| search.find(self.db)) {
             Some(Ok(file)) => file,
             not_found => {
-                let missing = MissingInclude { path: search.name().into(), revision: self.macros.revision };
+                let missing = MissingInclude {
+                    path: search.name().into(),
+                    revision: self.macros.revision,
+                    position: self.out.tokens.len(),
+                };
                 self.out.notes.missing_includes.push(missing);
                 return match not_found {
                     Some(Err(miss)) if self.profile.reports_missing_includes => {

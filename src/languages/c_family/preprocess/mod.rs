@@ -86,6 +86,8 @@ pub(crate) struct MissingInclude {
     pub path: String,
     /// With [`Macros::get`], it gives the macros that the file would have seen.
     pub revision: u32,
+    /// How many tokens of the output come before it.
+    pub position: usize,
 }
 
 #[derive(Debug, Default)]

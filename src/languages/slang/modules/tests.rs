@@ -133,3 +133,11 @@ fn an_include_that_differs_only_in_case_is_told_the_real_path() {
         assert!(message.contains("lib/RayTracing.h"), "{message}");
     }
 }
+
+#[test]
+fn a_name_that_two_imports_declare_is_ambiguous() {
+    let main = "import a;\nimport b;\nint f() { return only; }\nint g() { return both; }\n// error: ambiguous-name\n";
+    let a = "static const int both = 1;\nstatic const int only = 1;";
+    Project::new(&[("main.slang", main), ("a.slang", a), ("b.slang", "static const int both = 2;")])
+        .check("main.slang");
+}

@@ -157,3 +157,9 @@ fn disassembly_assembles_to_the_same_words() {
         });
     outcome.unwrap();
 }
+
+#[test]
+fn bytes_that_are_no_module_are_malformed() {
+    let project = Project::new(&[("a.spv", "not a module")]);
+    assert_eq!(project.diagnostics("a.spv")[0].rule.code, "malformed-binary");
+}

@@ -103,3 +103,9 @@ OpReturn";
     check_body(&switch.replace("CASES", "1 %a 2 %a 3 %b"));
     check_body(&switch.replace("CASES", "1 %b 2 %a\n; error: structured-control-flow `%a` falls through to `%b`"));
 }
+
+#[test]
+fn a_branch_goes_to_a_label_and_never_to_the_first() {
+    check_body("%entry = OpLabel\nOpBranch %next\n%next = OpLabel\nOpReturn");
+    check_body("%entry = OpLabel\nOpBranch %two\n; error: branch-operand needs a label");
+}

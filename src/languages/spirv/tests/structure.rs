@@ -174,3 +174,29 @@ TYPES
 %numbered = OpExtInst %void %printing 1 %format %half";
     check("spv1.6", module);
 }
+
+#[test]
+fn an_extension_is_declared_and_known() {
+    let clock = |extension: &str| {
+        format!(
+            "OpCapability Shader\nOpCapability Linkage\nOpCapability ShaderClockKHR\n{extension}\nOpMemoryModel Logical GLSL450\n"
+        )
+    };
+    check("spv1.5", &clock("OpExtension \"SPV_KHR_shader_clock\""));
+    check("spv1.5", &clock("; error: missing-extension"));
+    check(
+        "spv1.5",
+        &clock(
+            "OpExtension \"SPV_KHR_shader_clock\"\nOpExtension \"SPV_ACME_lasers\"\n; warning: unknown-spirv-extension",
+        ),
+    );
+}
+
+#[test]
+fn a_decoration_by_string_takes_a_string() {
+    check("spv1.5", &format!("{LIBRARY}OpDecorateString %two UserSemantic \"a\"\nTYPES\n"));
+    check(
+        "spv1.5",
+        &format!("{LIBRARY}OpDecorateString %two RelaxedPrecision\n; warning: ignored-decoration\nTYPES\n"),
+    );
+}

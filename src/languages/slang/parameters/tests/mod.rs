@@ -56,5 +56,5 @@ fn typing_in_a_body_repeats_no_layout_and_no_allocation() {
     project.replace(FILE, "+ 1", "+ 12 * s.a");
     assert_eq!(runs(&project), 0);
     project.replace(FILE, "float a;", "float a; Texture2D t;");
-    assert_eq!((runs(&project), places(&project).as_str()), (3, "s 0:0, s.t 0:1"));
+    assert_eq!((runs(&project), places(&project).as_str()), (2, "s 0:0, s.t 0:1"));
 }

@@ -1,7 +1,9 @@
 //! The rules of single instructions. Each test lists valid statements beside broken ones.
 
 mod declarations;
+mod groups;
 mod images;
+mod kernels;
 mod memory;
 mod numbers;
 mod stages;

@@ -101,3 +101,14 @@ fn wait() { workgroupBarrier(); }
         ["wait()", "workgroupBarrier()", "is_last", "lane"]
     );
 }
+
+#[test]
+fn each_kind_of_collective_has_its_own_code() {
+    let shader = |call: &str| {
+        format!(
+            "enable subgroups;\n@compute @workgroup_size(64)\nfn main(@builtin(local_invocation_index) lane: u32) {{ if lane == 0 {{ {call} }} }}"
+        )
+    };
+    assert_eq!(errors(&shader("workgroupBarrier();")), ["barrier-uniformity"]);
+    assert_eq!(errors(&shader("_ = subgroupAdd(1);")), ["subgroup-uniformity"]);
+}
