@@ -8,6 +8,7 @@
 mod base;
 #[cfg(feature = "cli")]
 mod cli;
+mod compilation;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 #[cfg(feature = "host")]

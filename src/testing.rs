@@ -25,6 +25,9 @@ use crate::base::text::{Encoding, TextSize, range_of};
 use crate::languages::FrontEnd;
 use crate::languages::registry;
 
+/// These search a whole text for a few words after each edit to it, which takes microseconds.
+const SCANS: [&str; 2] = ["may_be_included", "included_paths"];
+
 /// Checks one annotated source, whose language follows from `name`.
 #[track_caller]
 pub fn check(name: &str, source: &str) {
@@ -131,10 +134,11 @@ impl Project {
         text
     }
 
-    /// The names of the queries that ran since the last call, once for each run.
+    /// The names of the queries that ran since the last call, once for each run, but for [`SCANS`].
     pub fn executions(&self) -> Vec<String> {
         let keys = std::mem::take(&mut *self.executed.lock().unwrap());
-        keys.iter().map(|key| self.db.ingredient_debug_name(key.ingredient_index()).into_owned()).collect()
+        let names = keys.iter().map(|key| self.db.ingredient_debug_name(key.ingredient_index()).into_owned());
+        names.filter(|name| !SCANS.contains(&name.as_str())).collect()
     }
 
     /// Holds the file's diagnostics against its annotations.

@@ -85,7 +85,13 @@ pub struct Shader {
     /// WGSL: what browsers accept, or that with naga's native extensions
     #[arg(long)]
     dialect: Option<Dialect>,
-    /// HLSL: whose verdicts, layouts and bindings are given
+    /// The compiler's own flags, as the build passes them to slangc, dxc, glslang or glslc
+    #[arg(long, value_name = "STRING", allow_hyphen_values = true)]
+    flags: Option<String>,
+    /// The file in which a header is judged, where several include it
+    #[arg(long, value_name = "FILE")]
+    includer: Vec<PathBuf>,
+    /// HLSL and GLSL: whose verdicts, layouts and bindings are given
     #[arg(long)]
     compiler: Option<Compiler>,
     /// Slang and HLSL: what is compiled for [default: spirv]
@@ -119,17 +125,19 @@ fn rule_code(code: &str) -> Result<String, String> {
 }
 
 fn stage_name(name: &str) -> Result<String, String> {
-    Stage::named(name).map(|_| name.into()).ok_or_else(|| "there is no such stage".into())
+    Stage::named_in_flag(name).map(|_| name.into()).ok_or_else(|| "there is no such stage".into())
 }
 
 impl Shader {
-    /// The flags as the top layer of configuration. Search paths are still relative to the working directory.
+    /// The flags as the top layer of configuration.
     pub fn options(&self) -> Options {
         let denied = self.deny.iter().map(|code| (code.clone(), Level::Error));
         Options {
             search_paths: self.search_paths.clone(),
             defines: self.defines.iter().map(|text| Define::parse(text)).collect(),
             compiler: self.compiler,
+            flags: self.flags.clone(),
+            includers: self.includer.clone(),
             target: self.target,
             entry: self.entry.clone(),
             stage: self.stage.clone(),

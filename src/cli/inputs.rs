@@ -56,13 +56,12 @@ impl Inputs {
         Self::with(shader, shader.options(), Arc::new(Native))
     }
 
-    pub fn with(shader: &Shader, mut options: Options, system: Arc<dyn System>) -> Result<Self, String> {
+    pub fn with(shader: &Shader, options: Options, system: Arc<dyn System>) -> Result<Self, String> {
         let directory =
             std::env::current_dir().map_err(|error| format!("cannot find the working directory: {error}"))?;
-        options.search_paths.iter_mut().for_each(|path| *path = normalize(&directory.join(&path)));
         let db = Database::new(registry::grammar, system);
         db.resolver().set_folders(vec![directory.clone()]);
-        db.resolver().set_top_layer(options);
+        db.resolver().set_top_layer(options, Some(directory.clone()));
         Ok(Self {
             db: ManuallyDrop::new(db),
             directory,

@@ -6,6 +6,7 @@ use super::{FrontEnd, slang, spirv, wgsl};
 use crate::base::config::{Family, Language};
 use crate::base::db::{Db, Diagnostic, File};
 use crate::base::syntax::Grammar;
+use crate::compilation;
 use crate::reflect::pipelines::stage_mismatches;
 
 pub const FRONT_ENDS: &[&dyn FrontEnd] = &[&wgsl::Wgsl, &slang::Slang, &spirv::Spirv];
@@ -43,6 +44,9 @@ pub fn diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
         of_file(db, other).map(|front_end| front_end.entry_points(db, other)).unwrap_or_default()
     };
     let mut found = front_end.diagnostics(db, file);
+    if file.family(db) == Family::C {
+        found.extend(compilation::diagnostics(db, file));
+    }
     let mismatches = stage_mismatches(db, file, &front_end.entry_points(db, file), entry_points_at);
     // The file that includes a header answers for the rest.
     let included = if mismatches.is_empty() { Vec::new() } else { front_end.included_files(db, file) };

@@ -20,6 +20,7 @@ fn language_of(identifier: &str) -> Option<Language> {
         "wesl" => Language::Wesl,
         "slang" | "shaderslang" => Language::Slang,
         "hlsl" => Language::Hlsl,
+        "glsl" => Language::Glsl,
         "spirv" | "spvasm" => Language::Spirv,
         _ => return None,
     })

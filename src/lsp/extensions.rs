@@ -9,12 +9,12 @@ use super::protocol::{path_of, refusal};
 use super::session::Session;
 use crate::base::config::{Language, Target};
 use crate::base::db::{Content, Db, File, Locator};
-use crate::host;
 use crate::ide::{actions, bindings, gaps, layouts};
 use crate::languages::FrontEnd;
 use crate::languages::registry;
 use crate::reflect::StructInfo;
 use crate::reflect::layout::Rules;
+use crate::{compilation, host};
 
 const MAX_ROWS: usize = 1000;
 
@@ -101,8 +101,10 @@ impl Session {
     }
 
     pub fn variants(&self, params: InDocument) -> Result<Value> {
-        let settings = self.shader(&params)?.0.settings(&self.db);
-        let (target, variant, variants) = (settings.target, &settings.variant, &settings.variant_names);
+        let file = self.shader(&params)?.0;
+        let (settings, target) =
+            (file.settings(&self.db), compilation::of(&self.db, file).target().unwrap_or_default());
+        let (variant, variants) = (&settings.variant, &settings.variant_names);
         Ok(json!({ "target": target, "targets": Target::ALL, "variant": variant, "variants": variants }))
     }
 

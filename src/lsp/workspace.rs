@@ -83,7 +83,7 @@ impl Session {
     fn set_options(&mut self, mut options: Value) {
         remove_unset(&mut options);
         match serde_json::from_value::<Option<Options>>(options) {
-            Ok(options) => self.db.resolver().set_top_layer(options.unwrap_or_default()),
+            Ok(options) => self.db.resolver().set_top_layer(options.unwrap_or_default(), None),
             Err(error) => self.outbox.warn(format!("The settings for shaderlens are not applied: {error}")),
         }
     }

@@ -44,9 +44,30 @@ const NAMES: [(&str, Stage); 21] = [
     ("dispatch", Stage::Compute),
 ];
 
+const SHORT_NAMES: [(&str, Stage); 12] = [
+    ("vert", Stage::Vertex),
+    ("tesc", Stage::Hull),
+    ("tese", Stage::Domain),
+    ("geom", Stage::Geometry),
+    ("frag", Stage::Fragment),
+    ("comp", Stage::Compute),
+    ("rgen", Stage::RayGeneration),
+    ("rint", Stage::Intersection),
+    ("rahit", Stage::AnyHit),
+    ("rchit", Stage::ClosestHit),
+    ("rmiss", Stage::Miss),
+    ("rcall", Stage::Callable),
+];
+
 impl Stage {
     pub fn named(name: &str) -> Option<Stage> {
         NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, stage)| stage)
+    }
+
+    /// Also by GLSL's short names, which a compiler's flags and a file's name use.
+    pub fn named_in_flag(name: &str) -> Option<Stage> {
+        let short = SHORT_NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        short.map(|&(_, stage)| stage).or_else(|| Self::named(name))
     }
 
     pub fn names() -> impl Iterator<Item = &'static str> {

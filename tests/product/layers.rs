@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::sandbox::repository;
 
 /// A module uses only those of earlier rows. Those in one row know nothing of each other.
-const LAYERS: [&[&str]; 15] = [
+const LAYERS: [&[&str]; 16] = [
     &["base/text"],
     &["base/system"],
     &["base/diagnostic"],
@@ -13,6 +13,7 @@ const LAYERS: [&[&str]; 15] = [
     &["base/config"],
     &["base/db"],
     &["reflect"],
+    &["compilation"],
     &["languages"],
     &["languages/c_family"],
     FRONT_ENDS,
@@ -22,7 +23,8 @@ const LAYERS: [&[&str]; 15] = [
     &["lsp"],
     &["cli"],
 ];
-const FRONT_ENDS: &[&str] = &["languages/wgsl", "languages/slang", "languages/spirv"];
+const FRONT_ENDS: &[&str] =
+    &["languages/wgsl", "languages/slang", "languages/hlsl", "languages/glsl", "languages/spirv"];
 const OUTSIDE_THE_LAYERS: [&str; 5] = ["lib", "main", "testing", "fuzzing", "base/mod"];
 
 /// Each file's path under `src` without its extension, and its text without tests.

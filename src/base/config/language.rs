@@ -13,6 +13,7 @@ pub enum Language {
     Wesl,
     Slang,
     Hlsl,
+    Glsl,
     Spirv,
 }
 
@@ -42,7 +43,7 @@ impl Language {
     pub fn family(self) -> Family {
         match self {
             Self::Wgsl | Self::Wesl => Family::Wgsl,
-            Self::Slang | Self::Hlsl => Family::C,
+            Self::Slang | Self::Hlsl | Self::Glsl => Family::C,
             Self::Spirv => Family::Spirv,
         }
     }
@@ -54,6 +55,7 @@ impl Language {
             Self::Wesl => "WESL",
             Self::Slang => "Slang",
             Self::Hlsl => "HLSL",
+            Self::Glsl => "GLSL",
             Self::Spirv => "SPIR-V",
         }
     }
@@ -64,6 +66,7 @@ impl Language {
             Self::Wesl => "wesl",
             Self::Slang => "slang",
             Self::Hlsl => "hlsl",
+            Self::Glsl => "glsl",
             Self::Spirv => "spirv",
         }
     }

@@ -2,6 +2,7 @@
 
 mod host;
 mod language;
+mod layers;
 mod options;
 mod project;
 mod resolver;
@@ -11,6 +12,7 @@ mod vscode;
 
 pub use host::{HostOptions, HostPair, HostType};
 pub use language::{Family, Language};
+pub use layers::{Layer, Stated};
 pub use options::{
     Compiler, Define, Dialect, Level, Options, Pipeline, SpirvOptions, Target, WgslOptions, canonical_code,
 };

@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{HostOptions, Language};
+use crate::base::system::normalize;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields, default)]
@@ -18,8 +19,12 @@ pub struct Options {
     pub search_paths: Vec<PathBuf>,
     /// Macros for Slang and HLSL, and flags and values for WESL and naga_oil.
     pub defines: BTreeMap<String, Define>,
-    /// Whose verdicts, layouts and bindings HLSL gets.
+    /// Whose verdicts, layouts and bindings are given: `dxc` or `slangc` for HLSL, and `glslang` or `glslc` for GLSL.
     pub compiler: Option<Compiler>,
+    /// The compiler's own command line, such as `-T ps_6_6 -spirv`. With it, the build's files are not read.
+    pub flags: Option<String>,
+    /// The files in which headers are judged, where several include one. The first that does is taken.
+    pub includers: Vec<PathBuf>,
     /// What Slang and HLSL are compiled for. The default is the first of `targets`, or else `spirv`.
     pub target: Option<Target>,
     /// Every target that the project ships on. A struct that lays out differently on them gets a warning.
@@ -32,7 +37,7 @@ pub struct Options {
     pub pipelines: Vec<Pipeline>,
     /// The name of the variant in force.
     pub variant: Option<String>,
-    /// Named sets of defines, each with an optional entry point.
+    /// Named sets of defines and flags, each with an optional entry point.
     pub variants: BTreeMap<String, Variant>,
     pub wgsl: WgslOptions,
     pub spirv: SpirvOptions,
@@ -92,6 +97,32 @@ impl Target {
 #[serde(rename_all = "kebab-case")]
 pub enum Compiler {
     Slangc,
+    Dxc,
+    Glslang,
+    Glslc,
+}
+
+impl Compiler {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Slangc => "slangc",
+            Self::Dxc => "dxc",
+            Self::Glslang => "glslang",
+            Self::Glslc => "glslc",
+        }
+    }
+
+    /// By the name of its program, with any folder and `.exe`.
+    pub fn of_program(program: &str) -> Option<Self> {
+        let name = program.rsplit(['/', '\\']).next()?.to_ascii_lowercase();
+        match name.strip_suffix(".exe").unwrap_or(&name) {
+            "slangc" => Some(Self::Slangc),
+            "dxc" => Some(Self::Dxc),
+            "glslang" | "glslangvalidator" => Some(Self::Glslang),
+            "glslc" => Some(Self::Glslc),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize, JsonSchema)]
@@ -134,6 +165,7 @@ impl Pipeline {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields, default)]
 pub struct Variant {
+    pub flags: Option<String>,
     pub defines: BTreeMap<String, Define>,
     pub entry: Option<String>,
     pub stage: Option<String>,
@@ -234,6 +266,8 @@ pub struct Override {
     pub search_paths: Vec<PathBuf>,
     pub defines: BTreeMap<String, Define>,
     pub compiler: Option<Compiler>,
+    pub flags: Option<String>,
+    pub includers: Vec<PathBuf>,
     pub target: Option<Target>,
     pub entry: Option<String>,
     pub stage: Option<String>,
@@ -245,15 +279,42 @@ pub struct Override {
 
 impl From<Override> for Options {
     fn from(layer: Override) -> Self {
-        let Override { files: _, search_paths, defines, compiler, target, entry, stage, variant, wgsl, spirv, rules } =
-            layer;
-        Self { search_paths, defines, compiler, target, entry, stage, variant, wgsl, spirv, rules, ..Self::default() }
+        let Override {
+            files: _,
+            search_paths,
+            defines,
+            compiler,
+            flags,
+            includers,
+            target,
+            entry,
+            stage,
+            variant,
+            wgsl,
+            spirv,
+            rules,
+        } = layer;
+        Self {
+            search_paths,
+            defines,
+            compiler,
+            flags,
+            includers,
+            target,
+            entry,
+            stage,
+            variant,
+            wgsl,
+            spirv,
+            rules,
+            ..Self::default()
+        }
     }
 }
 
 impl From<Variant> for Options {
-    fn from(Variant { defines, entry, stage }: Variant) -> Self {
-        Self { defines, entry, stage, ..Self::default() }
+    fn from(Variant { flags, defines, entry, stage }: Variant) -> Self {
+        Self { flags, defines, entry, stage, ..Self::default() }
     }
 }
 
@@ -268,7 +329,8 @@ impl Options {
     /// Lays `over` on top: its values win, its search paths come first, and other lists and tables are joined.
     /// Its relative search paths start from `root`.
     pub fn apply(&mut self, over: Self, root: &Path) {
-        self.search_paths.splice(0..0, over.search_paths.iter().map(|path| root.join(path)));
+        self.search_paths.splice(0..0, over.search_paths.iter().map(|path| normalize(&root.join(path))));
+        self.includers.splice(0..0, over.includers.iter().map(|path| root.join(path)));
         self.defines.extend(over.defines);
         self.variants.extend(over.variants);
         self.pipelines.extend(over.pipelines);

@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use rustc_hash::FxHashMap;
 
+use super::layers::{Layer, Stack};
 use super::project::Glob;
 use super::{FILE_NAME, Language, Options, ProjectFile, Settings, vscode};
 use crate::base::system::{System, lock};
@@ -16,7 +17,7 @@ use crate::base::system::{System, lock};
 /// A root with its layers stacked and its globs compiled.
 struct Project {
     root: PathBuf,
-    base: Options,
+    base: Stack,
     overrides: Vec<(Vec<Glob>, Options)>,
     associations: Vec<(Glob, Language)>,
     exclusions: Vec<Glob>,
@@ -25,8 +26,15 @@ struct Project {
 }
 
 #[derive(Default)]
+struct Top {
+    options: Options,
+    /// Where its relative paths start, if not at each file's root.
+    folder: Option<PathBuf>,
+}
+
+#[derive(Default)]
 struct State {
-    top: Options,
+    top: Top,
     folders: Vec<PathBuf>,
     by_folder: BTreeMap<PathBuf, Arc<Project>>,
     by_root: FxHashMap<PathBuf, Arc<Project>>,
@@ -54,13 +62,14 @@ impl Project {
     }
 }
 
-fn finish(root: &Path, mut options: Options, top: &Options) -> Arc<Settings> {
-    let name = top.variant.as_ref().or(options.variant.as_ref());
-    if let Some(variant) = name.and_then(|name| top.variants.get(name).or(options.variants.get(name))) {
-        options.apply(variant.clone().into(), root);
+fn finish(root: &Path, mut stack: Stack, top: &Top) -> Arc<Settings> {
+    let name = top.options.variant.as_ref().or(stack.merged.variant.as_ref()).cloned();
+    let variant = name.as_ref().and_then(|name| top.options.variants.get(name).or(stack.merged.variants.get(name)));
+    if let (Some(variant), Some(name)) = (variant.cloned(), name) {
+        stack.push(Layer::Variant(name), variant.into(), root);
     }
-    options.apply(top.clone(), root);
-    Arc::new(Settings::new(root.into(), options))
+    stack.push(Layer::Top, top.options.clone(), top.folder.as_deref().unwrap_or(root));
+    Arc::new(Settings::new(root.into(), stack))
 }
 
 impl State {
@@ -95,18 +104,18 @@ impl State {
     }
 
     fn load(&mut self, system: &dyn System, root: PathBuf) -> Project {
-        let mut base = Options::default();
+        let mut base = Stack::default();
         if let Ok(text) = system.read_text(&root.join(vscode::SETTINGS_PATH)) {
-            base.apply(vscode::slang_options(&text, &root), &root);
+            base.push(Layer::SlangExtension, vscode::slang_options(&text, &root), &root);
         }
         match system.read_text(&root.join(FILE_NAME)).map(|text| ProjectFile::parse(&text)) {
             Ok(Ok(file)) => _ = self.last_good.insert(root.clone(), file.options),
             Ok(Err(_)) => {}
             Err(_) => _ = self.last_good.remove(&root),
         }
-        base.apply(self.last_good.get(&root).cloned().unwrap_or_default(), &root);
+        base.push(Layer::Project, self.last_good.get(&root).cloned().unwrap_or_default(), &root);
 
-        let layers = [&base, &self.top];
+        let layers = [&base.merged, &self.top.options];
         let overrides = layers.iter().flat_map(|layer| &layer.overrides);
         let associations = layers.iter().flat_map(|layer| &layer.associations);
         Project {
@@ -139,9 +148,9 @@ impl Resolver {
         self.state().project_of(self.system(), path.parent().unwrap_or(path))
     }
 
-    /// Sets the editor's settings or the flags.
-    pub fn set_top_layer(&self, options: Options) {
-        self.state().top = options;
+    /// Sets the editor's settings or the flags. Their relative paths start from `folder`, else from each file's root.
+    pub fn set_top_layer(&self, options: Options, folder: Option<PathBuf>) {
+        self.state().top = Top { options, folder };
         self.state().forget_files();
     }
 
@@ -178,7 +187,7 @@ impl Resolver {
             return project.plain.clone();
         }
         let mut options = project.base.clone();
-        overrides.for_each(|(_, layer)| options.apply(layer.clone(), &project.root));
+        overrides.for_each(|(_, layer)| options.push(Layer::Project, layer.clone(), &project.root));
         finish(&project.root, options, &self.state().top)
     }
 

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use super::layers::Stack;
 use super::options::InlayHintOptions;
-use super::{Compiler, Define, HostOptions, Level, Options, Pipeline, SpirvOptions, Target, WgslOptions};
+use super::{Define, HostOptions, Level, Pipeline, SpirvOptions, Stated, Target, WgslOptions};
+use crate::base::system::normalize;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Settings {
@@ -13,12 +15,11 @@ pub struct Settings {
     /// Absolute, in the order in which they are searched.
     pub search_paths: Vec<PathBuf>,
     pub defines: BTreeMap<String, Define>,
-    pub compiler: Option<Compiler>,
-    pub target: Target,
+    /// From the bottom layer up. `compilation` makes one answer of them.
+    pub stated: Vec<Stated>,
+    pub includers: Vec<PathBuf>,
     /// Empty unless the project lists them.
     pub targets: Vec<Target>,
-    pub entry: Option<String>,
-    pub stage: Option<String>,
     pub pipelines: Vec<Pipeline>,
     pub variant: Option<String>,
     pub variant_names: Vec<String>,
@@ -31,16 +32,14 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub(super) fn new(root: PathBuf, options: Options) -> Self {
+    pub(super) fn new(root: PathBuf, Stack { merged: options, stated }: Stack) -> Self {
         Self {
             root,
             search_paths: options.search_paths,
             defines: options.defines,
-            compiler: options.compiler,
-            target: options.target.or(options.targets.first().copied()).unwrap_or_default(),
+            stated,
+            includers: options.includers.iter().map(|path| normalize(path)).collect(),
             targets: options.targets,
-            entry: options.entry,
-            stage: options.stage,
             pipelines: options.pipelines,
             variant: options.variant.filter(|name| options.variants.contains_key(name)),
             variant_names: options.variants.into_keys().collect(),

@@ -8,6 +8,8 @@ use crate::base::system::Entry;
 
 const MANIFESTS: [&str; 3] = ["wesl.toml", "Cargo.toml", "package.json"];
 
+const FEW_ENTRIES: usize = 40_000;
+
 #[salsa::input]
 pub struct Folder {
     #[returns(deref)]
@@ -28,12 +30,15 @@ pub enum Selection {
     Manifests,
     /// The files with one of these extensions, which are in lower case.
     Extensions(&'static [&'static str]),
+    /// Every file, if they are few enough to list while the user waits. Else none.
+    AllIfFew,
 }
 
 impl Selection {
     pub fn holds(self, resolver: &Resolver, path: &Path) -> bool {
         match self {
             Self::Shaders(family) => resolver.language(path).map(Language::family) == Some(family),
+            Self::AllIfFew => true,
             Self::Manifests => MANIFESTS.iter().any(|name| path.ends_with(name)),
             Self::Extensions(wanted) => {
                 path.extension().is_some_and(|own| wanted.iter().any(|wanted| own.eq_ignore_ascii_case(wanted)))
@@ -42,6 +47,8 @@ impl Selection {
     }
 
     pub(super) fn list(self, resolver: &Resolver, root: &Path) -> Vec<PathBuf> {
-        Walk::new(resolver, &|path| self.holds(resolver, path)).run(root).files
+        let max_entries = if self == Self::AllIfFew { FEW_ENTRIES } else { usize::MAX };
+        let found = Walk { max_entries, ..Walk::new(resolver, &|path| self.holds(resolver, path)) }.run(root);
+        if found.is_cut_short { Vec::new() } else { found.files }
     }
 }

@@ -28,6 +28,8 @@ pub struct Found {
     /// Sorted. A file that several paths lead to is listed once, by one without links if there is one.
     pub files: Vec<PathBuf>,
     pub unreadable: Vec<(PathBuf, std::io::Error)>,
+    /// There were more than `max_entries`.
+    pub is_cut_short: bool,
 }
 
 /// The ignore files of a folder, and those above it.
@@ -102,7 +104,7 @@ impl<'a> Walk<'a> {
         let (mut found, mut seen, mut room) = (Found::default(), FxHashSet::default(), self.max_entries);
         // Links wait at the back, so that a file is first met by its own path.
         let mut steps = VecDeque::from([first]);
-        while let Some(Step { path, real_path, kind, ignores }) = steps.pop_front().filter(|_| room > 0) {
+        while let Some(Step { path, real_path, kind, ignores }) = steps.pop_front() {
             if !seen.insert(real_path.clone()) {
                 continue;
             }
@@ -114,7 +116,11 @@ impl<'a> Walk<'a> {
                 found.unreadable.push((path.clone(), error));
                 Vec::new()
             });
-            room = room.saturating_sub(entries.len());
+            let Some(left) = room.checked_sub(entries.len()) else {
+                found.is_cut_short = true;
+                break;
+            };
+            room = left;
             let ignores = with_folder(system, ignores, &path, |name| entries.iter().any(|entry| entry.name == name));
             for entry in entries.iter().filter(|entry| !entry.name.starts_with('.') && entry.name != "node_modules") {
                 let inner = path.join(&entry.name);

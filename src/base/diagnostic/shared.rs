@@ -52,6 +52,14 @@ super::rules! {
     /// Nothing uses this declaration.
     UNUSED = Hint "unused";
 
+    /// A flag in `flags` or `--flags` lacks its value, or has one that the compiler refuses.
+    INVALID_FLAG = Error "invalid-flag";
+
+    /// A flag in `flags` or `--flags` is not one that we know for the file's compiler.
+    ///
+    /// It is passed over, so if it moves a layout or a binding, what is shown may be wrong.
+    UNKNOWN_FLAG = Warning "unknown-flag";
+
     /// A configuration file has a mistake.
     ///
     /// In an editor, the last good configuration stays in force until it is mended.

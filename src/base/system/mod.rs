@@ -72,7 +72,7 @@ pub trait System: Send + Sync {
     /// An environment variable that names a folder.
     fn folder_variable(&self, name: &str) -> Option<PathBuf>;
 
-    /// Fails with [`ErrorKind::NotFound`] if the program is not installed.
+    /// Fails with [`ErrorKind::NotFound`] if the program is not installed, and [`ErrorKind::TimedOut`] if it is killed.
     fn filter(&self, filter: &Filter<'_>, input: &str) -> Result<String>;
 
     /// The time since some moment in the past.

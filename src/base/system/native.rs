@@ -148,7 +148,7 @@ impl System for Native {
                 None if start.elapsed() < filter.time_limit => std::thread::sleep(Duration::from_millis(2)),
                 None => {
                     child.kill().and_then(|()| child.wait())?;
-                    return Err(Error::other(format!("it took longer than the limit of {:?}", filter.time_limit)));
+                    return Err(ErrorKind::TimedOut.into());
                 }
             }
         };

@@ -56,10 +56,10 @@ impl Expansion {
     /// `defined` are taken to be set by the build.
     pub fn new(db: &dyn Db, host: File, defined: &[Symbol]) -> Known<Self> {
         let settings = host.settings(db);
-        let mut environment = Environment::new(settings);
+        let main = source::file_at(db, host.path(db));
+        let mut environment = Environment { infers_roots: false, ..Environment::of(db, main) };
         environment.search_paths.push(settings.root.clone());
         environment.defines.extend(defined.iter().map(|name| (name.to_string(), "1".into())));
-        let main = source::file_at(db, host.path(db));
         let (output, macros) = preprocess::file(db, main, &PROFILE, &environment);
         let glm = Glm::configured_by(db, host, &macros, &output.notes.missing_includes);
         let expansion =

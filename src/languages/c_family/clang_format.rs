@@ -30,13 +30,14 @@ struct Job {
     text: String,
 }
 
-/// `indent` counts only where the project has no style file.
+/// `indent` counts only where the project has no style file. The time limit counts from `start`.
 pub(super) fn run(
     system: &dyn System,
     program: &Path,
     path: &Path,
     text: &str,
     indent: &str,
+    start: Duration,
 ) -> Result<String, FormatError> {
     let candidates =
         path.ancestors().skip(1).flat_map(|folder| [".clang-format", "_clang-format"].map(|it| folder.join(it)));
@@ -46,12 +47,14 @@ pub(super) fn run(
         return Ok(formatted.clone());
     }
     let arguments = vec!["--assume-filename".into(), path.with_extension("cpp").into(), job.style().into()];
-    let formatted = system.filter(&Filter { program, arguments, time_limit: TIME_LIMIT }, text).map_err(|error| {
+    let time_limit = TIME_LIMIT.saturating_sub(system.now() - start);
+    let formatted = system.filter(&Filter { program, arguments, time_limit }, text).map_err(|error| {
         let name = program.display();
         FormatError::Tool(match error.kind() {
             ErrorKind::NotFound => {
                 format!("it is formatted by clang-format, and `{name}` is not installed or not on PATH")
             }
+            ErrorKind::TimedOut => format!("`{name}` took longer than the limit of {TIME_LIMIT:?}"),
             _ => format!("`{name}` failed: {error}"),
         })
     })?;

@@ -21,10 +21,11 @@ const AGGREGATES: [&str; 8] = ["struct", "class", "enum", "union", "interface", 
 pub(crate) fn format(db: &dyn Db, file: File, indent: &str) -> Result<String, FormatError> {
     let program = file.settings(db).clang_format.as_deref().unwrap_or(Path::new("clang-format"));
     let mut text = file.text(db).replace("\r\n", "\n").replace('\r', "\n");
+    let start = db.system().now();
     for _ in 0..MAX_PASSES {
         let parts = parts_of(&text);
         let disguised: String = parts.iter().flat_map(|part| [&*part.blanks, &*part.disguise]).chain(["\n"]).collect();
-        let guide = clang_format::run(db.system(), program, file.path(db), &disguised, indent)?;
+        let guide = clang_format::run(db.system(), program, file.path(db), &disguised, indent, start)?;
         let blanks = blanks_in(&guide, parts.iter().map(|part| &*part.disguise));
         let blanks = blanks.ok_or_else(|| FormatError::Tool("its style would change more than white space".into()))?;
         let formatted = with_blanks(&parts, &blanks);

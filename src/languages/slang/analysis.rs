@@ -1,12 +1,13 @@
 //! The queries that join a file's program to the checker.
 
 use super::check::{self, Report};
-use super::modules::{Assembly, Body, Unit, assembly};
+use super::modules::{Assembly, Body, Unit, assembly, main_file};
 use super::resolve::{self, Model, Program};
 use super::syntax::Dialect;
 use super::types::Def;
 use crate::base::db::{Db, Diagnostic, File, Span};
 use crate::base::db::{Observation, Survey, functions_to_ask};
+use crate::compilation;
 use crate::languages::Census;
 use crate::languages::c_family::Loc;
 use crate::languages::c_family::place;
@@ -21,7 +22,7 @@ pub(crate) fn model(db: &dyn Db, file: File) -> Model {
 
 #[salsa::tracked]
 fn program(db: &dyn Db, file: File) -> Program {
-    let (assembly, settings) = (assembly(db, file), file.settings(db));
+    let (assembly, compilation) = (assembly(db, file), compilation::of(db, main_file(db, file)));
     let units = assembly.units.iter().zip(&assembly.unit_modules).map(|(unit, &module)| resolve::Unit {
         ast: unit.ast.clone(),
         module,
@@ -33,9 +34,9 @@ fn program(db: &dyn Db, file: File) -> Program {
     Program {
         units: units.collect(),
         modules: assembly.modules.clone(),
-        entry: settings.entry.clone(),
-        stage: settings.stage.clone(),
-        target: settings.target,
+        entry: compilation.entry().map(Into::into),
+        stage: compilation.stage().map(Into::into),
+        target: compilation.target().unwrap_or_default(),
     }
 }
 

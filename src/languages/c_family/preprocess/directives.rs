@@ -246,15 +246,15 @@ impl Preprocessor<'_> {
 
     /// Reads `"path"` or `<path>`.
     pub(super) fn search_for(&self, tokens: &[Token]) -> Option<(Search, usize)> {
-        let (path, length, from) = match tokens.first()?.kind {
-            Kind::String => (literal::unquote(&tokens[0].text)?.to_owned(), 1, self.current_file()),
+        let (path, length, is_quoted) = match tokens.first()?.kind {
+            Kind::String => (literal::unquote(&tokens[0].text)?.to_owned(), 1, true),
             Kind::Less => {
                 let closer = tokens.iter().position(|token| token.kind == Kind::Greater)?;
-                (spell(&tokens[1..closer]), closer + 1, None)
+                (spell(&tokens[1..closer]), closer + 1, false)
             }
             _ => return None,
         };
-        Some((Search::new(self.db, from, self.search_paths, &[path]), length))
+        Some((Search::new(self.db, self.current_file(), is_quoted, self.environment, &[path]), length))
     }
 
     fn include(&mut self, directive: &Directive<'_>) -> Obeyed {

@@ -21,9 +21,9 @@ pub(crate) use self::profile::Profile;
 pub(crate) use self::read::{body_piece, read};
 pub(crate) use self::search::{Miss, Search};
 use super::source::{Kind, lex};
-use crate::base::config::{Define, Settings};
 use crate::base::db::{Db, File, Span};
 use crate::base::diagnostic::shared::LIMIT_EXCEEDED;
+use crate::compilation;
 use crate::languages::c_family::{Diagnostic, Spacing, Token};
 use crate::languages::c_family::{Loc, Symbol};
 
@@ -32,22 +32,18 @@ use crate::languages::c_family::{Loc, Symbol};
 pub(crate) struct Environment {
     pub search_paths: Vec<PathBuf>,
     pub defines: Vec<(String, String)>,
+    /// Whether what is on no search path is looked for among the project's files.
+    pub infers_roots: bool,
 }
 
 impl Environment {
-    pub(crate) fn new(settings: &Settings) -> Self {
-        let define = |(name, value): (&String, &Define)| {
-            let text = match value {
-                Define::Flag(false) => return None,
-                Define::Flag(true) => "1".to_owned(),
-                Define::Integer(value) => value.to_string(),
-                Define::Text(text) => text.clone(),
-            };
-            Some((name.clone(), text))
-        };
+    /// That of the compilation which starts from `file`.
+    pub(crate) fn of(db: &dyn Db, file: File) -> Self {
+        let compilation = compilation::of(db, file);
         Self {
-            search_paths: settings.search_paths.clone(),
-            defines: settings.defines.iter().filter_map(define).collect(),
+            search_paths: compilation.search_paths.iter().map(|path| path.value.clone()).collect(),
+            defines: compilation.defines.iter().map(|define| define.value.clone()).collect(),
+            infers_roots: !compilation.has_stated_search_paths(),
         }
     }
 }
@@ -107,7 +103,7 @@ pub(crate) fn file(
     environment: &Environment,
 ) -> (Preprocessed, Macros) {
     let mut preprocessor = Preprocessor::new(db, Cow::Owned(Macros::default()), u32::MAX, profile);
-    preprocessor.search_paths = &environment.search_paths;
+    preprocessor.environment = environment;
     let predefined = profile.predefined.iter().copied().chain([("__FILE__", "__FILE__"), ("__LINE__", "__LINE__")]);
     for (name, value) in predefined.chain(environment.defines.iter().map(|(name, value)| (&**name, &**value))) {
         if let [name, rest @ ..] = &tokenize(&format!("{name} {value}"), Loc::default())[..] {
@@ -168,7 +164,7 @@ enum Origin {
 
 struct Preprocessor<'a> {
     db: &'a dyn Db,
-    search_paths: &'a [PathBuf],
+    environment: &'a Environment,
     macros: Cow<'a, Macros>,
     /// Later definitions are not seen.
     revision: u32,
@@ -192,7 +188,7 @@ impl<'a> Preprocessor<'a> {
     fn new(db: &'a dyn Db, macros: Cow<'a, Macros>, revision: u32, profile: &'static Profile) -> Self {
         Preprocessor {
             db,
-            search_paths: &[],
+            environment: const { &Environment { search_paths: Vec::new(), defines: Vec::new(), infers_roots: false } },
             macros,
             revision,
             profile,

@@ -2,11 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use super::Environment;
 use crate::base::config::Family;
 use crate::base::db::{Content, Db, File};
+use crate::base::diagnostic::Severity;
 use crate::base::diagnostic::shared::UNRESOLVED_IMPORT;
 use crate::base::system::normalize;
 use crate::base::text::nearest;
+use crate::compilation::{Inferred, infer};
 use crate::languages::c_family::Diagnostic;
 use crate::languages::c_family::Loc;
 
@@ -14,22 +17,36 @@ pub(crate) struct Search {
     /// Spellings of one relative path, the usual one first.
     names: Vec<String>,
     pub folders: Vec<PathBuf>,
+    /// The file among whose neighbours a root is inferred, as a last resort.
+    infers_from: Option<File>,
 }
 
 pub(crate) struct Miss<'a> {
     search: &'a Search,
     /// What was found and cannot be read, and why.
     refused: Option<(PathBuf, String)>,
+    /// Files of the project that may be meant, under a root that nobody has stated.
+    rivals: Vec<PathBuf>,
 }
 
 impl Search {
-    /// Beside the file `from`, and then along the search paths.
-    pub(crate) fn new(db: &dyn Db, from: Option<File>, search_paths: &[PathBuf], names: &[String]) -> Self {
-        let beside = from.and_then(|file| file.path(db).parent()).map(Path::to_path_buf);
-        let others = search_paths.iter().filter(|folder| Some(*folder) != beside.as_ref());
+    /// Beside the file `from` if `looks_beside`, and then along the search paths.
+    pub(crate) fn new(
+        db: &dyn Db,
+        from: Option<File>,
+        looks_beside: bool,
+        environment: &Environment,
+        names: &[String],
+    ) -> Self {
+        let beside = from.filter(|_| looks_beside).and_then(|file| file.path(db).parent()).map(Path::to_path_buf);
+        let others = environment.search_paths.iter().filter(|folder| Some(*folder) != beside.as_ref());
         let mut names: Vec<_> = names.iter().map(|name| name.replace('\\', "/")).collect();
         names.dedup();
-        Search { names, folders: beside.iter().chain(others).cloned().collect() }
+        Search {
+            names,
+            folders: beside.iter().chain(others).cloned().collect(),
+            infers_from: from.filter(|_| environment.infers_roots),
+        }
     }
 
     /// The usual spelling.
@@ -52,7 +69,17 @@ impl Search {
                 Content::Missing | Content::Binary(_) => {}
             }
         }
-        Err(Miss { search: self, refused })
+        let mut rivals = Vec::new();
+        for (from, name) in self.infers_from.iter().flat_map(|from| self.names.iter().map(|name| (*from, name))) {
+            match infer(db, from, name) {
+                Inferred::File(path) if *db.file(&path, Family::C).content(db) == Content::Text => {
+                    return Ok(db.file(&path, Family::C));
+                }
+                Inferred::Ambiguous(paths) => rivals.extend(paths),
+                Inferred::File(_) | Inferred::Nothing => {}
+            }
+        }
+        Err(Miss { search: self, refused, rivals })
     }
 }
 
@@ -61,6 +88,12 @@ impl Miss<'_> {
     pub(crate) fn diagnostic(&self, db: &dyn Db, loc: Loc, what: &str) -> Diagnostic {
         if let Some((path, why)) = &self.refused {
             return Diagnostic::new(UNRESOLVED_IMPORT, loc, format!("cannot read `{}`: {why}", path.display()));
+        }
+        if let [first, second, ..] = &self.rivals[..] {
+            let (name, first, second) = (self.search.name(), first.display(), second.display());
+            let message = format!("`{name}` may be `{first}` or `{second}`, so what it declares is unknown");
+            let help = "add its root to `search-paths` in shaderlens.toml, or with `-I`";
+            return Diagnostic::new(UNRESOLVED_IMPORT, loc, message).severity(Severity::Warning).help(help);
         }
         if let Some(real) = self.search.paths().find_map(|path| spelt_as_on_disk(db, &path)) {
             let (name, real) = (self.search.name(), real.display());

@@ -21,7 +21,7 @@ const LETTERS_BEFORE_IMPORTING: usize = 2;
 /// The names that importing a file brings, from its primary file.
 #[salsa::tracked]
 fn exports(db: &dyn Db, file: File) -> Vec<(Symbol, SymbolKind)> {
-    let unit = parse_unit(db, file, false, Arc::new(Environment::new(file.settings(db))));
+    let unit = parse_unit(db, file, false, Arc::new(Environment::of(db, file)));
     if unit.reference(ReferenceKind::Implementing).is_some() {
         return Vec::new();
     }
@@ -45,7 +45,7 @@ fn module_name(stem: &str) -> Option<String> {
 
 impl View<'_> {
     fn folders(&self) -> Vec<std::path::PathBuf> {
-        Search::new(self.db, Some(self.file), &self.file.settings(self.db).search_paths, &[]).folders
+        Search::new(self.db, Some(self.file), true, &Environment::of(self.db, self.file), &[]).folders
     }
 
     /// `typed` is the path so far: `"a/b`, `<a/b` or `a.b`.

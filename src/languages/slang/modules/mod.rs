@@ -9,6 +9,7 @@ mod unit;
 
 use std::sync::Arc;
 
+pub(crate) use self::context::main_file;
 pub(crate) use self::unit::{Body, Reference, Unit, parse_unit};
 use super::resolve::{self, Module};
 use super::syntax::{LateBody, Meaning, Meanings};
@@ -71,5 +72,5 @@ fn search_for(db: &dyn Db, from: &Unit, reference: &Reference, environment: &Env
         false => vec![format!("{path}.slang"), format!("{}.slang", path.replace('_', "-"))],
     };
     let file = reference.name.loc.span.map_or(from.file, |span| span.piece.file(db));
-    Search::new(db, Some(file), &environment.search_paths, &names)
+    Search::new(db, Some(file), true, environment, &names)
 }

@@ -4,7 +4,6 @@ use rustc_hash::FxHashSet;
 
 use super::form::{Form, Port, element_form, form, parts};
 use super::stated::{semantic, string_argument};
-use crate::base::config::Settings;
 use crate::languages::slang::resolve::Model;
 use crate::languages::slang::syntax::ast::{Decl, DeclKind, FunctionKind};
 use crate::languages::slang::types::{Def, Ty};
@@ -126,7 +125,7 @@ fn apparent_stage(model: &Model, function: Def) -> Option<Stage> {
 }
 
 /// The one that the settings name, if the module has it; else those with attributes; else those with semantics.
-pub(super) fn entry_points(model: &Model, settings: &Settings) -> Vec<EntryPoint> {
+pub(super) fn entry_points(model: &Model) -> Vec<EntryPoint> {
     let is_defined = |&def: &Def| {
         model.function(def).is_some_and(|function| function.kind == FunctionKind::Ordinary && function.body.is_some())
     };
@@ -151,11 +150,11 @@ pub(super) fn entry_points(model: &Model, settings: &Settings) -> Vec<EntryPoint
         Some(entry(def, stage, !is_certain || !has_attribute(decl, "numthreads")))
     };
     let by_semantics = |def| Some(entry(def, apparent_stage(model, def)?, true));
-    let by_setting = |def| match settings.stage.as_deref().and_then(Stage::named) {
+    let by_setting = |def| match model.program.stage.as_deref().and_then(Stage::named_in_flag) {
         Some(stage) => Some(entry(def, declared_stage(model, def).unwrap_or(stage), false)),
         None => by_attribute(def).or_else(|| by_semantics(def)),
     };
-    let chosen = settings.entry.as_deref().or(settings.stage.as_ref().map(|_| "main"));
+    let chosen = model.program.entry.as_deref().or(model.program.stage.as_ref().map(|_| "main"));
     let named = functions.iter().filter(|&&def| chosen.is_some_and(|name| model.name(def) == name));
     if let [&def] = named.collect::<Vec<_>>()[..]
         && let Some(entry) = by_setting(def)

@@ -88,7 +88,7 @@ struct Parameters {
 #[salsa::tracked]
 fn parameters(db: &dyn Db, file: File) -> Parameters {
     let (mut lowering, settings) = (Lowering::new(db, file), file.settings(db));
-    let entry_points = entry::entry_points(lowering.model, settings);
+    let entry_points = entry::entry_points(lowering.model);
     let parameters = lowering.collect(&entry_points);
     let (placement, holders) = (lowering.place(&parameters), lowering.holders(&parameters, &entry_points));
     let subject = check::Subject {

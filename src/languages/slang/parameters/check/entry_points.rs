@@ -1,10 +1,11 @@
 //! What each stage needs of an entry point's attributes, inputs and outputs.
 
+use crate::languages::slang::resolve::Program;
 use rustc_hash::FxHashSet;
 
 use super::fixes::{edge, offer};
 use super::{Checker, Diagnostic};
-use crate::base::config::{Settings, Target};
+use crate::base::config::Target;
 use crate::base::diagnostic::shared::INVALID_CONFIGURATION;
 use crate::base::text::nearest;
 use crate::languages::slang::parameters::entry::{EntryPoint, Stage, Uniformity, module_scope};
@@ -56,8 +57,10 @@ impl Checker<'_, '_> {
     }
 
     /// A stage that the settings misspell would otherwise leave the entry point unchecked in silence.
-    pub(super) fn configured_stage(&mut self, settings: &Settings) {
-        let Some(stage) = settings.stage.as_deref().filter(|stage| Stage::named(stage).is_none()) else { return };
+    pub(super) fn configured_stage(&mut self, settings: &Program) {
+        let Some(stage) = settings.stage.as_deref().filter(|stage| Stage::named_in_flag(stage).is_none()) else {
+            return;
+        };
         let name = settings.entry.as_deref().unwrap_or("main");
         if let Some(def) = module_scope(self.model, 0).into_iter().find(|&def| self.model.name(def) == name) {
             let message = format!("the settings give `{name}` the stage `{stage}`, and there is none such");

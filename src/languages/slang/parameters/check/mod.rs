@@ -51,7 +51,7 @@ pub(super) fn check(db: &dyn Db, lowering: &mut Lowering<'_>, subject: &Subject<
             checker.entry_point(entry);
         }
     }
-    checker.configured_stage(subject.settings);
+    checker.configured_stage(&checker.model.program);
     checker.advise(subject);
     checker.found
 }

@@ -1,0 +1,73 @@
+use super::*;
+use crate::testing::Project;
+
+fn with_flags(name: &str, flags: &str) -> Compilation {
+    let project = Project::new(&[("shaderlens.toml", &format!("flags = '{flags}'")), (name, "")]);
+    of(&project.db, project.file(name)).clone()
+}
+
+fn codes(project: &Project, name: &str) -> Vec<&'static str> {
+    project.diagnostics(name).iter().map(|diagnostic| diagnostic.rule.code).collect()
+}
+
+#[test]
+fn each_compiler_spells_its_flags_its_own_way() {
+    for (name, flags) in [
+        ("a.slang", r#"slangc a.slang -DA=2 -I "my inc" -entry go -profile ps_6_0 -O2 -g0 -o a.spv"#),
+        ("a.hlsl", r#"dxc.exe /D A=2 "/Imy inc" /Ego /Tps_6_6 -O3 -Fo a.dxil /home/a.hlsl"#),
+    ] {
+        let found = with_flags(name, flags);
+        assert_eq!(found.mistakes, [], "{flags}");
+        assert_eq!((found.entry(), found.stage()), (Some("go"), Some("fragment")));
+        assert_eq!(found.defines[0].value, ("A".into(), "2".into()));
+        assert!(found.search_paths[0].value.ends_with("project/my inc"));
+    }
+}
+
+#[test]
+fn a_command_line_that_names_its_program_picks_it_and_spares_other_languages() {
+    assert_eq!(with_flags("a.hlsl", "slangc -target metal").compiler.value, Compiler::Slangc);
+    assert_eq!(with_flags("a.hlsl", "-spirv").target(), Some(Target::Spirv));
+    assert_eq!(with_flags("a.slang", "dxc -T ps_6_0 -Zpr").flags, Flags::default());
+}
+
+#[test]
+fn a_wrong_flag_is_named_with_its_origin() {
+    for (flags, code, words) in [
+        ("-target", "invalid-flag", "`-target` needs a value, in shaderlens.toml"),
+        ("-fvk-b-shift 1 -O0", "invalid-flag", "needs 2 values"),
+        ("-stage paint", "invalid-flag", "no stage"),
+        ("-fvk-use-new-layout", "unknown-flag", "`-fvk-use-new-layout`"),
+    ] {
+        let found =
+            Project::new(&[("shaderlens.toml", &format!("flags = '{flags}'")), ("a.slang", "")]).diagnostics("a.slang");
+        assert!(matches!(&found[..], [only] if only.rule.code == code && only.message.contains(words)), "{found:?}");
+    }
+}
+
+#[test]
+fn a_root_is_inferred_and_a_copy_does_not_win() {
+    let user = ("app/main.slang", "import lib.util;\nfloat g() { return f(); }");
+    let (real, stale) = (("source/lib/util.slang", "float f() { return 1; }"), ("app/build/lib/util.slang", ""));
+    assert_eq!(codes(&Project::new(&[user, real, stale]), user.0), [""; 0]);
+    let stated = ("shaderlens.toml", "search-paths = ['elsewhere']");
+    assert_eq!(codes(&Project::new(&[user, real, stated]), user.0), ["unresolved-import"]);
+}
+
+#[test]
+fn two_likely_roots_give_a_warning_and_no_error() {
+    let files =
+        [("app/a.slang", "#include \"x.h\"\nfloat g() { return f(); }"), ("one/x.h", "float f();"), ("two/x.h", "")];
+    let found = Project::new(&files).diagnostics("app/a.slang");
+    assert!(matches!(&found[..], [only] if only.severity.name() == "warning"), "{found:?}");
+}
+
+#[test]
+fn a_header_is_judged_in_the_includer_that_is_chosen() {
+    let header = ("util.h.slang", "float twice() { return 2 * SCALE; }");
+    let (good, bad) =
+        (("a.slang", "#define SCALE 1\n#include \"util.h.slang\""), ("b.slang", "#include \"util.h.slang\""));
+    assert_eq!(codes(&Project::new(&[header, good, bad]), header.0), [""; 0]);
+    let choice = ("shaderlens.toml", "includers = ['b.slang']");
+    assert_eq!(codes(&Project::new(&[header, good, bad, choice]), header.0), ["undefined-name"]);
+}
