@@ -31,7 +31,15 @@ pub enum Command {
     /// Show where each member of a struct lies in memory
     Layout(Layout),
     /// Show where each resource is bound
-    Bindings(Bindings),
+    Bindings(Report),
+    /// Show how a file is compiled, and where each fact came from
+    Config(Report),
+    /// Write a shaderlens.toml from what was found in the build
+    Init {
+        /// The project's root
+        #[arg(default_value = ".")]
+        folder: PathBuf,
+    },
     /// Write Rust, C, C++ or TypeScript with the layout of a shader's struct
     Emit(Emit),
     /// Compare Rust, C or C++ structs with a shader's
@@ -189,6 +197,9 @@ pub struct Check {
     /// Also list unused and inactive code
     #[arg(long)]
     pub hints: bool,
+    /// Check every variant and every target of shaderlens.toml
+    #[arg(long, conflicts_with = "variant")]
+    pub all_variants: bool,
     /// Check again whenever a file changes
     #[arg(long)]
     pub watch: bool,
@@ -216,7 +227,7 @@ pub struct Layout {
 }
 
 #[derive(Args)]
-pub struct Bindings {
+pub struct Report {
     /// The shader, or - for standard input
     pub file: PathBuf,
     #[arg(long, value_enum, default_value_t)]

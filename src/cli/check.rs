@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use super::arguments::{Check, CheckFormat};
 use super::inputs::{Expansion, Input, Inputs, Purpose, STANDARD_INPUT};
 use super::output::{Outcome, Status, fail, note, print_json, print_styled};
-use super::{report, sarif};
+use super::{report, sarif, variants};
 use crate::base::db::{Db, par_map};
 use crate::base::diagnostic::Severity;
 use crate::base::system::Watched;
@@ -76,33 +76,13 @@ fn list(arguments: &Check, inputs: &mut Inputs) -> Expansion {
 fn once(arguments: &Check, inputs: &mut Inputs) -> Result<Run, String> {
     let Expansion { inputs: files, mut failures } = list(arguments, inputs);
     failures.extend(files.iter().find_map(|input| inputs.require_variant(input).err()));
-    let named: Vec<_> = files.iter().map(|input| (input, inputs.name(&input.path))).collect();
+    let mut diagnose = |inputs: &Inputs| diagnose(arguments, inputs, &files, &mut failures);
+    let diagnostics = match arguments.all_variants {
+        true => variants::check_all(inputs, &arguments.shader.options(), &files, diagnose),
+        false => diagnose(inputs),
+    };
     let db: &dyn Db = &*inputs.db;
-
-    let progress = if files.len() < FILES_FOR_PROGRESS { ProgressBar::hidden() } else { progress_bar(files.len()) };
-    let results = par_map(db, &named, |db, (input, name)| {
-        let result = check_file(db, input, name);
-        progress.inc(1);
-        result
-    });
-    progress.finish_and_clear();
-
-    let mut seen = FxHashSet::default();
-    let configurations = files.iter().filter_map(|input| inputs.configuration(input)).filter(|file| seen.insert(*file));
-    let mut diagnostics: Vec<_> = configurations.flat_map(|file| diagnostics::check(db, file)).collect();
-    for result in results {
-        match result {
-            Ok(found) => diagnostics.extend(found),
-            Err(reason) => failures.push(reason),
-        }
-    }
     let checked: Vec<_> = files.iter().map(|input| db.file(&input.path, input.family)).collect();
-    diagnostics.extend(diagnostics::sift(db, host::check(db, &checked)));
-    // A header's mistake is found through every file that includes it.
-    let mut seen = FxHashSet::default();
-    diagnostics.retain(|one| {
-        (arguments.hints || one.severity != Severity::Hint) && seen.insert((one.place, one.rule, one.message.clone()))
-    });
 
     let mut status = report::status(&diagnostics);
     // An error may be what hides the function.
@@ -123,6 +103,38 @@ fn once(arguments: &Check, inputs: &mut Inputs) -> Result<Run, String> {
         note(&unknown_share(db, &files));
     }
     Ok(Run { status, listed: files.into_iter().map(|input| input.path).collect() })
+}
+
+fn diagnose(arguments: &Check, inputs: &Inputs, files: &[Input], failures: &mut Vec<String>) -> Vec<Diagnostic> {
+    let named: Vec<_> = files.iter().map(|input| (input, inputs.name(&input.path))).collect();
+    let db: &dyn Db = &*inputs.db;
+
+    let progress = if files.len() < FILES_FOR_PROGRESS { ProgressBar::hidden() } else { progress_bar(files.len()) };
+    let results = par_map(db, &named, |db, (input, name)| {
+        let result = check_file(db, input, name);
+        progress.inc(1);
+        result
+    });
+    progress.finish_and_clear();
+
+    let mut seen = FxHashSet::default();
+    let configurations = files.iter().filter_map(|input| inputs.configuration(input)).filter(|file| seen.insert(*file));
+    let mut diagnostics: Vec<_> = configurations.flat_map(|file| diagnostics::check(db, file)).collect();
+    for result in results {
+        match result {
+            Ok(found) => diagnostics.extend(found),
+            Err(reason) if failures.contains(&reason) => {}
+            Err(reason) => failures.push(reason),
+        }
+    }
+    let checked: Vec<_> = files.iter().map(|input| db.file(&input.path, input.family)).collect();
+    diagnostics.extend(diagnostics::sift(db, host::check(db, &checked)));
+    // A header's mistake is found through every file that includes it.
+    let mut seen = FxHashSet::default();
+    diagnostics.retain(|one| {
+        (arguments.hints || one.severity != Severity::Hint) && seen.insert((one.place, one.rule, one.message.clone()))
+    });
+    diagnostics
 }
 
 fn check_file(db: &dyn Db, input: &Input, name: &str) -> Result<Vec<Diagnostic>, String> {

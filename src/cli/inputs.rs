@@ -71,6 +71,12 @@ impl Inputs {
         })
     }
 
+    /// Replaces the options that came from the command line.
+    pub fn reconfigure(&mut self, options: Options) {
+        self.db.resolver().set_top_layer(options, Some(self.directory.clone()));
+        self.db.reconfigure();
+    }
+
     /// As it was given, else relative to the working directory if it lies inside.
     pub fn name(&self, path: &Path) -> String {
         let relative = || path.strip_prefix(&self.directory).unwrap_or(path).display().to_string();
@@ -96,6 +102,7 @@ impl Inputs {
         let path = self.absolute(given);
         let family = match self.shader.language.or_else(|| self.db.resolver().language(&path)) {
             Some(language) => language.family(),
+            None if registry::is_shared_header(&*self.db, &path) => Family::C,
             None if path.ends_with(FILE_NAME) || crate::host::is_source(&path) || !self.db.system().is_file(&path) => {
                 Family::Plain
             }

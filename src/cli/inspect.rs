@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::arguments::{Bindings, Format, Layout, LayoutFormat, Shader};
+use super::arguments::{Format, Layout, LayoutFormat, Report, Shader};
 use super::draw;
 use super::inputs::Inputs;
 use super::output::{Outcome, Status, fail, note, print, print_json, print_styled};
@@ -58,7 +58,7 @@ pub fn layout(arguments: &Layout) -> Outcome {
     Ok(status)
 }
 
-pub fn bindings(arguments: &Bindings) -> Outcome {
+pub fn bindings(arguments: &Report) -> Outcome {
     let mut inputs = Inputs::new(&arguments.shader)?;
     let file = inputs.shader(&arguments.file)?;
     let (db, status): (&dyn Db, _) = (&*inputs.db, report_errors(&inputs, file));

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod check;
+mod config;
 mod draw;
 mod emit;
 mod explain;
@@ -12,6 +13,7 @@ mod inspect;
 mod output;
 mod report;
 mod sarif;
+mod variants;
 
 use std::process::ExitCode;
 
@@ -37,6 +39,8 @@ fn dispatch(command: Option<Command>) -> Outcome {
         Some(Command::Check(arguments)) => check::run(&arguments),
         Some(Command::Layout(arguments)) => inspect::layout(&arguments),
         Some(Command::Bindings(arguments)) => inspect::bindings(&arguments),
+        Some(Command::Config(arguments)) => config::show(&arguments),
+        Some(Command::Init { folder }) => config::init(&folder),
         Some(Command::Disassemble { file }) => inspect::disassemble(&file),
         Some(Command::Emit(arguments)) => emit::run(&arguments),
         Some(Command::Host(arguments)) => host::run(&arguments),

@@ -3,6 +3,7 @@
 //! It is found once, from the settings and else from the project's build, and everything else reads it. Each fact
 //! knows where it came from.
 
+mod build;
 mod flags;
 mod includes;
 mod neighbours;
@@ -13,8 +14,9 @@ mod tests;
 
 use std::path::{Path, PathBuf};
 
-pub use flags::{Flag, Flags};
-use flags::{Meaning, Mistake};
+pub use build::unreadable_build_files;
+use flags::Mistake;
+pub use flags::{Flag, Flags, Meaning};
 pub use includes::includers;
 pub use origin::{Fact, Origin};
 pub use roots::{Inferred, infer};
@@ -22,6 +24,7 @@ pub use roots::{Inferred, infer};
 use crate::base::config::{Compiler, Define, Language, Stated, Target};
 use crate::base::db::{Db, Diagnostic, File, Span};
 use crate::base::system::normalize;
+use crate::reflect::{Basis, Evidence};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Compilation {
@@ -37,15 +40,28 @@ pub struct Compilation {
     pub entry: Option<Fact<String>>,
     /// As it was spelt: see [`crate::reflect::Stage::named_in_flag`].
     pub stage: Option<Fact<String>>,
+    /// Whether a command line was stated, or found in the build. Without one, the defaults are only assumed.
+    pub has_command: bool,
     mistakes: Vec<Mistake>,
+    root: PathBuf,
 }
 
 /// The compilation that starts from `file`. For a header, ask about one of its [`includers`].
 #[salsa::tracked]
 pub fn of(db: &dyn Db, file: File) -> Compilation {
     let (stated, language) = (&file.settings(db).stated, file.language(db).unwrap_or(Language::Slang));
+    let chosen = stated_compiler(stated, language);
+    // Stated flags are the whole command line.
+    let is_pinned = stated.iter().any(|layer| flags_for(layer, language).is_some());
+    let found =
+        if is_pinned { None } else { build::command_for(db, file, language, chosen.as_ref().map(|it| it.value)) };
+    let compiler = chosen.or_else(|| found.as_ref().map(|found| found.compiler.clone()));
     let mut compilation =
-        Compilation::new(stated_compiler(stated, language).unwrap_or_else(|| usual_compiler(language)));
+        Compilation::new(compiler.unwrap_or_else(|| usual_compiler(language)), &file.settings(db).root);
+    if let Some(found) = found {
+        compilation.has_command = found.is_whole;
+        compilation.obey(found.flags, &found.folder);
+    }
     for layer in stated {
         compilation.state(layer, language);
     }
@@ -88,6 +104,11 @@ fn program_of(flags: &str) -> Option<Compiler> {
     Compiler::of_program(flags::words(flags).first()?)
 }
 
+/// A command line that names its program is not for the project's other languages.
+fn flags_for(layer: &Stated, language: Language) -> Option<&str> {
+    layer.flags.as_deref().filter(|flags| program_of(flags).is_none_or(|program| compiles(program, language)))
+}
+
 fn stated_compiler(stated: &[Stated], language: Language) -> Option<Fact<Compiler>> {
     stated.iter().rev().find_map(|layer| {
         let named = layer.compiler.into_iter().chain(layer.flags.as_deref().and_then(program_of));
@@ -99,7 +120,7 @@ fn stated_compiler(stated: &[Stated], language: Language) -> Option<Fact<Compile
 }
 
 impl Compilation {
-    fn new(compiler: Fact<Compiler>) -> Self {
+    fn new(compiler: Fact<Compiler>, root: &Path) -> Self {
         Self {
             compiler,
             flags: Flags::default(),
@@ -108,7 +129,9 @@ impl Compilation {
             target: None,
             entry: None,
             stage: None,
+            has_command: false,
             mistakes: Vec::new(),
+            root: root.into(),
         }
     }
 
@@ -124,6 +147,16 @@ impl Compilation {
         self.target.as_ref().map(|target| target.value)
     }
 
+    /// What a number rests on. `deciding` names the flags that bear on it. `would_move` gives the common flags under
+    /// which it would differ, and is asked only while no command line is known.
+    pub fn basis(&self, deciding: &[&str], would_move: impl FnOnce() -> Vec<&'static str>) -> Basis {
+        let evidence = |flag: &Flag| Evidence { flag: flag.to_string(), origin: flag.origin.describe(&self.root) };
+        Basis {
+            flags: self.flags.iter().filter(|flag| deciding.contains(&flag.name)).map(evidence).collect(),
+            assumed_absent: if self.has_command { Vec::new() } else { would_move() },
+        }
+    }
+
     /// Whether the user has listed the search paths, so that no others are to be inferred.
     pub fn has_stated_search_paths(&self) -> bool {
         self.search_paths.iter().any(|path| matches!(path.origin, Origin::Setting(_)))
@@ -132,10 +165,9 @@ impl Compilation {
     /// A layer's keys win over its flags.
     fn state(&mut self, layer: &Stated, language: Language) {
         let origin = Origin::Setting(layer.layer.clone());
-        // A command line that names its program is not for the project's other languages.
-        let is_for_us = |flags: &&str| program_of(flags).is_none_or(|program| compiles(program, language));
-        if let Some(text) = layer.flags.as_deref().filter(is_for_us) {
-            let parsed = flags::parse(self.compiler.value, &flags::words(text), &origin);
+        if let Some(text) = flags_for(layer, language) {
+            let parsed = flags::parse(self.compiler.value, &flags::words(text), |_| origin.clone());
+            self.has_command = true;
             self.mistakes.extend(parsed.mistakes);
             self.obey(parsed.flags, &layer.folder);
         }

@@ -59,7 +59,7 @@ pub(super) fn ending_with<'db>(db: &'db dyn Db, folder: &Path, tail: &Path) -> V
 /// How well one file stands for what another means. Less is better; the fields are in the order in which they decide.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Distance {
-    is_in_a_copy: bool,
+    pub is_in_a_copy: bool,
     folders_up: usize,
 }
 

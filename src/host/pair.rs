@@ -88,6 +88,9 @@ pub struct Pair {
 
 impl Pair {
     fn structs(self, db: &dyn Db, name: Option<&str>) -> Vec<StructInfo> {
+        if self.rules.is_none() {
+            return crate::languages::headers::structs(db, self.shader, name);
+        }
         let front_end = registry::of_file(db, self.shader);
         front_end.map(|front_end| front_end.structs(db, self.shader, name, self.rules)).unwrap_or_default()
     }

@@ -24,7 +24,9 @@ struct Found {
 /// For `check`: each difference once, placed in the host's code, for all pairs that involve one of the files.
 pub fn check(db: &dyn Db, files: &[File]) -> Vec<Diagnostic> {
     let mut seen = FxHashSet::default();
-    let found = files.iter().flat_map(|file| involving(db, *file, &[])).map(|found| found.diagnostic);
+    // A header that shaders include too is checked as a shader, and may have marks all the same.
+    let as_host = |file: &File| if is_source(file.path(db)) { db.plain_file(file.path(db)) } else { *file };
+    let found = files.iter().flat_map(|file| involving(db, as_host(file), &[])).map(|found| found.diagnostic);
     found.filter(|one| seen.insert((one.place, one.message.clone()))).collect()
 }
 

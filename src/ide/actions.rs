@@ -7,7 +7,7 @@ use super::{navigation, outline, tokens};
 use crate::base::db::{Database, Db, File, Location};
 use crate::base::diagnostic::{Fix, Severity};
 use crate::base::text::{TextRange, TextSize};
-use crate::languages::{SymbolKind, registry};
+use crate::languages::{SymbolKind, headers, registry};
 use crate::reflect::StructInfo;
 use crate::reflect::layout::Rules;
 
@@ -84,7 +84,7 @@ pub fn structs_at(db: &dyn Db, file: File, offset: TextSize, rules: Option<Rules
         let names: Vec<_> = outline::enclosing(&items, TextRange::empty(offset)).map(|item| item.name_range).collect();
         names.iter().rev().find_map(|name| layouts_at(name.start()))
     };
-    let mut found = layouts_at(offset).or_else(enclosing).unwrap_or_default();
+    let mut found = headers::in_every_includer(db, file, layouts_at(offset).or_else(enclosing).unwrap_or_default());
     match (rules, found.first()) {
         (Some(rules), Some(first)) if found.iter().all(|info| info.rules != rules) => {
             front_end.structs(db, file, Some(&first.name), Some(rules))

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::table::{self, Align};
+use crate::reflect::Basis;
 use crate::reflect::binding::Binding;
 
 /// `P` is the caller's form of a location.
@@ -18,6 +19,7 @@ pub struct BindingReport<'a, P> {
     register: Option<char>,
     explicit: bool,
     collides: bool,
+    basis: &'a Basis,
     #[serde(skip_serializing_if = "Option::is_none")]
     note: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -35,6 +37,7 @@ pub fn report<P>(row: &Binding, location: Option<P>) -> BindingReport<'_, P> {
         register: row.register,
         explicit: row.is_explicit,
         collides: row.collides,
+        basis: &row.basis,
         note: row.note.as_deref(),
         location,
     }
@@ -80,5 +83,8 @@ pub fn table<'a>(rows: impl IntoIterator<Item = &'a Binding>) -> String {
         ("entry point", left),
         ("", left),
     ];
-    table::render(columns, &rows.iter().map(cells).collect::<Vec<_>>())
+    let mut seen = rustc_hash::FxHashSet::default();
+    let notes: Vec<_> =
+        rows.iter().flat_map(|row| row.basis.lines()).filter(|line| seen.insert(line.clone())).collect();
+    table::render(columns, &rows.iter().map(cells).collect::<Vec<_>>()) + &super::layouts::footnotes(&notes)
 }

@@ -41,7 +41,8 @@ pub fn hints(db: &dyn Db, file: File, within: TextRange) -> Vec<Hint> {
     }
     let mut labelled = FxHashSet::default();
     if is_wanted(db, file, HintKind::Offset) || is_wanted(db, file, HintKind::Size) {
-        for info in front_end.structs(db, file, None, None).iter().filter(|info| labelled.insert(info.span)) {
+        for info in crate::languages::headers::structs(db, file, None).iter().filter(|info| labelled.insert(info.span))
+        {
             hints.extend(layout_hints(info, file.source(db), &mut range_of).unwrap_or_default());
         }
     }

@@ -28,13 +28,19 @@ pub fn hover(db: &dyn Db, file: File, offset: TextSize, is_markdown: bool) -> Op
     description.docs.iter().for_each(|docs| markup.prose(docs));
     match description.bindings.as_slice() {
         [] => {}
-        [only] if only.note.is_none() && !only.collides && !only.name.contains('.') && only.count == Some(1) => {
+        [only]
+            if only.note.is_none()
+                && !only.collides
+                && !only.name.contains('.')
+                && only.count == Some(1)
+                && only.basis.lines().is_empty() =>
+        {
             bindings::place(only).iter().for_each(|place| markup.prose(&format!("Bound at {place}.")));
         }
         rows => markup.code("text", &bindings::table(rows.iter().take(MAX_ROWS))),
     }
     description.notes.iter().for_each(|note| markup.prose(note));
-    for info in &description.layouts {
+    for info in &crate::languages::headers::in_every_includer(db, file, description.layouts) {
         markup.code("text", &layouts::table(info, description.member.as_deref(), MAX_ROWS));
         saving(info).filter(|_| description.member.is_none()).iter().for_each(|advice| markup.prose(advice));
     }

@@ -5,9 +5,9 @@ use serde::Serialize;
 use super::table::{self, Align};
 use crate::base::db::{Db, File};
 use crate::base::text::{counted, nearest};
-use crate::languages::registry;
-use crate::reflect::StructInfo;
+use crate::languages::{headers, registry};
 use crate::reflect::layout::{Layout, LayoutKind, Member, Padding, Rules};
+use crate::reflect::{Basis, Placement, StructInfo};
 
 /// Structs that each hold two of the next have exponentially many members, so those of inner structs are listed only
 /// up to these limits.
@@ -17,7 +17,8 @@ const MAX_NESTING: usize = 256;
 /// The structs of the file, or the one that `name` names.
 pub fn structs(db: &dyn Db, file: File, name: Option<&str>, rules: Option<Rules>) -> Result<Vec<StructInfo>, String> {
     let front_end = registry::of_file(db, file).ok_or("it is not a shader")?;
-    let found = front_end.structs(db, file, name, rules);
+    let found =
+        if rules.is_none() { headers::structs(db, file, name) } else { front_end.structs(db, file, name, rules) };
     let Some(name) = name.filter(|_| found.is_empty()) else { return Ok(found) };
     let all = front_end.structs(db, file, None, rules);
     Err(match nearest(name, all.iter().map(|info| info.name.as_str())) {
@@ -34,6 +35,7 @@ pub struct StructReport<'a, P> {
     size: Option<u64>,
     align: Option<u64>,
     holder: Option<&'a str>,
+    basis: &'a Basis,
     /// Why there is no layout.
     unknown: Option<String>,
     members: Vec<MemberReport<'a, P>>,
@@ -110,6 +112,7 @@ pub fn report<P>(info: &StructInfo, mut place: impl FnMut(crate::base::db::Span)
         size: layout.map(|layout| layout.size),
         align: layout.map(|layout| layout.align),
         holder: info.holder.as_deref(),
+        basis: &info.basis,
         unknown: info.layout.as_ref().err().map(ToString::to_string),
         members,
         padding,
@@ -149,7 +152,12 @@ fn lines(layout: &Layout) -> Vec<Line<'_>> {
 
 /// "Light (std140, in uniform buffer `lights`): size 32, align 16, 4 of padding".
 pub fn heading(info: &StructInfo) -> String {
-    let holder = info.holder.as_ref().map(|holder| format!(", in {holder}")).unwrap_or_default();
+    let holder = match &info.holder {
+        Some(holder) => format!(", in {holder}"),
+        // WGSL has one layout, whatever holds a struct.
+        None if info.placement == Placement::Unused && info.rules != Rules::Wgsl => "; no buffer holds it".into(),
+        None => String::new(),
+    };
     let figures = match &info.layout {
         Ok(layout) => figures(layout),
         Err(error) => format!("layout unknown: {error}"),
@@ -192,7 +200,11 @@ pub fn table(info: &StructInfo, marked: Option<&str>, most_rows: usize) -> Strin
         0 => String::new(),
         left_out => format!("... and {}\n", counted(left_out, "more row")),
     };
-    format!("{}\n{}{rest}", heading(info), table::render(columns, &rows))
+    format!("{}\n{}{rest}{}", heading(info), table::render(columns, &rows), footnotes(&info.basis.lines()))
+}
+
+pub fn footnotes(lines: &[String]) -> String {
+    lines.iter().map(|line| format!("note: {line}\n")).collect()
 }
 
 fn stride_note(layout: &Layout) -> Option<String> {

@@ -6,6 +6,7 @@
 
 pub mod c_family;
 mod editing;
+pub mod headers;
 mod notation;
 pub mod registry;
 mod slang;

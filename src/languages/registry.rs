@@ -6,7 +6,7 @@ use super::{FrontEnd, slang, spirv, wgsl};
 use crate::base::config::{Family, Language};
 use crate::base::db::{Db, Diagnostic, File};
 use crate::base::syntax::Grammar;
-use crate::compilation;
+use crate::compilation::{self, Compilation};
 use crate::reflect::pipelines::stage_mismatches;
 
 pub const FRONT_ENDS: &[&dyn FrontEnd] = &[&wgsl::Wgsl, &slang::Slang, &spirv::Spirv];
@@ -53,4 +53,25 @@ pub fn diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
     let is_own = |place: File| place == file || included.contains(&place);
     found.extend(mismatches.into_iter().filter(|mismatch| is_own(mismatch.place.piece.file(db))));
     found
+}
+
+/// The includers that really hold a header under their conditions, the one in which it is judged first.
+pub fn includers(db: &dyn Db, file: File) -> impl Iterator<Item = File> {
+    let candidates = if file.family(db) == Family::C { compilation::includers(db, file) } else { &[] };
+    let holds = move |includer: &File| {
+        of_file(db, *includer).is_some_and(|it| it.included_files(db, *includer).contains(&file))
+    };
+    candidates.iter().copied().filter(holds)
+}
+
+/// Whether a file whose name shows no shading language is a header of shaders all the same.
+pub fn is_shared_header(db: &dyn Db, path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    let is_source = ["c", "cc", "cpp", "cxx", "rs", "cs", "toml", "js", "ts", "py", "html"].contains(&&*extension);
+    !is_source && includers(db, db.file(path, Family::C)).next().is_some()
+}
+
+/// `None` for a language that has no compiler's flags.
+pub fn compilation_of(db: &dyn Db, file: File) -> Option<&Compilation> {
+    (file.family(db) == Family::C).then(|| compilation::of(db, includers(db, file).next().unwrap_or(file)))
 }

@@ -11,6 +11,7 @@ use crate::base::config::{Family, Language};
 use crate::base::db::{Content, Db, File};
 use crate::base::system::MAX_FILE_BYTES;
 use crate::base::text::{TextRange, TextSize};
+use crate::languages::registry;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -57,7 +58,8 @@ impl Session {
     }
 
     fn family_of(&self, path: &Path, told: Option<Language>) -> Family {
-        told.or_else(|| self.db.resolver().language(path)).map_or(Family::Plain, Language::family)
+        let shared = || registry::is_shared_header(&self.db, path).then_some(Language::Slang);
+        told.or_else(|| self.db.resolver().language(path)).or_else(shared).map_or(Family::Plain, Language::family)
     }
 
     fn open(&mut self, path: &Path, told: Option<Language>, text: String) -> File {
@@ -90,7 +92,7 @@ impl Session {
         self.invalidate(Some(file));
     }
 
-    /// Follows a change of the associations. Returns whether a document has gone to another family of languages.
+    /// Follows a change of the associations, or of who includes a header. Returns whether a document has gone to another family of languages.
     pub fn renew_languages(&mut self) -> bool {
         let mut has_changed = false;
         for index in 0..self.documents.len() {

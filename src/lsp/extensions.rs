@@ -9,12 +9,12 @@ use super::protocol::{path_of, refusal};
 use super::session::Session;
 use crate::base::config::{Language, Target};
 use crate::base::db::{Content, Db, File, Locator};
-use crate::ide::{actions, bindings, gaps, layouts};
+use crate::host;
+use crate::ide::{actions, bindings, compilation, gaps, layouts};
 use crate::languages::FrontEnd;
-use crate::languages::registry;
+use crate::languages::{headers, registry};
 use crate::reflect::StructInfo;
 use crate::reflect::layout::Rules;
-use crate::{compilation, host};
 
 const MAX_ROWS: usize = 1000;
 
@@ -60,6 +60,7 @@ impl Session {
         let rules = params.rules.as_ref().map(parse).transpose()?;
         Ok(match params.position.filter(|_| !file.is_binary(&self.db)) {
             Some(position) => actions::structs_at(&self.db, file, self.offset(file, position), rules),
+            None if rules.is_none() => headers::structs(&self.db, file, None),
             None => front_end.structs(&self.db, file, None, rules),
         })
     }
@@ -100,10 +101,23 @@ impl Session {
         Ok(json!({ "text": text.map_err(|reason| refusal(format!("Nothing was copied: {reason}.")))? }))
     }
 
+    pub fn compilation(&self, params: InDocument) -> Result<Value> {
+        let report = compilation::report(&self.db, self.shader(&params)?.0);
+        let mut answer = json!(report);
+        answer["text"] = report.table().into();
+        Ok(answer)
+    }
+
+    fn target_of(&self, file: File) -> Target {
+        let compiled = registry::compilation_of(&self.db, file).and_then(|compilation| compilation.target());
+        compiled
+            .or_else(|| file.settings(&self.db).stated.iter().rev().find_map(|layer| layer.target))
+            .unwrap_or_default()
+    }
+
     pub fn variants(&self, params: InDocument) -> Result<Value> {
         let file = self.shader(&params)?.0;
-        let (settings, target) =
-            (file.settings(&self.db), compilation::of(&self.db, file).target().unwrap_or_default());
+        let (settings, target) = (file.settings(&self.db), self.target_of(file));
         let (variant, variants) = (&settings.variant, &settings.variant_names);
         Ok(json!({ "target": target, "targets": Target::ALL, "variant": variant, "variants": variants }))
     }

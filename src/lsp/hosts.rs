@@ -59,6 +59,8 @@ impl Session {
         let open = self.documents.iter().map(|document| document.file.path(db)).filter(|path| host::is_source(path));
         let mut hosts = self.marked_hosts.clone();
         hosts.extend(open.map(|path| db.plain_file(path)).filter(|open| !self.marked_hosts.contains(open)));
+        // A header that shaders include too is open as a shader.
+        let file = if host::is_source(file.path(db)) { db.plain_file(file.path(db)) } else { file };
         diagnostics::sift(db, host::live(db, file, &hosts))
     }
 }

@@ -33,6 +33,7 @@ pub fn build(was_shut_down: Arc<AtomicBool>) -> std::io::Result<(LspService<Serv
         .custom_method("shaderlens/layout", Service::layout)
         .custom_method("shaderlens/bindings", Service::bindings)
         .custom_method("shaderlens/emit", Service::emit)
+        .custom_method("shaderlens/compilation", Service::compilation)
         .custom_method("shaderlens/variants", Service::variants)
         .custom_method("shaderlens/disassemble", Service::disassemble);
     Ok(builder.finish())
@@ -73,6 +74,7 @@ impl Service {
         layout(LayoutParams) -> LSPAny;
         bindings(InDocument) -> LSPAny;
         emit(EmitParams) -> LSPAny;
+        compilation(InDocument) -> LSPAny;
         variants(InDocument) -> LSPAny;
         disassemble(DisassembleParams) -> LSPAny;
     }

@@ -52,7 +52,7 @@ impl Session {
         if refreshed.is_reconfigured || paths.iter().any(|path| self.may_bring_hosts(path)) {
             self.look_for_hosts();
         }
-        let has_new_language = refreshed.is_reconfigured && self.renew_languages();
+        let has_new_language = (refreshed.is_reconfigured || refreshed.has_changed) && self.renew_languages();
         if refreshed.has_changed || has_new_language {
             self.changed_everything();
         }

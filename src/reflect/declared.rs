@@ -5,6 +5,7 @@ use std::sync::Arc;
 use smol_str::SmolStr;
 
 use crate::base::db::Span;
+use crate::reflect::Basis;
 use crate::reflect::binding::Binding;
 use crate::reflect::layout::{Layout, LayoutError, Rules};
 
@@ -33,6 +34,8 @@ pub struct StructInfo {
     /// The buffer that brings these rules, as a phrase: "uniform buffer `params`".
     pub holder: Option<String>,
     pub placement: Placement,
+    /// See `Compilation::basis`.
+    pub basis: Basis,
     pub layout: Result<Arc<Layout>, LayoutError>,
 }
 

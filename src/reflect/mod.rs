@@ -2,6 +2,7 @@
 //!
 //! It knows no language. A front end lowers its types to these, and gets the engines and the checks with them.
 
+mod basis;
 pub mod binding;
 mod declared;
 mod entry_point;
@@ -9,6 +10,7 @@ pub mod layout;
 pub mod pipelines;
 mod stage;
 
+pub use basis::{Basis, Evidence};
 pub use declared::{Placement, Resource, StructInfo};
 pub use entry_point::{EntryPoint, Linkage, Varying};
 pub use stage::Stage;

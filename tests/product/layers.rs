@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::sandbox::repository;
 
 /// A module uses only those of earlier rows. Those in one row know nothing of each other.
-const LAYERS: [&[&str]; 16] = [
+const LAYERS: [&[&str]; 17] = [
     &["base/text"],
     &["base/system"],
     &["base/diagnostic"],
@@ -18,6 +18,7 @@ const LAYERS: [&[&str]; 16] = [
     &["languages/c_family"],
     FRONT_ENDS,
     &["languages/registry"],
+    &["languages/headers"],
     &["host"],
     &["ide"],
     &["lsp"],

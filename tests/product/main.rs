@@ -3,6 +3,7 @@
 mod claims;
 mod client;
 mod commands;
+mod compilation;
 mod configuration;
 mod features;
 mod host;

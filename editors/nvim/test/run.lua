@@ -167,6 +167,11 @@ test('Slang gets its warnings and bindings, and follows the variant and the targ
   shows('Shaderlens layout', 'std140')
 end)
 
+test(':Shaderlens config names the compiler', function()
+  open('material.slang')
+  shows('Shaderlens config', 'slangc')
+end)
+
 test('SPIR-V assembly is validated', function()
   open('convert.spvasm')
   expect(problems, '11:')

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { compilationStatus } from "./compilation";
 import { copyAs } from "./copy";
 import { disassembleBinaries } from "./disassembly";
 import { pickers } from "./pickers";
@@ -14,6 +15,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const started = created.restart();
   context.subscriptions.push(
     vscode.commands.registerCommand("shaderlens.restart", () => created.restart()),
+    compilationStatus(created),
     copyAs(created),
     disassembleBinaries(created),
     helpInSettingsFiles(),

@@ -38,12 +38,12 @@ export function pickers(server: Server): vscode.Disposable {
   );
 }
 
-function statusItem(command: string, name: string): vscode.StatusBarItem {
+export function statusItem(command: string, name: string): vscode.StatusBarItem {
   const item = vscode.window.createStatusBarItem(command, vscode.StatusBarAlignment.Right, 100);
   return Object.assign(item, { command, name, tooltip: name });
 }
 
-function show(item: vscode.StatusBarItem, text: string | false | undefined): void {
+export function show(item: vscode.StatusBarItem, text: string | false | undefined): void {
   item.text = text || "";
   if (text) item.show();
   else item.hide();

@@ -19,7 +19,21 @@ export interface ByteRange {
   size: number;
 }
 
+/** What a layout or a binding rests on, besides the source. */
+export interface Basis {
+  flags: { flag: string; origin: string }[];
+  assumed_absent: string[];
+}
+
+export interface Compilation {
+  facts: { key: string; value: string; origin: string }[];
+  /** For a header: the paths of the files that include it. It is judged in the first. */
+  includers: string[];
+  notes: string[];
+}
+
 export interface Struct {
+  basis?: Basis;
   name: string;
   rules: string;
   size: number | null;
@@ -38,6 +52,7 @@ export interface Struct {
 }
 
 export interface Binding {
+  basis?: Basis;
   name: string;
   entry_point: string | null;
   /** Both are null for what takes no slot, such as a push constant. */
@@ -71,6 +86,7 @@ export interface Requests {
   "shaderlens/layout": [InDocument & { position?: Position; rules?: string }, { structs: Struct[] }];
   "shaderlens/bindings": [InDocument, { bindings: Binding[] }];
   "shaderlens/emit": [InDocument & HostLanguage & { position: Position; rules?: string }, { text: string }];
+  "shaderlens/compilation": [InDocument, Compilation];
   "shaderlens/variants": [InDocument, Variants];
   "shaderlens/disassemble": [{ uri: string }, { text: string; diagnostics: Diagnostic[] }];
 }

@@ -152,5 +152,8 @@ function checkCompanions(client: lsp.LanguageClient, { diagnosticProvider }: lsp
   client.getFeature("textDocument/didChange").register(registration({ syncKind: lsp.TextDocumentSyncKind.Incremental }));
   client.getFeature("textDocument/didClose").register(registration({}));
   client.getFeature("textDocument/codeAction").register(registration({}));
+  // The server answers these only for a header that shaders include too.
+  client.getFeature("textDocument/hover").register(registration({}));
+  client.getFeature("textDocument/inlayHint").register(registration({}));
   if (diagnosticProvider) client.getFeature("textDocument/diagnostic").register(registration(diagnosticProvider));
 }

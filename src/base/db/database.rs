@@ -86,7 +86,9 @@ impl Db for Database {
         let root = normalize(root);
         let list = || {
             self.inputs.on_listing.get().inspect(|observer| observer(&root));
-            Listing::builder(selection.list(&self.resolver, &root)).durability(Durability::MEDIUM).new(self)
+            let paths = selection.list(&self.resolver, &root);
+            let is_too_large = paths.is_none();
+            Listing::builder(paths.unwrap_or_default(), is_too_large).durability(Durability::MEDIUM).new(self)
         };
         slot(&self.inputs.listings, (root.clone(), selection)).get_or_init(list).paths(self)
     }

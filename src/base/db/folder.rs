@@ -20,6 +20,8 @@ pub struct Folder {
 pub struct Listing {
     #[returns(deref)]
     pub paths: Vec<PathBuf>,
+    #[returns(copy)]
+    pub is_too_large: bool,
 }
 
 /// Which of a project's files a listing holds.
@@ -46,9 +48,10 @@ impl Selection {
         }
     }
 
-    pub(super) fn list(self, resolver: &Resolver, root: &Path) -> Vec<PathBuf> {
+    /// `None` if there are too many.
+    pub(super) fn list(self, resolver: &Resolver, root: &Path) -> Option<Vec<PathBuf>> {
         let max_entries = if self == Self::AllIfFew { FEW_ENTRIES } else { usize::MAX };
         let found = Walk { max_entries, ..Walk::new(resolver, &|path| self.holds(resolver, path)) }.run(root);
-        if found.is_cut_short { Vec::new() } else { found.files }
+        (!found.is_cut_short).then_some(found.files)
     }
 }

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use salsa::Setter;
 
 use super::database::filled;
+use super::folder::Listing;
 use super::walk::is_ignore_file;
 use super::{Database, Db, Selection};
 
@@ -33,15 +34,19 @@ impl Database {
         }
         let parents: FxHashSet<&Path> = changed.iter().filter_map(|path| path.parent()).collect();
         has_changed |= self.relist_folders(|folder| is_touched(folder) || parents.contains(folder));
-        has_changed |= self.relist_projects(|db, root, selection, listed| {
+        has_changed |= self.relist_projects(|db, root, selection, listing| {
             let mut inside = changed.iter().filter(|path| path.starts_with(root));
-            is_touched(root) || inside.any(|path| db.may_alter_listing(path, selection, listed))
+            is_touched(root) || inside.any(|path| db.may_alter_listing(path, selection, listing))
         });
         Refreshed { has_changed, is_reconfigured }
     }
 
     /// Saving a file, or writing one of another kind, does not: so neither walks the project.
-    fn may_alter_listing(&self, changed: &Path, selection: Selection, listed: &[PathBuf]) -> bool {
+    fn may_alter_listing(&self, changed: &Path, selection: Selection, listing: Listing) -> bool {
+        if listing.is_too_large(self) {
+            return self.system().kind(changed).is_none();
+        }
+        let listed = listing.paths(self);
         let next_listed = listed.get(listed.partition_point(|path| path.as_path() < changed));
         match next_listed.filter(|path| path.starts_with(changed)) {
             Some(path) => path != changed || !self.system().is_file(changed),
@@ -63,13 +68,17 @@ impl Database {
         has_changed
     }
 
-    fn relist_projects(&mut self, is_stale: impl Fn(&Self, &Path, Selection, &[PathBuf]) -> bool) -> bool {
+    fn relist_projects(&mut self, is_stale: impl Fn(&Self, &Path, Selection, Listing) -> bool) -> bool {
         let mut has_changed = false;
         for ((root, selection), listing) in filled(&self.inputs.listings) {
-            if !is_stale(self, &root, selection, listing.paths(self)) {
+            if !is_stale(self, &root, selection, listing) {
                 continue;
             }
             let paths = selection.list(self.resolver(), &root);
+            if paths.is_none() != listing.is_too_large(self) {
+                listing.set_is_too_large(self).to(paths.is_none());
+            }
+            let paths = paths.unwrap_or_default();
             if paths != listing.paths(self) {
                 self.journal().note_other_change();
                 listing.set_paths(self).to(paths);

@@ -59,6 +59,14 @@ impl System for InMemory {
         self.read(path).map(|_| self.write(path, bytes))
     }
 
+    fn create(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        if self.kind(path).is_some() {
+            return Err(ErrorKind::AlreadyExists.into());
+        }
+        self.write(path, bytes);
+        Ok(())
+    }
+
     fn home_folder(&self) -> Option<PathBuf> {
         None
     }

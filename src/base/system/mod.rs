@@ -67,6 +67,9 @@ pub trait System: Send + Sync {
     /// Gives a file new content, all of it or none. Its permissions stay, and a link stays a link.
     fn replace(&self, path: &Path, bytes: &[u8]) -> Result<()>;
 
+    /// Fails with [`ErrorKind::AlreadyExists`] if anything is there.
+    fn create(&self, path: &Path, bytes: &[u8]) -> Result<()>;
+
     fn home_folder(&self) -> Option<PathBuf>;
 
     /// An environment variable that names a folder.

@@ -125,6 +125,10 @@ impl System for Native {
         Ok(())
     }
 
+    fn create(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        std::fs::File::create_new(path)?.write_all(bytes)
+    }
+
     fn home_folder(&self) -> Option<PathBuf> {
         std::env::home_dir()
     }

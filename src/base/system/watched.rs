@@ -194,6 +194,10 @@ impl System for Watched {
         Native.replace(path, bytes)
     }
 
+    fn create(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        Native.create(path, bytes)
+    }
+
     fn home_folder(&self) -> Option<PathBuf> {
         Native.home_folder()
     }

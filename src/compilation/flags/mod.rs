@@ -57,6 +57,17 @@ impl Flag {
     pub fn value(&self) -> &str {
         self.values.first().map_or("", String::as_str)
     }
+
+    /// Whether it can move an offset or a binding.
+    pub fn moves_numbers(&self) -> bool {
+        ["-fvk-", "-matrix-", "-Zp", "-enable-16bit", "-auto-binding"].iter().any(|start| self.name.starts_with(start))
+            && self.meaning == Meaning::Other
+    }
+
+    /// Whether the two say the same, wherever they are written.
+    pub fn equals(&self, other: &Self) -> bool {
+        (self.name, &self.values) == (other.name, &other.values)
+    }
 }
 
 impl std::fmt::Display for Flag {
@@ -137,14 +148,16 @@ fn look_up<'a>(table: &'static [Row], word: &'a str) -> Option<Match<'a>> {
     matches.max_by_key(|(length, _)| *length).map(|(_, found)| found)
 }
 
-pub fn parse(compiler: Compiler, words: &[String], origin: &Origin) -> Parsed {
+/// `origin_of` takes the position of a word.
+pub fn parse(compiler: Compiler, words: &[String], origin_of: impl Fn(usize) -> Origin) -> Parsed {
     let table = match compiler {
         Compiler::Slangc => slangc::TABLE,
         Compiler::Dxc => dxc::TABLE,
         Compiler::Glslang | Compiler::Glslc => glsl::TABLE,
     };
-    let (mut parsed, mut words) = (Parsed::default(), words.iter().peekable());
-    while let Some(word) = words.next() {
+    let (mut parsed, mut words) = (Parsed::default(), words.iter().enumerate().peekable());
+    while let Some((position, word)) = words.next() {
+        let origin = origin_of(position);
         let mut report = |rule, message| parsed.mistakes.push(Mistake { rule, message, origin: origin.clone() });
         let dashed = if compiler == Compiler::Dxc { dxc::with_dash(word) } else { word.into() };
         let Some(Match { name, row: &Row(meaning, takes, _), joined }) = look_up(table, &dashed) else {
@@ -165,7 +178,7 @@ pub fn parse(compiler: Compiler, words: &[String], origin: &Origin) -> Parsed {
             // What is handed on to another compiler is a flag itself.
             _ => count < wanted && (!next.starts_with('-') || name.starts_with("-X")),
         };
-        while let Some(next) = words.next_if(|next| is_value(next, values.len())) {
+        while let Some((_, next)) = words.next_if(|(_, next)| is_value(next, values.len())) {
             values.push(next.clone());
         }
         let flag = Flag { name, values, meaning, origin: origin.clone() };

@@ -58,6 +58,7 @@ fn seeded_structs(project: &Project) -> Vec<StructInfo> {
     let info = |(index, &rules)| {
         let layout = lay_out(&shapes().new_tree(&mut runner).unwrap().current(), rules);
         StructInfo {
+            basis: Default::default(),
             name: format!("Outer{index}").into(),
             span,
             member_spans: Vec::new(),

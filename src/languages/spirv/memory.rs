@@ -107,6 +107,7 @@ impl<'v> StructReader<'v> {
         let strict = rules.or(held).into_iter().chain([Rules::Std430]).map(&mut measure).find(keeps_to_them);
         let (rules, measured) = strict.unwrap_or_else(|| measure(Rules::Scalar));
         StructInfo {
+            basis: Default::default(),
             name: name_of(ty),
             span: self.view.name_span(ty),
             member_spans: (1..ty.operand_count()).map(|operand| self.view.span(ty.place(), Some(operand))).collect(),

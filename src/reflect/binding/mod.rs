@@ -31,4 +31,6 @@ pub struct Binding {
     /// Whether another resource that is used with it has the same place.
     pub collides: bool,
     pub note: Option<String>,
+    /// See `Compilation::basis`.
+    pub basis: super::Basis,
 }

@@ -81,7 +81,7 @@ function M.attach_open_companions(client)
   end
 end
 
-local for_companions = { 'didOpen', 'didChange', 'didSave', 'didClose', 'diagnostic', 'codeAction' }
+local for_companions = { 'didOpen', 'didChange', 'didSave', 'didClose', 'diagnostic', 'codeAction', 'inlayHint' }
 
 --- Leaves hover, rename, formatting and the rest of a companion to its own language's server.
 ---@param client vim.lsp.Client

@@ -108,6 +108,14 @@ end
 
 local default = 'default'
 
+---@param client vim.lsp.Client
+---@param key string
+---@param value any
+local function configure(client, key, value)
+  client.settings = vim.tbl_deep_extend('force', client.settings, { shaderlens = { [key] = value } })
+  client:notify('workspace/didChangeConfiguration', { settings = client.settings })
+end
+
 ---@param key 'target'|'variant'
 ---@return shaderlens.Subcommand
 local function setter(key)
@@ -117,9 +125,7 @@ local function setter(key)
         return warn(('there are no %ss; name some in shaderlens.toml'):format(key))
       end
       choose(key, vim.list_extend({ default }, state[key .. 's']), typed, function(value)
-        local setting = { shaderlens = { [key] = value == default and vim.NIL or value } }
-        client.settings = vim.tbl_deep_extend('force', client.settings, setting)
-        client:notify('workspace/didChangeConfiguration', { settings = client.settings })
+        configure(client, key, value == default and vim.NIL or value)
         vim.notify(('The %s is now %s'):format(key, value))
       end)
     end)
@@ -145,6 +151,22 @@ local subcommands = {
   end,
   copy = function(client, language)
     M.copy(client, cursor(client), language)
+  end,
+  config = function(client)
+    request(client, 'compilation', document(), function(result)
+      show(result.text, 'this file is no shader')
+    end)
+  end,
+  includer = function(client, typed)
+    request(client, 'compilation', document(), function(result)
+      if #result.includers == 0 then
+        return warn('no file includes this one')
+      end
+      choose('includer', result.includers, typed, function(path)
+        local chosen = vim.list_extend({ path }, vim.tbl_get(client.settings, 'shaderlens', 'includers') or {})
+        configure(client, 'includers', chosen)
+      end)
+    end)
   end,
   target = setter('target'),
   variant = setter('variant'),

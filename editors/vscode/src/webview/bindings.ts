@@ -1,12 +1,14 @@
 // Draws a file's bindings, a table for each set.
 
 import type { Binding } from "../protocol";
+import { drawBasis } from "./basis";
 import { element, link, table, tableRow } from "./dom";
 
 export function drawBindings(bindings: Binding[]): Node[] {
   if (bindings.length === 0) return [element("p", "quiet", "This file binds no resources.")];
   const sets = [...new Set(bindings.map(({ set }) => set))].sort((a, b) => (a ?? Infinity) - (b ?? Infinity));
-  return sets.map((set) => drawSet(set, bindings.filter((binding) => binding.set === set)));
+  const tables = sets.map((set) => drawSet(set, bindings.filter((binding) => binding.set === set)));
+  return [...tables, ...drawBasis(bindings.map(({ basis }) => basis))];
 }
 
 function drawSet(set: number | null, bindings: Binding[]): HTMLElement {

@@ -1,6 +1,7 @@
 // Draws a struct as bytes, with a table of its members.
 
 import type { Struct } from "../protocol";
+import { drawBasis } from "./basis";
 import { type Cell, type Field, fields, ROW, type Row, rows } from "./bytes";
 import { element, host, link, send, table, tableRow } from "./dom";
 
@@ -28,7 +29,7 @@ function drawStruct(struct: Struct): HTMLElement {
   const summary = `${struct.size} bytes, ${padding ? `${padding} of` : "no"} padding, align ${struct.align ?? 1}`;
   const members = fields(struct.members);
   const map = element("div", "bytes", ...ruler(), ...rows(struct).flatMap((row) => drawRow(row, members)));
-  return element("section", "", heading, element("p", "summary", summary), map, drawMembers(members));
+  return element("section", "", heading, element("p", "summary", summary), map, drawMembers(members), ...drawBasis([struct.basis]));
 }
 
 function spanning(columns: number, cell: HTMLElement): HTMLElement {

@@ -119,6 +119,11 @@ step("the view and the status bar follow shaderlens.toml on the disk", async () 
   await session.status("spirv");
 });
 
+step("the status bar tells how a file is compiled", async () => {
+  await session.page.locator(".statusbar").getByText("slangc").click();
+  await session.choose("define: CLEAR_COAT");
+});
+
 step("the bindings table marks a collision, and follows the target", async () => {
   await squiggle("warning").waitFor();
   await session.run("shaderlens: Show Bindings");

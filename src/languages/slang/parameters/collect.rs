@@ -84,6 +84,13 @@ impl Lowering<'_> {
         self.target != Target::Hlsl && attribute(self.model, def, stated::SPECIALIZATION).is_some()
     }
 
+    pub(super) fn usage_of(&mut self, def: Def) -> Arc<Usage> {
+        match declared_buffer(self.model, def) {
+            Some(buffer) => Arc::new(self.buffer_usage(buffer)),
+            None => self.usage(self.model.type_of(def)),
+        }
+    }
+
     pub(super) fn collect(&mut self, entry_points: &[EntryPoint]) -> Vec<Parameter> {
         let model = self.model;
         let mut parameters = Vec::new();
@@ -94,10 +101,7 @@ impl Lowering<'_> {
             if !is_global_parameter(decl) || is_constant || self.is_specialization_constant(def) {
                 continue;
             }
-            let usage = match declared_buffer(model, def) {
-                Some(buffer) => Arc::new(self.buffer_usage(buffer)),
-                None => self.usage(model.type_of(def)),
-            };
+            let usage = self.usage_of(def);
             let name = match decl.kind {
                 DeclKind::Buffer { instance: Some(instance), .. } => instance.text,
                 _ => decl.name.text,
@@ -106,7 +110,7 @@ impl Lowering<'_> {
         }
         for &entry in entry_points {
             for def in entry.parameters(model).filter(|&def| entry.uniformity(model, def) != Uniformity::Varying) {
-                let (name, usage) = (model.name(def).as_str().into(), self.usage(model.type_of(def)));
+                let (name, usage) = (model.name(def).as_str().into(), self.usage_of(def));
                 parameters.push(Parameter { def, name, entry: Some(entry), usage });
             }
         }

@@ -152,7 +152,7 @@ fn built_in(model: &Model, ty: Ty, def: Def) -> Form {
     let first = argument(0);
     if let Some(resource) = model.marker(def, "__resource").and_then(ResourceKind::marked) {
         let asked = argument(1).def().and_then(|layout| model.marker(layout, "__rules"));
-        let asked = asked.and_then(|name| <Rules as clap::ValueEnum>::from_str(name, false).ok());
+        let asked = asked.and_then(Rules::named);
         return Form::Resource(resource, resource.holds.map(|kind| Buffer { kind, content: first, asked }));
     }
     let bits = |bytes| Form::Numbers(layout::Scalar { kind: ScalarKind::Unsigned, bytes }, None);

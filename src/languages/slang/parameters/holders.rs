@@ -7,8 +7,8 @@ use super::collect::{Parameter, declared_buffer};
 use super::entry::{EntryPoint, Uniformity};
 use super::form::Part;
 use super::form::{Form, element_form, form, parts};
-use super::resource::Buffer;
-use super::stated::semantic;
+use super::resource::{Buffer, BufferKind};
+use super::stated::{pointer_rules, semantic};
 use crate::languages::slang::resolve::Model;
 use crate::languages::slang::syntax::ast::DeclKind;
 use crate::languages::slang::types::{Def, Ty};
@@ -81,6 +81,13 @@ impl Search {
 
     fn declaration(&mut self, model: &Model, def: Def, ty: Ty, around: Option<Holder>) {
         match element_form(model, ty).buffer() {
+            Some(buffer) if buffer.kind == BufferKind::Pointee => {
+                self.hold(Holder {
+                    def,
+                    buffer: Buffer { asked: pointer_rules(model, def), ..buffer },
+                    is_loose: false,
+                });
+            }
             Some(buffer) => self.hold(Holder { def, buffer, is_loose: false }),
             None => self.waiting.push((ty, around)),
         }
@@ -97,7 +104,7 @@ impl Search {
             if let Some(Holder { buffer, .. }) = holder
                 && (is_array(model, ty) || ty == buffer.content && buffer.kind.repeats_content())
             {
-                self.holders.elements.insert((record, buffer.packing(lowering.target).rules));
+                self.holders.elements.insert((record, lowering.scheme.of(buffer).rules));
             }
             let kind = holder.map(|holder| Buffer { content: record, ..holder.buffer });
             if !self.seen.insert((record, kind)) || lowering.nesting.check(model, record).is_err() {
@@ -129,7 +136,7 @@ impl Lowering<'_> {
             if let Some(buffer) = declared_buffer(model, def) {
                 search.hold(Holder { def, buffer, is_loose: false });
             } else if usage.has_data && element_form(model, ty).buffer().is_none() {
-                let kind = entry.map_or(super::resource::BufferKind::Constant, |entry| entry.buffer_kind(self.target));
+                let kind = entry.map_or(BufferKind::Constant, |entry| entry.buffer_kind(self.target));
                 search.hold(Holder { def, buffer: Buffer { kind, content: ty, asked: None }, is_loose: true });
             } else {
                 search.declaration(model, def, ty, None);

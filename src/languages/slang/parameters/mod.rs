@@ -7,6 +7,7 @@ mod check;
 mod collect;
 mod describe;
 mod entry;
+mod flags;
 mod form;
 mod holders;
 mod interface;
@@ -27,6 +28,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use self::entry::EntryPoint;
+use self::flags::Scheme;
 use self::holders::Holders;
 use self::nesting::Nesting;
 use self::resource::Packing;
@@ -36,6 +38,7 @@ use super::types::{Def, Ty};
 use super::{analysis, modules};
 use crate::base::config::Target;
 use crate::base::db::{Db, Diagnostic, File};
+use crate::compilation::{self, Compilation};
 use crate::languages::Description;
 use crate::languages::c_family;
 use crate::reflect::binding::{Binding, Usage};
@@ -48,6 +51,10 @@ struct Lowering<'a> {
     /// The one that holds the file.
     unit: u32,
     target: Target,
+    compilation: &'a Compilation,
+    scheme: Scheme,
+    /// Whether resources are being counted by their register classes, as they are under a shift.
+    counts_shifted: bool,
     nesting: Nesting,
     shapes: FxHashMap<(Ty, Packing), Option<Shape>>,
     usages: FxHashMap<(Ty, Counting), Arc<Usage>>,
@@ -57,7 +64,11 @@ struct Lowering<'a> {
 impl<'a> Lowering<'a> {
     fn new(db: &'a dyn Db, file: File) -> Self {
         let model = analysis::model(db, file);
+        let compilation = compilation::of(db, modules::main_file(db, file));
         Lowering {
+            compilation,
+            scheme: Scheme::new(model.program.target, &compilation.flags),
+            counts_shifted: false,
             model,
             unit: modules::assembly(db, file).main as u32,
             target: model.program.target,

@@ -6,11 +6,15 @@ use smol_str::{SmolStr, format_smolstr};
 
 use super::Lowering;
 use super::collect::Parameter;
+use super::flags::{self, BIND_GLOBALS, SHIFTS};
 use super::form::{Form, form};
 use super::resource::BufferKind;
 use super::stated::{self, Register, attribute, registers, vulkan_binding};
+use super::usage::Counting;
 use crate::base::config::Target;
+use crate::compilation::Flags;
 use crate::languages::slang::types::Def;
+use crate::reflect::Basis;
 use crate::reflect::binding::{
     Allocator, Binding, Class, Fault, Leaf, Length, MAX_RESOURCES, Place, Start, Usage, collisions,
 };
@@ -74,7 +78,8 @@ impl Lowering<'_> {
                 let is_ignored = is_combined || attribute(model, def, stated::INPUT_ATTACHMENT).is_some();
                 let first = registers.next().filter(|&(class, ..)| class != Class::Set && !is_ignored);
                 // slangc then sets one binding aside, however many the parameter takes.
-                let one = |(_, place, register)| Claim { class: Class::Descriptor, place, count: 1, register };
+                let on_vulkan = |class| if usage.count(class) > 0 { class } else { Class::Descriptor };
+                let one = |(class, place, register)| Claim { class: on_vulkan(class), place, count: 1, register };
                 first.map(one).into_iter().collect()
             }
             Target::Hlsl => registers.map(|(class, place, register)| claim(class, place, register)).collect(),
@@ -108,6 +113,22 @@ impl Lowering<'_> {
     }
 
     pub(super) fn place(&mut self, parameters: &[Parameter]) -> Placement {
+        let plain = self.allocate(parameters);
+        let has_shift = self.target == Target::Spirv && SHIFTS.iter().any(|(name, _)| self.compilation.flags.has(name));
+        if !has_shift || plain.excess.is_some() {
+            return plain;
+        }
+        self.counts_shifted = true;
+        let recount = |it: &Parameter| Parameter { usage: self.usage_of(it.def), name: it.name.clone(), ..*it };
+        let recounted: Vec<_> = parameters.iter().map(recount).collect();
+        let mut shifted = self.allocate(&recounted);
+        self.counts_shifted = false;
+        // An array was counted as one there, which lost its length.
+        shifted.rows.iter_mut().zip(plain.rows).for_each(|((_, row), (_, plain))| row.count = plain.count);
+        shifted
+    }
+
+    fn allocate(&mut self, parameters: &[Parameter]) -> Placement {
         let mut total = 0u64;
         let excess = parameters.iter().position(|parameter| {
             total = total.saturating_add(parameter.usage.resources);
@@ -127,7 +148,15 @@ impl Lowering<'_> {
             placer.allocator.keep_default_set();
         }
         if let Some((first, _)) = globals.iter().find(|(global, _)| global.usage.has_data) {
-            placer.place(&[first], GLOBALS_BUFFER, &self.own_slot(BufferKind::Constant), Start::default());
+            let (mut start, mut counting) = (Start::default(), self.counting());
+            if let Some(place) =
+                flags::place_of_globals(&self.compilation.flags).filter(|_| self.target == Target::Spirv)
+            {
+                placer.allocator.claim(Class::Descriptor, place, 1, 0);
+                start.state(Class::Descriptor, place);
+                counting = Counting::As(Target::Spirv);
+            }
+            placer.place(&[first], GLOBALS_BUFFER, &self.own_slot(BufferKind::Constant, counting), start);
         }
         for &(global, start) in globals {
             placer.place(&[global], &global.name, &global.usage, start);
@@ -150,7 +179,8 @@ impl Lowering<'_> {
     /// Its parameters take one run of slots together, unless one of them states its place.
     fn place_entry_point(&self, placer: &mut Placer, uniforms: &[(&Parameter, Start)]) {
         let with_data = uniforms.iter().map(|&(uniform, _)| uniform).find(|uniform| uniform.usage.has_data);
-        let buffer = with_data.and_then(|first| Some((first, self.own_slot(first.entry?.buffer_kind(self.target)))));
+        let buffer = with_data
+            .and_then(|first| Some((first, self.own_slot(first.entry?.buffer_kind(self.target), self.counting()))));
         if self.target != Target::Spirv && buffer.is_none() {
             let unsure = uniforms.iter().find(|(uniform, _)| uniform.usage.may_have_data);
             placer.doubt = placer.doubt.take().or_else(|| unsure?.0.usage.obstacle().cloned());
@@ -234,6 +264,9 @@ impl Placer {
                 leaf.place = place.map(|place| Place { set: 0, ..place });
             }
         }
+        if lowering.counts_shifted {
+            self.placed.iter_mut().for_each(|placed| shift(&mut placed.leaf, &lowering.compilation.flags));
+        }
         let collides = collisions(self.placed.iter().map(|placed| &placed.leaf));
         let rows = self.placed.into_iter().zip(collides);
         let rows = rows.map(|(placed, collides)| (placed.def, Binding { collides, ..lowering.row(placed) })).collect();
@@ -241,8 +274,30 @@ impl Placer {
     }
 }
 
+/// Turns a register into a binding.
+fn shift(leaf: &mut Leaf, flags: &Flags) {
+    if let (Some(class), Some(place)) = (&mut leaf.class, &mut leaf.place) {
+        place.index += flags::shift(flags, *class, place.set).unwrap_or(0);
+        *class = Class::Descriptor;
+    }
+}
+
 impl Lowering<'_> {
-    fn row(&self, Placed { entry_point, leaf, obstacle, .. }: Placed) -> Binding {
+    fn basis_of(&self, def: Def, leaf: &Leaf) -> Basis {
+        let is_movable =
+            self.target == Target::Spirv && leaf.place.is_some() && vulkan_binding(self.model, def).is_none();
+        let has_shift = SHIFTS.iter().any(|(name, _)| self.compilation.flags.has(name));
+        if !is_movable && !(has_shift && self.target == Target::Spirv) {
+            return Basis::default();
+        }
+        let deciding: Vec<_> = SHIFTS.iter().map(|(name, _)| *name).chain([BIND_GLOBALS]).collect();
+        // Few of those who write no register pass a shift.
+        let classes = registers(self.model, def).filter_map(Register::class);
+        let shifts = classes.filter_map(|class| SHIFTS.into_iter().find(|(_, shifted)| *shifted == class));
+        self.compilation.basis(&deciding, || shifts.map(|(name, _)| name).collect())
+    }
+
+    fn row(&self, Placed { def, entry_point, leaf, obstacle }: Placed) -> Binding {
         let place = leaf.place;
         let note = match (&leaf.length, obstacle) {
             _ if self.is_on_cpu() => Some(format!("the `{}` target passes it as plain data", self.target.name())),
@@ -253,6 +308,7 @@ impl Lowering<'_> {
             _ => Some("slangc finds no place for it".into()),
         };
         Binding {
+            basis: self.basis_of(def, &leaf),
             name: leaf.path,
             entry_point: entry_point.map(|def| self.model.name(def).to_string()),
             set: place.map(|place| place.set),

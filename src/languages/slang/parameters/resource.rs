@@ -3,7 +3,7 @@
 use crate::base::config::Target;
 use crate::languages::slang::types::Ty;
 use crate::reflect::binding::Class::{self, Buffer as B, Descriptor, Sampler as S, Storage as U, Texture as T};
-use crate::reflect::layout::Rules;
+use crate::reflect::layout::{MatrixOrder, Rules};
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct ResourceKind {
@@ -65,6 +65,16 @@ impl ResourceKind {
     /// slangc lets these stand in a struct of varyings.
     pub(super) fn may_vary(&self) -> bool {
         matches!(self.name, "storage-buffer" | "acceleration-structure") || self.holds == Some(BufferKind::Block)
+    }
+
+    /// On Vulkan, where the classes for which `is_shifted` holds are numbered apart.
+    pub(super) fn shifted_slots(&self, is_shifted: impl Fn(Class) -> bool) -> &'static [Class] {
+        match self.direct3d {
+            [class] if !is_shifted(*class) => self.slots(Target::Spirv),
+            _ if self.is_combined() => self.slots(Target::Spirv),
+            _ if self.marker == "counted-buffer" => &[U, U],
+            classes => classes,
+        }
     }
 
     /// One entry for each slot.
@@ -132,7 +142,7 @@ impl BufferKind {
             (Target::Cuda, _) => Rules::Cuda,
         };
         let stores_resources = matches!((target, self), (Target::Cuda | Target::Cpp, _) | (Target::Metal, Self::Block));
-        Packing { rules, target, stores_resources }
+        Packing { rules, target, stores_resources, order: MatrixOrder::ColumnMajor }
     }
 }
 
@@ -143,12 +153,6 @@ pub(super) struct Buffer {
     pub asked: Option<Rules>,
 }
 
-impl Buffer {
-    pub(super) fn packing(self, target: Target) -> Packing {
-        self.kind.packing(target, self.asked)
-    }
-}
-
 /// All that decides a type's bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Packing {
@@ -156,6 +160,8 @@ pub(super) struct Packing {
     pub target: Target,
     /// A resource is a handle among the data, and is not bound apart from it.
     pub stores_resources: bool,
+    /// Of a matrix that states none.
+    pub order: MatrixOrder,
 }
 
 impl Packing {
@@ -169,6 +175,11 @@ impl Packing {
             Rules::Cuda => Target::Cuda,
             Rules::C => Target::Cpp,
         };
-        Packing { rules, target, stores_resources: matches!(target, Target::Cuda | Target::Cpp) }
+        Packing {
+            rules,
+            target,
+            stores_resources: matches!(target, Target::Cuda | Target::Cpp),
+            order: MatrixOrder::ColumnMajor,
+        }
     }
 }

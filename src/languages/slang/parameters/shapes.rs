@@ -63,7 +63,7 @@ impl Lowering<'_> {
             Form::Numbers(scalar, None) => Shape::Scalar(scalar),
             Form::Numbers(scalar, Some(count)) => Shape::Vector { scalar, count },
             Form::Matrix(scalar, [rows, columns]) => {
-                Shape::Matrix { scalar, rows, columns, order: MatrixOrder::ColumnMajor, is_split: false }
+                Shape::Matrix { scalar, rows, columns, order: packing.order, is_split: false }
             }
             Form::Pointer(_) if matches!(packing.target, Target::Hlsl | Target::Wgsl) => {
                 Shape::Unknown(format_smolstr!("a pointer, which the `{}` target lacks", packing.target.name()))
@@ -129,8 +129,14 @@ impl Lowering<'_> {
         let mut field = Field::new(part.name.clone(), model.display(part.ty).into(), self.shape(part.ty, packing)?);
         if let Some(def) = part.def {
             match stated_order(model, def, &mut { MAX_ALIAS_STEPS }) {
-                Order::Rows if make_row_major(&mut field.shape) => {
+                Order::Rows if set_order(&mut field.shape, MatrixOrder::RowMajor, packing) => {
                     field.type_name = format_smolstr!("row_major {}", field.type_name);
+                }
+                Order::Columns
+                    if packing.order == MatrixOrder::RowMajor
+                        && set_order(&mut field.shape, MatrixOrder::ColumnMajor, packing) =>
+                {
+                    field.type_name = format_smolstr!("column_major {}", field.type_name);
                 }
                 Order::Hidden => field.shape = Shape::Unknown("`row_major` inside a generic argument".into()),
                 _ => {}
@@ -197,14 +203,14 @@ fn packed_offset(register: Name, component: Option<Name>) -> Option<u64> {
 }
 
 /// Whether the shape is a matrix or an array of them.
-fn make_row_major(shape: &mut Shape) -> bool {
+fn set_order(shape: &mut Shape, stated: MatrixOrder, packing: Packing) -> bool {
     match shape {
         // slangc hands DXC only matrices of the default order.
         Shape::Matrix { order, is_split, .. } => {
-            (*order, *is_split) = (MatrixOrder::RowMajor, true);
+            (*order, *is_split) = (stated, stated != packing.order && packing.target == Target::Hlsl);
             true
         }
-        Shape::Array { element, .. } => make_row_major(Arc::make_mut(element)),
+        Shape::Array { element, .. } => set_order(Arc::make_mut(element), stated, packing),
         _ => false,
     }
 }
@@ -253,6 +259,7 @@ fn written_order(model: &Model, def: Def, expr: ExprId, steps: &mut usize) -> Or
         }
         ExprKind::Generic { base, ref arguments } => match arguments[..] {
             [_, _, _, order] if is_named(base, "matrix") && model.integer(def, order) == Some(1) => Order::Rows,
+            [_, _, _, order] if is_named(base, "matrix") && model.integer(def, order) == Some(2) => Order::Columns,
             [element, ..] if is_named(base, "Array") => written_order(model, def, element, steps),
             _ if is_named(base, "matrix") || is_named(base, "vector") || is_named(base, "Ptr") => Order::Unstated,
             _ => {

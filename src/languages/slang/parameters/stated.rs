@@ -3,9 +3,10 @@
 use super::resource::BufferKind;
 use crate::languages::c_family::{Literal, Loc, Name, Symbol};
 use crate::languages::slang::resolve::Model;
-use crate::languages::slang::syntax::ast::{self, Attribute, ExprKind};
+use crate::languages::slang::syntax::ast::{self, Attribute, DeclKind, ExprId, ExprKind};
 use crate::languages::slang::types::Def;
 use crate::reflect::binding::{Class, Place};
+use crate::reflect::layout::Rules;
 
 pub(super) const BINDING: &[&str] = &["vk_binding", "gl_binding", "layout_binding"];
 pub(super) const LOCATION: &[&str] = &["vk_location", "layout_location"];
@@ -38,6 +39,35 @@ pub(super) fn string_argument(model: &Model, def: Def, attribute: &Attribute) ->
 pub(super) fn special_buffer(model: &Model, def: Def) -> Option<BufferKind> {
     let kinds = [(PUSH_CONSTANT, BufferKind::PushConstant), (SHADER_RECORD, BufferKind::ShaderRecord)];
     kinds.into_iter().find(|(names, _)| attribute(model, def, names).is_some()).map(|(_, kind)| kind)
+}
+
+/// A type does not carry its pointer's layout argument, so it is read from how the type is written.
+pub(super) fn pointer_rules(model: &Model, mut def: Def) -> Option<Rules> {
+    const MAX_STEPS: usize = 512;
+    let written = |def: Def| match model.decl(def).kind {
+        DeclKind::Alias { ty } => Some(ty),
+        DeclKind::Variable(variable) | DeclKind::Parameter(variable) => variable.ty,
+        _ => None,
+    };
+    let mut expr: ExprId = written(def)?;
+    for _ in 0..MAX_STEPS {
+        match model.ast(def.unit)[expr].kind {
+            ExprKind::Index { base, .. } | ExprKind::Paren(base) | ExprKind::Modified { ty: base, .. } => expr = base,
+            ExprKind::Generic { base, ref arguments } => {
+                let rules_of =
+                    |&argument: &ExprId| Rules::named(model.marker(model.named_by(def, argument)?, "__rules")?);
+                match arguments.iter().skip(1).find_map(rules_of) {
+                    Some(rules) => return Some(rules),
+                    None => expr = base,
+                }
+            }
+            _ => {
+                def = model.named_by(def, expr)?;
+                expr = written(def)?;
+            }
+        }
+    }
+    None
 }
 
 pub(super) struct VulkanBinding<'a> {

@@ -1,17 +1,21 @@
 //! Structs with their layouts, for `layout`, hints and hover.
 
+use std::sync::Arc;
+
 use smol_str::SmolStr;
 
 use super::Lowering;
+use super::flags::{self, LAYOUTS, ORDERS, ROW_MAJOR, Scheme};
 use super::form::{Form, Part, element_form, form, parts};
 use super::holders::{Holder, Holders};
-use super::resource::{BufferKind, Packing};
+use super::resource::{Buffer, BufferKind, Packing};
 use super::shapes::{Members, is_bit_field};
+use crate::base::config::Target;
 use crate::languages::slang::resolve::Model;
 use crate::languages::slang::syntax::ast::{self, AggregateKind, Decl, DeclKind};
 use crate::languages::slang::types::{Def, Ty};
-use crate::reflect::layout::{Rules, Shape, StructShape};
-use crate::reflect::{Placement, StructInfo};
+use crate::reflect::layout::{Layout, MatrixOrder, Rules, Shape, StructShape, first_difference};
+use crate::reflect::{Basis, Placement, StructInfo};
 
 pub(super) fn is_struct(decl: &Decl) -> bool {
     match decl.kind {
@@ -36,6 +40,30 @@ impl Lowering<'_> {
         }
     }
 
+    /// `buffer` is what gives the struct its `packing`, unless the user named the rules.
+    fn basis(
+        &mut self,
+        packing: Packing,
+        buffer: Option<Buffer>,
+        lay_out: impl Fn(&mut Self, Packing) -> Option<Arc<Layout>>,
+    ) -> Basis {
+        let buffer = buffer.filter(|_| self.target == Target::Spirv);
+        let layouts = LAYOUTS.iter().filter(|_| buffer.is_some()).map(|(name, _)| *name);
+        let deciding: Vec<_> = layouts.chain(ORDERS).collect();
+        let mut others = vec![(ROW_MAJOR, Packing { order: MatrixOrder::RowMajor, ..packing })];
+        for (name, layout) in LAYOUTS.into_iter().filter(|(_, layout)| *layout != flags::Layout::C) {
+            others.extend(buffer.map(|buffer| (name, Scheme { layout: Some(layout), ..self.scheme }.of(buffer))));
+        }
+        self.compilation.basis(&deciding, || {
+            let Some(own) = lay_out(self, packing) else { return Vec::new() };
+            others.retain(|&(_, other)| {
+                lay_out(self, other)
+                    .is_some_and(|other| own.size != other.size || first_difference(&own, &other).is_some())
+            });
+            others.into_iter().map(|(name, _)| name).collect()
+        })
+    }
+
     /// `place` stands in for a declaration that has none, as those of the library.
     pub(super) fn info(&mut self, ty: Ty, place: Def, packing: Packing, holder: Option<Holder>) -> Option<StructInfo> {
         let model = self.model;
@@ -50,6 +78,8 @@ impl Lowering<'_> {
             rules: packing.rules,
             holder: holder.map(|holder| holder.phrase(model)),
             placement: Placement::Unused,
+            basis: self
+                .basis(packing, holder.map(|holder| holder.buffer), |this, packing| this.layout_of(ty, packing).ok()),
             layout: self.layout_of(ty, packing),
         })
     }
@@ -60,14 +90,18 @@ impl Lowering<'_> {
         let mut uses: Vec<(Ty, Packing, Option<Holder>)> = Vec::new();
         let mut seen = rustc_hash::FxHashSet::default();
         for &(instance, holder) in held.filter(|(instance, _)| *instance == ty || ty.is_generic()) {
-            let own = holder.buffer.packing(self.target);
-            let packing = rules.filter(|&rules| rules != own.rules).map_or(own, Packing::named);
+            let own = self.scheme.of(holder.buffer);
+            let packing = rules.filter(|&rules| rules != own.rules).map_or(own, |rules| self.scheme.named(rules));
             if seen.insert((instance, packing.rules)) {
                 uses.push((instance, packing, (packing == own).then_some(holder)));
             }
         }
         if uses.is_empty() {
-            uses.push((ty, rules.map_or(BufferKind::Constant.packing(self.target, None), Packing::named), None));
+            uses.push((
+                ty,
+                rules.map_or(self.scheme.packing(BufferKind::Constant, None), |rules| self.scheme.named(rules)),
+                None,
+            ));
         }
         uses
     }
@@ -86,14 +120,18 @@ impl Lowering<'_> {
     /// The struct that a buffer holds, under that buffer's rules alone.
     pub(super) fn content_info(&mut self, holder: Holder) -> Option<StructInfo> {
         let Form::Record(record) = element_form(self.model, holder.buffer.content) else { return None };
-        self.info(record, holder.def, holder.buffer.packing(self.target), Some(holder))
+        self.info(record, holder.def, self.scheme.of(holder.buffer), Some(holder))
     }
 
     /// The buffer that the compiler makes of loose uniforms.
     pub(super) fn implicit_info(&mut self, name: &str, uniforms: &[Def], kind: BufferKind) -> Option<StructInfo> {
-        let (model, packing) = (self.model, kind.packing(self.target, None));
+        let (model, packing) = (self.model, self.scheme.packing(kind, None));
         let parts: Vec<_> = uniforms.iter().map(|&def| Part::of(model, def, model.type_of(def))).collect();
-        let (fields, defs): (Vec<_>, Vec<_>) = self.members(&parts, packing).into_iter().unzip();
+        let lay_out = |this: &mut Self, packing: Packing| {
+            let fields = this.members(&parts, packing).into_iter().map(|(field, _)| field).collect();
+            this.lay_out(&Shape::Struct(StructShape::new(name.into(), fields)), packing.rules)
+        };
+        let defs: Vec<_> = self.members(&parts, packing).into_iter().map(|(_, def)| def).collect();
         let member_spans: Vec<_> = defs.into_iter().map(|def| model.decl(def?).name.loc.span).collect::<Option<_>>()?;
         Some(StructInfo {
             name: SmolStr::new(name),
@@ -102,7 +140,10 @@ impl Lowering<'_> {
             rules: packing.rules,
             holder: Some(format!("an implicit {}", kind.noun())),
             placement: Placement::Alone,
-            layout: self.lay_out(&Shape::Struct(StructShape::new(name.into(), fields)), packing.rules),
+            basis: self.basis(packing, Some(Buffer { kind, content: Ty::error(), asked: None }), |this, packing| {
+                lay_out(this, packing).ok()
+            }),
+            layout: lay_out(self, packing),
         })
     }
 

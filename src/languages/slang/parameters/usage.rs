@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Lowering;
+use super::flags::is_shifted;
 use super::form::{Form, form, parts};
 use super::resource::{Buffer, BufferKind, ResourceKind};
 use crate::base::config::Target;
@@ -15,26 +16,40 @@ pub(super) enum Counting {
     As(Target),
     /// In a Metal argument buffer, where they are data and take no slot.
     Stored,
+    /// On Vulkan under a shift: by register class, and an array as one.
+    Shifted,
 }
 
 impl Lowering<'_> {
+    pub(super) fn counting(&self) -> Counting {
+        if self.counts_shifted { Counting::Shifted } else { Counting::As(self.target) }
+    }
+
+    fn resource(&self, kind: &ResourceKind, counting: Counting) -> Usage {
+        Usage::resource(
+            kind.name,
+            match counting {
+                Counting::Shifted => kind.shifted_slots(|class| is_shifted(&self.compilation.flags, class)),
+                Counting::As(target) => kind.slots(target),
+                Counting::Stored => kind.slots(self.target),
+            },
+        )
+    }
+
     pub(super) fn usage(&mut self, ty: Ty) -> Arc<Usage> {
-        self.count(ty, Counting::As(self.target))
+        self.count(ty, self.counting())
     }
 
     pub(super) fn buffer_usage(&mut self, buffer: Buffer) -> Usage {
-        self.count_buffer(buffer, Counting::As(self.target))
+        self.count_buffer(buffer, self.counting())
     }
 
     /// The slot of a buffer that holds plain data. Push constants and shader records have none where they exist.
-    pub(super) fn own_slot(&self, kind: BufferKind) -> Usage {
+    pub(super) fn own_slot(&self, kind: BufferKind, counting: Counting) -> Usage {
         match kind {
             BufferKind::PushConstant if self.has_descriptors() => Usage::resource("push-constant", &[]),
             BufferKind::ShaderRecord if self.has_descriptors() => Usage::resource("shader-record", &[]),
-            _ => {
-                let resource = ResourceKind::of_buffer(kind);
-                Usage::resource(resource.name, resource.slots(self.target))
-            }
+            _ => self.resource(ResourceKind::of_buffer(kind), counting),
         }
     }
 
@@ -46,6 +61,7 @@ impl Lowering<'_> {
         let usage = match (self.nesting.check(model, ty).map(|()| form(model, ty)), counting) {
             (Err(endless), _) => Usage::unknown(endless.obstacle(model).into()),
             (Ok(Form::Unknown(obstacle)), _) => Usage::unknown(obstacle),
+            (Ok(Form::Array(element, _)), Counting::Shifted) => return self.count(element, counting),
             (Ok(Form::Array(element, length)), _) => Usage::array(self.count(element, counting), length),
             (Ok(Form::Record(record)), _) => {
                 let fields = parts(model, record).into_iter().map(|part| (part.name, self.count(part.ty, counting)));
@@ -53,14 +69,17 @@ impl Lowering<'_> {
             }
             (Ok(Form::Resource(_, Some(buffer))), _) if buffer.kind.is_group() => self.count_buffer(buffer, counting),
             (Ok(Form::Empty | Form::Port(..)), _) | (_, Counting::Stored) => Usage::default(),
-            (Ok(Form::Resource(kind, _)), Counting::As(target)) => Usage::resource(kind.name, kind.slots(target)),
+            (Ok(Form::Resource(kind, _)), _) => self.resource(kind, counting),
             (Ok(_), _) => Usage::data(),
         };
         self.usages.entry((ty, counting)).or_insert(Arc::new(usage)).clone()
     }
 
     fn count_buffer(&mut self, buffer: Buffer, counting: Counting) -> Usage {
-        let own = self.own_slot(buffer.kind);
+        // No shift reaches into a set of its own.
+        let is_apart = counting == Counting::Shifted && buffer.kind == BufferKind::Block;
+        let counting = if is_apart { Counting::As(self.target) } else { counting };
+        let own = self.own_slot(buffer.kind, counting);
         if !buffer.kind.is_group() || self.is_on_cpu() {
             return own;
         }

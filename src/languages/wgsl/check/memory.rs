@@ -65,6 +65,7 @@ fn info(db: &dyn Db, it: &Struct, rules: Rules, file: File) -> Option<StructInfo
         None => Placement::Unused,
     };
     Some(StructInfo {
+        basis: Default::default(),
         placement,
         name: it.name.clone(),
         span: name_span(db, piece),

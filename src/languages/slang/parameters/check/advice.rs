@@ -41,7 +41,7 @@ impl Checker<'_, '_> {
 
     /// One warning for each pair of buffers, about the outermost struct that they share.
     fn across_buffers(&mut self, subject: &Subject<'_>) {
-        let (model, target) = (self.model, self.lowering.target);
+        let model = self.model;
         let mut reported = FxHashSet::default();
         for &(ty, later) in &subject.holders.in_order {
             let held = ty.def().and_then(|def| subject.holders.of_struct.get(&def));
@@ -51,7 +51,7 @@ impl Checker<'_, '_> {
             if !self.is_own(here.def) || reported.contains(&(first.def, later.def)) {
                 continue;
             }
-            let packings = [first, later].map(|holder| holder.buffer.packing(target));
+            let packings = [first, later].map(|holder| self.lowering.scheme.of(holder.buffer));
             let Some(difference) = self.difference(ty, packings) else { continue };
             reported.insert((first.def, later.def));
             let sides = [0, 1]
@@ -67,15 +67,15 @@ impl Checker<'_, '_> {
     /// One warning for each type and kind of buffer, on the first that has it.
     fn across_targets(&mut self, subject: &Subject<'_>) {
         let Some((&first, others)) = subject.settings.targets.split_first() else { return };
-        let mut seen = FxHashSet::default();
+        let (scheme, mut seen) = (self.lowering.scheme, FxHashSet::default());
         for &holder in &subject.holders.all {
             if !self.is_own(holder.def) || !seen.insert(holder.buffer) {
                 continue;
             }
             let entry = subject.entry_points.iter().find(|entry| self.model.parent(holder.def) == Some(entry.def));
             let packing = |target| match entry.filter(|_| holder.is_loose) {
-                Some(entry) => entry.buffer_kind(target).packing(target, None),
-                None => holder.buffer.packing(target),
+                Some(entry) => scheme.on(target).packing(entry.buffer_kind(target), None),
+                None => scheme.on(target).of(holder.buffer),
             };
             let content = holder.buffer.content;
             let differing =
@@ -120,7 +120,8 @@ impl Checker<'_, '_> {
         }
         let is_uniform = |holder: &&Holder| matches!(holder.buffer.kind, BufferKind::Constant | BufferKind::Block);
         for holder in subject.holders.all.iter().filter(is_uniform) {
-            let layout = self.lowering.layout_of(holder.buffer.content, holder.buffer.packing(Target::Wgsl));
+            let layout =
+                self.lowering.layout_of(holder.buffer.content, self.lowering.scheme.on(Target::Wgsl).of(holder.buffer));
             if let (Ok(layout), true) = (layout, self.is_own(holder.def)) {
                 let what = || format!("{} has {} bytes", holder.phrase(model), layout.size);
                 self.limit(webgpu::UNIFORM_BUFFER_SIZE, layout.size, self.loc(holder.def), what);

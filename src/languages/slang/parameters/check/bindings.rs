@@ -6,6 +6,7 @@ use crate::base::config::Target;
 use crate::base::diagnostic::shared::LIMIT_EXCEEDED;
 use crate::languages::slang::parameters::collect::Parameter;
 use crate::languages::slang::parameters::entry::{EntryPoint, Uniformity};
+use crate::languages::slang::parameters::flags;
 use crate::languages::slang::parameters::form::{Form, element_form, form};
 use crate::languages::slang::parameters::placement::{Claim, GLOBALS_BUFFER, Overlap};
 use crate::languages::slang::parameters::rules::*;
@@ -75,6 +76,10 @@ impl Checker<'_, '_> {
         let Some((class, place)) = register.class().zip(register.place()) else { return };
         let is_combined =
             matches!(form(self.model, self.model.type_of(def)), Form::Resource(kind, _) if kind.is_combined());
+        // A shift says how registers become bindings.
+        if !is_combined && flags::shift(&self.lowering.compilation.flags, class, place.set).is_some() {
+            return;
+        }
         let takes_slots = usage.count(Class::Descriptor) > 0;
         let outcome = match class != Class::Set && takes_slots && !is_combined {
             true => format!("so slangc puts it at set {}, binding {}", place.set, place.index),

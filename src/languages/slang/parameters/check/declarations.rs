@@ -35,7 +35,7 @@ impl Checker<'_, '_> {
     }
 
     fn overflows(&mut self, ty: Ty) -> bool {
-        let packing = BufferKind::Constant.packing(self.lowering.target, None);
+        let packing = self.lowering.scheme.packing(BufferKind::Constant, None);
         self.lowering.layout_of(ty, packing) == Err(LayoutError::Overflow)
     }
 

@@ -3,6 +3,7 @@
 mod advice;
 mod bindings;
 mod entry_points;
+mod flags;
 mod layouts;
 
 use crate::reflect::StructInfo;
