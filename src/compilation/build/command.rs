@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::branches::Branches;
-use crate::base::config::{Compiler, Language};
+use crate::base::config::{Compiler, Language, Target};
 use crate::base::system::normalize;
 use crate::compilation::flags::{self, Flag, Meaning};
 use crate::compilation::{Fact, Origin};
@@ -40,6 +40,15 @@ impl Command {
                     || shader.starts_with(scope) && shader.ends_with(input))
         };
         self.inputs.iter().any(names)
+    }
+
+    pub fn may_be_for_vulkan(&self) -> bool {
+        let mut targets =
+            self.flags.iter().filter(|flag| flag.name == "-target").map(|flag| flags::target_named(flag.value()));
+        match self.compiler.value {
+            Compiler::Dxc => self.flags.iter().any(|flag| flag.name == "-spirv" || flag.name.starts_with("-fvk-")),
+            _ => targets.all(|target| target == Some(Target::Spirv)),
+        }
     }
 
     pub fn may_take_hlsl(&self) -> bool {

@@ -114,6 +114,8 @@ fn build_files(db: &dyn Db, folder: PathBuf, root: PathBuf) -> Vec<File> {
 #[derive(PartialEq, Eq)]
 struct Scoped {
     scope: PathBuf,
+    /// A library's options may lie anywhere in the program, and serve all of its shaders.
+    is_in_host: bool,
     command: Command,
 }
 
@@ -130,7 +132,11 @@ fn commands_under(db: &dyn Db, folder: PathBuf, root: PathBuf) -> Vec<Scoped> {
             shaders.get(shaders.partition_point(|it| it.as_path() < *above)).is_some_and(|it| it.starts_with(above))
         };
         let scope = file.path(db).ancestors().skip(1).find(holds_one).unwrap_or(&root);
-        found.extend(commands.iter().map(|command| Scoped { scope: scope.into(), command: command.clone() }));
+        found.extend(commands.iter().map(|command| Scoped {
+            scope: scope.into(),
+            is_in_host: kind_of(file.path(db)) == Some(Kind::Host),
+            command: command.clone(),
+        }));
     }
     found
 }
@@ -150,6 +156,14 @@ pub(super) struct Found {
     pub is_whole: bool,
 }
 
+/// Those that may be for a file which no command names: the nearest.
+fn nearest<'a>(path: &Path, candidates: Vec<&'a Scoped>) -> Vec<&'a Command> {
+    let rank = |it: &Scoped| (!path.starts_with(&it.scope), distance(path, &it.scope));
+    let reaching: Vec<_> = candidates.into_iter().filter(|it| it.is_in_host || path.starts_with(&it.scope)).collect();
+    let best = reaching.iter().map(|it| rank(it)).min();
+    reaching.into_iter().filter(|it| Some(rank(it)) == best).map(|it| &it.command).collect()
+}
+
 /// The commands that name the file speak for it, else those nearest to it. Only what they all agree on is taken.
 pub(super) fn command_for(db: &dyn Db, file: File, language: Language, chosen: Option<Compiler>) -> Option<Found> {
     let path = file.path(db);
@@ -161,14 +175,11 @@ pub(super) fn command_for(db: &dyn Db, file: File, language: Language, chosen: O
         all.iter().filter(fits).filter(|it| it.command.names(path, &it.scope)).map(|it| &it.command).collect();
     let is_named = !commands.is_empty();
     if !is_named {
-        let mut near: Vec<_> = all.iter().filter(fits).filter(|it| path.starts_with(&it.scope)).collect();
         // Slang's presence says little about the HLSL beside it.
-        let builds_hlsl = |it: &&Scoped| it.command.compiler.value != Compiler::Slangc || it.command.may_take_hlsl();
-        if language == Language::Hlsl && chosen.is_none() {
-            near.retain(builds_hlsl);
-        }
-        let deepest = near.iter().map(|it| it.scope.components().count()).max()?;
-        commands.extend(near.iter().filter(|it| it.scope.components().count() == deepest).map(|it| &it.command));
+        let is_open = language == Language::Hlsl && chosen.is_none();
+        let may_build =
+            |it: &&Scoped| !is_open || it.command.compiler.value != Compiler::Slangc || it.command.may_take_hlsl();
+        commands = nearest(path, all.iter().filter(fits).filter(may_build).collect());
     }
     let first = *commands.iter().min_by_key(|command| command.compiler.value == Compiler::Slangc)?;
     let has_one_compiler = commands.iter().all(|command| command.compiler.value == first.compiler.value);
@@ -177,13 +188,16 @@ pub(super) fn command_for(db: &dyn Db, file: File, language: Language, chosen: O
     }
     commands.retain(|command| command.compiler.value == first.compiler.value);
 
-    let is_shared = |flag: &Flag| commands.iter().all(|command| command.flags.iter().any(|other| other.equals(flag)));
-    let is_about_one_file = |flag: &Flag| matches!(flag.meaning, Meaning::Entry | Meaning::Stage | Meaning::Profile);
-    let mut flags = first.flags.clone();
-    flags.retain(|flag| is_shared(flag) && (is_named || !is_about_one_file(flag)));
-    let is_in_doubt = |command: &&Command| {
-        command.has_doubts || command.flags.iter().any(|flag| flag.moves_numbers() && !is_shared(flag))
+    // A command for Direct3D has no say about Vulkan's flags, so one for Vulkan has all that can be shared.
+    let fullest = commands.iter().copied().find(|command| command.may_be_for_vulkan()).unwrap_or(first);
+    let agrees = |command: &Command, flag: &Flag| {
+        flag.name.starts_with("-fvk-") && !command.may_be_for_vulkan()
+            || command.flags.iter().any(|other| other.equals(flag))
     };
-    let is_whole = !commands.iter().any(is_in_doubt);
-    Some(Found { compiler: first.compiler.clone(), flags, folder: first.folder.clone(), is_whole })
+    let is_about_one_file = |flag: &Flag| matches!(flag.meaning, Meaning::Entry | Meaning::Stage | Meaning::Profile);
+    let mut flags = fullest.flags.clone();
+    flags.retain(|flag| commands.iter().all(|command| agrees(command, flag)) && (is_named || !is_about_one_file(flag)));
+    let is_dropped = |flag: &Flag| flag.moves_numbers() && !flags.iter().any(|kept| kept.equals(flag));
+    let is_whole = !commands.iter().any(|command| command.has_doubts || command.flags.iter().any(is_dropped));
+    Some(Found { compiler: fullest.compiler.clone(), flags, folder: fullest.folder.clone(), is_whole })
 }

@@ -71,6 +71,12 @@ fn a_command_that_names_the_file_wins_and_others_lend_only_what_they_share() {
 }
 
 #[test]
+fn a_command_for_direct3d_has_no_say_about_vulkan() {
+    let script = "dxc a.hlsl -Zpr\ndxc a.hlsl -Zpr -spirv -fvk-use-dx-layout";
+    assert_eq!(found("a.hlsl", &[("build.sh", script)]), "-Zpr @2, -fvk-use-dx-layout @2");
+}
+
+#[test]
 fn a_flag_that_is_passed_only_sometimes_is_left_in_doubt() {
     let cmake = "set(F -target spirv)\nif(FAST)\n  list(APPEND F -fvk-use-scalar-layout)\nendif()\nadd_custom_command(COMMAND slangc ${x} ${F})";
     assert_eq!(found("a.slang", &[("CMakeLists.txt", cmake)]), "-target spirv @1, ?");

@@ -76,6 +76,11 @@ fn number(flag: &Flag, index: usize) -> Option<u64> {
     flag.values.get(index)?.parse::<u32>().ok().map(u64::from)
 }
 
+/// With any shift, slangc ignores the registers that have none.
+pub(super) fn has_shift(flags: &Flags) -> bool {
+    SHIFTS.iter().any(|(name, _)| flags.has(name))
+}
+
 /// Whether resources of this register class are numbered apart from the others.
 pub(super) fn is_shifted(flags: &Flags, class: Class) -> bool {
     SHIFTS.iter().any(|&(name, shifted)| shifted == class && flags.has(name))

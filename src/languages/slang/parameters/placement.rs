@@ -10,7 +10,6 @@ use super::flags::{self, BIND_GLOBALS, SHIFTS};
 use super::form::{Form, form};
 use super::resource::BufferKind;
 use super::stated::{self, Register, attribute, registers, vulkan_binding};
-use super::usage::Counting;
 use crate::base::config::Target;
 use crate::compilation::Flags;
 use crate::languages::slang::types::Def;
@@ -77,6 +76,9 @@ impl Lowering<'_> {
                     matches!(form(model, model.type_of(def)), Form::Resource(kind, _) if kind.is_combined());
                 let is_ignored = is_combined || attribute(model, def, stated::INPUT_ATTACHMENT).is_some();
                 let first = registers.next().filter(|&(class, ..)| class != Class::Set && !is_ignored);
+                let is_shifted =
+                    |class, place: Place| flags::shift(&self.compilation.flags, class, place.set).is_some();
+                let first = first.filter(|&(class, place, _)| !self.counts_shifted || is_shifted(class, place));
                 // slangc then sets one binding aside, however many the parameter takes.
                 let on_vulkan = |class| if usage.count(class) > 0 { class } else { Class::Descriptor };
                 let one = |(class, place, register)| Claim { class: on_vulkan(class), place, count: 1, register };
@@ -114,7 +116,7 @@ impl Lowering<'_> {
 
     pub(super) fn place(&mut self, parameters: &[Parameter]) -> Placement {
         let plain = self.allocate(parameters);
-        let has_shift = self.target == Target::Spirv && SHIFTS.iter().any(|(name, _)| self.compilation.flags.has(name));
+        let has_shift = self.target == Target::Spirv && flags::has_shift(&self.compilation.flags);
         if !has_shift || plain.excess.is_some() {
             return plain;
         }
@@ -139,6 +141,9 @@ impl Lowering<'_> {
         }
         let claims: Vec<_> = parameters.iter().map(|parameter| self.claims(parameter)).collect();
         let mut placer = Placer { doubt: self.general_doubt(parameters, &claims), ..Placer::default() };
+        if self.counts_shifted {
+            placer.shifts = self.compilation.flags.clone();
+        }
         let starts: Vec<_> = claims.iter().enumerate().map(|(index, claims)| placer.claim(index, claims)).collect();
         let placed: Vec<_> = parameters.iter().zip(starts).collect();
         let (globals, uniforms) = placed.split_at(parameters.partition_point(|parameter| parameter.entry.is_none()));
@@ -148,15 +153,7 @@ impl Lowering<'_> {
             placer.allocator.keep_default_set();
         }
         if let Some((first, _)) = globals.iter().find(|(global, _)| global.usage.has_data) {
-            let (mut start, mut counting) = (Start::default(), self.counting());
-            if let Some(place) =
-                flags::place_of_globals(&self.compilation.flags).filter(|_| self.target == Target::Spirv)
-            {
-                placer.allocator.claim(Class::Descriptor, place, 1, 0);
-                start.state(Class::Descriptor, place);
-                counting = Counting::As(Target::Spirv);
-            }
-            placer.place(&[first], GLOBALS_BUFFER, &self.own_slot(BufferKind::Constant, counting), start);
+            self.place_loose_globals(&mut placer, first);
         }
         for &(global, start) in globals {
             placer.place(&[global], &global.name, &global.usage, start);
@@ -165,6 +162,20 @@ impl Lowering<'_> {
             self.place_entry_point(&mut placer, uniforms);
         }
         placer.finish(self)
+    }
+
+    fn place_loose_globals(&self, placer: &mut Placer, first: &Parameter) {
+        let usage = self.own_slot(BufferKind::Constant, self.counting());
+        let Some(place) = flags::place_of_globals(&self.compilation.flags).filter(|_| self.target == Target::Spirv)
+        else {
+            return placer.place(&[first], GLOBALS_BUFFER, &usage, Start::default());
+        };
+        // It takes that number among its class, and no shift moves it.
+        let (class, mut start) =
+            (if usage.count(Class::Buffer) > 0 { Class::Buffer } else { Class::Descriptor }, Start::default());
+        placer.allocator.claim(class, place, 1, 0);
+        start.state(class, place);
+        placer.list(&[first], usage.leaves(GLOBALS_BUFFER, start), None);
     }
 
     fn needs_default_set(&self, parameter: &Parameter, start: &Start) -> bool {
@@ -210,6 +221,8 @@ struct Placer {
     allocator: Allocator,
     /// Once it is set, nothing more gets a place that it does not state.
     doubt: Option<SmolStr>,
+    /// Empty unless resources are counted for shifting.
+    shifts: Flags,
     placed: Vec<Placed>,
     overlaps: Vec<Overlap>,
 }
@@ -239,7 +252,9 @@ impl Placer {
         if self.doubt.is_none() {
             self.allocator.complete(usage, &mut start);
         }
-        self.list(owners, usage.leaves(name, start), self.doubt.clone());
+        let mut leaves = usage.leaves(name, start);
+        leaves.iter_mut().for_each(|leaf| shift(leaf, &start, &self.shifts));
+        self.list(owners, leaves, self.doubt.clone());
     }
 
     /// A leaf belongs to the owner that its path starts with, or else to the first.
@@ -265,7 +280,10 @@ impl Placer {
             }
         }
         if lowering.counts_shifted {
-            self.placed.iter_mut().for_each(|placed| shift(&mut placed.leaf, &lowering.compilation.flags));
+            // Whatever they were counted as, all are bindings in the end, and may collide.
+            self.placed
+                .iter_mut()
+                .for_each(|placed| placed.leaf.class = placed.leaf.class.and(Some(Class::Descriptor)));
         }
         let collides = collisions(self.placed.iter().map(|placed| &placed.leaf));
         let rows = self.placed.into_iter().zip(collides);
@@ -274,11 +292,12 @@ impl Placer {
     }
 }
 
-/// Turns a register into a binding.
-fn shift(leaf: &mut Leaf, flags: &Flags) {
-    if let (Some(class), Some(place)) = (&mut leaf.class, &mut leaf.place) {
-        place.index += flags::shift(flags, *class, place.set).unwrap_or(0);
-        *class = Class::Descriptor;
+/// No shift reaches into a block's own set.
+fn shift(leaf: &mut Leaf, start: &Start, shifts: &Flags) {
+    if let (Some(class), Some(place)) = (leaf.class, &mut leaf.place)
+        && start.get(class).is_some_and(|first| first.set == place.set)
+    {
+        place.index += flags::shift(shifts, class, place.set).unwrap_or(0);
     }
 }
 
@@ -286,7 +305,7 @@ impl Lowering<'_> {
     fn basis_of(&self, def: Def, leaf: &Leaf) -> Basis {
         let is_movable =
             self.target == Target::Spirv && leaf.place.is_some() && vulkan_binding(self.model, def).is_none();
-        let has_shift = SHIFTS.iter().any(|(name, _)| self.compilation.flags.has(name));
+        let has_shift = flags::has_shift(&self.compilation.flags);
         if !is_movable && !(has_shift && self.target == Target::Spirv) {
             return Basis::default();
         }

@@ -63,7 +63,9 @@ impl Lowering<'_> {
             Form::Numbers(scalar, None) => Shape::Scalar(scalar),
             Form::Numbers(scalar, Some(count)) => Shape::Vector { scalar, count },
             Form::Matrix(scalar, [rows, columns]) => {
-                Shape::Matrix { scalar, rows, columns, order: packing.order, is_split: false }
+                // Direct3D's rules on SPIR-V are slangc's own, to which a matrix is an array of vectors.
+                let is_split = packing.target == Target::Spirv && packing.rules == Rules::D3dCbuffer;
+                Shape::Matrix { scalar, rows, columns, order: packing.order, is_split }
             }
             Form::Pointer(_) if matches!(packing.target, Target::Hlsl | Target::Wgsl) => {
                 Shape::Unknown(format_smolstr!("a pointer, which the `{}` target lacks", packing.target.name()))
@@ -207,7 +209,8 @@ fn set_order(shape: &mut Shape, stated: MatrixOrder, packing: Packing) -> bool {
     match shape {
         // slangc hands DXC only matrices of the default order.
         Shape::Matrix { order, is_split, .. } => {
-            (*order, *is_split) = (stated, stated != packing.order && packing.target == Target::Hlsl);
+            *order = stated;
+            *is_split |= stated != packing.order && packing.target == Target::Hlsl;
             true
         }
         Shape::Array { element, .. } => set_order(Arc::make_mut(element), stated, packing),

@@ -76,9 +76,6 @@ impl Lowering<'_> {
     }
 
     fn count_buffer(&mut self, buffer: Buffer, counting: Counting) -> Usage {
-        // No shift reaches into a set of its own.
-        let is_apart = counting == Counting::Shifted && buffer.kind == BufferKind::Block;
-        let counting = if is_apart { Counting::As(self.target) } else { counting };
         let own = self.own_slot(buffer.kind, counting);
         if !buffer.kind.is_group() || self.is_on_cpu() {
             return own;

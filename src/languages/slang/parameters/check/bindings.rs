@@ -81,7 +81,8 @@ impl Checker<'_, '_> {
             return;
         }
         let takes_slots = usage.count(Class::Descriptor) > 0;
-        let outcome = match class != Class::Set && takes_slots && !is_combined {
+        let is_heeded = !flags::has_shift(&self.lowering.compilation.flags);
+        let outcome = match class != Class::Set && takes_slots && !is_combined && is_heeded {
             true => format!("so slangc puts it at set {}, binding {}", place.set, place.index),
             false => "and slangc ignores the register".into(),
         };

@@ -43,6 +43,7 @@ fn a_shift_numbers_a_class_apart() {
     let project = under("-fvk-t-shift 100 all -fvk-t-shift 7 1 -fvk-s-shift 200 0", source);
     assert_eq!(places(&project), "a 0:100, s 0:200, b 0:101, c 1:12, both 0:0");
     assert_eq!(project.diagnostics(FILE), []);
+    assert_eq!(places(&under("-fvk-u-shift 9 all", "Texture2D a : register(t5, space1);")), "a 0:0");
     assert_eq!(
         places(&under("-fvk-bind-globals 1 0", "uniform float x; Texture2D a; Texture2D b;")),
         "$Globals 0:1, a 0:0, b 0:2"
