@@ -14,6 +14,7 @@ mod tests;
 
 use std::path::{Path, PathBuf};
 
+pub use build::macros::{has_host, is_shouted, set_by_host, supplied_by_host};
 pub use build::unreadable_build_files;
 use flags::Mistake;
 pub use flags::{Flag, Flags, Meaning};

@@ -71,3 +71,30 @@ fn a_header_is_judged_in_the_includer_that_is_chosen() {
     let choice = ("shaderlens.toml", "includers = ['b.slang']");
     assert_eq!(codes(&Project::new(&[header, good, bad, choice]), header.0), ["undefined-name"]);
 }
+
+#[test]
+fn what_depends_on_a_macro_that_the_host_sets_is_unknown() {
+    let shader = "import generated;
+// info: set-by-host `generated`
+";
+    let host = (
+        "src/pass.cpp",
+        "defines.add(\"GROUP_SIZE\", size);\nif (x) defines[\"USE_FOG\"] = 1;\nadd(\"generated\", text);",
+    );
+    Project::new(&[("a.slang", shader), host]).check("a.slang");
+    let shader = "#ifndef GROUP_SIZE
+#error no size
+// info: set-by-host src/pass.cpp:1
+#endif
+#ifdef USE_FOG
+static const float density = 1;
+#endif
+int f() { return GROUP_SIZE; }
+float g() { return density; }
+// info: set-by-host `USE_FOG`
+float h() { return densty + GROUP_SIZ; }
+// error: undefined-name `densty`
+// error: undefined-name `GROUP_SIZ`
+";
+    Project::new(&[("a.slang", shader), host]).check("a.slang");
+}

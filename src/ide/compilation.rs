@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use super::navigation;
 use super::table::{self, Align};
-use super::{navigation, search};
 use crate::base::db::{Db, File};
 use crate::compilation::{self, Compilation, Meaning, Origin};
 use crate::languages::registry;
@@ -33,7 +33,7 @@ pub fn relative(path: &Path, root: &Path) -> String {
 /// The folders that nobody stated, from which `files` and what they reach take an include or an import.
 pub fn inferred_roots(db: &dyn Db, files: Vec<File>) -> Vec<PathBuf> {
     let mut roots = Vec::new();
-    for file in search::reachable(db, files) {
+    for file in registry::reachable(db, files) {
         let Some(compilation) = registry::compilation_of(db, file) else { continue };
         for (place, target) in navigation::links(db, file) {
             let written = place.text(db);

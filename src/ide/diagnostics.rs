@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{catalogue, navigation, search};
+use super::{catalogue, navigation};
 use crate::base::config::{FILE_NAME, Level, ProjectFile, Settings, canonical_code};
 use crate::base::db::{Content, Db, File, Location, Locator};
 use crate::base::diagnostic::{Fix, Severity, shared};
@@ -132,7 +132,7 @@ pub fn brought_home(db: &dyn Db, file: File, diagnostics: Vec<Diagnostic>) -> Ve
         if diagnostic.severity != Severity::Error {
             return None;
         }
-        let leads_there = |(_, target): &(Location, File)| search::reachable(db, vec![*target]).contains(&there.file);
+        let leads_there = |(_, target): &(Location, File)| registry::reachable(db, vec![*target]).contains(&there.file);
         let way_in = || navigation::links(db, file).into_iter().find(leads_there).map(|(link, _)| link.range);
         diagnostic.place =
             Location { file, range: ways_in.entry(there.file).or_insert_with(way_in).unwrap_or_default() };

@@ -9,7 +9,7 @@ use super::outline::{self, Item};
 use super::{completion, tokens};
 use crate::base::config::Family;
 use crate::base::db::{Database, Db, File, Location, Selection, par_map};
-use crate::languages::registry;
+use crate::languages::registry::{self, linked_files, reachable};
 use crate::languages::{Reach, Symbol, SymbolKind};
 
 const MAX_SYMBOLS: usize = 500;
@@ -19,26 +19,6 @@ const MAX_SYMBOLS: usize = 500;
 pub struct Workspace {
     pub folders: Vec<PathBuf>,
     pub open: Vec<File>,
-}
-
-/// A header's own includes may differ with the file that includes it, so those of every header count for that file.
-fn linked_files(db: &dyn Db, file: File) -> Vec<File> {
-    let mut linked: Vec<_> = navigation::links(db, file).into_iter().map(|(_, target)| target).collect();
-    linked.extend(registry::of_file(db, file).into_iter().flat_map(|front_end| front_end.included_files(db, file)));
-    linked
-}
-
-/// `files`, and all that they import or include at any remove.
-pub fn reachable(db: &dyn Db, mut files: Vec<File>) -> Vec<File> {
-    let mut seen = FxHashSet::default();
-    files.retain(|file| seen.insert(*file));
-    let mut done = 0;
-    while done < files.len() {
-        let linked = par_map(db, &files[done..], |db, file| linked_files(db, *file));
-        done = files.len();
-        files.extend(linked.into_iter().flatten().filter(|target| seen.insert(*target)));
-    }
-    files
 }
 
 impl Workspace {

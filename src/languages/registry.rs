@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
-use super::{FrontEnd, slang, spirv, wgsl};
+use rustc_hash::FxHashSet;
+
+use super::{FrontEnd, c_family, slang, spirv, wgsl};
 use crate::base::config::{Family, Language};
-use crate::base::db::{Db, Diagnostic, File};
+use crate::base::db::{Db, Diagnostic, File, par_map};
 use crate::base::syntax::Grammar;
 use crate::compilation::{self, Compilation};
 use crate::reflect::pipelines::stage_mismatches;
@@ -45,6 +47,8 @@ pub fn diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
     };
     let mut found = front_end.diagnostics(db, file);
     if file.family(db) == Family::C {
+        let is_left_out = || !compilation::includers(db, file).is_empty() && includers(db, file).next().is_none();
+        c_family::unsettled::withdraw(db, file, &mut found, is_left_out, || program_of(db, file));
         found.extend(compilation::diagnostics(db, file));
     }
     let mismatches = stage_mismatches(db, file, &front_end.entry_points(db, file), entry_points_at);
@@ -74,4 +78,29 @@ pub fn is_shared_header(db: &dyn Db, path: &Path) -> bool {
 /// `None` for a language that has no compiler's flags.
 pub fn compilation_of(db: &dyn Db, file: File) -> Option<&Compilation> {
     (file.family(db) == Family::C).then(|| compilation::of(db, includers(db, file).next().unwrap_or(file)))
+}
+
+/// A header's own includes may differ with the file that includes it, so those of every header count for that file.
+pub fn linked_files(db: &dyn Db, file: File) -> Vec<File> {
+    let Some(front_end) = of_file(db, file) else { return Vec::new() };
+    let mut linked: Vec<_> = front_end.links(db, file).into_iter().map(|(_, target)| target).collect();
+    linked.extend(front_end.included_files(db, file));
+    linked
+}
+
+/// `files`, and all that they import or include at any remove.
+pub fn reachable(db: &dyn Db, mut files: Vec<File>) -> Vec<File> {
+    let mut seen = FxHashSet::default();
+    files.retain(|file| seen.insert(*file));
+    let mut done = 0;
+    while done < files.len() {
+        let linked = par_map(db, &files[done..], |db, file| linked_files(db, *file));
+        done = files.len();
+        files.extend(linked.into_iter().flatten().filter(|target| seen.insert(*target)));
+    }
+    files
+}
+
+fn program_of(db: &dyn Db, file: File) -> Vec<File> {
+    reachable(db, std::iter::once(file).chain(compilation::includers(db, file).first().copied()).collect())
 }

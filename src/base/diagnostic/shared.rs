@@ -52,6 +52,11 @@ super::rules! {
     /// Nothing uses this declaration.
     UNUSED = Hint "unused";
 
+    /// Some code depends on a macro or a module that the program supplies when it runs, so it is not checked.
+    ///
+    /// Give the macro a value in `defines` to have it checked.
+    SET_BY_HOST = Info "set-by-host";
+
     /// A flag in `flags` or `--flags` lacks its value, or has one that the compiler refuses.
     INVALID_FLAG = Error "invalid-flag";
 

@@ -8,6 +8,7 @@ mod code;
 mod command;
 mod data;
 mod libraries;
+pub mod macros;
 mod scripts;
 #[cfg(test)]
 mod tests;

@@ -16,6 +16,7 @@ pub(crate) mod rules;
 pub(crate) mod source;
 mod symbol;
 mod token;
+pub(crate) mod unsettled;
 
 pub(crate) use diagnostic::{Diagnostic, place};
 pub(crate) use format::format;
