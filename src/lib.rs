@@ -9,6 +9,7 @@ mod base;
 #[cfg(feature = "cli")]
 mod cli;
 mod compilation;
+mod embed;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 #[cfg(feature = "host")]

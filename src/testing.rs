@@ -25,8 +25,8 @@ use crate::base::text::{Encoding, TextSize, range_of};
 use crate::languages::FrontEnd;
 use crate::languages::registry;
 
-/// These search a whole text for a few words after each edit to it, which takes microseconds.
-const SCANS: [&str; 2] = ["may_be_included", "included_paths"];
+/// These only search a text for a few words, or a listing for a few names, which takes microseconds.
+const SCANS: [&str; 3] = ["may_be_included", "included_paths", "has_host"];
 
 /// Checks one annotated source, whose language follows from `name`.
 #[track_caller]

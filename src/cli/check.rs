@@ -75,6 +75,7 @@ fn list(arguments: &Check, inputs: &mut Inputs) -> Expansion {
 
 fn once(arguments: &Check, inputs: &mut Inputs) -> Result<Run, String> {
     let Expansion { inputs: files, mut failures } = list(arguments, inputs);
+    inputs.find_regions(&files);
     failures.extend(files.iter().find_map(|input| inputs.require_variant(input).err()));
     let mut diagnose = |inputs: &Inputs| diagnose(arguments, inputs, &files, &mut failures);
     let diagnostics = match arguments.all_variants {

@@ -9,9 +9,10 @@ use rustc_hash::FxHashMap;
 
 use super::arguments::Shader;
 use crate::base::config::{FILE_NAME, Family, Language, Options, ProjectFile};
-use crate::base::db::{Content, Database, Db, File, Walk};
+use crate::base::db::{Content, Database, Db, File, Walk, par_map};
 use crate::base::system::{MAX_FILE_BYTES, Native, System, normalize, too_large};
 use crate::base::text::Encoding;
+use crate::embed::{self, Finder};
 use crate::ide::outline;
 use crate::languages::registry;
 
@@ -103,7 +104,11 @@ impl Inputs {
         let family = match self.shader.language.or_else(|| self.db.resolver().language(&path)) {
             Some(language) => language.family(),
             None if registry::is_shared_header(&*self.db, &path) => Family::C,
-            None if path.ends_with(FILE_NAME) || crate::host::is_source(&path) || !self.db.system().is_file(&path) => {
+            None if path.ends_with(FILE_NAME)
+                || embed::is_host(&path)
+                || crate::host::is_source(&path)
+                || !self.db.system().is_file(&path) =>
+            {
                 Family::Plain
             }
             None => return Err(format!("cannot tell the language of `{}`: pass --language", given.display())),
@@ -152,9 +157,14 @@ impl Inputs {
     /// The paths start as `given` does.
     fn list(&mut self, given: &Path, purpose: Purpose, failures: &mut Vec<String>) -> Vec<PathBuf> {
         let root = self.absolute(given);
+        let text_of = |path: &Path| self.db.system().read_text(path).unwrap_or_default();
+        let holds_shaders =
+            |path: &Path| embed::is_host(path) && !Finder::default().regions(path, &text_of(path)).is_empty();
         let is_wanted = |path: &Path| match self.db.resolver().language(path).map(Language::family) {
             Some(family) => self.shader.language.is_none_or(|language| language.family() == family),
-            None => purpose == Purpose::Checking && crate::host::is_marked(self.db.system(), path),
+            None => {
+                purpose == Purpose::Checking && (crate::host::is_marked(self.db.system(), path) || holds_shaders(path))
+            }
         };
         let walk = Walk { leaves_root: purpose == Purpose::Checking, ..Walk::new(self.db.resolver(), &is_wanted) };
         let found = walk.run(&root);
@@ -171,6 +181,16 @@ impl Inputs {
         found.files.iter().map(shown).collect()
     }
 
+    /// Makes a virtual file of each shader inside a host file.
+    pub fn find_regions(&mut self, inputs: &[Input]) {
+        let hosts: Vec<_> = inputs.iter().filter(|it| it.family == Family::Plain && embed::is_host(&it.path)).collect();
+        let found = par_map(&*self.db, &hosts, |db, input| {
+            let host = db.plain_file(&input.path);
+            (host, Finder::default().regions(&input.path, host.text(db)))
+        });
+        found.into_iter().for_each(|(host, regions)| self.db.set_regions(host, regions));
+    }
+
     /// Reads an input through `db`, which may be another thread's handle.
     pub fn read(db: &dyn Db, input: &Input, name: &str) -> Result<File, String> {
         let file = db.file(&input.path, input.family);
@@ -184,6 +204,7 @@ impl Inputs {
     /// Reads the one shader of a command. A mistake in its configuration stops the command.
     pub fn shader(&mut self, given: &Path) -> Result<File, String> {
         let input = self.file(given)?;
+        self.find_regions(std::slice::from_ref(&input));
         let file = Self::read(&*self.db, &input, &self.name(&input.path))?;
         self.require_sound_configuration(&input).map(|()| file)
     }
@@ -215,7 +236,7 @@ impl Inputs {
                     || front_end.included_files(db, file).into_iter().chain([file]).any(declares)
             })
         };
-        if files.iter().any(has_it) {
+        if files.iter().flat_map(|file| file.shaders(db)).any(|shader| has_it(&shader)) {
             Ok(())
         } else {
             Err(format!("--entry names `{name}`, and no file has such a function"))

@@ -65,7 +65,7 @@ pub fn bindings(arguments: &Report) -> Outcome {
     if status == Status::Clean {
         inputs.require_entry_point(&[file])?;
     }
-    let resources = registry::of_file(db, file).map(|front_end| front_end.bindings(db, file)).unwrap_or_default();
+    let resources = bindings::resources(db, file);
     let rows = resources.iter().map(|resource| &resource.binding);
     match arguments.format {
         Format::Json => _ = print_json(&Json::Bindings(rows.map(|row| bindings::report(row, None)).collect()))?,

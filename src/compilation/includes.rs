@@ -53,7 +53,9 @@ fn included_files(db: &dyn Db, file: File) -> Vec<File> {
     let mut found = Vec::new();
     for name in included_paths(db, file) {
         let folders = file.path(db).parent().into_iter().chain(file.settings(db).search_paths.iter().map(|it| &**it));
-        let mut stated = folders.map(|folder| db.file(&normalize(&folder.join(name)), Family::C));
+        let mapped = std::iter::once_with(|| super::engine_path(db, file, name)).flatten();
+        let mut stated =
+            folders.map(|folder| normalize(&folder.join(name))).chain(mapped).map(|path| db.file(&path, Family::C));
         let inferred = || match infer(db, file, name) {
             Inferred::Nothing => Vec::new(),
             Inferred::File(path) => vec![path],

@@ -4,6 +4,7 @@
 //! knows where it came from.
 
 mod build;
+mod engines;
 mod flags;
 mod includes;
 mod neighbours;
@@ -16,6 +17,7 @@ use std::path::{Path, PathBuf};
 
 pub use build::macros::{has_host, is_shouted, set_by_host, supplied_by_host};
 pub use build::unreadable_build_files;
+pub use engines::engine_path;
 use flags::Mistake;
 pub use flags::{Flag, Flags, Meaning};
 pub use includes::includers;

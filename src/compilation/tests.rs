@@ -98,3 +98,17 @@ float h() { return densty + GROUP_SIZ; }
 ";
     Project::new(&[("a.slang", shader), host]).check("a.slang");
 }
+
+#[test]
+fn the_virtual_paths_of_engines_are_followed() {
+    let manifest = ("game/Packages/manifest.json", r#"{ "dependencies": { "com.a.local": "file:../../lib" } }"#);
+    for (include, place) in [
+        ("Packages/com.a.core/x.h", "game/Packages/com.a.core/x.h"),
+        ("Packages/com.a.local/x.h", "lib/x.h"),
+        ("Packages/com.a.cached/x.h", "game/Library/PackageCache/com.a.cached@1.2/x.h"),
+        ("/Plugin/Water/Private/x.h", "game/Plugins/Water/Shaders/Private/x.h"),
+    ] {
+        let project = Project::new(&[manifest, (place, ""), ("game/Assets/a.hlsl", "")]);
+        assert_eq!(engine_path(&project.db, project.file("game/Assets/a.hlsl"), include), Some(project.path(place)));
+    }
+}

@@ -42,7 +42,10 @@ pub fn prove_fix(db: &Database, workspace: &Workspace, fix: &Fix<Location>) -> R
     let trial = Trial::new(db, workspace, fix.edits.clone())?;
     trial.require_no_new_error()?;
     #[cfg(feature = "host")]
-    if let Some(host) = trial.edited_files().find(|file| registry::of_file(db, *file).is_none()) {
+    if let Some(host) = trial.edited_files().find(|file| {
+        registry::of_file(db, *file).is_none()
+            && !fix.edits.iter().all(|(place, _)| file.shader_at(db, place.range.start()).0 != *file)
+    }) {
         let mut edits = crate::host::adapt_uses(db, &trial.after, host)?;
         edits.extend(fix.edits.iter().cloned());
         return Ok(Trial::new(db, workspace, edits)?.into_edits());

@@ -3,8 +3,10 @@
 use serde::Serialize;
 
 use super::table::{self, Align};
-use crate::reflect::Basis;
+use crate::base::db::{Db, File};
+use crate::languages::registry;
 use crate::reflect::binding::Binding;
+use crate::reflect::{Basis, Resource};
 
 /// `P` is the caller's form of a location.
 #[derive(Serialize)]
@@ -87,4 +89,10 @@ pub fn table<'a>(rows: impl IntoIterator<Item = &'a Binding>) -> String {
     let notes: Vec<_> =
         rows.iter().flat_map(|row| row.basis.lines()).filter(|line| seen.insert(line.clone())).collect();
     table::render(columns, &rows.iter().map(cells).collect::<Vec<_>>()) + &super::layouts::footnotes(&notes)
+}
+
+/// Those of a shader, or of each shader inside a host file.
+pub fn resources(db: &dyn Db, file: File) -> Vec<Resource> {
+    let of_shader = |shader| registry::of_file(db, shader).map(|front_end| front_end.bindings(db, shader));
+    file.shaders(db).into_iter().filter_map(of_shader).flatten().collect()
 }

@@ -7,6 +7,7 @@ use crate::base::config::{FILE_NAME, Level, ProjectFile, Settings, canonical_cod
 use crate::base::db::{Content, Db, File, Location, Locator};
 use crate::base::diagnostic::{Fix, Severity, shared};
 use crate::base::text::TextRange;
+use crate::embed;
 use crate::languages::registry;
 
 pub type Diagnostic = crate::base::diagnostic::Diagnostic<Location>;
@@ -55,9 +56,12 @@ fn unfiltered(db: &dyn Db, file: File) -> Vec<Diagnostic> {
     if registry::of_file(db, file).is_none() && file.path(db).ends_with(FILE_NAME) {
         return check_configuration(db, file);
     }
-    let found = registry::diagnostics(db, file);
     let mut locator = Locator::new(db);
-    found.into_iter().filter_map(|one| one.map_places(|span| locator.locate(span))).collect()
+    let of_shader = |shader: File| {
+        let found = registry::diagnostics(db, shader).into_iter();
+        embed::bring_out(db, shader, found.filter_map(|one| one.map_places(|span| locator.locate(span))).collect())
+    };
+    file.shaders(db).into_iter().flat_map(of_shader).collect()
 }
 
 fn check_configuration(db: &dyn Db, file: File) -> Vec<Diagnostic> {
@@ -133,7 +137,8 @@ pub fn brought_home(db: &dyn Db, file: File, diagnostics: Vec<Diagnostic>) -> Ve
             return None;
         }
         let leads_there = |(_, target): &(Location, File)| registry::reachable(db, vec![*target]).contains(&there.file);
-        let way_in = || navigation::links(db, file).into_iter().find(leads_there).map(|(link, _)| link.range);
+        let links = || file.shaders(db).into_iter().flat_map(|shader| navigation::links(db, shader));
+        let way_in = || links().find(leads_there).map(|(link, _)| link.in_host(db).range);
         diagnostic.place =
             Location { file, range: ways_in.entry(there.file).or_insert_with(way_in).unwrap_or_default() };
         diagnostic.related.insert(0, (there, "the error is here".into()));

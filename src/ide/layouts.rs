@@ -16,6 +16,16 @@ const MAX_NESTING: usize = 256;
 
 /// The structs of the file, or the one that `name` names.
 pub fn structs(db: &dyn Db, file: File, name: Option<&str>, rules: Option<Rules>) -> Result<Vec<StructInfo>, String> {
+    let regions = db.regions(file);
+    if !regions.is_empty() {
+        let (found, failures): (Vec<_>, Vec<_>) =
+            regions.iter().map(|region| structs(db, *region, name, rules)).partition(Result::is_ok);
+        let mut all: Vec<_> = found.into_iter().flatten().flatten().collect();
+        // Shaders that share a piece of text share its structs.
+        let mut seen = rustc_hash::FxHashSet::default();
+        all.retain(|info| seen.insert((info.span.locate(db).map(|place| place.in_host(db)), info.rules)));
+        return failures.into_iter().next().filter(|_| all.is_empty()).unwrap_or(Ok(all));
+    }
     let front_end = registry::of_file(db, file).ok_or("it is not a shader")?;
     let found =
         if rules.is_none() { headers::structs(db, file, name) } else { front_end.structs(db, file, name, rules) };

@@ -50,6 +50,8 @@ impl Workspace {
     fn in_reach(&self, db: &dyn Db, files: &[File]) -> Vec<File> {
         let mut found = files.to_vec();
         let reach = registry::of_file(db, files[0]).map_or(Reach::File, |front_end| front_end.notation().reach);
+        // Nothing can import or include a string.
+        let reach = if db.embedding(files[0]).is_some() { Reach::File } else { reach };
         if reach != Reach::File {
             found.extend(self.files(db, files[0].family(db), &[&files[0].settings(db).root]));
         }

@@ -16,7 +16,7 @@ use crate::base::diagnostic::Severity;
 use crate::base::syntax::Grammar;
 use crate::base::syntax::blanks::units;
 use crate::base::text::{TextRange, TextSize, encode_like};
-use crate::languages::registry;
+use crate::embed::{self, Finder};
 
 pub type Edits = Vec<(Location, String)>;
 
@@ -38,6 +38,7 @@ pub fn has_same_tokens(grammar: &dyn Grammar, old: &str, new: &str) -> bool {
 
 /// "line 3 of a.wgsl"
 pub fn describe(db: &dyn Db, place: Location) -> String {
+    let place = place.in_host(db);
     let name = place.file.path(db).file_name().unwrap_or_default().display();
     format!("line {} of {name}", place.file.source(db).line_of(place.range.start()) + 1)
 }
@@ -68,6 +69,7 @@ impl<'db> Trial<'db> {
     pub fn new(db: &'db Database, workspace: &Workspace, edits: Edits) -> Result<Self, String> {
         let mut changes: FxHashMap<&Path, Changes> = FxHashMap::default();
         for (place, text) in edits {
+            let place = embed::edit_in_host(db, place, &text).ok_or("it would need an escape in the host's string")?;
             let start =
                 || Changes { file: workspace.preferred_twin(db, place.file), edits: Vec::new(), growth: Vec::new() };
             let changes = changes.entry(place.file.real_path(db)).or_insert_with(start);
@@ -92,7 +94,13 @@ impl<'db> Trial<'db> {
                 total += new.len() as i64 - i64::from(u32::from(range.len()));
                 total
             }));
-            after.open(file.path(db), file.family(db), edited(file.text(db), edits));
+            let twin = after.open(file.path(db), file.family(db), edited(file.text(db), edits));
+            if !db.regions(*file).is_empty() {
+                Finder::default().update(&mut after, twin);
+                if after.regions(twin).len() != db.regions(*file).len() {
+                    return Err("a string would no longer be a shader".into());
+                }
+            }
         }
         let files: Vec<_> = changes.values().map(|changes| changes.file).collect();
         Ok(Self { before: db, after, affected: workspace.dependents(db, &files), changes })
@@ -148,9 +156,13 @@ impl<'db> Trial<'db> {
     pub fn require_same_meanings(&self, words: &[&str]) -> Result<(), String> {
         let changes = &self.changes;
         let names = |db: &dyn Db, root: File| {
-            let texts = navigation::texts_of(db, root).into_iter();
-            let mentioning = texts.filter(|file| words.iter().any(|word| tokens::mentions(file.text(db), word)));
-            mentioning.flat_map(|file| navigation::names_spelt(db, root, file, words)).collect::<Vec<_>>()
+            let mut found = Vec::new();
+            for shader in root.shaders(db) {
+                let mut texts = navigation::texts_of(db, shader);
+                texts.retain(|file| words.iter().any(|word| tokens::mentions(file.text(db), word)));
+                found.extend(texts.into_iter().flat_map(|file| navigation::names_spelt(db, shader, file, words)));
+            }
+            found
         };
         let meaning = |db: &dyn Db, name: &Name, point: &dyn Fn(Location) -> Point| {
             (point(name.place), name.symbol.declaration.and_then(|span| span.locate(db)).map(point))
@@ -169,8 +181,7 @@ impl<'db> Trial<'db> {
 
     pub fn require_same_bindings(&self) -> Result<(), String> {
         let places = |db: &dyn Db, file| {
-            let resources = registry::of_file(db, file).map(|front_end| front_end.bindings(db, file));
-            let rows = resources.into_iter().flatten().map(|resource| resource.binding);
+            let rows = super::bindings::resources(db, file).into_iter().map(|resource| resource.binding);
             rows.map(|row| (row.name, row.entry_point, row.set, row.binding)).collect::<FxHashSet<_>>()
         };
         self.each_affected(places, |db, file, old| {
@@ -181,6 +192,7 @@ impl<'db> Trial<'db> {
 }
 
 fn point(db: &dyn Db, place: Location) -> Point {
+    let place = place.in_host(db);
     (place.file.real_path(db).into(), place.range.start())
 }
 

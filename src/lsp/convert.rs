@@ -6,7 +6,7 @@ use tower_lsp_server::ls_types as lsp;
 
 use super::protocol::position;
 use super::session::Session;
-use crate::base::db::{File, Location};
+use crate::base::db::{Db, File, Location};
 use crate::base::text::{Position, TextRange, TextSize};
 use crate::ide::trial::Edits;
 use crate::languages::SymbolKind;
@@ -26,20 +26,30 @@ impl Session {
         self.file(&document.uri).filter(|file| !file.is_binary(&self.db))
     }
 
+    /// In a host file, the shader at that position.
     pub fn point(&self, params: &lsp::TextDocumentPositionParams) -> Option<(File, TextSize)> {
         let file = self.text_file(&params.text_document)?;
-        Some((file, self.offset(file, params.position)))
+        Some(file.shader_at(&self.db, self.offset(file, params.position)))
+    }
+
+    /// The shaders of a document, each with the part of it that `range` may touch.
+    pub fn shaders_within(&self, file: File, range: TextRange) -> Vec<(File, TextRange)> {
+        let within = |shader: File| (shader, if shader == file { range } else { shader.source(&self.db).whole() });
+        file.shaders(&self.db).into_iter().map(within).collect()
     }
 
     pub fn position(&self, file: File, offset: TextSize) -> lsp::Position {
-        position(file.source(&self.db).position(offset, self.capabilities.encoding()))
+        self.range(file, TextRange::empty(offset)).start
     }
 
     pub fn range(&self, file: File, range: TextRange) -> lsp::Range {
-        lsp::Range::new(self.position(file, range.start()), self.position(file, range.end()))
+        let Location { file, range } = Location { file, range }.in_host(&self.db);
+        let at = |offset| position(file.source(&self.db).position(offset, self.capabilities.encoding()));
+        lsp::Range::new(at(range.start()), at(range.end()))
     }
 
     pub fn uri(&self, file: File) -> Option<lsp::Uri> {
+        let file = self.db.embedding(file).map_or(file, |embedding| embedding.host);
         let open = self.documents.iter().find(|document| document.file == file).map(|document| document.uri.clone());
         open.or_else(|| lsp::Uri::from_file_path(file.path(&self.db)))
     }

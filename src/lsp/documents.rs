@@ -86,9 +86,11 @@ impl Session {
             diagnostics: None,
             is_stale: true,
             tokens: SemanticTokens::default(),
+            finder: Default::default(),
         };
         self.documents.insert(0, document);
         self.hide_mark();
+        self.find_regions();
         self.invalidate(Some(file));
     }
 
@@ -125,6 +127,15 @@ impl Session {
                 }
             }
             self.hide_mark();
+        }
+        self.find_regions();
+    }
+
+    /// In the document that was changed last.
+    fn find_regions(&mut self) {
+        let Document { file, finder, .. } = &mut self.documents[0];
+        if file.family(&self.db) == Family::Plain {
+            finder.update(&mut self.db, *file);
         }
     }
 
@@ -165,6 +176,7 @@ impl Session {
         }
         let Document { uri, file, .. } = self.documents.remove(index);
         self.withdraw(uri);
+        self.db.set_regions(file, Vec::new());
         let unsaved = file.text(&self.db).to_owned();
         self.db.close(file);
         if file.text(&self.db) == unsaved { self.invalidate(None) } else { self.changed_everything() }

@@ -5,7 +5,8 @@ use tower_lsp_server::ls_types::*;
 
 use super::protocol::{documentation, markup_content, refusal};
 use super::session::Session;
-use crate::base::text::Encoding;
+use crate::base::db::File;
+use crate::base::text::{Encoding, TextSize};
 use crate::ide::format::format;
 use crate::ide::{completion, hover, rename};
 use crate::languages::{self, CallPunctuation, Completion, FormatError, Signature, registry};
@@ -93,14 +94,19 @@ impl Session {
         })
     }
 
+    /// Outside its shaders, a host file is its own server's to rename in.
+    fn shader_point(&self, params: &TextDocumentPositionParams) -> Option<(File, TextSize)> {
+        self.point(params).filter(|(file, _)| registry::of_file(&self.db, *file).is_some())
+    }
+
     pub fn prepare_rename(&self, params: TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>> {
-        let Some((file, offset)) = self.point(&params) else { return Ok(None) };
+        let Some((file, offset)) = self.shader_point(&params) else { return Ok(None) };
         let name = rename::prepare(&self.db, &self.workspace(), file, offset).map_err(refusal)?;
         Ok(Some(PrepareRenameResponse::Range(self.range(file, name.place.range))))
     }
 
     pub fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
-        let Some((file, offset)) = self.point(&params.text_document_position) else { return Ok(None) };
+        let Some((file, offset)) = self.shader_point(&params.text_document_position) else { return Ok(None) };
         let edits = rename::rename(&self.db, &self.workspace(), file, offset, &params.new_name).map_err(refusal)?;
         Ok(self.workspace_edit(edits))
     }

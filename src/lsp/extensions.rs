@@ -11,8 +11,7 @@ use crate::base::config::{Language, Target};
 use crate::base::db::{Content, Db, File, Locator};
 use crate::host;
 use crate::ide::{actions, bindings, compilation, gaps, layouts};
-use crate::languages::FrontEnd;
-use crate::languages::{headers, registry};
+use crate::languages::registry;
 use crate::reflect::StructInfo;
 use crate::reflect::layout::Rules;
 
@@ -46,22 +45,24 @@ pub struct DisassembleParams {
 }
 
 impl Session {
-    fn shader(&self, document: &InDocument) -> Result<(File, &'static dyn FrontEnd)> {
+    fn shader(&self, document: &InDocument) -> Result<File> {
         let file = self.file(&document.text_document.uri);
-        file.and_then(|file| Some((file, registry::of_file(&self.db, file)?)))
+        file.filter(|file| registry::of_file(&self.db, file.shaders(&self.db)[0]).is_some())
             .ok_or_else(|| refusal("This is not a shader."))
     }
 
     fn structs(&self, params: &LayoutParams) -> Result<Vec<StructInfo>> {
-        let (file, front_end) = self.shader(&params.document)?;
+        let file = self.shader(&params.document)?;
         let parse = |name: &String| {
             Rules::named(name).ok_or_else(|| Error::invalid_params(format!("There are no rules `{name}`.")))
         };
         let rules = params.rules.as_ref().map(parse).transpose()?;
         Ok(match params.position.filter(|_| !file.is_binary(&self.db)) {
-            Some(position) => actions::structs_at(&self.db, file, self.offset(file, position), rules),
-            None if rules.is_none() => headers::structs(&self.db, file, None),
-            None => front_end.structs(&self.db, file, None, rules),
+            Some(position) => {
+                let (shader, offset) = file.shader_at(&self.db, self.offset(file, position));
+                actions::structs_at(&self.db, shader, offset, rules)
+            }
+            None => layouts::structs(&self.db, file, None, rules).unwrap_or_default(),
         })
     }
 
@@ -84,8 +85,8 @@ impl Session {
     }
 
     pub fn bindings(&self, params: InDocument) -> Result<Value> {
-        let (file, front_end) = self.shader(&params)?;
-        let (resources, mut locator) = (front_end.bindings(&self.db, file), Locator::new(&self.db));
+        let file = self.shader(&params)?;
+        let (resources, mut locator) = (bindings::resources(&self.db, file), Locator::new(&self.db));
         let mut location = |span| self.location(locator.locate(span)?);
         let reports: Vec<_> = resources.iter().map(|row| bindings::report(&row.binding, location(row.span))).collect();
         let text = if resources.is_empty() {
@@ -102,7 +103,7 @@ impl Session {
     }
 
     pub fn compilation(&self, params: InDocument) -> Result<Value> {
-        let report = compilation::report(&self.db, self.shader(&params)?.0);
+        let report = compilation::report(&self.db, self.shader(&params)?);
         let mut answer = json!(report);
         answer["text"] = report.table().into();
         Ok(answer)
@@ -116,7 +117,7 @@ impl Session {
     }
 
     pub fn variants(&self, params: InDocument) -> Result<Value> {
-        let file = self.shader(&params)?.0;
+        let file = self.shader(&params)?;
         let (settings, target) = (file.settings(&self.db), self.target_of(file));
         let (variant, variants) = (&settings.variant, &settings.variant_names);
         Ok(json!({ "target": target, "targets": Target::ALL, "variant": variant, "variants": variants }))

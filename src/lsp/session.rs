@@ -13,6 +13,7 @@ use super::worker::Worker;
 use crate::base::config::Language;
 use crate::base::db::{Database, File};
 use crate::base::system::{Watched, lock};
+use crate::embed::Finder;
 use crate::ide::search::Workspace;
 use crate::languages::registry;
 
@@ -48,6 +49,7 @@ pub struct Document {
     /// Whether anything has changed since then.
     pub is_stale: bool,
     pub tokens: SemanticTokens,
+    pub finder: Finder,
 }
 
 #[derive(Default)]

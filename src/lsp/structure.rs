@@ -3,7 +3,7 @@
 use tower_lsp_server::ls_types::*;
 
 use super::session::Session;
-use crate::base::db::File;
+use crate::base::db::{Db, File};
 use crate::ide::hints;
 use crate::ide::outline::{self, Item};
 use crate::ide::structure::{self, Fold, FoldKind};
@@ -88,8 +88,8 @@ impl Session {
 
     pub fn inlay_hint(&self, params: InlayHintParams) -> Option<Vec<InlayHint>> {
         let file = self.text_file(&params.text_document)?;
-        let convert = |hint: hints::Hint| InlayHint {
-            position: self.position(file, hint.offset),
+        let convert = |(shader, hint): (File, hints::Hint)| InlayHint {
+            position: self.position(shader, hint.offset),
             padding_left: Some(hint.kind != HintKind::Parameter && !hint.label.starts_with(':')),
             padding_right: Some(hint.kind == HintKind::Parameter),
             kind: match hint.kind {
@@ -102,6 +102,15 @@ impl Session {
             tooltip: None,
             data: None,
         };
-        Some(hints::hints(&self.db, file, self.text_range(file, params.range)).into_iter().map(convert).collect())
+        let of_shader =
+            |(shader, within)| hints::hints(&self.db, shader, within).into_iter().map(move |hint| (shader, hint));
+        let shaders = self.shaders_within(file, self.text_range(file, params.range)).into_iter();
+        let mut found: Vec<_> = shaders.flat_map(of_shader).map(convert).collect();
+        found.retain(|hint| {
+            (params.range.start..=params.range.end).contains(&hint.position) || self.db.regions(file).is_empty()
+        });
+        found.sort_by_key(|hint| hint.position);
+        found.dedup_by(|a, b| a.position == b.position && serde_json::json!(a.label) == serde_json::json!(b.label));
+        Some(found)
     }
 }

@@ -4,7 +4,7 @@ use tower_lsp_server::ls_types::*;
 
 use super::legend;
 use super::session::Session;
-use crate::base::db::File;
+use crate::base::db::{Db, File};
 use crate::base::syntax::common_ends;
 use crate::base::text::{TextRange, TextSize};
 use crate::ide::highlighting::{Class, highlights};
@@ -30,7 +30,20 @@ impl Session {
                 token_modifiers_bitset: legend::modifiers(class),
             }
         };
-        highlights(&self.db, file, within).into_iter().map(encode).collect()
+        let mut found = Vec::new();
+        for (shader, within) in self.shaders_within(file, within) {
+            let embedding = self.db.embedding(shader);
+            let in_host = |range| embedding.as_ref().map_or(Some(range), |it| it.map.to_outer_exactly(range));
+            found.extend(
+                highlights(&self.db, shader, within)
+                    .into_iter()
+                    .filter_map(|(range, class)| Some((in_host(range)?, class))),
+            );
+        }
+        // The pieces of a shader lie anywhere in its host, and shaders may share one.
+        found.sort_by_key(|(range, _)| range.start());
+        found.dedup_by(|next, last| next.0.start() < last.0.end());
+        found.into_iter().map(encode).collect()
     }
 
     /// The document's tokens, and those that they replace.

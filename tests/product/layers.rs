@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::sandbox::repository;
 
 /// A module uses only those of earlier rows. Those in one row know nothing of each other.
-const LAYERS: [&[&str]; 17] = [
+const LAYERS: [&[&str]; 18] = [
     &["base/text"],
     &["base/system"],
     &["base/diagnostic"],
@@ -19,6 +19,7 @@ const LAYERS: [&[&str]; 17] = [
     FRONT_ENDS,
     &["languages/registry"],
     &["languages/headers"],
+    &["embed"],
     &["host"],
     &["ide"],
     &["lsp"],

@@ -5,6 +5,7 @@ mod client;
 mod commands;
 mod compilation;
 mod configuration;
+mod embedded;
 mod features;
 mod host;
 mod layers;

@@ -1,6 +1,6 @@
 -- Neovim already knows .wgsl, and .slang as `shaderslang` (its `slang` is the unrelated S-Lang).
 vim.filetype.add({
-  extension = { wesl = 'wesl', hlsl = 'hlsl', hlsli = 'hlsl', fxh = 'hlsl', slangh = 'shaderslang', spvasm = 'spvasm' },
+  extension = { wesl = 'wesl', hlsl = 'hlsl', hlsli = 'hlsl', fxh = 'hlsl', slangh = 'shaderslang', spvasm = 'spvasm', shader = 'shaderlab' },
 })
 
 if vim.g.loaded_shaderlens then

@@ -9,7 +9,10 @@ export const shaders = ["wgsl", "wesl", "slang", "hlsl", "spirv"].flatMap((langu
 
 export const settingsFiles = [{ scheme: "file", pattern: "**/shaderlens.toml" }];
 
-export const hostFiles = ["rust", "c", "cpp"].map((language) => ({ language, scheme: "file" }));
+const scripts = ["javascript", "javascriptreact", "typescript", "typescriptreact", "html", "python"];
+
+/** They may hold structs that mirror a shader's, or shaders themselves. */
+export const hostFiles = ["rust", "c", "cpp", "csharp", "shaderlab", ...scripts].map((language) => ({ language, scheme: "file" }));
 
 export function isShader(document: vscode.TextDocument): boolean {
   return vscode.languages.match(shaders, document) > 0;

@@ -139,7 +139,7 @@ function extensions(client: lsp.LanguageClient, started: () => void): lsp.Static
 }
 
 /**
- * Host files and `shaderlens.toml` get diagnostics and fixes only. In the client's own selector they would also get
+ * Host files and `shaderlens.toml` get only the features that editors merge. In the client's own selector they would also get
  * our formatter, colours and outline, in competition with those of their own language's extension.
  */
 function checkCompanions(client: lsp.LanguageClient, { diagnosticProvider }: lsp.ServerCapabilities): void {
@@ -152,7 +152,12 @@ function checkCompanions(client: lsp.LanguageClient, { diagnosticProvider }: lsp
   client.getFeature("textDocument/didChange").register(registration({ syncKind: lsp.TextDocumentSyncKind.Incremental }));
   client.getFeature("textDocument/didClose").register(registration({}));
   client.getFeature("textDocument/codeAction").register(registration({}));
-  // The server answers these only for a header that shaders include too.
+  // The server answers these only inside a shader: in a string, or in a header that shaders include too.
+  client.getFeature("textDocument/completion").register(registration({ triggerCharacters: [".", "@"] }));
+  client.getFeature("textDocument/signatureHelp").register(registration({ triggerCharacters: ["(", ","] }));
+  client.getFeature("textDocument/definition").register(registration({}));
+  client.getFeature("textDocument/references").register(registration({}));
+  client.getFeature("textDocument/rename").register(registration({ prepareProvider: true }));
   client.getFeature("textDocument/hover").register(registration({}));
   client.getFeature("textDocument/inlayHint").register(registration({}));
   if (diagnosticProvider) client.getFeature("textDocument/diagnostic").register(registration(diagnosticProvider));

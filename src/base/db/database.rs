@@ -13,7 +13,7 @@ use salsa::{Durability, Setter};
 
 use super::cut::Pieces;
 use super::folder::{Folder, Listing};
-use super::{Content, Db, Document, File, Journal, Selection};
+use super::{Content, Db, Document, Embedding, File, Journal, Selection};
 use crate::base::config::{Family, Language, Resolver};
 use crate::base::syntax::{Grammar, reparse};
 use crate::base::system::{Entry, MAX_FILE_BYTES, System, normalize, too_large};
@@ -36,6 +36,8 @@ pub(super) struct Inputs {
     opened: DashMap<PathBuf, Vec<File>, FxBuildHasher>,
     /// The languages that an editor or a flag gave, and not the name.
     pub stated_languages: DashMap<File, Language, FxBuildHasher>,
+    pub regions: DashMap<File, Vec<File>, FxBuildHasher>,
+    pub embeddings: DashMap<File, Arc<Embedding>, FxBuildHasher>,
     journal: Journal,
     on_listing: OnceLock<ListingObserver>,
 }
@@ -95,6 +97,14 @@ impl Db for Database {
 
     fn resolver(&self) -> &Resolver {
         &self.resolver
+    }
+
+    fn regions(&self, host: File) -> Vec<File> {
+        self.inputs.regions.get(&host).map(|regions| regions.clone()).unwrap_or_default()
+    }
+
+    fn embedding(&self, file: File) -> Option<Arc<Embedding>> {
+        self.inputs.embeddings.get(&file).map(|embedding| embedding.clone())
     }
 
     fn journal(&self) -> &Journal {

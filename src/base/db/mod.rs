@@ -5,6 +5,7 @@
 
 mod cut;
 mod database;
+mod embedding;
 mod file;
 mod folder;
 mod parallel;
@@ -16,6 +17,7 @@ mod walk;
 use std::path::{Path, PathBuf};
 
 pub use database::Database;
+pub use embedding::{Embedding, Region};
 pub use file::{Content, Document, File, Piece};
 pub use folder::Selection;
 pub use parallel::{Superseded, par_map};
@@ -50,6 +52,12 @@ pub trait Db: salsa::Database {
     fn system(&self) -> &dyn System {
         self.resolver().system()
     }
+
+    /// The virtual files inside `host`. Not for queries.
+    fn regions(&self, host: File) -> Vec<File>;
+
+    /// `None` unless the file is virtual. Not for queries.
+    fn embedding(&self, file: File) -> Option<std::sync::Arc<Embedding>>;
 
     fn journal(&self) -> &Journal;
 

@@ -1,10 +1,12 @@
 //! Text, the places in it, and how editors count them.
 
 mod encoding;
+mod map;
 mod source;
 mod spelling;
 
 pub use encoding::{decode, encode_like};
+pub use map::SourceMap;
 pub use rowan::{TextRange, TextSize};
 pub use source::{Encoding, Position, Source};
 pub use spelling::nearest;

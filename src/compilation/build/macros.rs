@@ -16,6 +16,11 @@ pub fn is_shouted(word: &str) -> bool {
     word.len() > 1 && word.contains(|it: char| it.is_ascii_uppercase()) && !word.contains(char::is_lowercase)
 }
 
+/// The start of names that the program puts together, as `has_` is.
+fn is_prefix(word: &str) -> bool {
+    word.len() > 3 && word.ends_with('_') && !word.ends_with("__")
+}
+
 /// Each such word that is a string, that follows `-D`, or that a string defines, with its offset.
 #[salsa::tracked(returns(deref))]
 fn names_in(db: &dyn Db, file: File) -> Vec<(Box<str>, usize)> {
@@ -25,7 +30,7 @@ fn names_in(db: &dyn Db, file: File) -> Vec<(Box<str>, usize)> {
         let (name, after) =
             rest.split_at(rest.find(|it: char| !it.is_alphanumeric() && it != '_').unwrap_or(rest.len()));
         let ends_well = after.is_empty() || after.starts_with(['"', '\'', '=', ' ', '\\', ')', '\n', '\r']);
-        (is_shouted(name) && ends_well).then(|| (name.into(), start))
+        ((is_shouted(name) || is_prefix(name)) && ends_well).then(|| (name.into(), start))
     };
     let quotes = memchr::memchr2_iter(b'"', b'\'', text.as_bytes()).map(|quote| quote + 1);
     let signs = ["-D", "-D ", "/D ", "\"#define ", "\\n#define "];
@@ -58,7 +63,11 @@ fn origin_at(db: &dyn Db, file: File, offset: usize) -> Origin {
 
 /// Where the project of `shader` names the macro. The first question reads its host code.
 pub fn set_by_host(db: &dyn Db, shader: File, name: &str) -> Option<Origin> {
-    let &(file, offset) = is_shouted(name).then(|| index(db, neighbourhood(db, shader).into(), ()).get(name))??;
+    let prefixes =
+        name.match_indices('_').map(|(at, _)| &name[..=at]).filter(|prefix| is_prefix(prefix) && *prefix != name);
+    let mut spellings = is_shouted(name).then_some(name).into_iter().chain(prefixes);
+    let &(file, offset) =
+        spellings.find_map(|spelling| index(db, neighbourhood(db, shader).into(), ()).get(spelling))?;
     Some(origin_at(db, file, offset))
 }
 

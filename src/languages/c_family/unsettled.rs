@@ -67,9 +67,14 @@ impl Judge<'_> {
     fn doubt(&self, name: &str) -> Option<Doubt> {
         let origin = compilation::set_by_host(self.db, self.file, name)?;
         let is_given = compilation::of(self.db, self.file).defines.iter().any(|define| define.value.0 == name);
-        let defines = |file: &File| {
+        let defines = |&file: &File| {
             let text = file.text(self.db);
-            self.whole_words(text, name).any(|at| text[..at].trim_end_matches([' ', '\t']).ends_with("define"))
+            let is_definition = |at: &usize| text[..*at].trim_end_matches([' ', '\t']).ends_with("define");
+            // Under a test of the same macro, it is only a default.
+            let is_default = |at| {
+                groups(self.db, file).iter().any(|it| it.range.contains(&at) && it.macros.iter().any(|it| it == name))
+            };
+            self.whole_words(text, name).filter(is_definition).any(|at| !is_default(at))
         };
         (!is_given && !self.program.iter().any(defines)).then(|| Doubt { name: name.into(), origin })
     }

@@ -3,7 +3,7 @@
 local M = {}
 
 local shaders = { 'wgsl', 'wesl', 'shaderslang', 'hlsl', 'spvasm' }
-local hosts = { 'rust', 'c', 'cpp' }
+local hosts = { 'rust', 'c', 'cpp', 'cs', 'html', 'python', 'javascript', 'javascriptreact', 'typescript', 'typescriptreact', 'shaderlab' }
 
 ---@type string[]
 M.filetypes = vim.iter({ shaders, hosts, 'toml' }):flatten():totable()
@@ -28,11 +28,15 @@ local function is_in_project(client, buffer)
   return client.root_dir ~= nil and vim.fs.relpath(client.root_dir, vim.api.nvim_buf_get_name(buffer)) ~= nil
 end
 
+local signs = { 'shaderlens: mirrors ', '@vertex', '@fragment', '@compute', 'wgsl`', 'glsl`', '/* wgsl */', '/* glsl */', 'gl_Position', 'HLSLPROGRAM', 'CGPROGRAM' }
+
 ---@param buffer integer
 ---@return boolean
 local function names_a_shader(buffer)
   return vim.iter(vim.api.nvim_buf_get_lines(buffer, 0, -1, false)):any(function(line)
-    return line:find('shaderlens: mirrors ', 1, true) ~= nil
+    return vim.iter(signs):any(function(sign)
+      return line:find(sign, 1, true) ~= nil
+    end)
   end)
 end
 
@@ -66,10 +70,11 @@ function M.root(buffer)
   if not is_companion(buffer) then
     return nil
   end
+  vim.b[buffer].shaderlens_holds_shader = names_a_shader(buffer)
   local running = vim.iter(vim.lsp.get_clients({ name = 'shaderlens' })):find(function(client)
     return is_in_project(client, buffer)
   end)
-  return configured or running and running.root_dir or names_a_shader(buffer) and root or nil
+  return configured or running and running.root_dir or vim.b[buffer].shaderlens_holds_shader and root or nil
 end
 
 ---@param client vim.lsp.Client
@@ -83,6 +88,9 @@ end
 
 local for_companions = { 'didOpen', 'didChange', 'didSave', 'didClose', 'diagnostic', 'codeAction', 'inlayHint' }
 
+--- A buffer that may hold a shader also gets these, which the server answers only inside one.
+local for_strings = { 'hover', 'completion', 'signatureHelp', 'definition', 'references', 'rename', 'prepareRename', 'semanticTokens' }
+
 --- Leaves hover, rename, formatting and the rest of a companion to its own language's server.
 ---@param client vim.lsp.Client
 function M.only_check_companions(client)
@@ -94,7 +102,7 @@ function M.only_check_companions(client)
     local feature = method:match('^textDocument/(%w+)')
     local withheld = feature and not vim.list_contains(for_companions, feature)
     if withheld and type(buffer) == 'number' and vim.api.nvim_buf_is_valid(buffer) and is_companion(buffer) then
-      return false
+      return vim.list_contains(for_strings, feature) and vim.b[buffer].shaderlens_holds_shader == true and supports_method(self, method, buffer)
     end
     return supports_method(self, method, buffer)
   end

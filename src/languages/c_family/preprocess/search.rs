@@ -9,7 +9,7 @@ use crate::base::diagnostic::Severity;
 use crate::base::diagnostic::shared::UNRESOLVED_IMPORT;
 use crate::base::system::normalize;
 use crate::base::text::nearest;
-use crate::compilation::{Inferred, infer};
+use crate::compilation::{Inferred, engine_path, infer};
 use crate::languages::c_family::Diagnostic;
 use crate::languages::c_family::Loc;
 
@@ -17,8 +17,9 @@ pub(crate) struct Search {
     /// Spellings of one relative path, the usual one first.
     names: Vec<String>,
     pub folders: Vec<PathBuf>,
-    /// The file among whose neighbours a root is inferred, as a last resort.
-    infers_from: Option<File>,
+    /// The file that asks.
+    from: Option<File>,
+    infers_roots: bool,
 }
 
 pub(crate) struct Miss<'a> {
@@ -45,7 +46,8 @@ impl Search {
         Search {
             names,
             folders: beside.iter().chain(others).cloned().collect(),
-            infers_from: from.filter(|_| environment.infers_roots),
+            from,
+            infers_roots: environment.infers_roots,
         }
     }
 
@@ -61,7 +63,8 @@ impl Search {
     pub(crate) fn find(&self, db: &dyn Db) -> Result<File, Miss<'_>> {
         let mut refused = None;
         let absolute = self.names.iter().map(PathBuf::from).filter(|path| path.is_absolute());
-        for path in absolute.chain(self.paths()) {
+        let mapped = self.from.iter().filter_map(|from| engine_path(db, *from, self.name()));
+        for path in absolute.chain(self.paths()).chain(mapped) {
             let file = db.file(&path, Family::C);
             match file.content(db) {
                 Content::Text => return Ok(file),
@@ -70,7 +73,9 @@ impl Search {
             }
         }
         let mut rivals = Vec::new();
-        for (from, name) in self.infers_from.iter().flat_map(|from| self.names.iter().map(|name| (*from, name))) {
+        for (from, name) in
+            self.from.iter().filter(|_| self.infers_roots).flat_map(|from| self.names.iter().map(|name| (*from, name)))
+        {
             match infer(db, from, name) {
                 Inferred::File(path) if *db.file(&path, Family::C).content(db) == Content::Text => {
                     return Ok(db.file(&path, Family::C));

@@ -1,0 +1,62 @@
+//! Takes what was found in a virtual file out to its host.
+
+use crate::base::db::{Db, Embedding, File, Location};
+use crate::base::diagnostic::Severity;
+use crate::base::diagnostic::shared::{SET_BY_HOST, UNUSED};
+use crate::base::text::TextRange;
+
+type Diagnostic = crate::base::diagnostic::Diagnostic<Location>;
+
+/// The rules that text from elsewhere could satisfy.
+const NEED_THE_WHOLE: [&str; 3] = ["undefined-name", "unresolved-import", "error-directive"];
+
+/// The lines of the statement or the attribute that a range lies in, as far as punctuation tells.
+fn surroundings(text: &str, range: TextRange) -> TextRange {
+    let start = text[..range.start().into()].rfind([';', '{', '}']).map_or(0, |at| at + 1);
+    let end =
+        text[range.end().into()..].find([';', '{', '}', '\n']).map_or(text.len(), |at| at + usize::from(range.end()));
+    crate::base::text::range_of(start..end)
+}
+
+fn is_explained(db: &dyn Db, embedding: &Embedding, diagnostic: &Diagnostic) -> bool {
+    let around = surroundings(diagnostic.place.file.text(db), diagnostic.place.range);
+    let is_filled = |hole: &&TextRange| diagnostic.place.file.text(db)[**hole] != *" ";
+    // What a chunk of statements returns depends on the function that it ends up in.
+    let is_in_chunk = diagnostic.message.contains("`around`");
+    is_in_chunk || embedding.holes.iter().filter(is_filled).any(|hole| hole.intersect(around).is_some())
+}
+
+/// The same edit in the host's text, unless the text would there need an escape.
+pub fn edit_in_host(db: &dyn Db, place: Location, text: &str) -> Option<Location> {
+    let Some(embedding) = db.embedding(place.file) else { return Some(place) };
+    let range = embedding.map.to_outer_exactly(place.range)?;
+    let (host, line) = (embedding.host.source(db), place.file.source(db).line_of(place.range.start()));
+    // Where a whole line of the shader is a whole line of the host, the literal may span lines.
+    let has_own_lines = host.text()[host.line(host.line_of(range.start()))].trim()
+        == place.file.text(db)[place.file.source(db).line(line)].trim();
+    let needs_escape =
+        text.contains(['"', '\'', '`', '\\', '$', '%', '{', '}']) || text.contains('\n') && !has_own_lines;
+    (!needs_escape).then_some(Location { file: embedding.host, range })
+}
+
+/// Withdraws what a hole, or the rest of a part, could explain, and says so once.
+pub fn bring_out(db: &dyn Db, region: File, found: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let Some(embedding) = db.embedding(region) else { return found };
+    let (mut kept, mut first_unknown) = (Vec::new(), None);
+    for mut diagnostic in found {
+        if diagnostic.place.file == region && is_explained(db, &embedding, &diagnostic)
+            || embedding.is_part && diagnostic.rule == UNUSED
+        {
+            continue;
+        }
+        if embedding.is_part && NEED_THE_WHOLE.contains(&diagnostic.rule.code) {
+            first_unknown = first_unknown.or(Some(diagnostic.place).filter(|place| place.file == region));
+            continue;
+        }
+        diagnostic.fixes.retain(|fix| fix.edits.iter().all(|(place, text)| edit_in_host(db, *place, text).is_some()));
+        kept.push(diagnostic);
+    }
+    let message = "this string may be only a part of a shader, so names that it does not declare are unknown";
+    kept.extend(first_unknown.map(|place| Diagnostic::new(SET_BY_HOST, place, message).severity(Severity::Hint)));
+    kept.into_iter().filter_map(|diagnostic| diagnostic.map_places(|place| Some(place.in_host(db)))).collect()
+}

@@ -1,0 +1,67 @@
+//! Shaders inside other files.
+
+use serde_json::json;
+
+use crate::client::{Client, rich_capabilities};
+use crate::refactoring::{rename, take_action};
+use crate::sandbox::Sandbox;
+
+const HOST: &str = "const é = 4;
+const module = device.createShaderModule({ code: `
+    struct Light { radius: f32, colour: vec3f }
+    @group(0) @binding(1) var<uniform> light: Light;
+    @compute @workgroup_size(${é}) fn main() {
+        _ = light.colour * ${scale()};
+    }
+` });
+";
+
+fn open(text: &str) -> Client {
+    let mut client = Client::start(Sandbox::new(&[("a.ts", text)]), rich_capabilities());
+    client.open_as("a.ts", "typescript", text);
+    client
+}
+
+#[test]
+fn the_commands_take_a_host_file() {
+    let sandbox = Sandbox::new(&[("src/a.ts", HOST), ("src/plain.ts", "export const a = 1;")]);
+    assert!(sandbox.run("check .").stderr.contains("checked 1 file: 0 errors"));
+    assert_eq!(sandbox.run("layout --format json src/a.ts Light").json()["structs"][0]["size"], 32);
+    assert_eq!(sandbox.run("bindings --format json src/a.ts").json()["bindings"][0]["binding"], 1);
+    sandbox.write("src/a.ts", HOST.replace("radius: f32", "radius: f33"));
+    assert_eq!(sandbox.check("."), ["src/a.ts:3 error undefined-name"]);
+}
+
+#[test]
+fn a_part_gets_only_the_errors_that_any_whole_would() {
+    let part = "export const fade = /* wgsl */ `fn fade() -> f32 { let a: i32 = 1.5; return elsewhere; }`;";
+    let found = Sandbox::new(&[("a.js", part)]).check("a.js");
+    assert!(matches!(&found[..], [only] if !only.contains("undefined-name")), "{found:?}");
+}
+
+#[test]
+fn the_editor_features_work_inside_a_string() {
+    let mut client = open(HOST);
+    assert!(client.ask("hover", "a.ts", "light: |Light")["contents"]["value"].as_str().unwrap().contains("size 32"));
+    assert!(client.ask("hover", "a.ts", "const |module").is_null());
+    let definition = client.ask("definition", "a.ts", "light.|colour");
+    assert_eq!((client.name(&definition["uri"]), &definition["range"]["start"]["line"]), ("a.ts".into(), &json!(2)));
+    assert!(client.ask("completion", "a.ts", "light.|colour").to_string().contains("radius"));
+    assert!(
+        !client.request("textDocument/semanticTokens/full", client.document("a.ts"))["data"]
+            .as_array()
+            .unwrap()
+            .is_empty()
+    );
+    rename(&mut client, "a.ts", "light.|colour", "tint").unwrap();
+    assert_eq!(client.text("a.ts"), HOST.replace("colour", "tint"));
+}
+
+#[test]
+fn an_error_follows_the_typing_and_has_its_fix() {
+    let mut client = open(HOST);
+    client.replace("a.ts", "colour: vec3f", "colour: vec3ff");
+    assert_eq!(client.errors("a.ts"), ["undefined-name vec3ff"]);
+    take_action(&mut client, "a.ts", "|vec3ff", "vec3f");
+    assert_eq!(client.text("a.ts"), HOST);
+}
