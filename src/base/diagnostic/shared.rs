@@ -27,6 +27,14 @@ super::rules! {
     /// The message names the limit. The limits lie well above real use, so look for a cycle or a runaway generator.
     LIMIT_EXCEEDED = Error "limit-exceeded";
 
+    /// The condition of a `const_assert` or a `static_assert` is false.
+    ASSERTION_FAILED = Error "assertion-failed";
+
+    /// A function calls itself, directly or through others.
+    ///
+    /// A shader has no call stack: rewrite it as a loop.
+    RECURSION = Error "recursion";
+
     /// One struct lays out differently in two buffers that hold it, or on two of the project's `targets`.
     ///
     /// One struct on the host cannot match both. Reorder or pad the members until the layouts agree, or keep a host

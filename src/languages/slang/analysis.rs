@@ -1,17 +1,22 @@
 //! The queries that join a file's program to the checker.
 
-use super::check::{self, Report};
+use super::check::{self, Effect, Effects, Report, reach};
 use super::modules::{Assembly, Body, Unit, assembly, main_file};
+use super::parameters;
 use super::resolve::{self, Model, Program};
 use super::syntax::Dialect;
+use super::syntax::ast::FunctionBody;
 use super::types::Def;
 use crate::base::db::{Db, Diagnostic, File, Span};
-use crate::base::db::{Observation, Survey, functions_to_ask};
+use crate::base::db::{Observation, Survey, functions_to_ask, par_map};
 use crate::compilation;
 use crate::languages::Census;
 use crate::languages::c_family::Loc;
 use crate::languages::c_family::place;
 use crate::languages::c_family::preprocess::body_piece;
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// What the declarations of a file's program mean. No body is a part of it.
@@ -49,6 +54,7 @@ pub(crate) struct Outcome {
     pub census: Census,
     /// It uses `__LINE__`, so an edit to another body may change it.
     reads_line: bool,
+    effects: Effects,
 }
 
 impl Outcome {
@@ -60,13 +66,16 @@ impl Outcome {
         let is_sound = |loc: Loc| loc.span.is_some_and(|span| !broken.iter().any(|outer| is_inside(span, outer)));
         let checked = report.diagnostics.into_iter().filter(|diagnostic| is_sound(diagnostic.place));
         self.diagnostics.extend(diagnostics.iter().cloned().chain(checked).filter_map(place));
+        if broken.is_empty() {
+            self.effects = report.effects;
+        }
         let (unknown, all) = report.census;
         self.census = [self.census, Census { unknown, all }].into_iter().sum();
     }
 }
 
 /// The units that are checked for a file: the whole module for its primary file, else the one that holds the file.
-pub(super) fn checked_units(assembly: &Assembly) -> std::ops::Range<usize> {
+pub(super) fn checked_units(assembly: &Assembly) -> Range<usize> {
     match assembly.main {
         0 => 0..assembly.unit_modules.partition_point(|&module| module == 0),
         main => main..main + 1,
@@ -94,11 +103,13 @@ pub(crate) struct BodyKey<'db> {
 }
 
 #[salsa::tracked(returns(deref))]
+fn bodies_of_unit(db: &dyn Db, file: File, unit: usize) -> Vec<BodyKey<'_>> {
+    (0..assembly(db, file).units[unit].bodies.len()).map(|body| BodyKey::new(db, (file, unit, body))).collect()
+}
+
+/// Those of the units that are checked.
 pub(crate) fn bodies(db: &dyn Db, file: File) -> Vec<BodyKey<'_>> {
-    let assembly = assembly(db, file);
-    let of_unit =
-        |unit: usize| (0..assembly.units[unit].bodies.len()).map(move |body| BodyKey::new(db, (file, unit, body)));
-    checked_units(assembly).flat_map(of_unit).collect()
+    checked_units(assembly(db, file)).flat_map(|unit| bodies_of_unit(db, file, unit)).copied().collect()
 }
 
 /// A body's tree is not kept: parsing it again is cheaper than the memory.
@@ -116,20 +127,71 @@ pub(crate) fn check_body<'db>(db: &'db dyn Db, key: BodyKey<'db>) -> Outcome {
     outcome
 }
 
-/// The units of a file's program. Nothing that lies in a body is seen from outside it, so its summary is empty.
+/// A body of the program, by its unit and its place among the unit's bodies.
+#[derive(Clone, Copy)]
+struct BodyPlace {
+    unit: usize,
+    index: usize,
+}
+
+impl BodyPlace {
+    fn outcome(self, db: &dyn Db, file: File) -> &Outcome {
+        check_body(db, bodies_of_unit(db, file, self.unit)[self.index])
+    }
+}
+
+/// What the rules that follow calls found, and the bodies outside the checked units that they read.
+fn follow_calls(db: &dyn Db, file: File) -> (Vec<Diagnostic>, Vec<BodyPlace>) {
+    let (assembly, model) = (assembly(db, file), model(db, file));
+    let checked = checked_units(assembly);
+    let imported = RefCell::new(FxHashMap::default());
+    let effects_of = |function: Def| {
+        let definition = model.definition(function)?;
+        let FunctionBody::Late(body) = model.function(definition)?.body? else { return None };
+        let place = BodyPlace { unit: definition.unit as usize, index: body.0 as usize };
+        if !checked.contains(&place.unit) {
+            imported.borrow_mut().insert(definition, place);
+        }
+        Some(&place.outcome(db, file).effects)
+    };
+    let of_unit =
+        |unit: usize| assembly.units[unit].bodies.iter().map(move |it| Def { unit: unit as u32, id: it.function });
+    let mut entry_points = parameters::certain_entry_points(db, file);
+    entry_points.retain(|(def, _)| checked.contains(&(def.unit as usize)));
+    let subject = reach::Subject {
+        model,
+        entry_points: &entry_points,
+        functions: &checked.clone().flat_map(of_unit).collect::<Vec<_>>(),
+        checks_capabilities: !compilation::of(db, main_file(db, file)).flags.has("-ignore-capabilities"),
+        effects_of: &effects_of,
+    };
+    let found = reach::check(&subject).into_iter().filter_map(place).collect();
+    (found, imported.take().into_values().collect())
+}
+
+/// The units of a file's program. The rules that follow calls see a body's effects, and nothing else of it.
 struct Units {
     file: File,
     units: Vec<Arc<Unit>>,
+    checked: Range<usize>,
+    /// Those rules found something. It has places, which an edit moves, so they run again each time.
+    has_findings: bool,
 }
 
 impl Survey for Units {
-    type Function = usize;
-    type Summary = ();
+    type Function = BodyPlace;
+    type Summary = Vec<Effect>;
 
-    fn new(db: &dyn Db, file: File) -> (Self, Vec<usize>) {
+    fn new(db: &dyn Db, file: File) -> (Self, Vec<BodyPlace>) {
         // Every body asks for it, so threads would only wait for one another.
         model(db, file);
-        (Self { file, units: assembly(db, file).units.clone() }, (0..bodies(db, file).len()).collect())
+        let (units, checked) = (assembly(db, file).units.clone(), checked_units(assembly(db, file)));
+        let of_unit = |unit: usize| (0..units[unit].bodies.len()).map(move |index| BodyPlace { unit, index });
+        let mut places: Vec<_> = checked.clone().flat_map(of_unit).collect();
+        par_map(db, &places, |db, place| _ = place.outcome(db, file));
+        let (found, imported) = follow_calls(db, file);
+        places.extend(imported);
+        (Self { file, units, checked, has_findings: !found.is_empty() }, places)
     }
 
     /// What the source tree takes for a body may hold declarations.
@@ -137,25 +199,34 @@ impl Survey for Units {
         assembly(db, file).units.iter().map(Arc::as_ptr).eq(self.units.iter().map(Arc::as_ptr))
     }
 
-    fn observe(&self, db: &dyn Db, function: usize) -> Observation<()> {
-        let key = bodies(db, self.file)[function];
-        let ((_, unit, index), outcome) = (key.place(db), check_body(db, key));
+    fn observe(&self, db: &dyn Db, place: BodyPlace) -> Observation<Vec<Effect>> {
+        let outcome = place.outcome(db, self.file);
+        let is_quiet = outcome.diagnostics.is_empty() && outcome.inactive.is_empty() && !outcome.reads_line;
         Observation {
-            bodies: self.units[unit].bodies[index].tokens.iter().filter_map(body_piece).collect(),
-            summary: (),
-            is_silent: outcome.diagnostics.is_empty() && outcome.inactive.is_empty() && !outcome.reads_line,
+            bodies: self.units[place.unit].bodies[place.index].tokens.iter().filter_map(body_piece).collect(),
+            summary: outcome.effects.list.clone(),
+            is_silent: is_quiet || !self.checked.contains(&place.unit),
         }
     }
 
-    fn summaries_hold(&self, _: &dyn Db, _: &[(usize, &())]) -> bool {
-        true
+    fn summaries_hold(&self, db: &dyn Db, edited: &[(BodyPlace, &Vec<Effect>)]) -> bool {
+        edited.iter().all(|(place, effects)| place.outcome(db, self.file).effects.list == **effects)
     }
 }
 
-/// Those of the file's declarations, and of each body that may have something to report. Not for queries.
-pub(crate) fn outcomes(db: &dyn Db, file: File) -> impl Iterator<Item = &Outcome> {
+/// What checking a file gave. Not for queries.
+pub(crate) struct Outcomes<'db> {
+    /// Of the declarations, and of each body that may have something to report.
+    pub parts: Vec<&'db Outcome>,
+    /// Of the rules that follow calls.
+    pub through_calls: Vec<Diagnostic>,
+}
+
+pub(crate) fn outcomes(db: &dyn Db, file: File) -> Outcomes<'_> {
     let declarations = check_declarations(db, file);
-    let (_, functions) = functions_to_ask::<Units>(db, file);
-    let of_bodies = functions.into_iter().map(move |function| check_body(db, bodies(db, file)[function]));
-    std::iter::once(declarations).chain(of_bodies)
+    let (survey, places) = functions_to_ask::<Units>(db, file);
+    Outcomes {
+        parts: std::iter::once(declarations).chain(places.into_iter().map(|it| it.outcome(db, file))).collect(),
+        through_calls: if survey.has_findings { follow_calls(db, file).0 } else { Vec::new() },
+    }
 }

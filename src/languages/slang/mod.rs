@@ -16,9 +16,9 @@ mod types;
 use self::editor::View;
 use super::c_family;
 use crate::base::config::Language;
-use crate::base::db::{Db, Diagnostic, File, Locator, Span, par_map};
+use crate::base::db::{Db, Diagnostic, File, Span, par_map};
 use crate::base::diagnostic::Rule;
-use crate::base::diagnostic::shared::{INACTIVE_CODE, LIMIT_EXCEEDED, SYNTAX};
+use crate::base::diagnostic::shared::{LIMIT_EXCEEDED, SYNTAX};
 use crate::base::syntax::Grammar;
 use crate::base::text::{TextRange, TextSize};
 use crate::languages::{
@@ -28,6 +28,7 @@ use crate::languages::{
 use crate::reflect::EntryPoint;
 use crate::reflect::layout::Rules;
 use crate::reflect::{Resource, StructInfo};
+use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 pub struct Slang;
@@ -57,13 +58,15 @@ impl Checking for Slang {
 
     fn diagnostics(&self, db: &dyn Db, file: File) -> Vec<Diagnostic> {
         let mut found: Vec<_> = parameters::diagnostics(db, file).collect();
-        let mut locator = Locator::new(db);
-        for outcome in analysis::outcomes(db, file) {
-            found.extend_from_slice(&outcome.diagnostics);
-            let branches = outcome.inactive.iter().copied().filter(|(before, _)| before.piece.file(db) == file);
-            let spans = branches.filter_map(|(before, after)| spans_between(db, &mut locator, before, after)).flatten();
-            found.extend(spans.map(|span| Diagnostic::new(INACTIVE_CODE, span, "this branch is inactive")));
+        let outcomes = analysis::outcomes(db, file);
+        // A warning becomes an error where an entry point reaches it.
+        let raised: FxHashSet<_> = outcomes.through_calls.iter().map(|error| (error.rule.code, error.place)).collect();
+        found.extend(outcomes.through_calls);
+        for outcome in &outcomes.parts {
+            found.extend(outcome.diagnostics.iter().filter(|it| !raised.contains(&(it.rule.code, it.place))).cloned());
         }
+        let branches = outcomes.parts.iter().flat_map(|outcome| outcome.inactive.iter().copied());
+        found.extend(c_family::editing::inactive_hints(db, file, branches));
         let assembly = modules::assembly(db, file);
         if assembly.units[assembly.main].file != file {
             // The file that includes this header answers for the rest.
@@ -73,7 +76,7 @@ impl Checking for Slang {
     }
 
     fn expression_census(&self, db: &dyn Db, file: File) -> Census {
-        par_map(db, analysis::bodies(db, file), |db, &body| analysis::check_body(db, body).census)
+        par_map(db, &analysis::bodies(db, file), |db, &body| analysis::check_body(db, body).census)
             .into_iter()
             .chain([analysis::check_declarations(db, file).census])
             .sum()
@@ -152,28 +155,4 @@ impl Rewriting for Slang {
         }
         c_family::format(db, file, indent)
     }
-}
-
-/// The whole lines between two tokens. That takes several spans where they begin or end in the middle of a piece.
-fn spans_between(db: &dyn Db, locator: &mut Locator<'_>, before: Span, after: Span) -> Option<Vec<Span>> {
-    let (before, after) = (locator.locate(before)?, locator.locate(after)?);
-    let (file, source) = (before.file, before.file.source(db));
-    let first = source.line_of(before.range.end()) + 1;
-    let last = source.line_of(after.range.start()).checked_sub(1).filter(|&last| first <= last)?;
-    let range = TextRange::new(source.line(first).start(), source.line(last).end());
-    let (mut spans, mut covered) = (Vec::new(), Vec::<TextRange>::new());
-    for mut span in file.spans_in(db, range).into_iter().filter(|span| !span.range.is_empty()) {
-        if covered.iter().any(|outer| outer.end() == range.end() && outer.start() == range.start()) {
-            break;
-        }
-        if locator.locate(span)?.range.start() < range.start() {
-            span.range = TextRange::new(span.range.start() + TextSize::new(1), span.range.end());
-        }
-        let located = locator.locate(span)?.range;
-        if !located.is_empty() && !covered.iter().any(|outer| outer.contains_range(located)) {
-            covered.push(located);
-            spans.push(span);
-        }
-    }
-    Some(spans)
 }

@@ -98,9 +98,6 @@ crate::base::diagnostic::rules! {
     /// Examples are `sqrt(-1.0)`, `clamp(x, 1, 0)` and a texel offset outside -8 to 7.
     ARGUMENT_OUT_OF_RANGE = Error "argument-out-of-range";
 
-    /// The condition of a `const_assert` is false.
-    ASSERTION_FAILED = Error "assertion-failed";
-
     /// A declaration depends on itself.
     ///
     /// WGSL has no recursion, in functions, types or constants. The notes follow the cycle. Rewrite a recursive function

@@ -1,11 +1,14 @@
 //! Calls: what is called, whether the arguments may be written to, and what to say when nothing fits.
 
 use super::convert::truncates;
+use super::dataflow::Question;
 use super::derivatives::Mode;
+use super::effects::Action;
 use super::facts::{CallFacts, Target};
 use super::operand::{Operand, Overloads, Place, Value};
 use super::overloads::{Choice, Fit, Misfit};
 use super::{Checker, Diagnostic, rules};
+use crate::base::config;
 use crate::languages::c_family::{Loc, Name, Symbol};
 use crate::languages::slang::consts::Constant;
 use crate::languages::slang::resolve::{Direction, Member, Parameter, Unsolved};
@@ -142,7 +145,7 @@ impl Checker<'_> {
     fn note_call(&mut self, expr: ExprId, callee: Option<ExprId>, overloads: &Overloads, choice: &Choice) {
         let Some(facts) = &mut self.facts else { return };
         let all = overloads.members.iter().map(|member| (member.def, member.substitution.clone()));
-        let mut call = CallFacts { overloads: all.collect(), chosen: None };
+        let mut call = CallFacts { overloads: all.collect(), chosen: None, is_sure: matches!(choice, Choice::One(..)) };
         if let Choice::One(index, _) | Choice::Unsure(index, _) = choice {
             call.chosen = Some(*index);
         }
@@ -175,6 +178,13 @@ impl Checker<'_> {
                 self.constexpr_argument(parameter.def, argument);
             }
         }
+        self.record_call(def, &fit.substitution, overloads.name.loc);
+        if let Some(&first) = arguments.first().filter(|_| def.is_library()) {
+            self.library_call(expr, def, first);
+        }
+        if signature.is_variadic && overloads.written.is_none() {
+            self.pack_count(def, arguments, overloads.name.loc);
+        }
         if model.is_instance_member(def) {
             match overloads.receiver {
                 Some(object) => self.method_call(overloads.name, def, object),
@@ -182,7 +192,9 @@ impl Checker<'_> {
                 None => _ = self.needs_object(overloads.name),
             }
         }
-        let result = model.substitute(signature.result, &fit.substitution);
+        let is_tuple = signature.is_variadic && overloads.written.is_none() && model.is_marked(def, "__tuple");
+        let tuple = is_tuple.then(|| self.tuple_of(def, arguments)).flatten();
+        let result = tuple.unwrap_or_else(|| model.substitute(signature.result, &fit.substitution));
         if *result.kind() == Kind::Unknown(Gap::Limit) {
             self.within_limits(expr, result, &arguments.iter().map(|argument| argument.ty).collect::<Vec<_>>());
         }
@@ -203,6 +215,20 @@ impl Checker<'_> {
         }
     }
 
+    /// The library's functions that have a rule for their first argument.
+    fn library_call(&mut self, call: ExprId, function: Def, first: Value) {
+        if self.model.is_marked(function, "__atomic") && self.model.program.target != config::Target::Cpp {
+            self.ask(Question::Atomic(first.expr));
+        } else if self.model.is_marked(function, "__per_vertex") {
+            self.ask(Question::PerVertex(first.expr));
+        } else if self.model.is_marked(function, "__assertion") {
+            match first.constant.to_argument() {
+                Some(condition) => self.record(Action::Assert(condition), self.loc(call)),
+                None => self.ask(Question::Assertion(first.expr)),
+            }
+        }
+    }
+
     /// The library makes `Ref<T>` another name for `T`, so only the spelling tells.
     fn returns_reference(&self, function: Def) -> bool {
         let ast = self.model.ast(function.unit);
@@ -210,7 +236,7 @@ impl Checker<'_> {
         matches!(result, Some(ExprKind::Generic { base, .. }) if matches!(ast[*base].kind, ExprKind::Name(name) if name == "Ref"))
     }
 
-    /// Only a shader parameter is certainly not known: the compiler follows values through locals and unrolled loops.
+    /// The compiler follows values through locals and unrolled loops, so only a shader parameter is wrong at sight.
     fn constexpr_argument(&mut self, parameter: Def, argument: Value) {
         if let Place::Uniform(name) = argument.place {
             let message = format!(
@@ -218,6 +244,8 @@ impl Checker<'_> {
                 self.model.name(parameter)
             );
             self.error(rules::NEEDS_CONSTANT, "E40013", self.loc(argument.expr), message);
+        } else {
+            self.ask(Question::Constexpr(argument.expr, parameter));
         }
     }
 
@@ -228,7 +256,28 @@ impl Checker<'_> {
         }
         // The library's own handles, such as a ray query, are written through however they are held.
         if !method.is_library() {
+            self.updates(object);
+            if object.ty.def().is_some_and(|def| model.is_marked(def, "__NonCopyableType")) && self.is_copied_in(object)
+            {
+                let message = format!("`{}` changes its object, which cannot be copied: make that `inout`", name.text);
+                self.error(rules::NOT_MUTABLE, "E30067", name.loc, message);
+            }
             self.require_mutable(object, "E30050", name.loc, || format!("`{}` changes its object", name.text));
+        }
+    }
+
+    /// Whether it is one of the function's own `in` parameters.
+    fn is_copied_in(&self, value: Value) -> bool {
+        let ExprKind::Name(name) = self.ast[value.expr].kind else { return false };
+        let signature = self.model.signature(self.scope.def);
+        self.locals.get(name, false).is_none()
+            && signature.parameters.iter().any(|it| self.model.name(it.def) == name && it.direction == Direction::In)
+    }
+
+    /// Notes that a place is read and then written.
+    pub(super) fn updates(&mut self, place: Value) {
+        if self.frame.has_mesh_outputs {
+            self.ask(Question::Update(place.expr));
         }
     }
 
@@ -254,6 +303,9 @@ impl Checker<'_> {
         let name = model.name(parameter.def);
         if !self.require_mutable(argument, "E30047", loc, || format!("the parameter `{name}` writes to its argument")) {
             return;
+        }
+        if matches!(self.ast[argument.expr].kind, ExprKind::Index { base, .. } if self.may_be_swizzle(base)) {
+            self.ask(Question::IndexedOutput(argument.expr));
         }
         let same_bits = match (from.element().as_scalar(), ty.element().as_scalar()) {
             (Some(a), Some(b)) => {

@@ -22,8 +22,12 @@ impl Checker<'_> {
         if ty.is_silent()
             || ((ty.is_abstract() || self.model.is_existential(ty)) && arguments.is_empty())
             || arguments.iter().any(is_excused)
+            || self.model.primal_of_synthesized(ty).is_some()
         {
             return value;
+        }
+        if matches!(ty.kind(), Kind::Array(_, None)) && arguments.len() > 1 {
+            return Value { ty: self.read_list(expr, ty, arguments), ..value };
         }
         if let [only] = *arguments {
             if *only.ty.kind() == Kind::List && ty.def().is_none() {
@@ -62,7 +66,7 @@ impl Checker<'_> {
         let (from, to) = (tag(from).or_else(|| model.dereferenced(from)).unwrap_or(from), tag(to).unwrap_or(to));
         let is_single =
             |ty: Ty| self.is_scalar(ty) || matches!(ty.kind(), Kind::Vector(_, count) if count.may_equal(Ty::int(1)));
-        let is_pointer = |ty: Ty| matches!(ty.kind(), Kind::Pointer(_) | Kind::NullLiteral);
+        let is_pointer = |ty: Ty| matches!(ty.kind(), Kind::Pointer(..) | Kind::NullLiteral);
         let differ = |a: Ty, b: Ty| !a.may_equal(b);
         match (from.kind(), to.kind()) {
             _ if is_pointer(from) || is_pointer(to) => [from, to]

@@ -73,8 +73,8 @@ impl Checker<'_> {
                 self.cost(of_type(from), *element).map(|cost| cost + cost::SCALAR_TO_MATRIX)
             }
             (Kind::Array(a, Some(_)), Kind::Array(b, None)) => a.may_equal(*b).then_some(cost::UNSIZE),
-            (Kind::Pointer(_), Kind::Scalar(Scalar::Bool)) => Some(cost::TO_FLOAT),
-            (Kind::Pointer(a), Kind::Pointer(b)) => {
+            (Kind::Pointer(..), Kind::Scalar(Scalar::Bool)) => Some(cost::TO_FLOAT),
+            (Kind::Pointer(a, _), Kind::Pointer(b, _)) => {
                 (b.is_void() || model.is_subtype(*a, *b)).then_some(cost::PROMOTION)
             }
             (Kind::NullLiteral, _) => (to.def().is_none_or(Def::is_library) && !to.is_numeric()

@@ -1,13 +1,15 @@
-//! Automatic differentiation, as far as signatures tell. How derivatives flow through a body is not followed.
+//! Automatic differentiation, as far as signatures tell. How derivatives flow through a body is in `dataflow`.
 
 use super::calls::counted;
+use super::facts::Target;
 use super::operand::{Operand, Overloads, Place, Value};
 use super::overloads::Choice;
 use super::{Checker, rules};
-use crate::languages::c_family::{Loc, Name};
-use crate::languages::slang::resolve::{Direction, Member};
-use crate::languages::slang::syntax::ast::{Attribute, Decl, DeclKind, ExprId, ExprKind};
-use crate::languages::slang::types::{Def, Gap, Kind, Scalar, Ty, Tys};
+use crate::base::diagnostic::shared::UNDEFINED_NAME;
+use crate::languages::c_family::{Loc, Name, Symbol};
+use crate::languages::slang::resolve::{Differentiability, Direction, Firmness, Member, Model, Solver};
+use crate::languages::slang::syntax::ast::{Attribute, Decl, ExprId, ExprKind};
+use crate::languages::slang::types::{Def, Gap, Kind, Substitution, Ty, Tys};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mode {
@@ -37,45 +39,87 @@ fn is_differentiable(decl: &Decl) -> bool {
     decl.modifiers.attributes.iter().any(|attribute| marks(&attribute.name.text))
 }
 
-fn carries_derivative(ty: Ty, decl: &Decl) -> bool {
-    ty.element().as_scalar().is_some_and(Scalar::is_float) && !decl.modifiers.has("no_diff")
+/// For hover: a line for each derivative that a function is marked as having.
+pub(crate) fn derivative_signatures(model: &Model, function: Def) -> Vec<String> {
+    if !model.is_callable(function) || !is_differentiable(model.decl(function)) {
+        return Vec::new();
+    }
+    let modes = [
+        ("fwd_diff", Mode::Forward, Differentiability::Forward),
+        ("bwd_diff", Mode::Backward, Differentiability::Backward),
+    ];
+    let available = modes.into_iter().filter(|&(.., needed)| model.differentiability(function) >= needed);
+    let show = |(keyword, mode, _)| {
+        let derived = Checker::quiet(model, function).derive(function, &Substitution::default(), mode)?;
+        let parameter = |&(ty, is_written)| format!("{}{}", if is_written { "inout " } else { "" }, model.display(ty));
+        let parameters: Vec<_> = derived.parameters.iter().map(parameter).collect();
+        let (result, name) = (model.display(derived.result), model.name(function));
+        Some(format!("Derivative: {result} {keyword}({name})({})", parameters.join(", ")))
+    };
+    available.filter_map(show).collect()
 }
 
 impl Checker<'_> {
-    /// Only for a plain function over numbers.
-    fn derive(&self, function: Def, mode: Mode) -> Option<Derived> {
+    /// `None` for a method, and where we cannot tell which parameters have derivatives.
+    fn derive(&self, function: Def, substitution: &Substitution, mode: Mode) -> Option<Derived> {
         let model = self.model;
-        let (decl, signature) = (model.decl(function), model.signature(function));
-        let is_number = |ty: Ty| ty.is_numeric() && !ty.is_generic() && !ty.is_vague();
-        let is_plain = decl.generics.is_none() && !model.is_instance_member(function) && !function.is_library();
-        if !is_plain
+        let signature = model.signature(function);
+        if model.is_instance_member(function)
+            || function.is_library()
             || signature.is_variadic
             || signature.required < signature.parameters.len()
-            || !signature.parameters.iter().all(|parameter| is_number(parameter.ty))
-            || !(is_number(signature.result) || signature.result.is_void())
         {
             return None;
         }
         let pair = model.library_type("DifferentialPair")?.def()?;
         let paired = |ty| Ty::new(Kind::Named(pair, Tys::from_slice(&[ty])));
-        let parameters = signature.parameters.iter().filter_map(|parameter| {
-            let (ty, is_written) = (parameter.ty, parameter.direction != Direction::In);
-            match (mode, carries_derivative(ty, model.decl(parameter.def)), parameter.direction) {
+        let mut parameters = Vec::new();
+        for parameter in &signature.parameters {
+            let ty = model.substitute(parameter.ty, substitution);
+            let is_written = parameter.direction != Direction::In;
+            parameters.extend(match (mode, model.carries_derivative(parameter.def)?, parameter.direction) {
                 (Mode::Forward, carries, _) => Some((if carries { paired(ty) } else { ty }, is_written)),
                 (Mode::Backward, false, Direction::Out) => None,
-                (Mode::Backward, false, _) | (Mode::Backward, true, Direction::Out) => Some((ty, false)),
+                (Mode::Backward, false, _) => Some((ty, false)),
+                (Mode::Backward, true, Direction::Out) => Some((model.differential_of(ty), false)),
                 (Mode::Backward, true, _) => Some((paired(ty), true)),
-            }
-        });
-        let carried = Some(signature.result).filter(|&result| carries_derivative(result, decl));
+            });
+        }
+        let result = model.substitute(signature.result, substitution);
+        let carried = model.carries_derivative(function)?.then_some(result);
         Some(match mode {
-            Mode::Forward => {
-                Derived { parameters: parameters.collect(), result: carried.map_or(signature.result, paired) }
-            }
+            Mode::Forward => Derived { parameters, result: carried.map_or(result, paired) },
             Mode::Backward => {
-                Derived { parameters: parameters.chain(carried.map(|ty| (ty, false))).collect(), result: Ty::void() }
+                parameters.extend(carried.map(|ty| (model.differential_of(ty), false)));
+                Derived { parameters, result: Ty::void() }
             }
         })
+    }
+
+    /// The derivative of the one function that is named, with its generic arguments written or inferred.
+    fn derive_named(&self, overloads: &Overloads, mode: Mode, arguments: &[Value]) -> Option<Derived> {
+        let model = self.model;
+        let ([member], false) = (&overloads.members[..], overloads.is_open) else { return None };
+        if model.decl(member.def).generics.is_none() {
+            return self.derive(member.def, &member.substitution, mode);
+        }
+        let mut solver = Solver::new(model, member.def);
+        solver.write(overloads.written.as_deref().unwrap_or_default());
+        let generic = self.derive(member.def, &member.substitution, mode)?;
+        for (&(pattern, _), argument) in generic.parameters.iter().zip(arguments) {
+            solver.unify(pattern, argument.ty, Firmness::Inferred);
+        }
+        self.derive(member.def, &solver.solve(&member.substitution).ok()?, mode)
+    }
+
+    /// A field of the `Differential` that the compiler makes for a struct.
+    pub(super) fn differential_field(&mut self, expr: ExprId, object: Value, name: Symbol) -> Option<Value> {
+        let model = self.model;
+        let fields = model.fields(model.primal_of_synthesized(object.ty)?);
+        let is_it = |field| model.name(field) == name && model.carries_derivative(field) == Some(true);
+        let (field, ty) = fields.into_iter().find(|&(field, _)| is_it(field))?;
+        self.note_target(expr, Target::Def(field));
+        Some(object.part(expr, model.differential_of(ty)))
     }
 
     /// `fwd_diff(function)(arguments)` or `bwd_diff(function)(arguments)`
@@ -87,12 +131,11 @@ impl Checker<'_> {
         arguments: &[ExprId],
     ) -> Value {
         let (operand, arguments) = (self.operand(function, false), self.values(arguments));
-        let unknown = Value::new(expr, Ty::unknown(Gap::Autodiff));
-        let Operand::Functions(overloads) = operand else { return unknown };
-        let [member] = &overloads.members[..] else { return unknown };
-        let Some(derived) = self.derive(member.def, mode).filter(|_| !overloads.is_open) else { return unknown };
+        let unknown = Value::new(expr, if mode == Mode::Backward { Ty::void() } else { Ty::unknown(Gap::Autodiff) });
+        let Operand::Functions(overloads) = operand else { return Value::new(expr, Ty::unknown(Gap::Autodiff)) };
+        let Some(derived) = self.derive_named(&overloads, mode, &arguments) else { return unknown };
         let name = overloads.name;
-        if !is_differentiable(self.model.decl(member.def)) && !self.may_have_derivative_elsewhere() {
+        if self.model.differentiability(overloads.members[0].def) == Differentiability::None {
             self.error(
                 rules::INVALID_DERIVATIVE,
                 "E30027",
@@ -123,23 +166,12 @@ impl Checker<'_> {
 
     /// `function.name`, which only a derivative or an accessor can be.
     pub(super) fn function_member(&mut self, function: &Overloads, name: Name) -> Ty {
-        let is_plain = |member: &Member| !member.def.is_library() && !is_differentiable(self.model.decl(member.def));
-        if !function.members.iter().all(is_plain)
-            || function.name.text.starts_with("__")
-            || self.may_have_derivative_elsewhere()
-        {
+        let is_plain = |member: &Member| self.model.differentiability(member.def) == Differentiability::None;
+        if !function.members.iter().all(is_plain) || function.name.text.starts_with("__") {
             return Ty::unknown(Gap::Autodiff);
         }
         let message = format!("`{}` is a function, and has no member `{}`", function.name.text, name.text);
         self.error(rules::NO_SUCH_MEMBER, "E30027", name.loc, message)
-    }
-
-    fn may_have_derivative_elsewhere(&self) -> bool {
-        let lends = |decl: &Decl| {
-            decl.kind == DeclKind::Other
-                || decl.modifiers.attributes.iter().any(|attribute| attribute.name.text.ends_with("Of"))
-        };
-        self.model.program.units.iter().any(|unit| unit.ast.decls.iter().any(lends))
     }
 
     fn is_in_differentiable_function(&self) -> bool {
@@ -190,7 +222,7 @@ impl Checker<'_> {
         for parameter in &signature.parameters {
             let own = model.decl(parameter.def);
             let (code, fault) = match () {
-                () if !carries_derivative(parameter.ty, own) => continue,
+                () if !parameter.ty.is_numeric() || model.carries_derivative(parameter.def) != Some(true) => continue,
                 () if own.modifiers.has("__constref") => ("E38034", "it cannot be `__constref`"),
                 () if model.is_marked(def, "CudaKernel") => {
                     ("E31214", "in a CUDA kernel it must be a tensor, or `no_diff`")
@@ -217,7 +249,7 @@ impl Checker<'_> {
                     model.bases(owner).iter().any(|&base| model.library_name(base) == Some("IDifferentiable"));
                 names_it && !model.is_interface(owner)
             })
-            && !self.may_have_derivative_elsewhere()
+            && !model.may_be_lent_derivative(def)
         {
             self.error(
                 rules::INVALID_DERIVATIVE,
@@ -232,7 +264,15 @@ impl Checker<'_> {
     pub(super) fn custom_derivative(&mut self, attribute: &Attribute) {
         let (model, def) = (self.model, self.scope.def);
         let Some(&expr) = attribute.arguments.first() else { return };
-        let Operand::Functions(overloads) = self.operand(expr, false) else { return };
+        let overloads = match (self.operand(expr, false), &self.ast[expr].kind) {
+            (Operand::Functions(overloads), _) => overloads,
+            // Elsewhere such a name is taken for one of the compiler's own.
+            (Operand::Value(value), ExprKind::Name(name)) if *value.ty.kind() == Kind::Unknown(Gap::Intrinsic) => {
+                self.error(UNDEFINED_NAME, "E30015", self.loc(expr), format!("`{name}` is not declared"));
+                return;
+            }
+            _ => return,
+        };
         let is_requirement = |def: Def| {
             model.parent(def).is_some_and(|parent| model.is_interface(parent))
                 && model.function(def).is_some_and(|function| function.body.is_none())
@@ -248,9 +288,11 @@ impl Checker<'_> {
         let mode = match &*attribute.name.text {
             "ForwardDerivative" => Mode::Forward,
             "BackwardDerivative" => Mode::Backward,
+            "PrimalSubstituteOf" => return self.primal_substitute(attribute, &overloads),
             _ => return,
         };
-        let Some(derived) = self.derive(def, mode).filter(|_| !overloads.is_open && model.is_callable(def)) else {
+        let is_plain = !overloads.is_open && model.is_callable(def) && model.decl(def).generics.is_none();
+        let Some(derived) = is_plain.then(|| self.derive(def, &Substitution::default(), mode)).flatten() else {
             return;
         };
         let arguments: Vec<_> =
@@ -273,7 +315,27 @@ impl Checker<'_> {
                     format!("`{name}` must be `static`, as `{}` is", model.name(def)),
                 );
             }
+            Choice::One(index, _) => {
+                let signature = model.signature(overloads.members[index].def);
+                let mut pairs = signature.parameters.iter().zip(&derived.parameters);
+                if let Some((own, _)) =
+                    pairs.find(|(own, (_, is_written))| *is_written && own.direction == Direction::In)
+                {
+                    let message = format!("`{name}` must write to `{}`: make it `inout`", model.name(own.def));
+                    self.error(rules::INVALID_DERIVATIVE, "E31149", self.loc(expr), message);
+                }
+            }
             _ => {}
+        }
+    }
+
+    /// A function is differentiated through its substitute.
+    fn primal_substitute(&mut self, attribute: &Attribute, originals: &Overloads) {
+        let (model, def) = (self.model, self.scope.def);
+        let asked = |member: &Member| Differentiability::asked_by(&model.decl(member.def).modifiers);
+        if originals.members.iter().all(|member| asked(member) > model.differentiability(def)) {
+            let message = format!("`{}` is differentiable, so its substitute must be too", originals.name.text);
+            self.error(rules::INVALID_DERIVATIVE, "E31158", attribute.loc, message);
         }
     }
 }

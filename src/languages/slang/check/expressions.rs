@@ -1,5 +1,6 @@
 //! The type of each kind of expression.
 
+use super::effects::Presence;
 use super::locals::Meaning;
 use super::operand::{Operand, Place, Value, Values};
 use super::statements::Frame;
@@ -57,7 +58,7 @@ impl Checker<'_> {
             ExprKind::Generic { base, ref arguments } => return self.apply(expr, base, arguments, as_type),
             ExprKind::Paren(inner) => return self.operand(inner, as_type),
             ExprKind::Modified { ty, .. } => return Operand::Type(self.ty(ty)),
-            ExprKind::Pointer(target) => return Operand::Type(Ty::new(Kind::Pointer(self.ty(target)))),
+            ExprKind::Pointer(target) => return Operand::Type(Ty::pointer(self.ty(target))),
             ExprKind::Declared(id) => return Operand::Type(self.declared_in_place(id)),
             ExprKind::Index { base, ref indices } => match self.operand(base, as_type) {
                 Operand::Value(object) if !(as_type && object.ty.is_silent()) => {
@@ -74,8 +75,11 @@ impl Checker<'_> {
                 if op == BinaryOp::BitAnd && matches!(first, Operand::Type(ty) if as_type || !ty.is_silent()) {
                     return Operand::Type(Ty::new(Kind::Both(self.as_type(left, first), self.ty(right))));
                 }
-                let operands = [self.as_value(left, first), self.value(right)];
-                self.binary(expr, op, op_loc, operands)
+                let left = self.as_value(left, first);
+                let is_lazy = matches!(op, BinaryOp::And | BinaryOp::Or);
+                let presence = if is_lazy { self.presence_under(left) } else { Presence::Certain };
+                let right = self.with_presence(presence, |checker| checker.value(right));
+                self.binary(expr, op, op_loc, [left, right])
             }
             ExprKind::Tuple(ref parts) if as_type => {
                 return Operand::Type(Ty::new(Kind::Tuple(parts.iter().map(|&part| self.ty(part)).collect())));
@@ -102,8 +106,10 @@ impl Checker<'_> {
                 self.assign(expr, op, op_loc, target, value)
             }
             ExprKind::Conditional { condition, then, otherwise } => {
-                let operands = [condition, then, otherwise].map(|operand| self.value(operand));
-                self.conditional(expr, operands)
+                let condition = self.value(condition);
+                let presence = self.presence_under(condition);
+                let [then, otherwise] = self.with_presence(presence, |it| [then, otherwise].map(|arm| it.value(arm)));
+                self.conditional(expr, [condition, then, otherwise])
             }
             ExprKind::Cast { ty, operand } => {
                 let (ty, operand) = (self.ty(ty), self.value(operand));
@@ -161,7 +167,7 @@ impl Checker<'_> {
                 checker.declare_local(parameter);
                 types.push(checker.local_type(parameter));
             }
-            checker.statement(body);
+            checker.with_presence(Presence::Optional, |checker| checker.statement(body));
             types
         });
         let inner: Frame = std::mem::replace(&mut self.frame, outer);
@@ -198,10 +204,11 @@ impl Checker<'_> {
                     other => self.as_type(subject, other),
                 };
                 rules.iter().for_each(|&layout| self.data_layout(layout));
-                let size = natural_size(ty).filter(|_| keyword == "sizeof" && rules.is_empty());
+                let size = self.model.natural_size(ty).filter(|_| keyword == "sizeof" && rules.is_empty());
                 Value::new(expr, int).worth(size.map_or(Constant::unsure(), Constant::Int))
             }
-            ("__getAddress", &[operand]) => Value::new(expr, Ty::new(Kind::Pointer(self.value(operand).ty))),
+            ("expand" | "each", &[operand]) => Value::new(expr, self.pack_keyword(expr, keyword, operand)),
+            ("__getAddress", &[operand]) => Value::new(expr, Ty::pointer(self.value(operand).ty)),
             ("__floatAsInt", &[operand]) => {
                 let value = self.value(operand);
                 if !value.ty.is_silent() && !value.ty.as_scalar().is_some_and(Scalar::is_float) {
@@ -237,18 +244,6 @@ impl Checker<'_> {
             let message = format!("`{}` is no data layout, such as `Std430DataLayout`", self.show(layout));
             self.error(rules::UNMET_CONSTRAINT, "E30086", self.loc(expr), message);
         }
-    }
-}
-
-/// The size of a number, or of vectors, matrices and arrays of them. Other sizes depend on the target.
-fn natural_size(ty: Ty) -> Option<i64> {
-    let times = |element, count: Ty| natural_size(element)?.checked_mul(count.as_int()?);
-    match *ty.kind() {
-        Kind::Scalar(Scalar::Bool | Scalar::IntPtr | Scalar::UIntPtr) => None,
-        Kind::Scalar(scalar) => Some(i64::from(scalar.bits() / 8)),
-        Kind::Vector(element, count) | Kind::Array(element, Some(count)) => times(element, count),
-        Kind::Matrix(element, rows, columns) => times(element, rows)?.checked_mul(columns.as_int()?),
-        _ => None,
     }
 }
 

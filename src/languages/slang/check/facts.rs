@@ -24,12 +24,15 @@ pub(crate) enum Target {
 pub(crate) struct CallFacts {
     pub overloads: Vec<(Def, Substitution)>,
     pub chosen: Option<usize>,
+    /// No other overload may be the one that the compiler takes.
+    pub is_sure: bool,
 }
 
 /// The lists are indexed by [`ExprId`].
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Facts {
     pub types: Vec<Option<Ty>>,
+    pub constants: Vec<Constant>,
     /// Of names and members. A callee's is the overload that was chosen.
     pub targets: Vec<Option<Target>>,
     /// Whether the expression names its type, and is not a value of it.
@@ -43,7 +46,13 @@ pub(crate) struct Facts {
 impl Facts {
     pub(super) fn new(ast: &Ast) -> Facts {
         let count = ast.exprs.len();
-        Facts { types: vec![None; count], targets: vec![None; count], is_type: vec![false; count], ..Facts::default() }
+        Facts {
+            constants: vec![Constant::unsure(); count],
+            types: vec![None; count],
+            targets: vec![None; count],
+            is_type: vec![false; count],
+            ..Facts::default()
+        }
     }
 }
 
@@ -59,6 +68,9 @@ impl Checker<'_> {
         }
         if let Some(facts) = &mut self.facts {
             facts.types[expr.0 as usize] = ty;
+            if let Operand::Value(value) = operand {
+                facts.constants[expr.0 as usize] = value.constant;
+            }
             facts.is_type[expr.0 as usize] = matches!(operand, Operand::Type(_) | Operand::Generic(_));
         }
     }

@@ -14,6 +14,8 @@ pub(super) fn can_finish(ast: &Ast, statement: StmtId) -> bool {
             otherwise.is_none_or(finishes) || finishes(then)
         }
         StmtKind::For { condition: None, .. } => false,
+        // The compiler sees that `for (int i = 0; i < 3; i++)` is entered, and so that it ends as its body does.
+        StmtKind::For { start: Some(_), body, .. } if !finishes(body) => false,
         StmtKind::For { condition: Some(condition), .. } | StmtKind::While { condition, .. } => {
             !may_be_constant(ast, condition)
         }
@@ -28,7 +30,12 @@ pub(super) fn can_finish(ast: &Ast, statement: StmtId) -> bool {
         StmtKind::Expr(expr) => {
             !matches!(ast[expr].kind, ExprKind::Opaque(_) | ExprKind::Assign { .. } if assigns_result(ast, expr))
         }
-        StmtKind::Empty | StmtKind::Declare(_) | StmtKind::Case(_) | StmtKind::Default | StmtKind::Defer(_) => true,
+        StmtKind::Empty
+        | StmtKind::Require(_)
+        | StmtKind::Declare(_)
+        | StmtKind::Case(_)
+        | StmtKind::Default
+        | StmtKind::Defer(_) => true,
     }
 }
 
@@ -44,5 +51,25 @@ fn may_be_constant(ast: &Ast, condition: ExprId) -> bool {
     match ast[condition].kind {
         ExprKind::Paren(inner) => may_be_constant(ast, inner),
         ref kind => matches!(kind, ExprKind::Literal(_) | ExprKind::Error),
+    }
+}
+
+/// Whether the statement holds a `break`, a `return` or the like, at any depth.
+pub(super) fn may_leave(ast: &Ast, statement: StmtId) -> bool {
+    let leaves = |statement| may_leave(ast, statement);
+    match ast[statement].kind {
+        StmtKind::Return(_) | StmtKind::Throw(_) | StmtKind::Discard | StmtKind::Break(_) => true,
+        StmtKind::Error | StmtKind::Opaque | StmtKind::Catch { .. } => true,
+        StmtKind::Block(ref all) | StmtKind::TargetSwitch(ref all) => all.iter().copied().any(leaves),
+        StmtKind::If { then, otherwise, .. } | StmtKind::IfLet { then, otherwise, .. } => {
+            leaves(then) || otherwise.is_some_and(leaves)
+        }
+        StmtKind::For { body, .. }
+        | StmtKind::CompileTimeFor { body, .. }
+        | StmtKind::While { body, .. }
+        | StmtKind::DoWhile { body, .. }
+        | StmtKind::Switch { body, .. }
+        | StmtKind::Labeled { body, .. } => leaves(body),
+        _ => false,
     }
 }

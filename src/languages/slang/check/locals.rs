@@ -8,7 +8,7 @@ use crate::base::diagnostic::shared::DUPLICATE_NAME;
 use crate::languages::c_family::{Name, Symbol};
 use crate::languages::slang::consts::Constant;
 use crate::languages::slang::resolve::{Namespace, each_named};
-use crate::languages::slang::syntax::ast::{Decl, DeclId, DeclKind, ExprId, Variable};
+use crate::languages::slang::syntax::ast::{Decl, DeclId, DeclKind, ExprId, ExprKind, Variable};
 use crate::languages::slang::types::{Gap, Kind, Ty};
 
 #[derive(Clone, Copy)]
@@ -100,6 +100,18 @@ impl Checker<'_> {
             let first = self.ast[self.locals.stack[earlier].id].name.loc;
             let error = Diagnostic::new(DUPLICATE_NAME, loc, format!("`{name}` is already declared in this block"));
             self.report(error.compiler_code("E30200").related(first, "the first declaration"));
+        }
+    }
+
+    /// Whether a condition is a local that starts as a literal, or its negation. The compiler may fold that.
+    pub(super) fn names_literal(&self, expr: ExprId) -> bool {
+        match self.ast[expr].kind {
+            ExprKind::Paren(inner) | ExprKind::Unary { operand: inner, .. } => self.names_literal(inner),
+            ExprKind::Name(name) => self.locals.get(name, false).is_some_and(|local| {
+                matches!(self.ast[local.id].kind, DeclKind::Variable(Variable { value: Some(value), .. })
+                    if matches!(self.ast[value].kind, ExprKind::Literal(_)))
+            }),
+            _ => false,
         }
     }
 

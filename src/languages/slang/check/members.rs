@@ -6,9 +6,10 @@ use super::facts::Target;
 use super::names::Qualifier;
 use super::operand::{Operand, Overloads, Place, Value};
 use super::{Checker, Diagnostic, rules};
+use crate::base::diagnostic::Severity;
 use crate::languages::c_family::{Name, Symbol};
 use crate::languages::slang::consts::Constant;
-use crate::languages::slang::resolve::{Found, Namespace};
+use crate::languages::slang::resolve::{Found, Member, Namespace};
 use crate::languages::slang::syntax::ast::{Access, ExprId, ExprKind};
 use crate::languages::slang::types::{Gap, Kind, Scalar, Ty, Tys};
 
@@ -100,13 +101,23 @@ impl Checker<'_> {
             Kind::StringLiteral => self.model.library_type("String").unwrap_or(ty),
             _ => ty,
         };
-        self.model.lookup_in_type(self.scope.def, ty, name)
+        let (model, from) = (self.model, self.scope.def);
+        let is_hidden = |member: &Member| match model.parent(member.def).filter(|owner| !owner.is_library()) {
+            Some(owner) if model.is_interface(owner) => {
+                model.conforms_out_of_sight(from, ty, model.substitute(model.type_of(owner), &member.substitution))
+            }
+            owner => owner.is_some_and(|owner| model.is_unimported_extension(from, owner)),
+        };
+        let mut found = model.lookup_in_type(from, ty, name);
+        found.members.retain(|member| !is_hidden(member));
+        found
     }
 
     /// What a pointer, a constant buffer or a handle stands for.
     pub(super) fn pointee(&self, value: Value) -> Option<Value> {
-        if let Kind::Pointer(target) = *value.ty.kind() {
-            return Some(Value::new(value.expr, target).at(Place::Mutable));
+        if let Kind::Pointer(target, _) = *value.ty.kind() {
+            let place = if value.ty.is_read_only_pointer() { Place::BehindReadOnlyPointer } else { Place::Mutable };
+            return Some(Value::new(value.expr, target).at(place));
         }
         let content = self.model.dereferenced(value.ty)?;
         let place = match value.place {
@@ -124,6 +135,9 @@ impl Checker<'_> {
         if let Some(swizzled) = self.swizzle(expr, object, &name.text) {
             self.note_target(expr, Target::Swizzle);
             return Operand::Value(swizzled);
+        }
+        if let Some(field) = self.differential_field(expr, object, name.text) {
+            return Operand::Value(field);
         }
         let found = self.members_named(object.ty, name.text);
         // What a wrapper holds comes before the wrapper's own members.
@@ -163,12 +177,17 @@ impl Checker<'_> {
         Some(if repeats { value.at(Place::RepeatedComponent) } else { value })
     }
 
+    pub(super) fn may_be_swizzle(&self, expr: ExprId) -> bool {
+        matches!(self.ast[expr].kind, ExprKind::Member { name, .. }
+            if vector_swizzle(&name.text).or_else(|| matrix_swizzle(&name.text)).is_some())
+    }
+
     /// Whether it is a scalar, or a generic parameter that can only be one.
     pub(super) fn is_scalar(&self, ty: Ty) -> bool {
         ty.as_scalar().is_some() || (ty.is_abstract() && self.model.implements(ty, "__BuiltinType"))
     }
 
-    fn no_member(&mut self, ty: Ty, name: Name, found: &Found) -> Ty {
+    pub(super) fn no_member(&mut self, ty: Ty, name: Name, found: &Found) -> Ty {
         let model = self.model;
         if let Some(def) = found.inaccessible {
             return self.inaccessible(name, def);
@@ -217,8 +236,12 @@ impl Checker<'_> {
             Kind::Error | Kind::Unknown(_) => return Value::new(expr, object.ty),
             Kind::Array(element, _) | Kind::Vector(element, _) => Some(object.part(expr, element)),
             Kind::Matrix(element, _, columns) => Some(object.part(expr, Ty::new(Kind::Vector(element, columns)))),
-            Kind::Pointer(target) => Some(Value::new(expr, target).at(Place::Mutable)),
-            Kind::Tuple(_) => return Value::new(expr, Ty::unknown(Gap::Pack)),
+            Kind::Pointer(..) => self.pointee(object).map(|target| Value { expr, ..target }),
+            Kind::Tuple(ref parts) => {
+                let index = indices.first().and_then(|index| index.constant.to_argument()?.as_int());
+                let part = index.and_then(|index| parts.get(usize::try_from(index).ok()?));
+                return object.part(expr, part.copied().unwrap_or(Ty::unknown(Gap::Pack)));
+            }
             _ => None,
         };
         let int = Ty::scalar(Scalar::Int);
@@ -251,12 +274,15 @@ impl Checker<'_> {
 
     fn check_bounds(&mut self, array: Ty, index: Value) {
         if let Kind::Array(_, Some(count)) = array.kind()
-            && let (Some(count @ 1..), Constant::Int(at), true) = (count.as_int(), index.constant, index.is_literal)
+            && let (Some(count @ 1..), Constant::Int(at)) = (count.as_int(), index.constant)
             && !(0..count).contains(&at)
+            && (index.is_literal || self.is_live())
         {
             let message = format!("`{}` has no element {at}", self.show(array));
-            let error = Diagnostic::new(rules::INDEX_PAST_END, self.loc(index.expr), message);
-            self.report(error.help(format!("its last is {}", count - 1)));
+            let warning = Diagnostic::new(rules::INDEX_PAST_END, self.loc(index.expr), message);
+            let warning = warning.help(format!("its last is {}", count - 1));
+            self.defer(warning.clone().severity(Severity::Error));
+            self.report(warning);
         }
     }
 }

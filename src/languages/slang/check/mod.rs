@@ -5,10 +5,13 @@
 //! unknown or broken.
 
 mod calls;
+mod capabilities;
 mod construct;
 mod convert;
+mod dataflow;
 mod decls;
 mod derivatives;
+mod effects;
 mod expressions;
 mod facts;
 mod flow;
@@ -19,6 +22,8 @@ mod names;
 mod operand;
 mod operators;
 mod overloads;
+mod packs;
+pub(crate) mod reach;
 mod rules;
 mod statements;
 #[cfg(test)]
@@ -27,6 +32,10 @@ mod type_expressions;
 
 use rustc_hash::FxHashMap;
 
+use self::dataflow::Question;
+pub(crate) use self::derivatives::derivative_signatures;
+use self::effects::Recorder;
+pub(crate) use self::effects::{Effect, Effects};
 pub(crate) use self::facts::{Facts, Target};
 use self::locals::Locals;
 use self::operand::Values;
@@ -45,6 +54,7 @@ pub(crate) struct Report {
     pub diagnostics: Vec<Diagnostic>,
     /// How many expressions have a type that we cannot judge or were not looked at, and how many there are.
     pub census: (usize, usize),
+    pub effects: Effects,
 }
 
 /// Checks everything in a unit but for its function bodies.
@@ -59,6 +69,13 @@ pub(crate) fn declaration_facts(model: &Model, unit: u32) -> Facts {
 pub(crate) fn body(model: &Model, function: Def, ast: &Ast, root: StmtId) -> Report {
     let mut checker = Checker::reporting(model, function, ast, false);
     checker.function_body(root);
+    let follows_values = !checker.questions.is_empty() || dataflow::is_differentiated(model, function);
+    if follows_values && checker.failures == 0 {
+        let facts = body_facts(model, function, ast, root);
+        let found = dataflow::check(model, function, ast, &facts, &checker.questions);
+        checker.diagnostics.extend(found.errors);
+        found.faults.into_iter().for_each(|fault| checker.recorder.add_fault(fault));
+    }
     checker.into_report()
 }
 
@@ -101,6 +118,10 @@ pub(crate) struct Checker<'a> {
     judged: Vec<bool>,
     facts: Option<Box<Facts>>,
     last_target: Option<Target>,
+    recorder: Recorder,
+    questions: Vec<Question>,
+    /// How many `expand`s are around the expression being checked.
+    expansions: u32,
 }
 
 impl<'a> Checker<'a> {
@@ -123,6 +144,9 @@ impl<'a> Checker<'a> {
             judged: Vec::new(),
             facts: None,
             last_target: None,
+            recorder: Recorder::default(),
+            questions: Vec::new(),
+            expansions: 0,
         }
     }
 
@@ -156,7 +180,7 @@ impl<'a> Checker<'a> {
             self.ast.exprs.iter().zip(self.judged).filter(|(expr, _)| !matches!(expr.kind, ExprKind::Declared(_)));
         let census =
             counted.fold((0, 0), |(unknown, all), (_, is_judged)| (unknown + usize::from(!is_judged), all + 1));
-        Report { diagnostics: self.diagnostics, census }
+        Report { diagnostics: self.diagnostics, census, effects: self.recorder.effects }
     }
 
     fn report(&mut self, diagnostic: Diagnostic) {
@@ -178,6 +202,13 @@ impl<'a> Checker<'a> {
         check(self);
         self.is_reporting = was_reporting;
         std::mem::replace(&mut self.failures, failures) == failures
+    }
+
+    /// Leaves a question about code that is certainly there to [`dataflow`].
+    fn ask(&mut self, question: Question) {
+        if self.is_live() {
+            self.questions.push(question);
+        }
     }
 
     fn loc(&self, expr: ExprId) -> Loc {

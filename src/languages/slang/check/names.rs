@@ -235,7 +235,10 @@ impl Checker<'_> {
         if !is_distinct || first.rank != second.rank || model.module_of(first.def) == model.module_of(second.def) {
             return None;
         }
-        let message = format!("`{}` is declared by two of the imported modules", name.text);
+        let message = match model.module_of(first.def) == model.module_of(self.scope.def) {
+            true => format!("`{}` is declared both by this module and by one that it imports", name.text),
+            false => format!("`{}` is declared by two of the imported modules", name.text),
+        };
         let error = Diagnostic::new(rules::AMBIGUOUS_NAME, name.loc, message);
         self.report(error.related(decls[0].name.loc, "one is here").related(decls[1].name.loc, "the other is here"));
         Some(Ty::error())

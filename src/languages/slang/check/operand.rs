@@ -39,6 +39,7 @@ pub(super) enum Place {
     Uniform(Symbol),
     /// A property or a subscript without a setter.
     ReadOnly,
+    BehindReadOnlyPointer,
     ImmutableThis,
     RepeatedComponent,
 }
@@ -99,6 +100,7 @@ impl Place {
                 (format!("`{name}` is a shader parameter, which is read-only"), Some(help))
             }
             Place::ReadOnly => ("it can only be read".into(), None),
+            Place::BehindReadOnlyPointer => ("its pointer only allows reading".into(), None),
             Place::ImmutableThis => {
                 ("the enclosing method may not change its object".into(), Some("mark the method `[mutating]`"))
             }

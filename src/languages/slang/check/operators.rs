@@ -126,7 +126,7 @@ impl Checker<'_> {
     /// Pointers, optionals, and shifts of generic integers.
     fn other_binary(&mut self, op: BinaryOp, left: Value, right: Value) -> Option<Ty> {
         let boolean = Ty::scalar(Scalar::Bool);
-        let is_pointer = |value: Value| matches!(value.ty.kind(), Kind::Pointer(_) | Kind::NullLiteral);
+        let is_pointer = |value: Value| matches!(value.ty.kind(), Kind::Pointer(..) | Kind::NullLiteral);
         let is_blank = |value: Value| matches!(value.ty.kind(), Kind::NoneLiteral | Kind::NullLiteral);
         match op {
             BinaryOp::Equal | BinaryOp::NotEqual if is_blank(left) || is_blank(right) => Some(boolean),
@@ -217,14 +217,14 @@ impl Checker<'_> {
             {
                 self.error(rules::NOT_MUTABLE, "E30079", loc, "this is a result, not a variable, so it has no address");
             }
-            return Value::new(expr, Ty::new(Kind::Pointer(operand.ty)));
+            return Value::new(expr, Ty::pointer(operand.ty));
         }
         if !operand.ty.is_numeric()
             && let Some(value) = self.declared_operator(expr, op.spelling(), loc, &[operand])
         {
             return value;
         }
-        let is_pointer = matches!(operand.ty.kind(), Kind::Pointer(_));
+        let is_pointer = matches!(operand.ty.kind(), Kind::Pointer(..));
         let boolean = Ty::scalar(Scalar::Bool);
         let ty = match (op, self.as_number(operand.ty)) {
             (UnaryOp::Dereference, _) => match self.pointee(operand) {
@@ -285,6 +285,7 @@ impl Checker<'_> {
         if self
             .require_mutable(target, "E30047", self.loc(target.expr), || format!("`{}=` writes to this", op.spelling()))
         {
+            self.updates(target);
             let combined = self.binary(expr, op, loc, [target, value]);
             if self.model.enum_tag(target.ty).is_none() && self.cost(combined, target.ty).is_none() {
                 self.mismatch(value, target.ty, "");

@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 use super::Checker;
 use super::convert::truncates;
 use super::operand::{Overloads, Value};
-use crate::languages::slang::resolve::{Direction, Firmness, Member, Parameter, Solver, Unsolved};
-use crate::languages::slang::syntax::ast::Attribute;
+use crate::languages::slang::resolve::{Bound, Direction, Firmness, Member, Parameter, Solver, Unsolved};
+use crate::languages::slang::syntax::ast::{Attribute, ConstraintKind, ExprId};
 use crate::languages::slang::types::{Cost, Def, Gap, Kind, Substitution, Ty, cost};
 
 /// An overload that takes the arguments.
@@ -73,7 +73,14 @@ impl Checker<'_> {
                     _ => solver.unify(model.substitute(parameter.ty, &member.substitution), argument.ty, firmness),
                 }
             }
-            solver.solve(&member.substitution).map_err(Misfit::Unsolved)?
+            let substitution = solver.solve(&member.substitution).map_err(Misfit::Unsolved)?;
+            let unmet = match arguments.first() {
+                _ if def.is_library() => None,
+                _ if signature.is_variadic => self.unmet_by_pack(def, arguments),
+                Some(first) => self.unmet_here(def, &substitution, first.expr),
+                None => None,
+            };
+            unmet.map_or(Ok(substitution), |bound| Err(Misfit::Unsolved(Unsolved::Unmet(bound))))?
         };
         let mut total: Cost = 0;
         for (index, (parameter, &argument)) in signature.parameters.iter().zip(arguments).enumerate() {
@@ -82,6 +89,28 @@ impl Checker<'_> {
             total = total.saturating_add(cost);
         }
         Ok(Fit { substitution, cost: total })
+    }
+
+    /// A constraint that the solver lets pass: a conversion, or a conformance that this module does not import.
+    fn unmet_here(&mut self, generic: Def, substitution: &Substitution, expr: ExprId) -> Option<Bound> {
+        let model = self.model;
+        model.bounds(generic).iter().find_map(|clause| {
+            let [subject, bound] = [clause.subject, clause.bound].map(|ty| model.substitute(ty, substitution));
+            let is_unmet = match clause.kind {
+                _ if [subject, bound].iter().any(|ty| ty.is_generic() || ty.is_vague()) => false,
+                ConstraintKind::Conforms => model.conforms_out_of_sight(self.scope.def, subject, bound),
+                // A struct's own constructor could lead back here.
+                ConstraintKind::Converts if subject.is_numeric() && !self.is_converting => {
+                    self.is_converting = true;
+                    let (loc, value) = (self.loc(expr), Value::new(expr, bound));
+                    let converts = self.succeeds(|checker| _ = checker.construct(expr, loc, subject, &[value]));
+                    self.is_converting = false;
+                    !converts
+                }
+                ConstraintKind::Converts | ConstraintKind::Equals => false,
+            };
+            is_unmet.then_some(Bound { kind: clause.kind, subject, bound })
+        })
     }
 
     fn argument_cost(&mut self, parameter: &Parameter, argument: Value, ty: Ty) -> Option<Cost> {
@@ -128,7 +157,7 @@ impl Checker<'_> {
                 if !is_vague && let Some(rival) = rest.iter().find(|&other| self.are_rivals(members(other))) {
                     return Choice::Ambiguous(first.0, rival.0);
                 }
-                let is_redeclared = |other| self.have_same_parameters(members(other).0.def, members(other).1.def);
+                let is_redeclared = |other| model.have_same_parameters(members(other).0.def, members(other).1.def);
                 if !rest.iter().all(is_redeclared) {
                     let vague = arguments.iter().map(|argument| argument.ty).find(|ty| ty.is_silent());
                     let agree = rest.iter().all(|other| result(other) == result(first));
@@ -164,17 +193,21 @@ impl Checker<'_> {
                 .iter()
                 .all(|parameter| parameter.ty.is_numeric() && parameter.direction == Direction::In)
         };
+        // Each is reached through a `using`, where the less nested one wins.
+        let are_in_rival_namespaces = || {
+            let is_as_deep = model.ancestors(a.def).count() == model.ancestors(b.def).count();
+            let [a, b] = [a, b].map(|member| model.parent(member.def).map(|parent| model.namespace_of(parent)));
+            let is_around =
+                |namespace| model.ancestors(self.scope.def).any(|outer| model.namespace_of(outer) == namespace);
+            is_as_deep
+                && a != b
+                && [a, b].into_iter().all(|namespace| namespace.is_some_and(|namespace| !is_around(namespace)))
+        };
         is_plain(a)
             && is_plain(b)
-            && match self.have_same_parameters(a.def, b.def) {
-                true => model.module_of(a.def) != model.module_of(b.def),
+            && match model.have_same_parameters(a.def, b.def) {
+                true => model.module_of(a.def) != model.module_of(b.def) || are_in_rival_namespaces(),
                 false => !self.is_hlsl() && takes_numbers(a) && takes_numbers(b),
             }
-    }
-
-    pub(super) fn have_same_parameters(&self, a: Def, b: Def) -> bool {
-        let (a, b) = (self.model.signature(a), self.model.signature(b));
-        let key = |parameter: &Parameter| (parameter.ty, parameter.direction == Direction::In);
-        a.parameters.iter().map(key).eq(b.parameters.iter().map(key))
     }
 }

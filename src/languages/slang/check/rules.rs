@@ -58,7 +58,7 @@ crate::base::diagnostic::rules! {
 
     /// A constant index lies outside its array.
     ///
-    /// Compiling fails if an entry point can reach it.
+    /// It is an error where an entry point reaches it.
     INDEX_PAST_END = Warning "index-past-end" "E30029";
 
     /// A type cannot be formed, or cannot be used in this place.
@@ -98,8 +98,22 @@ crate::base::diagnostic::rules! {
 
     /// A function with a result can reach its end without a `return`.
     ///
-    /// Compiling it for SPIR-V, GLSL or WGSL fails if an entry point uses it.
+    /// It is an error where an entry point reaches it, if the target is SPIR-V or WGSL.
     MAY_NOT_RETURN = Warning "may-not-return" "E41010";
+
+    /// An entry point uses something that its stage or the target lacks, or a function breaks its own `[require]`.
+    ///
+    /// The notes follow the calls down to the cause.
+    UNAVAILABLE_CAPABILITY = Error "unavailable-capability" "E36107";
+
+    /// `[require]` names a capability that slangc does not have.
+    UNKNOWN_CAPABILITY = Error "unknown-capability" "E36105";
+
+    /// Memory is used in a way that it does not allow.
+    ///
+    /// An atomic operation needs memory that threads share, a mesh shader cannot read its outputs, and an interpolated
+    /// input cannot be read at a vertex.
+    INVALID_ACCESS = Error "invalid-access";
 
     /// A function or a type breaks a rule of automatic differentiation.
     INVALID_DERIVATIVE = Error "invalid-derivative";

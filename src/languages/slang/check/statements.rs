@@ -2,10 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
+use super::dataflow::{Question, is_mesh_output};
 use super::decls::placement::Site;
+use super::effects::{Action, Presence};
 use super::locals::Meaning;
 use super::operand::Place;
 use super::{Checker, Diagnostic, flow, rules};
+use crate::base::config::Target;
+use crate::base::diagnostic::Severity;
 use crate::languages::c_family::{Loc, Name, Symbol};
 use crate::languages::slang::consts::Constant;
 use crate::languages::slang::syntax::ast::{DeclId, DeclKind, ExprId, ExprKind, FunctionKind, StmtId, StmtKind};
@@ -20,6 +24,8 @@ pub(super) struct Frame {
     pub is_running: bool,
     /// The call that was checked last, and its function.
     pub last_call: Option<(ExprId, Def)>,
+    /// The function has a mesh shader's outputs among its parameters.
+    pub has_mesh_outputs: bool,
     loops: u32,
     handlers: u32,
     switches: Vec<Switch>,
@@ -42,12 +48,17 @@ impl Checker<'_> {
             ty if self.is_in_template && ty.is_generic() => Ty::unknown(Gap::Template),
             ty => ty,
         };
-        self.frame = Frame { result: Some(result), is_running: true, ..Frame::default() };
+        let has_mesh_outputs = model.decl(def).parameters().iter().any(|&id| is_mesh_output(model, def.sibling(id)));
+        self.frame = Frame { result: Some(result), is_running: true, has_mesh_outputs, ..Frame::default() };
         self.statement(root);
         if !result.is_void() && !result.is_silent() && self.failures == 0 && flow::can_finish(self.ast, root) {
             let name = model.decl(def).name;
             let message = format!("`{}` can end without returning a `{}`", name.text, self.show(result));
-            self.report(Diagnostic::new(rules::MAY_NOT_RETURN, name.loc, message));
+            let warning = Diagnostic::new(rules::MAY_NOT_RETURN, name.loc, message);
+            if matches!(model.program.target, Target::Spirv | Target::Wgsl) && !self.recorder.has_constant_condition {
+                self.defer(warning.clone().severity(Severity::Error).compiler_code("E41009"));
+            }
+            self.report(warning);
         }
     }
 
@@ -55,9 +66,25 @@ impl Checker<'_> {
         self.in_block(|checker| checker.statement(statement));
     }
 
-    fn loop_body(&mut self, body: StmtId) {
+    fn block(&mut self, statements: &[StmtId]) {
+        self.in_block(|checker| {
+            for &statement in statements {
+                checker.statement(statement);
+            }
+        });
+    }
+
+    /// Where a branch that a constant may choose can leave, what follows it may be dead too.
+    fn branches(&mut self, presence: Presence, branches: &[StmtId]) {
+        self.with_presence(presence, |checker| branches.iter().for_each(|&branch| checker.statement(branch)));
+        if presence > self.recorder.presence && branches.iter().any(|&branch| flow::may_leave(self.ast, branch)) {
+            self.recorder.presence = self.recorder.presence.max(Presence::MayBeDead);
+        }
+    }
+
+    fn loop_body(&mut self, presence: Presence, body: StmtId) {
         self.frame.loops += 1;
-        self.statement(body);
+        self.branches(presence, &[body]);
         self.frame.loops -= 1;
     }
 
@@ -68,44 +95,56 @@ impl Checker<'_> {
         if let Some(site) = Site::of_statement(&ast[id].kind) {
             self.attribute_placement(&ast[id].attributes, site);
         }
+        if ast[id].attributes.iter().any(|attribute| attribute.name.text == "ForceUnroll") {
+            self.ask(Question::Unroll(id));
+        }
         match ast[id].kind {
             StmtKind::Error => self.locals.is_open = true,
-            StmtKind::Empty | StmtKind::Opaque | StmtKind::Discard => {}
-            StmtKind::Block(ref statements) | StmtKind::TargetSwitch(ref statements) => {
-                let is_switch = matches!(ast[id].kind, StmtKind::TargetSwitch(_));
-                self.frame.loops += u32::from(is_switch);
-                self.in_block(|checker| statements.iter().for_each(|&statement| checker.statement(statement)));
-                self.frame.loops -= u32::from(is_switch);
+            StmtKind::Empty | StmtKind::Opaque => {}
+            StmtKind::Require(ref names) => self.capability_names(names),
+            StmtKind::Discard => self.record(Action::Discard, loc),
+            StmtKind::Block(ref statements) => self.block(statements),
+            StmtKind::TargetSwitch(ref cases) => {
+                self.frame.loops += 1;
+                self.recorder.has_constant_condition = true;
+                self.branches(Presence::Optional, cases);
+                self.frame.loops -= 1;
             }
             StmtKind::Declare(ref decls) => decls.iter().for_each(|&decl| self.declare_local(decl)),
             StmtKind::Expr(expr) => self.discarded(expr),
             StmtKind::Throw(expr) => self.throw(loc, expr),
             StmtKind::If { condition, then, otherwise } => {
-                self.condition(condition);
-                std::iter::once(then).chain(otherwise).for_each(|branch| self.statement(branch));
+                let presence = self.condition(condition);
+                match otherwise {
+                    Some(otherwise) => self.branches(presence, &[then, otherwise]),
+                    None => self.branches(presence, &[then]),
+                }
             }
             StmtKind::IfLet { variable, then, otherwise } => {
+                // A cast with `as` is settled when its generic is specialized.
+                self.recorder.has_constant_condition = true;
                 self.in_block(|checker| {
                     checker.unwrap_optional(variable);
-                    checker.nested(then);
+                    checker.in_block(|checker| checker.branches(Presence::MayBeDead, &[then]));
                 });
-                otherwise.into_iter().for_each(|branch| self.nested(branch));
+                self.in_block(|checker| checker.branches(Presence::MayBeDead, otherwise.as_slice()));
             }
             StmtKind::For { start, condition, step, body } => self.for_loop(start, condition, step, body),
             StmtKind::CompileTimeFor { variable, ref range, body } => self.in_block(|checker| {
                 checker.values(range);
                 let (ty, place) = (Ty::scalar(Scalar::Int), Place::Constant(ast[variable].name.text));
                 checker.bind_local(variable, Meaning::Variable { ty, place, constant: Constant::unsure() });
-                checker.loop_body(body);
+                checker.loop_body(Presence::MayBeDead, body);
             }),
             StmtKind::While { condition, body } | StmtKind::DoWhile { body, condition } => {
-                self.condition(condition);
-                self.loop_body(body);
+                let presence = self.condition(condition);
+                self.loop_body(presence, body);
             }
             StmtKind::Switch { value, body } => {
-                let ty = self.value(value).ty;
-                self.frame.switches.push(Switch { ty, cases: FxHashMap::default(), default: None });
-                self.statement(body);
+                let value = self.value(value);
+                self.frame.switches.push(Switch { ty: value.ty, cases: FxHashMap::default(), default: None });
+                let presence = self.presence_under(value);
+                self.branches(presence, &[body]);
                 self.frame.switches.pop();
             }
             StmtKind::Case(label) => self.case(label),
@@ -170,9 +209,9 @@ impl Checker<'_> {
         let mut leaked = Vec::new();
         self.in_block(|checker| {
             start.into_iter().for_each(|start| checker.statement(start));
-            condition.into_iter().for_each(|condition| checker.condition(condition));
+            let presence = condition.map_or(Presence::Certain, |condition| checker.condition(condition));
             step.into_iter().for_each(|step| checker.discarded(step));
-            checker.loop_body(body);
+            checker.loop_body(presence, body);
             if let Some(StmtKind::Declare(decls)) = start.filter(|_| is_hlsl).map(|start| &checker.ast[start].kind) {
                 leaked.extend(decls.iter().filter_map(|&id| checker.locals.get(checker.ast[id].name.text, false)));
             }
@@ -205,14 +244,16 @@ impl Checker<'_> {
         }
     }
 
-    fn condition(&mut self, expr: ExprId) {
+    /// Gives the presence of the code that depends on it.
+    fn condition(&mut self, expr: ExprId) -> Presence {
         let value = self.value(expr);
         if matches!(self.ast[expr].kind, ExprKind::Assign { op: None, .. }) && !self.is_hlsl() {
             let error = Diagnostic::new(rules::INVALID_STATEMENT, self.loc(expr), "this condition is an assignment");
-            return self
-                .report(error.compiler_code("E30057").help("compare with `==`, or put the assignment in parentheses"));
+            self.report(error.compiler_code("E30057").help("compare with `==`, or put the assignment in parentheses"));
+        } else {
+            self.coerce(value, Ty::scalar(Scalar::Bool));
         }
-        self.coerce(value, Ty::scalar(Scalar::Bool));
+        self.presence_under(value)
     }
 
     fn unwrap_optional(&mut self, id: DeclId) {

@@ -173,6 +173,7 @@ impl Checker<'_> {
             (ConstraintKind::Conforms, None) => {
                 ("E38029", format!("`{subject}` does not conform to `{needed}`, as `{name}` needs"))
             }
+            (ConstraintKind::Converts, _) => ("E30440", format!("`{name}` needs `{needed}` to convert to `{subject}`")),
             _ => ("E30440", format!("`{name}` needs `{subject}` to be `{needed}`")),
         };
         let error = Diagnostic::new(rules::UNMET_CONSTRAINT, loc, message).compiler_code(code);
@@ -216,7 +217,8 @@ impl Checker<'_> {
             (Former::Array, [element] | [element, _]) if is_sound(2) => {
                 return Ty::new(Kind::Array(*element, arguments.get(1).copied()));
             }
-            (Former::Pointer, [target, ..]) if is_sound(1) => return Ty::new(Kind::Pointer(*target)),
+            (Former::Pointer, &[target, access, ..]) if is_sound(2) => return Ty::new(Kind::Pointer(target, access)),
+            (Former::Pointer, &[target, ..]) if is_sound(1) => return Ty::pointer(target),
             (Former::Tuple, _) if !arguments.is_empty() || matches!(self.ast[expr].kind, ExprKind::Generic { .. }) => {
                 return Ty::new(Kind::Tuple(arguments.into()));
             }

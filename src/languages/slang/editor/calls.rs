@@ -1,9 +1,9 @@
 //! The signatures of the call that is being written.
 
 use super::guess::{Owner, is_access};
-use super::text::{Lexeme, before_brackets, open_bracket};
 use super::*;
 use crate::languages::c_family::Symbol;
+use crate::languages::c_family::editing::{before_brackets, enclosing_call, lexemes_before, macro_signature};
 use crate::languages::slang::resolve::{Direction, Found};
 use crate::languages::slang::syntax::ast::{ExprKind, FunctionKind};
 use crate::languages::slang::types::{Kind as TypeKind, Substitution, Ty};
@@ -13,39 +13,18 @@ impl View<'_> {
     pub(in crate::languages::slang) fn signatures(&self, offset: TextSize) -> Option<Call> {
         let checked = self.body_at(offset);
         let code = checked.as_deref().map_or(self.declarations(), Checked::code);
-        let mut tokens = &self.lexemes_before(offset)[..];
-        // Parentheses that only group, and subscripts, belong to an argument of the call around them.
-        loop {
-            let (opener, commas) = open_bracket(tokens)?;
-            let (before, bracket) = (&tokens[..opener], tokens[opener]);
-            if let Some((overloads, chosen)) = self.callable(code, before, bracket).filter(|(all, _)| !all.is_empty()) {
-                let fits = |signature: &Signature| signature.parameters.len() > commas;
-                let chosen = chosen.filter(|&chosen| fits(&overloads[chosen]) || commas == 0);
-                let active_overload = chosen.or_else(|| overloads.iter().position(fits)).unwrap_or(0);
-                return Some(Call { overloads, active_overload, active_parameter: commas });
-            }
-            tokens = before;
-        }
+        enclosing_call(&lexemes_before(self.db, self.file, offset), |before| self.callable(code, before))
     }
 
     /// What the tokens before a `(` can be called with, and which of that the checker chose.
-    fn callable(
-        &self,
-        code: Code<'_>,
-        before: &[Lexeme<'_>],
-        bracket: Lexeme<'_>,
-    ) -> Option<(Vec<Signature>, Option<usize>)> {
-        let end = before.last().filter(|_| bracket.kind == Kind::OpenParen)?;
+    fn callable(&self, code: Code<'_>, before: &[Lexeme<'_>]) -> Option<(Vec<Signature>, Option<usize>)> {
+        let end = before.last()?;
         let callee =
             if matches!(end.kind, Kind::Greater | Kind::ShiftRight) { before_brackets(before)? } else { before };
         let (word, prefix) = callee.split_last().filter(|(word, _)| word.kind == Kind::Word)?;
         let name = Symbol::new(word.text);
-        if let Some(parameters) = self.unit.macros.first(name).and_then(|defined| defined.parameters.as_ref()) {
-            let parameters = parameters.iter().map(|parameter| parameter.replace("__VA_ARGS__", "...")).collect();
-            return Some((
-                vec![Signature { name: name.to_string(), parameters, suffix: String::new(), docs: None }],
-                None,
-            ));
+        if let Some(signature) = self.unit.macros.first(name).and_then(|defined| macro_signature(defined)) {
+            return Some((vec![signature], None));
         }
         if let Some((usage, docs)) = self.attribute_before(callee) {
             let (name, parameters) = usage.trim_end_matches(')').split_once('(')?;

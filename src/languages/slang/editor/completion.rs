@@ -4,10 +4,11 @@ use rustc_hash::FxHashSet;
 
 use super::guess::{Owner, is_access};
 use super::names::kind_of;
-use super::text::{Lexeme, before_brackets, open_bracket};
 use super::*;
 use crate::languages::c_family::Symbol;
-use crate::languages::c_family::preprocess::DIRECTIVES;
+use crate::languages::c_family::editing::{
+    Caret, before_brackets, condensed, directive_completions, is_wanted, open_bracket, words,
+};
 use crate::languages::slang::syntax::ast::ExprKind;
 use crate::languages::slang::types::{Builtin, Kind as TypeKind};
 use crate::languages::{Completion, SymbolKind};
@@ -22,14 +23,6 @@ struct Offers<'a> {
     items: Vec<(Completion, Option<Def>)>,
 }
 
-/// Whether the name has the typed letters in order. Names that start with `__` are the compiler's own.
-pub(super) fn is_wanted(name: &str, typed: &str) -> bool {
-    let mut letters = name.bytes();
-    name.starts_with(|first: char| first.is_alphabetic() || first == '_')
-        && (!name.starts_with("__") || typed.starts_with("__"))
-        && typed.bytes().all(|wanted| letters.any(|letter| letter.eq_ignore_ascii_case(&wanted)))
-}
-
 impl Offers<'_> {
     fn add(&mut self, name: Symbol, kind: SymbolKind, def: Option<Def>) -> Option<&mut Completion> {
         if !is_wanted(&name, self.typed) || !self.seen.insert(name) {
@@ -40,26 +33,16 @@ impl Offers<'_> {
     }
 }
 
-fn words(all: &[&str], kind: SymbolKind) -> Vec<Completion> {
-    all.iter().map(|word| Completion::new(*word, kind)).collect()
-}
-
 impl View<'_> {
     pub(in crate::languages::slang) fn completions(&self, offset: TextSize) -> Vec<Completion> {
-        let mut tokens = self.lexemes_before(offset);
-        let word = tokens.pop_if(|last| last.kind == Kind::Word && last.range.end() >= offset);
-        let start = word.map_or(offset, |word| word.range.start());
-        if let Some(special) = self.special_completions(&tokens, start, offset) {
+        let caret = Caret::new(self.db, self.file, offset);
+        if let Some(special) = self.special_completions(&caret) {
             return special;
         }
         let checked = self.body_at(offset);
         let code = checked.as_deref().map_or(self.declarations(), Checked::code);
-        let mut offers = Offers {
-            typed: &self.text()[TextRange::new(start, offset)],
-            seen: FxHashSet::default(),
-            items: Vec::new(),
-        };
-        match tokens.split_last() {
+        let mut offers = Offers { typed: caret.typed, seen: FxHashSet::default(), items: Vec::new() };
+        match caret.before.split_last() {
             Some((access, base)) if is_access(access.kind) && (access.kind != Kind::Arrow || code.body.is_some()) => {
                 self.offer_members(code, base, &mut offers);
             }
@@ -81,33 +64,22 @@ impl View<'_> {
         offers.items.into_iter().map(finish).collect()
     }
 
-    /// In a directive, an import, an attribute or a literal. The word that is being typed begins at `start`.
-    fn special_completions(&self, tokens: &[Lexeme<'_>], start: TextSize, offset: TextSize) -> Option<Vec<Completion>> {
-        let last = tokens.last()?;
-        let is_same_line =
-            last.range.end() > start || !self.text()[TextRange::new(last.range.end(), start)].contains(['\r', '\n']);
-        let line = &tokens
-            [tokens.iter().rposition(|token| token.starts_line).filter(|_| is_same_line).unwrap_or(tokens.len())..];
-        let texts: Vec<_> = line.iter().map(|token| token.text).collect();
-        let path_from =
-            |at: usize| &self.text()[TextRange::new(line.get(at).map_or(start, |first| first.range.start()), offset)];
-        let is_in_string = last.kind == Kind::String && (offset < last.range.end() || !last.text[1..].ends_with('"'));
+    /// In a directive, an import, an attribute or a literal.
+    fn special_completions(&self, caret: &Caret<'_>) -> Option<Vec<Completion>> {
+        if let Some(items) = directive_completions(self.db, self.file, caret, self.unit.profile, &self.unit.macros) {
+            return Some(items);
+        }
+        let (tokens, texts) = (&caret.before, caret.line().iter().map(|token| token.text).collect::<Vec<_>>());
         let import =
             texts.iter().position(|text| matches!(*text, "import" | "__include" | "implementing")).filter(|&at| at < 2);
         Some(match texts[..] {
-            ["#"] => words(&[DIRECTIVES, self.unit.profile.own_directives].concat(), SymbolKind::Keyword),
-            ["#", "include", ..] => self.path_completions(path_from(2)),
-            ["#", "if" | "ifdef" | "ifndef" | "elif" | "undef", ..] => {
-                let macros = self
-                    .unit
-                    .macros
-                    .all()
-                    .map(|defined| Completion::new(defined.name.text.as_str(), SymbolKind::Macro));
-                macros.chain(words(&["defined"], SymbolKind::Keyword)).collect()
+            [.., name, "(", _] if caret.is_in_string() => {
+                words(vocabulary::attribute_values(name), SymbolKind::EnumMember)
             }
-            [.., name, "(", _] if is_in_string => words(vocabulary::attribute_values(name), SymbolKind::EnumMember),
-            _ if let Some(at) = import.filter(|_| !texts.contains(&";")) => self.path_completions(path_from(at + 1)),
-            _ if is_in_string || (last.kind == Kind::Number && last.range.end() >= offset) => Vec::new(),
+            _ if let Some(at) = import.filter(|_| !texts.contains(&";")) => {
+                self.module_completions(caret.text_from(at + 1))
+            }
+            _ if caret.is_in_literal() => Vec::new(),
             _ => {
                 let prefix: String = tokens[self.open_attribute(tokens)?..].iter().map(|token| token.text).collect();
                 vocabulary::attributes(&prefix)
@@ -197,7 +169,7 @@ impl View<'_> {
         });
         for defined in self.unit.macros.all() {
             if let Some(item) = offers.add(defined.name.text, SymbolKind::Macro, None) {
-                item.detail = Some(text::condensed(&defined.definition()));
+                item.detail = Some(condensed(&defined.definition()));
             }
         }
         let mut builtins: Vec<_> = Builtin::names().filter(|name| is_wanted(name, offers.typed)).collect();

@@ -1,9 +1,9 @@
 //! What there is to tell about a name.
 
 use super::names::{Referent, declared_name, identity};
-use super::text::{comment_on, condensed};
 use super::*;
 use crate::languages::Description;
+use crate::languages::c_family::editing::{comment_on, condensed, describe_macro};
 use crate::languages::slang::consts::Constant;
 use crate::languages::slang::parameters;
 use crate::languages::slang::syntax::ast::{AggregateKind, BufferKind, Semantic};
@@ -69,18 +69,7 @@ impl View<'_> {
             Referent::Swizzle(name) => {
                 plain(format!("{} {name}", model.display(found_type?)), Some("Picks components."))
             }
-            Referent::Macro(ref used) => {
-                let place = used.name.loc.span.and_then(|span| span.locate(self.db));
-                let line = place.map(|place| {
-                    let source = place.file.source(self.db);
-                    let line = source.line(source.line_of(place.range.start()));
-                    let code = source.text()[line].split("//").next().unwrap_or_default();
-                    crate::base::db::Location { range: TextRange::at(line.start(), TextSize::of(code)), ..place }
-                });
-                let origin = "It is predefined, or comes from the settings.";
-                let docs = line.map_or(Some(origin.into()), |line| comment_on(self.db, line));
-                Description { docs, ..plain(used.definition(), None) }
-            }
+            Referent::Macro(ref used) => describe_macro(self.db, mention.span, used),
             Referent::Attribute(name) => {
                 let (usage, docs) = vocabulary::attribute(&name)?;
                 plain(format!("[{usage}]"), Some(docs))
@@ -109,6 +98,7 @@ impl View<'_> {
             implements: self.implemented_by(def).into_iter().filter_map(|other| identity(model.decl(other))).collect(),
             ..Description::default()
         };
+        description.notes.extend(check::derivative_signatures(model, def));
         if !def.is_library() && decl.name.loc.span.is_some() {
             parameters::describe(self.db, self.file, def, &mut description);
         }
@@ -196,7 +186,7 @@ impl View<'_> {
     /// Of the user's type that a value is, or holds.
     fn declaration_of(&self, ty: Ty) -> Option<Span> {
         let inner = |ty: &Ty| match *ty.kind() {
-            TypeKind::Array(element, _) | TypeKind::Pointer(element) => Some(element),
+            TypeKind::Array(element, _) | TypeKind::Pointer(element, _) => Some(element),
             _ => ty.arguments().first().copied(),
         };
         let declared = |ty: Ty| if let TypeKind::Param(def) = *ty.kind() { Some(def) } else { ty.def() };

@@ -1,9 +1,9 @@
 //! Resolves names from tokens alone, where the checker has not been.
 
 use super::names::Referent;
-use super::text::{Lexeme, before_brackets};
 use super::*;
 use crate::languages::c_family::Symbol;
+use crate::languages::c_family::editing::before_brackets;
 use crate::languages::c_family::preprocess::Notes;
 use crate::languages::slang::check::Target;
 use crate::languages::slang::resolve::{Found, Member, Scope};

@@ -1,14 +1,13 @@
-//! Completes the paths of imports and includes, and names that are not imported yet.
+//! Completes the paths of imports, and names that are not imported yet.
 
 use crate::base::db::Selection;
-use std::path::Path;
 use std::sync::Arc;
 
-use super::completion::is_wanted;
 use super::names::kind_of;
 use super::*;
 use crate::base::config::Family;
 use crate::languages::c_family::Symbol;
+use crate::languages::c_family::editing::{include_completions, is_wanted};
 use crate::languages::c_family::preprocess::{Environment, Search};
 use crate::languages::slang::modules::parse_unit;
 use crate::languages::slang::syntax::Dialect;
@@ -48,26 +47,18 @@ impl View<'_> {
         Search::new(self.db, Some(self.file), true, &Environment::of(self.db, self.file), &[]).folders
     }
 
-    /// `typed` is the path so far: `"a/b`, `<a/b` or `a.b`.
-    pub(super) fn path_completions(&self, typed: &str) -> Vec<Completion> {
-        let quoted = typed.strip_prefix(['"', '<']);
-        let path = quoted.map_or_else(|| typed.replace('.', "/"), |path| path.replace('\\', "/"));
+    /// `typed` is the path so far: `"a/b` or `a.b`.
+    pub(super) fn module_completions(&self, typed: &str) -> Vec<Completion> {
+        if typed.starts_with('"') {
+            return include_completions(self.db, self.file, typed);
+        }
+        let path = typed.replace('.', "/");
         let inner = path.rsplit_once('/').map_or("", |(folder, _)| folder);
         let mut items = Vec::new();
         for folder in self.folders().into_iter().map(|folder| folder.join(inner)) {
             for entry in self.db.entries(&folder).iter().filter(|entry| !entry.name.starts_with('.')) {
-                let extension = Path::new(&entry.name).extension().unwrap_or_default().to_ascii_lowercase();
-                let is_source =
-                    ["slang", "slangh", "hlsl", "hlsli", "fxh", "h", "inc"].iter().any(|known| extension == *known);
-                let label = match quoted {
-                    _ if folder.join(&entry.name) == *self.file.path(self.db) => None,
-                    Some(_) => (entry.is_folder() || is_source).then(|| entry.name.clone()),
-                    None => entry
-                        .name
-                        .strip_suffix(".slang")
-                        .or(entry.is_folder().then_some(&entry.name))
-                        .and_then(module_name),
-                };
+                let stem = entry.name.strip_suffix(".slang").or(entry.is_folder().then_some(&entry.name));
+                let label = stem.and_then(module_name).filter(|_| folder.join(&entry.name) != *self.file.path(self.db));
                 items.extend(label.map(|label| Completion::new(label, SymbolKind::Module)));
             }
         }

@@ -13,7 +13,6 @@ mod names;
 mod outline;
 #[cfg(test)]
 mod tests;
-mod text;
 mod vocabulary;
 
 use std::cell::RefCell;
@@ -35,6 +34,7 @@ use crate::base::db::{Db, File, Locator, Piece, Span};
 use crate::base::text::{TextRange, TextSize};
 use crate::languages::c_family::Loc;
 use crate::languages::c_family::Token;
+use crate::languages::c_family::editing::{Lexeme, lexemes};
 use crate::languages::c_family::preprocess::body_piece;
 use crate::languages::c_family::source::Kind;
 
@@ -249,6 +249,10 @@ impl<'a> View<'a> {
     /// Any declaration of the unit, to say whose imports count.
     fn observer(&self) -> Def {
         self.unit.ast.top_level.first().map_or(Def { unit: Def::LIBRARY, id: DeclId(0) }, |&id| self.def(id))
+    }
+
+    fn lexemes(&self, within: TextRange) -> Vec<Lexeme<'a>> {
+        lexemes(self.db, self.file, within)
     }
 
     fn text(&self) -> &'a str {

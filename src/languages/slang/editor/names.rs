@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::*;
+use crate::languages::c_family::editing::{macro_symbol, macro_uses, spelt_at};
 use crate::languages::c_family::preprocess::{Macro, Notes};
 use crate::languages::c_family::{Name, Symbol};
 use crate::languages::slang::check::Target;
@@ -45,12 +46,6 @@ impl Mention {
     pub(super) fn new(span: Span, referent: Referent, role: Role) -> Self {
         Mention { span, referent, role, expr: None }
     }
-}
-
-/// Where a name is spelt: for one from a macro, in the definition. A pasted name is spelt nowhere.
-fn spelt_at(name: Name) -> Option<Span> {
-    let has_its_length = |span: &Span| span.range.len() == TextSize::of(&*name.text);
-    name.loc.in_macro.map_or(name.loc.span, |span| Some(span).filter(has_its_length)).filter(|_| !name.text.is_empty())
 }
 
 pub(super) fn declared_name(decl: &Decl) -> Name {
@@ -149,14 +144,8 @@ impl View<'_> {
     }
 
     fn macro_uses(&self, notes: &Notes, visit: &mut dyn FnMut(Mention)) {
-        for (span, used) in &notes.uses {
-            visit(Mention::new(*span, Referent::Macro(used.clone()), Role::Read));
-        }
-        // An include guard, and a default value, test a macro before it is defined.
-        for tested in &notes.undefined {
-            if let (Some(span), Some(defined)) = (spelt_at(tested.name()), self.unit.macros.first(tested.text)) {
-                visit(Mention::new(span, Referent::Macro(defined.clone()), Role::Read));
-            }
+        for (span, used) in macro_uses(notes, &self.unit.macros) {
+            visit(Mention::new(span, Referent::Macro(used.clone()), Role::Read));
         }
     }
 
@@ -246,10 +235,7 @@ impl View<'_> {
             Referent::Local(id) => (code.ast[id].name.text, kind_of(code.ast, id, true)?, identity(&code.ast[id])),
             Referent::Builtin(name) => (name, SymbolKind::Type, None),
             Referent::Swizzle(name) => (name, SymbolKind::Field, None),
-            Referent::Macro(ref used) => {
-                let first = self.unit.macros.first(used.name.text).unwrap_or(used);
-                (used.name.text, SymbolKind::Macro, first.name.loc.span.or(used.name.loc.span))
-            }
+            Referent::Macro(ref used) => return Some(macro_symbol(used, &self.unit.macros)),
             Referent::Attribute(name) | Referent::Semantic(name) => (name, SymbolKind::Attribute, None),
             Referent::Unparsed { name, span, kind, .. } => (name, kind, Some(span)),
         };

@@ -1,8 +1,8 @@
 //! A file's declarations, nested as in the source. It needs no types.
 
 use super::names::{declared_name, kind_of};
-use super::text::condensed;
 use super::*;
+use crate::languages::c_family::editing::condensed;
 use crate::languages::{OutlineItem, SymbolKind};
 
 pub(in crate::languages::slang) fn outline(db: &dyn Db, file: File) -> Vec<OutlineItem> {

@@ -298,3 +298,15 @@ fn half_typed_text_is_survived() {
     }
     project.check("main.slang");
 }
+
+#[test]
+fn hover_shows_the_signatures_of_derivatives() {
+    let project = Project::new(&[("main.slang", "[Differentiable] float scale(float x, int by) { return x * by; }")]);
+    assert_eq!(
+        describe(&project, "main.slang", "sca|le").notes,
+        [
+            "Derivative: DifferentialPair<float> fwd_diff(scale)(DifferentialPair<float>, int)",
+            "Derivative: void bwd_diff(scale)(inout DifferentialPair<float>, int, float)",
+        ]
+    );
+}

@@ -23,44 +23,46 @@ void AllMemoryBarrierWithWaveMaskSync(WaveMask mask);
 /// Reads a `groupshared` value between two barriers, so that it is the same in every thread.
 T workgroupUniformLoad<T>(__ref T value);
 /// Starts a section that the fragments of one pixel run one at a time.
+[require(fragment)]
 void beginInvocationInterlock();
 /// Ends the section that `beginInvocationInterlock` started.
+[require(fragment)]
 void endInvocationInterlock();
 
 /// Atomically adds `value` to `dest`; `original` gets what was there.
-void InterlockedAdd<T : __Numbers>(__ref T dest, T value);
-void InterlockedAdd<T : __Numbers>(__ref T dest, T value, out T original);
+[__atomic] void InterlockedAdd<T : __Numbers>(__ref T dest, T value);
+[__atomic] void InterlockedAdd<T : __Numbers>(__ref T dest, T value, out T original);
 /// Atomically keeps the lesser of `value` and `dest`; `original` gets what was there.
-void InterlockedMin<T : __Numbers>(__ref T dest, T value);
-void InterlockedMin<T : __Numbers>(__ref T dest, T value, out T original);
+[__atomic] void InterlockedMin<T : __Numbers>(__ref T dest, T value);
+[__atomic] void InterlockedMin<T : __Numbers>(__ref T dest, T value, out T original);
 /// Atomically keeps the greater of `value` and `dest`; `original` gets what was there.
-void InterlockedMax<T : __Numbers>(__ref T dest, T value);
-void InterlockedMax<T : __Numbers>(__ref T dest, T value, out T original);
+[__atomic] void InterlockedMax<T : __Numbers>(__ref T dest, T value);
+[__atomic] void InterlockedMax<T : __Numbers>(__ref T dest, T value, out T original);
 /// Atomically ands `value` into `dest`; `original` gets what was there.
-void InterlockedAnd<T : __Numbers>(__ref T dest, T value);
-void InterlockedAnd<T : __Numbers>(__ref T dest, T value, out T original);
+[__atomic] void InterlockedAnd<T : __Numbers>(__ref T dest, T value);
+[__atomic] void InterlockedAnd<T : __Numbers>(__ref T dest, T value, out T original);
 /// Atomically ors `value` into `dest`; `original` gets what was there.
-void InterlockedOr<T : __Numbers>(__ref T dest, T value);
-void InterlockedOr<T : __Numbers>(__ref T dest, T value, out T original);
+[__atomic] void InterlockedOr<T : __Numbers>(__ref T dest, T value);
+[__atomic] void InterlockedOr<T : __Numbers>(__ref T dest, T value, out T original);
 /// Atomically xors `value` into `dest`; `original` gets what was there.
-void InterlockedXor<T : __Numbers>(__ref T dest, T value);
-void InterlockedXor<T : __Numbers>(__ref T dest, T value, out T original);
+[__atomic] void InterlockedXor<T : __Numbers>(__ref T dest, T value);
+[__atomic] void InterlockedXor<T : __Numbers>(__ref T dest, T value, out T original);
 /// Atomically puts `value` in `dest`; `original` gets what was there.
-void InterlockedExchange<T : __Numbers>(__ref T dest, T value);
-void InterlockedExchange<T : __Numbers>(__ref T dest, T value, out T original);
+[__atomic] void InterlockedExchange<T : __Numbers>(__ref T dest, T value);
+[__atomic] void InterlockedExchange<T : __Numbers>(__ref T dest, T value, out T original);
 /// Atomically puts `value` in `dest` if that equals `expected`; `original` gets what was there.
-void InterlockedCompareExchange<T : __Numbers>(__ref T dest, T expected, T value, out T original);
+[__atomic] void InterlockedCompareExchange<T : __Numbers>(__ref T dest, T expected, T value, out T original);
 /// Atomically puts `value` in `dest` if that equals `expected`.
-void InterlockedCompareStore<T : __Numbers>(__ref T dest, T expected, T value);
+[__atomic] void InterlockedCompareStore<T : __Numbers>(__ref T dest, T expected, T value);
 /// Atomically puts `value` in `dest` if that has the bits of `expected`; `original` gets what was there.
-void InterlockedCompareExchangeFloatBitwise(__ref float dest, float expected, float value);
-void InterlockedCompareExchangeFloatBitwise(__ref float dest, float expected, float value, out float original);
+[__atomic] void InterlockedCompareExchangeFloatBitwise(__ref float dest, float expected, float value);
+[__atomic] void InterlockedCompareExchangeFloatBitwise(__ref float dest, float expected, float value, out float original);
 /// Atomically puts `value` in `dest` if that has the bits of `expected`.
-void InterlockedCompareStoreFloatBitwise<T : __Numbers>(__ref T dest, T expected, T value);
+[__atomic] void InterlockedCompareStoreFloatBitwise<T : __Numbers>(__ref T dest, T expected, T value);
 /// Atomically adds to a `half`, by way of the pair that it is in.
-void InterlockedAddF16Emulated(half* dest, half value, out half original);
+[__atomic] void InterlockedAddF16Emulated(half* dest, half value, out half original);
 /// Atomically adds to a pair of `half`s.
-void InterlockedAddF16x2(half2* dest, half2 value, out half2 original);
+[__atomic] void InterlockedAddF16x2(half2* dest, half2 value, out half2 original);
 
 /// How an atomic operation is ordered with the accesses around it.
 enum MemoryOrder

@@ -153,9 +153,8 @@ struct TorchTensor<T>
     TensorView<T> getView();
 }
 
-/// A kernel's view of a PyTorch tensor.
-[__open]
-struct TensorView<T>
+/// The shape of a tensor.
+interface __Shaped
 {
     /// The number of dimensions.
     uint dims();
@@ -163,8 +162,73 @@ struct TensorView<T>
     uint size(uint dimension);
     /// The distance between elements along a dimension.
     uint stride(uint dimension);
+}
+
+/// The elements of a tensor, with up to four indices.
+interface __Indexed<T> : __Shaped
+{
+    /// The element at an index.
+    T load(uint index);
+    T load<let N : int>(vector<uint, N> index);
+    /// Sets the element at an index.
+    void store(uint index, T value);
+    void store<let N : int>(vector<uint, N> index, T value);
+    /// The element at an index.
+    __subscript(uint x) -> T { ref; }
+    __subscript(uint x, uint y) -> T { ref; }
+    __subscript(uint x, uint y, uint z) -> T { ref; }
+    __subscript(uint x, uint y, uint z, uint w) -> T { ref; }
+    __subscript(uint2 index) -> T { ref; }
+    __subscript(uint3 index) -> T { ref; }
+    __subscript(uint4 index) -> T { ref; }
+}
+
+/// A kernel's view of a PyTorch tensor.
+struct TensorView<T> : __Indexed<T>
+{
     /// A view of `tensor`.
     __implicit_conversion(400) __init(TorchTensor<T> tensor);
+    /// The address of the first element.
+    T* data_ptr();
+    /// The address of an element.
+    T* data_ptr_at(uint index);
+    T* data_ptr_at<let N : int>(vector<uint, N> index);
+    /// The element at an index.
+    T load(uint x, uint y);
+    T load(uint x, uint y, uint z);
+    T load(uint x, uint y, uint z, uint w);
+    T load(uint x, uint y, uint z, uint w, uint v);
+    /// Sets the element at an index.
+    void store(uint x, uint y, T value);
+    void store(uint x, uint y, uint z, T value);
+    void store(uint x, uint y, uint z, uint w, T value);
+    void store(uint x, uint y, uint z, uint w, uint v, T value);
+    /// The element at an index.
+    __subscript(uint x, uint y, uint z, uint w, uint v) -> T { ref; }
+    /// Atomically adds to an element.
+    void InterlockedAdd(uint index, T value, out T original);
+    void InterlockedAdd<let N : int>(vector<uint, N> index, T value, out T original);
+    /// Atomically keeps the lesser of an element and `value`.
+    void InterlockedMin(uint index, T value, out T original);
+    void InterlockedMin<let N : int>(vector<uint, N> index, T value, out T original);
+    /// Atomically keeps the greater of an element and `value`.
+    void InterlockedMax<U = T>(uint index, T value, out T original);
+    void InterlockedMax<let N : int>(vector<uint, N> index, T value, out T original);
+    /// Atomically applies `&` to an element.
+    void InterlockedAnd<U = T>(uint index, T value, out T original);
+    void InterlockedAnd<let N : int>(vector<uint, N> index, T value, out T original);
+    /// Atomically applies `|` to an element.
+    void InterlockedOr<U = T>(uint index, T value, out T original);
+    void InterlockedOr<let N : int>(vector<uint, N> index, T value, out T original);
+    /// Atomically applies `^` to an element.
+    void InterlockedXor<U = T>(uint index, T value, out T original);
+    void InterlockedXor<let N : int>(vector<uint, N> index, T value, out T original);
+    /// Atomically replaces an element.
+    void InterlockedExchange(uint index, T value, out T original);
+    void InterlockedExchange<let N : int>(vector<uint, N> index, T value, out T original);
+    /// Atomically replaces an element if it is `expected`.
+    void InterlockedCompareExchange(uint index, T expected, T value);
+    void InterlockedCompareExchange<let N : int>(vector<uint, N> index, T expected, T value);
 }
 
 /// A way to store and gather the derivatives of a tensor's elements.
@@ -176,19 +240,21 @@ interface IDiffTensorWrapper {}
 struct AtomicAdd : IDiffTensorWrapper {}
 
 /// A kernel's view of a tensor and of its derivatives.
-[__open]
-struct DiffTensorView<T = float, Gather = AtomicAdd>
+struct DiffTensorView<T = float, Gather = AtomicAdd> : __Indexed<T>
 {
     /// The values.
     TensorView<T> primal;
     /// The derivatives.
     Gather diff;
-    /// The number of dimensions.
-    uint dims();
-    /// The number of elements along a dimension.
-    uint size(uint dimension);
-    /// The distance between elements along a dimension.
-    uint stride(uint dimension);
+    /// A view of values, with or without a place for their derivatives.
+    __init(TensorView<T> primal);
+    __init(TensorView<T> primal, Gather diff);
+    /// As `load`, for an element that one thread reads once, whose derivative needs no atomic sum.
+    T loadOnce(uint index);
+    T loadOnce<let N : int>(vector<uint, N> index);
+    /// As `store`, for an element that one thread writes once.
+    void storeOnce(uint index, T value);
+    void storeOnce<let N : int>(vector<uint, N> index, T value);
 }
 
 /// Waits for the work on PyTorch's CUDA stream.

@@ -60,76 +60,109 @@ struct BuiltInTriangleIntersectionAttributes
 }
 
 /// Traces `ray`, and runs the hit or miss shaders with `payload`.
+[require(raygen_closesthit_miss)]
 void TraceRay<P>(
     RaytracingAccelerationStructure scene, uint flags, uint instanceMask, uint hitGroupOffset, uint hitGroupStride,
     uint missIndex, RayDesc ray, inout P payload);
 /// As `TraceRay`, through moving geometry as it is at `time`.
+[require(raygen_closesthit_miss)]
 void TraceMotionRay<P>(
     RaytracingAccelerationStructure scene, uint flags, uint instanceMask, uint hitGroupOffset, uint hitGroupStride,
     uint missIndex, RayDesc ray, float time, inout P payload);
 /// Runs a callable shader.
+[require(raygen_closesthit_miss_callable)]
 void CallShader<P>(uint shaderIndex, inout P payload);
 /// Reports a hit at `distance`, and returns whether it was accepted.
+[require(intersection)]
 bool ReportHit<Attributes>(float distance, uint hitKind, Attributes attributes);
 /// As `ReportHit`, with the attributes as separate integers.
 bool ReportHitOptix<each Attributes>(float distance, uint hitKind, expand each Attributes attributes);
 /// Rejects this hit and ends the any-hit shader.
+[require(anyhit)]
 void IgnoreHit();
 /// Accepts this hit and searches no further.
+[require(anyhit)]
 void AcceptHitAndEndSearch();
 /// This thread's place in the grid of rays.
+[require(raygen_intersection_anyhit_closesthit_miss_callable)]
 uint3 DispatchRaysIndex();
 /// The size of the grid of rays.
+[require(raygen_intersection_anyhit_closesthit_miss_callable)]
 uint3 DispatchRaysDimensions();
 /// Where the ray starts, in world space.
+[require(intersection_anyhit_closesthit_miss)]
 float3 WorldRayOrigin();
 /// Which way the ray goes, in world space.
+[require(intersection_anyhit_closesthit_miss)]
 float3 WorldRayDirection();
 /// Where the ray starts, in the instance's space.
+[require(intersection_anyhit_closesthit)]
 float3 ObjectRayOrigin();
 /// Which way the ray goes, in the instance's space.
+[require(intersection_anyhit_closesthit)]
 float3 ObjectRayDirection();
 /// The least distance of a hit.
+[require(intersection_anyhit_closesthit_miss)]
 float RayTMin();
 /// The distance of the closest hit so far.
+[require(intersection_anyhit_closesthit_miss)]
 float RayTCurrent();
 /// The time for which the ray is traced.
+[require(intersection_anyhit_closesthit_miss)]
 float RayCurrentTime();
 /// The flags with which the ray is traced.
+[require(intersection_anyhit_closesthit_miss)]
 uint RayFlags();
 /// The instance's index in the top-level structure.
+[require(intersection_anyhit_closesthit)]
 uint InstanceIndex();
 /// The number that the application gave the instance.
+[require(intersection_anyhit_closesthit)]
 uint InstanceID();
 /// The geometry's index in the bottom-level structure.
+[require(intersection_anyhit_closesthit)]
 uint GeometryIndex();
 /// The primitive's index in its geometry.
+[require(intersection_anyhit_closesthit)]
 uint PrimitiveIndex();
 /// Which side of a triangle was hit, or the kind given to `ReportHit`.
+[require(anyhit_closesthit)]
 uint HitKind();
 /// One vertex of the triangle that was hit, in the instance's space.
+[require(anyhit_closesthit)]
 float3 HitTriangleVertexPosition(uint vertex);
 /// The transform from the instance's space to the world.
+[require(intersection_anyhit_closesthit)]
 float3x4 ObjectToWorld();
 /// The transform from the instance's space to the world.
+[require(intersection_anyhit_closesthit)]
 float3x4 ObjectToWorld3x4();
 /// The transform from the instance's space to the world, transposed.
+[require(intersection_anyhit_closesthit)]
 float4x3 ObjectToWorld4x3();
 /// The transform from the world to the instance's space.
+[require(intersection_anyhit_closesthit)]
 float3x4 WorldToObject();
 /// The transform from the world to the instance's space.
+[require(intersection_anyhit_closesthit)]
 float3x4 WorldToObject3x4();
 /// The transform from the world to the instance's space, transposed.
+[require(intersection_anyhit_closesthit)]
 float4x3 WorldToObject4x3();
 /// The cluster that was hit, or -1.
+[require(anyhit_closesthit)]
 int GetClusterID();
 /// Whether a sphere was hit.
+[require(anyhit_closesthit)]
 bool IsSphereHit();
 /// Whether a linear swept sphere was hit.
+[require(anyhit_closesthit)]
 bool IsLssHit();
 /// The centre and radius of the sphere that was hit.
+[require(anyhit_closesthit)]
 float4 GetSpherePositionAndRadius();
 /// The centre and radius at each end of the swept sphere that was hit.
+[require(anyhit_closesthit)]
 float2x4 GetLssPositionsAndRadii();
 
 /// How an OptiX traversable transforms its child.
@@ -451,10 +484,16 @@ struct HitObject
 }
 
 /// Regroups threads so that those with like hits or hints run together.
+[require(raygen)]
 void ReorderThread(HitObject hit);
+[require(raygen)]
 void ReorderThread(uint hint, uint hintBits);
+[require(raygen)]
 void ReorderThread(HitObject hit, uint hint, uint hintBits);
 /// Lets the device regroup threads so that those with like hits or hints run together.
+[require(raygen)]
 void MaybeReorderThread(HitObject hit);
+[require(raygen)]
 void MaybeReorderThread(uint hint, uint hintBits);
+[require(raygen)]
 void MaybeReorderThread(HitObject hit, uint hint, uint hintBits);

@@ -17,62 +17,62 @@ interface __Sampled<T, At, Step, Offset>
 {
     /// The filtered value at `location`, from the level that the derivatives choose.
     T Sample(SamplerState sampler, At location);
-    T Sample(SamplerState sampler, At location, Offset offset);
-    T Sample(SamplerState sampler, At location, Offset offset, float clamp);
-    T Sample(SamplerState sampler, At location, Offset offset, float clamp, out uint status);
+    T Sample(SamplerState sampler, At location, constexpr Offset offset);
+    T Sample(SamplerState sampler, At location, constexpr Offset offset, float clamp);
+    T Sample(SamplerState sampler, At location, constexpr Offset offset, float clamp, out uint status);
     /// The filtered value at `location`, with `bias` added to the level that the derivatives choose.
     T SampleBias(SamplerState sampler, At location, float bias);
-    T SampleBias(SamplerState sampler, At location, float bias, Offset offset);
-    T SampleBias(SamplerState sampler, At location, float bias, Offset offset, float clamp);
-    T SampleBias(SamplerState sampler, At location, float bias, Offset offset, float clamp, out uint status);
+    T SampleBias(SamplerState sampler, At location, float bias, constexpr Offset offset);
+    T SampleBias(SamplerState sampler, At location, float bias, constexpr Offset offset, float clamp);
+    T SampleBias(SamplerState sampler, At location, float bias, constexpr Offset offset, float clamp, out uint status);
     /// The filtered value at `location`, from the given level.
     T SampleLevel(SamplerState sampler, At location, float level);
-    T SampleLevel(SamplerState sampler, At location, float level, Offset offset);
-    T SampleLevel(SamplerState sampler, At location, float level, Offset offset, out uint status);
+    T SampleLevel(SamplerState sampler, At location, float level, constexpr Offset offset);
+    T SampleLevel(SamplerState sampler, At location, float level, constexpr Offset offset, out uint status);
     /// The filtered value at `location`, from the level that the given derivatives choose.
     T SampleGrad(SamplerState sampler, At location, Step dx, Step dy);
-    T SampleGrad(SamplerState sampler, At location, Step dx, Step dy, __Like<Step, int> offset);
-    T SampleGrad(SamplerState sampler, At location, Step dx, Step dy, __Like<Step, int> offset, float clamp);
+    T SampleGrad(SamplerState sampler, At location, Step dx, Step dy, constexpr __Like<Step, int> offset);
+    T SampleGrad(SamplerState sampler, At location, Step dx, Step dy, constexpr __Like<Step, int> offset, float clamp);
     T SampleGrad(
-        SamplerState sampler, At location, Step dx, Step dy, __Like<Step, int> offset, float clamp, out uint status);
+        SamplerState sampler, At location, Step dx, Step dy, constexpr __Like<Step, int> offset, float clamp, out uint status);
     /// The filtered result of comparing the texels at `location` with `reference`.
     float SampleCmp(SamplerComparisonState sampler, At location, float reference);
-    float SampleCmp(SamplerComparisonState sampler, At location, float reference, Offset offset);
-    float SampleCmp(SamplerComparisonState sampler, At location, float reference, Offset offset, float clamp);
+    float SampleCmp(SamplerComparisonState sampler, At location, float reference, constexpr Offset offset);
+    float SampleCmp(SamplerComparisonState sampler, At location, float reference, constexpr Offset offset, float clamp);
     float SampleCmp(
-        SamplerComparisonState sampler, At location, float reference, Offset offset, float clamp, out uint status);
+        SamplerComparisonState sampler, At location, float reference, constexpr Offset offset, float clamp, out uint status);
     /// As `SampleCmp`, from level 0.
     float SampleCmpLevelZero(SamplerComparisonState sampler, At location, float reference);
-    float SampleCmpLevelZero(SamplerComparisonState sampler, At location, float reference, Offset offset);
+    float SampleCmpLevelZero(SamplerComparisonState sampler, At location, float reference, constexpr Offset offset);
     float SampleCmpLevelZero(
-        SamplerComparisonState sampler, At location, float reference, Offset offset, out uint status);
+        SamplerComparisonState sampler, At location, float reference, constexpr Offset offset, out uint status);
     /// As `SampleCmp`, from the given level.
     float SampleCmpLevel(SamplerComparisonState sampler, At location, float reference, float level);
-    float SampleCmpLevel(SamplerComparisonState sampler, At location, float reference, float level, Offset offset);
+    float SampleCmpLevel(SamplerComparisonState sampler, At location, float reference, float level, constexpr Offset offset);
     float SampleCmpLevel(
-        SamplerComparisonState sampler, At location, float reference, float level, Offset offset, out uint status);
+        SamplerComparisonState sampler, At location, float reference, float level, constexpr Offset offset, out uint status);
     /// As `SampleCmp`, with `bias` added to the level.
     float SampleCmpBias(SamplerComparisonState sampler, At location, float reference, float bias);
-    float SampleCmpBias(SamplerComparisonState sampler, At location, float reference, float bias, Offset offset);
+    float SampleCmpBias(SamplerComparisonState sampler, At location, float reference, float bias, constexpr Offset offset);
     float SampleCmpBias(
-        SamplerComparisonState sampler, At location, float reference, float bias, Offset offset, float clamp);
+        SamplerComparisonState sampler, At location, float reference, float bias, constexpr Offset offset, float clamp);
     float SampleCmpBias(
-        SamplerComparisonState sampler, At location, float reference, float bias, Offset offset, float clamp,
+        SamplerComparisonState sampler, At location, float reference, float bias, constexpr Offset offset, float clamp,
         out uint status);
     float SampleCmpBias(
-        SamplerComparisonState sampler, At location, float reference, float bias, Offset offset, out uint status);
+        SamplerComparisonState sampler, At location, float reference, float bias, constexpr Offset offset, out uint status);
     /// As `SampleCmp`, from the level that the given derivatives choose.
     float SampleCmpGrad(SamplerComparisonState sampler, At location, float reference, Step dx, Step dy);
     float SampleCmpGrad(
-        SamplerComparisonState sampler, At location, float reference, Step dx, Step dy, __Like<Step, int> offset);
+        SamplerComparisonState sampler, At location, float reference, Step dx, Step dy, constexpr __Like<Step, int> offset);
     float SampleCmpGrad(
-        SamplerComparisonState sampler, At location, float reference, Step dx, Step dy, __Like<Step, int> offset,
+        SamplerComparisonState sampler, At location, float reference, Step dx, Step dy, constexpr __Like<Step, int> offset,
         float clamp);
     float SampleCmpGrad(
-        SamplerComparisonState sampler, At location, float reference, Step dx, Step dy, __Like<Step, int> offset,
+        SamplerComparisonState sampler, At location, float reference, Step dx, Step dy, constexpr __Like<Step, int> offset,
         out uint status);
     float SampleCmpGrad(
-        SamplerComparisonState sampler, At location, float reference, Step dx, Step dy, __Like<Step, int> offset,
+        SamplerComparisonState sampler, At location, float reference, Step dx, Step dy, constexpr __Like<Step, int> offset,
         float clamp, out uint status);
     /// The level that `Sample` would use, held to the levels that exist.
     float CalculateLevelOfDetail(SamplerState sampler, Step location);
@@ -201,53 +201,53 @@ interface __Combined<T, At, Step, Offset>
 {
     /// The filtered value at `location`, from the level that the derivatives choose.
     T Sample(At location);
-    T Sample(At location, Offset offset);
-    T Sample(At location, Offset offset, float clamp);
-    T Sample(At location, Offset offset, float clamp, out uint status);
+    T Sample(At location, constexpr Offset offset);
+    T Sample(At location, constexpr Offset offset, float clamp);
+    T Sample(At location, constexpr Offset offset, float clamp, out uint status);
     /// The filtered value at `location`, with `bias` added to the level that the derivatives choose.
     T SampleBias(At location, float bias);
-    T SampleBias(At location, float bias, Offset offset);
-    T SampleBias(At location, float bias, Offset offset, float clamp);
-    T SampleBias(At location, float bias, Offset offset, float clamp, out uint status);
+    T SampleBias(At location, float bias, constexpr Offset offset);
+    T SampleBias(At location, float bias, constexpr Offset offset, float clamp);
+    T SampleBias(At location, float bias, constexpr Offset offset, float clamp, out uint status);
     /// The filtered value at `location`, from the given level.
     T SampleLevel(At location, float level);
-    T SampleLevel(At location, float level, Offset offset);
-    T SampleLevel(At location, float level, Offset offset, out uint status);
+    T SampleLevel(At location, float level, constexpr Offset offset);
+    T SampleLevel(At location, float level, constexpr Offset offset, out uint status);
     /// The filtered value at `location`, from level 0.
     T SampleLevelZero(At location);
-    T SampleLevelZero(At location, Offset offset);
-    T SampleLevelZero(At location, Offset offset, out uint status);
+    T SampleLevelZero(At location, constexpr Offset offset);
+    T SampleLevelZero(At location, constexpr Offset offset, out uint status);
     /// The filtered value at `location`, from the level that the given derivatives choose.
     T SampleGrad(At location, Step dx, Step dy);
-    T SampleGrad(At location, Step dx, Step dy, __Like<Step, int> offset);
-    T SampleGrad(At location, Step dx, Step dy, __Like<Step, int> offset, float clamp);
-    T SampleGrad(At location, Step dx, Step dy, __Like<Step, int> offset, float clamp, out uint status);
+    T SampleGrad(At location, Step dx, Step dy, constexpr __Like<Step, int> offset);
+    T SampleGrad(At location, Step dx, Step dy, constexpr __Like<Step, int> offset, float clamp);
+    T SampleGrad(At location, Step dx, Step dy, constexpr __Like<Step, int> offset, float clamp, out uint status);
     /// The filtered result of comparing the texels at `location` with `reference`.
     float SampleCmp(At location, float reference);
-    float SampleCmp(At location, float reference, Offset offset);
-    float SampleCmp(At location, float reference, Offset offset, float clamp);
-    float SampleCmp(At location, float reference, Offset offset, float clamp, out uint status);
+    float SampleCmp(At location, float reference, constexpr Offset offset);
+    float SampleCmp(At location, float reference, constexpr Offset offset, float clamp);
+    float SampleCmp(At location, float reference, constexpr Offset offset, float clamp, out uint status);
     /// As `SampleCmp`, from level 0.
     float SampleCmpLevelZero(At location, float reference);
-    float SampleCmpLevelZero(At location, float reference, Offset offset);
-    float SampleCmpLevelZero(At location, float reference, Offset offset, out uint status);
+    float SampleCmpLevelZero(At location, float reference, constexpr Offset offset);
+    float SampleCmpLevelZero(At location, float reference, constexpr Offset offset, out uint status);
     /// As `SampleCmp`, from the given level.
     float SampleCmpLevel(At location, float reference, float level);
-    float SampleCmpLevel(At location, float reference, float level, Offset offset);
-    float SampleCmpLevel(At location, float reference, float level, Offset offset, out uint status);
+    float SampleCmpLevel(At location, float reference, float level, constexpr Offset offset);
+    float SampleCmpLevel(At location, float reference, float level, constexpr Offset offset, out uint status);
     /// As `SampleCmp`, with `bias` added to the level.
     float SampleCmpBias(At location, float reference, float bias);
-    float SampleCmpBias(At location, float reference, float bias, Offset offset);
-    float SampleCmpBias(At location, float reference, float bias, Offset offset, float clamp);
-    float SampleCmpBias(At location, float reference, float bias, Offset offset, float clamp, out uint status);
-    float SampleCmpBias(At location, float reference, float bias, Offset offset, out uint status);
+    float SampleCmpBias(At location, float reference, float bias, constexpr Offset offset);
+    float SampleCmpBias(At location, float reference, float bias, constexpr Offset offset, float clamp);
+    float SampleCmpBias(At location, float reference, float bias, constexpr Offset offset, float clamp, out uint status);
+    float SampleCmpBias(At location, float reference, float bias, constexpr Offset offset, out uint status);
     /// As `SampleCmp`, from the level that the given derivatives choose.
     float SampleCmpGrad(At location, float reference, Step dx, Step dy);
-    float SampleCmpGrad(At location, float reference, Step dx, Step dy, __Like<Step, int> offset);
-    float SampleCmpGrad(At location, float reference, Step dx, Step dy, __Like<Step, int> offset, float clamp);
-    float SampleCmpGrad(At location, float reference, Step dx, Step dy, __Like<Step, int> offset, out uint status);
+    float SampleCmpGrad(At location, float reference, Step dx, Step dy, constexpr __Like<Step, int> offset);
+    float SampleCmpGrad(At location, float reference, Step dx, Step dy, constexpr __Like<Step, int> offset, float clamp);
+    float SampleCmpGrad(At location, float reference, Step dx, Step dy, constexpr __Like<Step, int> offset, out uint status);
     float SampleCmpGrad(
-        At location, float reference, Step dx, Step dy, __Like<Step, int> offset, float clamp, out uint status);
+        At location, float reference, Step dx, Step dy, constexpr __Like<Step, int> offset, float clamp, out uint status);
     /// The level that `Sample` would use, held to the levels that exist.
     float CalculateLevelOfDetail(Step location);
     /// The level that `Sample` would use, whether or not it exists.
@@ -349,8 +349,8 @@ interface __Loaded<T, AtLevel, At, Offset>
 {
     /// The texel at `location`, whose last component is the level.
     T Load(AtLevel location);
-    T Load(AtLevel location, Offset offset);
-    T Load(AtLevel location, Offset offset, out uint status);
+    T Load(AtLevel location, constexpr Offset offset);
+    T Load(AtLevel location, constexpr Offset offset, out uint status);
     /// The texel at `location` in level 0.
     __subscript(At location) -> T { get; }
     /// The levels: `mips[level][location]` is a texel.
@@ -363,8 +363,8 @@ interface __Multisampled<T, AtSample, At>
     /// One sample of the texel at `location`.
     T Load(AtSample locationAndSample);
     T Load(__Like<At, int> location, int sample);
-    T Load(__Like<At, int> location, int sample, int2 offset);
-    T Load(__Like<At, int> location, int sample, int2 offset, out uint status);
+    T Load(__Like<At, int> location, int sample, constexpr int2 offset);
+    T Load(__Like<At, int> location, int sample, constexpr int2 offset, out uint status);
     /// One sample of the texel at `location`: the first, unless another is given.
     __subscript(At location) -> T { get; }
     __subscript(At location, int sample) -> T { get; }

@@ -1,32 +1,46 @@
 // What belongs to one stage of the pipeline: fragment, tessellation, geometry, mesh and compute.
 
 /// How much `value` changes from one pixel to the next, horizontally.
+[require(fragment_compute_amplification_mesh)] [require(raygen_intersection_anyhit_closesthit_miss_callable)]
 T ddx<T : __Floats>(T value);
 /// How much `value` changes from one pixel to the next, horizontally, perhaps once for a whole quad.
+[require(fragment_compute_amplification_mesh)] [require(raygen_intersection_anyhit_closesthit_miss_callable)]
 T ddx_coarse<T : __Floats>(T value);
 /// How much `value` changes from one pixel to the next, horizontally, for each row or column of a quad.
+[require(fragment_compute_amplification_mesh)] [require(raygen_intersection_anyhit_closesthit_miss_callable)]
 T ddx_fine<T : __Floats>(T value);
 /// How much `value` changes from one pixel to the next, vertically.
+[require(fragment_compute_amplification_mesh)] [require(raygen_intersection_anyhit_closesthit_miss_callable)]
 T ddy<T : __Floats>(T value);
 /// How much `value` changes from one pixel to the next, vertically, perhaps once for a whole quad.
+[require(fragment_compute_amplification_mesh)] [require(raygen_intersection_anyhit_closesthit_miss_callable)]
 T ddy_coarse<T : __Floats>(T value);
 /// How much `value` changes from one pixel to the next, vertically, for each row or column of a quad.
+[require(fragment_compute_amplification_mesh)] [require(raygen_intersection_anyhit_closesthit_miss_callable)]
 T ddy_fine<T : __Floats>(T value);
 /// `abs(ddx(value)) + abs(ddy(value))`.
+[require(fragment_compute_amplification_mesh)] [require(raygen_intersection_anyhit_closesthit_miss_callable)]
 T fwidth<T : __Floats>(T value);
 /// `abs(ddx_coarse(value)) + abs(ddy_coarse(value))`.
+[require(fragment_compute_amplification_mesh)] [require(raygen_intersection_anyhit_closesthit_miss_callable)]
 T fwidth_coarse<T : __Floats>(T value);
 /// `abs(ddx_fine(value)) + abs(ddy_fine(value))`.
+[require(fragment_compute_amplification_mesh)] [require(raygen_intersection_anyhit_closesthit_miss_callable)]
 T fwidth_fine<T : __Floats>(T value);
 /// Discards the fragment if any component of `x` is negative.
+[require(fragment)]
 void clip<T : __Floats>(T x);
 /// An input, interpolated at the centre of the covered samples.
+[require(fragment_compute_amplification_mesh)] [require(raygen_intersection_anyhit_closesthit_miss_callable)]
 T EvaluateAttributeAtCentroid<T : __Numbers>(T input);
 /// An input, interpolated at one sample.
+[require(fragment_compute_amplification_mesh)] [require(raygen_intersection_anyhit_closesthit_miss_callable)]
 T EvaluateAttributeAtSample<T : __Numbers>(T input, uint sample);
 /// An input, interpolated at an offset in sixteenths of a pixel.
+[require(fragment_compute_amplification_mesh)] [require(raygen_intersection_anyhit_closesthit_miss_callable)]
 T EvaluateAttributeSnapped<T : __Numbers>(T input, int2 offset);
 /// An input as it was at one vertex of the primitive.
+[require(fragment)] [__per_vertex]
 T GetAttributeAtVertex<T : __Values>(T input, uint vertex);
 /// The number of samples in each pixel of the render target.
 uint GetRenderTargetSampleCount();
@@ -124,13 +138,17 @@ struct OutputPrimitives<T, let N : uint>
 }
 
 /// Says how many vertices and primitives this group of a mesh shader makes.
+[require(amplification_mesh)]
 void SetMeshOutputCounts(uint vertices, uint primitives);
 /// Starts a grid of mesh shader groups, and gives each `payload`.
+[require(amplification_mesh)]
 void DispatchMesh<P>(uint groupsX, uint groupsY, uint groupsZ, P payload);
 
 /// The number of threads in a group, in each dimension.
+[require(compute_amplification_mesh)]
 int3 WorkgroupSize();
 /// The number of groups in the dispatch, in each dimension.
+[require(compute_amplification_mesh)]
 uint3 WorkgroupCount();
 /// CUDA's `threadIdx`.
 uint3 cudaThreadIdx();
@@ -146,3 +164,7 @@ uint getRealtimeClockLow();
 uint64_t clockARB();
 /// The wave's clock, low word first.
 uint2 clock2x32ARB();
+
+/// Puts a syntax error into the generated source text, to see how the next compiler reports it.
+[require(cpp_cuda_hlsl)]
+int __SyntaxError();

@@ -29,7 +29,7 @@ struct Conditional<T, let hasValue : bool>
 extension<each T> Tuple<expand each T> : IComparable {}
 
 /// A tuple of the arguments.
-Tuple<expand each T> makeTuple<each T>(expand each T values);
+[__tuple] Tuple<expand each T> makeTuple<each T>(expand each T values);
 /// One tuple with the elements of `first` and then those of `second`.
 __Unknown concat(__Unknown first, __Unknown second);
 /// An array with `element` in every place.
@@ -209,7 +209,7 @@ T asDynamicUniform<T>(T value);
 /// Says that an index into an array of resources may differ between the threads of a wave.
 T NonUniformResourceIndex<T>(T index);
 /// Stops compilation with `message` unless `condition` holds.
-void static_assert(bool condition, NativeString message);
+[__assertion] void static_assert(bool condition, NativeString message);
 /// Writes formatted text to the debug output.
 void printf<each T>(NativeString format, expand each T values);
 /// Ends the draw or dispatch, with a formatted message if one is given.

@@ -5,12 +5,15 @@ uint WaveGetLaneCount();
 /// This lane's index in its wave.
 uint WaveGetLaneIndex();
 /// The number of waves in the thread group.
+[require(compute_amplification_mesh)] [require(cuda_hlsl_metal_wgsl)]
 uint WaveGetNumWaves();
 /// This wave's index in its thread group.
+[require(compute_amplification_mesh)] [require(cuda_hlsl_metal_wgsl)]
 uint WaveGetWaveIndex();
 /// Whether this is the active lane with the lowest index.
 bool WaveIsFirstLane();
 /// Whether this lane runs only to supply derivatives.
+[require(fragment)]
 bool IsHelperLane();
 /// A mask of this lane alone.
 uint4 WaveGetLaneEqMask();

@@ -131,6 +131,12 @@ pub(super) fn entry_points(db: &dyn Db, file: File) -> Arc<[reflect::EntryPoint]
     parameters(db, file).interfaces.clone()
 }
 
+/// Those that the source or the settings name as such.
+pub(super) fn certain_entry_points(db: &dyn Db, file: File) -> Vec<(Def, reflect::Stage)> {
+    let all = parameters(db, file).entry_points.iter();
+    all.filter(|entry| !entry.is_presumed).map(|entry| (entry.def, entry.stage)).collect()
+}
+
 pub(super) fn diagnostics(db: &dyn Db, file: File) -> impl Iterator<Item = Diagnostic> {
     parameters(db, file).diagnostics.iter().cloned()
 }

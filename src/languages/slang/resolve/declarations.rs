@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::memo::{Query, Stop};
-use super::{Model, Unresolvable};
+use super::{Model, Scope, Unresolvable};
 use crate::languages::slang::check::Checker;
 use crate::languages::slang::consts::Constant;
 use crate::languages::slang::syntax::ast::{Decl, DeclKind, ExprId, ExprKind, Function, FunctionKind, Modifiers};
@@ -175,6 +175,27 @@ impl Model {
 
     pub(crate) fn function(&self, def: Def) -> Option<&Function> {
         if let DeclKind::Function(function) = &self.decl(def).kind { Some(function) } else { None }
+    }
+
+    /// The function itself if it has a body, else the one that a prototype stands for.
+    pub(crate) fn definition(&self, function: Def) -> Option<Def> {
+        let has_body = |def: Def| self.function(def).is_some_and(|function| function.body.is_some());
+        if has_body(function) {
+            return Some(function);
+        }
+        let namesakes = self.lookup(Scope { def: function, is_header: false }, self.name(function), false).members;
+        namesakes.into_iter().map(|member| member.def).find(|&other| {
+            other.unit == function.unit
+                && self.parent(other) == self.parent(function)
+                && has_body(other)
+                && self.have_same_parameters(other, function)
+        })
+    }
+
+    pub(crate) fn have_same_parameters(&self, a: Def, b: Def) -> bool {
+        let (a, b) = (self.signature(a), self.signature(b));
+        let key = |parameter: &Parameter| (parameter.ty, parameter.direction == Direction::In);
+        a.parameters.iter().map(key).eq(b.parameters.iter().map(key))
     }
 
     pub(crate) fn signature(&self, def: Def) -> Arc<Signature> {

@@ -109,7 +109,12 @@ impl Model {
                     text.push(']');
                 }
             }
-            Kind::Pointer(target) => {
+            Kind::Pointer(target, access) if ty.is_read_only_pointer() => {
+                text.push_str("Ptr<");
+                self.write(text, target);
+                text.push_str(if access.as_int() == Some(1) { ", Access.Read>" } else { ", Access.Immutable>" });
+            }
+            Kind::Pointer(target, _) => {
                 self.write(text, target);
                 text.push('*');
             }

@@ -49,7 +49,7 @@ impl Model {
             Kind::Vector(element, count) => Ty::new(Kind::Vector(part(element), part(count))),
             Kind::Matrix(element, rows, columns) => Ty::new(Kind::Matrix(part(element), part(rows), part(columns))),
             Kind::Array(element, count) => Ty::new(Kind::Array(part(element), count.as_ref().map(part))),
-            Kind::Pointer(target) => Ty::new(Kind::Pointer(part(target))),
+            Kind::Pointer(target, access) => Ty::new(Kind::Pointer(part(target), part(access))),
             Kind::Tuple(parts) => Ty::new(Kind::Tuple(parts.iter().map(part).collect())),
             Kind::Named(def, arguments) => Ty::new(Kind::Named(*def, arguments.iter().map(part).collect())),
             Kind::Both(a, b) => Ty::new(Kind::Both(part(a), part(b))),
@@ -62,15 +62,18 @@ impl Model {
     }
 
     /// The type or constant with which `base` meets the interface's requirement.
-    fn associated(&self, base: Ty, requirement: Def) -> Ty {
+    pub(super) fn associated(&self, base: Ty, requirement: Def) -> Ty {
         let unresolved = Ty::new(Kind::Associated(base, requirement));
         let name = self.name(requirement);
-        let is_differential = requirement.is_library() && name == "Differential";
-        if base.is_silent() || (is_differential && base.is_numeric()) {
+        let is_differential = self.is_differential(requirement);
+        // A differential is its own differential.
+        let is_own_differential =
+            base.is_numeric() || matches!(*base.kind(), Kind::Associated(_, inner) if self.is_differential(inner));
+        if base.is_silent() || (is_differential && is_own_differential) {
             return base;
         }
         if base.is_abstract() || self.is_existential(base) {
-            return if is_differential { Ty::unknown(Gap::Autodiff) } else { unresolved };
+            return if is_differential && !base.is_abstract() { Ty::unknown(Gap::Autodiff) } else { unresolved };
         }
         let resolve = || {
             let found = self.lookup_in_type(requirement, base, name);
@@ -80,7 +83,10 @@ impl Model {
             if conformances > 1 {
                 return Ty::unknown(Gap::Ambiguity);
             }
-            match found.members.first().filter(|member| self.parent(member.def) != self.parent(requirement)) {
+            let is_requirement = |def| matches!(self.decl(def).kind, DeclKind::AssociatedType { .. });
+            let own = found.members.first().filter(|member| self.parent(member.def) != self.parent(requirement));
+            match own {
+                Some(member) if is_requirement(member.def) => Ty::unknown(Gap::Ambiguity),
                 Some(member) => {
                     let own = match self.decl(member.def).kind {
                         DeclKind::Alias { .. } | DeclKind::Aggregate { .. } => Some(self.type_of(member.def)),
@@ -88,7 +94,8 @@ impl Model {
                     };
                     own.map_or(Ty::unknown(Gap::Constant), |own| self.substitute(own, &member.substitution))
                 }
-                None => Ty::unknown(if is_differential { Gap::Autodiff } else { Gap::Library }),
+                None if is_differential => self.synthesize_differential(base, unresolved),
+                None => Ty::unknown(Gap::Library),
             }
         };
         self.associated.get(unresolved, Query::Associated(unresolved), resolve).unwrap_or(Ty::unknown(Gap::Limit))
@@ -122,7 +129,7 @@ impl Model {
             DeclKind::TypeParameter { default: Some(default), .. }
             | DeclKind::ValueParameter { default: Some(default), .. } => {
                 let resolve = || Checker::for_header(self, parameter).generic_argument(default);
-                Some(self.defaults.get(parameter, Query::Bounds(parameter), resolve).unwrap_or(Ty::error()))
+                Some(self.defaults.get(parameter, Query::Default(parameter), resolve).unwrap_or(Ty::error()))
             }
             _ => None,
         }
@@ -137,6 +144,12 @@ impl Model {
             None if is_blank(b) || self.is_subtype(b, a) => Some(a),
             joined => joined,
         }
+    }
+
+    /// Whether a generic's parameter occurs in its result or parameters, or in the type that it extends.
+    fn signature_mentions(&self, generic: Def, parameter: Def) -> bool {
+        let parameters = self.decl(generic).parameters().iter().map(|&id| generic.sibling(id));
+        parameters.chain([generic]).any(|def| self.type_of(def).mentions(Ty::new(Kind::Param(parameter))))
     }
 
     pub(crate) fn is_pack(&self, parameter: Def) -> bool {
@@ -187,12 +200,14 @@ pub(crate) struct Solver<'a> {
     assumed: Option<(Ty, &'a [Ty])>,
     /// Something unknown was given, which might have settled any parameter.
     pub is_unsure: bool,
+    /// A matrix or a pointer was matched. Its layout and address space are not in our types, and may be parameters.
+    drops_values: bool,
 }
 
 impl<'a> Solver<'a> {
     pub(crate) fn new(model: &'a Model, generic: Def) -> Self {
         let slots = model.decl(generic).generic_parameters().iter().map(|&id| (generic.sibling(id), None)).collect();
-        Solver { model, generic, slots, assumed: None, is_unsure: false }
+        Solver { model, generic, slots, assumed: None, is_unsure: false, drops_values: false }
     }
 
     pub(super) fn assuming(self, subject: Ty, supertypes: &'a [Ty]) -> Self {
@@ -224,6 +239,7 @@ impl<'a> Solver<'a> {
             return;
         }
         self.is_unsure |= actual.is_vague();
+        self.drops_values |= matches!(pattern.kind(), Kind::Matrix(..) | Kind::Pointer(..));
         match (pattern.kind(), actual.kind()) {
             (Kind::Param(parameter), _) => self.bind(*parameter, actual, firmness),
             (_, Kind::Error | Kind::Unknown(_)) => {}
@@ -328,6 +344,9 @@ impl<'a> Solver<'a> {
             let value = match model.default_argument(parameter) {
                 _ if self.is_unsure => Ty::unknown(Gap::Inference),
                 Some(default) => model.substitute(default, &self.substitution(outer)),
+                None if self.drops_values && !model.signature_mentions(self.generic, parameter) => {
+                    Ty::unknown(Gap::Inference)
+                }
                 None => return Err(Unsolved::NotInferred(parameter)),
             };
             self.slots[index].1 = Some((value, Firmness::Exact));
@@ -360,8 +379,10 @@ impl<'a> Solver<'a> {
     fn infer_from(&mut self, bound: &Bound, outer: &Substitution) {
         let known = self.substitution(outer);
         let [subject, needed] = [bound.subject, bound.bound].map(|ty| self.model.substitute(ty, &known));
+        let is_open =
+            |(parameter, value): &Slot| value.is_none() && bound.subject.mentions(Ty::new(Kind::Param(*parameter)));
         match bound.kind {
-            ConstraintKind::Conforms if subject != bound.subject => self.unify(needed, subject, Firmness::Exact),
+            ConstraintKind::Conforms if !self.slots.iter().any(is_open) => self.unify(needed, subject, Firmness::Exact),
             ConstraintKind::Conforms => {}
             ConstraintKind::Equals | ConstraintKind::Converts => self.is_unsure = true,
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::memo::Query;
 use super::{Model, Solver, library_index};
@@ -29,6 +29,18 @@ pub(crate) struct Facet {
     pub substitution: Substitution,
 }
 
+/// Which blanket extensions, those of the form `extension<T : I> T`, a hierarchy takes in. Matching one asks about other
+/// types, so each question uses the least reach that can answer it, and cost follows the number of extensions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Reach {
+    /// None of them.
+    Declared,
+    /// Those that add an interface.
+    Conformances,
+    /// All of them.
+    Members,
+}
+
 /// The outermost part of a type, by which extensions are filed.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Head {
@@ -45,7 +57,26 @@ pub(super) enum Head {
     Unknown,
 }
 
-pub(super) type Extensions = FxHashMap<Head, Vec<Def>>;
+#[derive(Default)]
+pub(super) struct Extensions {
+    by_head: FxHashMap<Head, Vec<Def>>,
+    /// The blanket extensions that add an interface.
+    conforming_blankets: Vec<Def>,
+}
+
+impl Extensions {
+    fn of(&self, head: Head) -> &[Def] {
+        self.by_head.get(&head).map_or(&[], Vec::as_slice)
+    }
+
+    fn blankets(&self, reach: Reach) -> &[Def] {
+        match reach {
+            Reach::Declared => &[],
+            Reach::Conformances => &self.conforming_blankets,
+            Reach::Members => self.of(Head::Any),
+        }
+    }
+}
 
 fn head(ty: Ty) -> Head {
     match *ty.kind() {
@@ -53,7 +84,7 @@ fn head(ty: Ty) -> Head {
         Kind::Vector(..) => Head::Vector,
         Kind::Matrix(..) => Head::Matrix,
         Kind::Array(..) => Head::Array,
-        Kind::Pointer(_) => Head::Pointer,
+        Kind::Pointer(..) => Head::Pointer,
         Kind::Tuple(_) => Head::Tuple,
         Kind::Named(def, _) => Head::Named(def),
         Kind::Param(_) => Head::Any,
@@ -66,6 +97,8 @@ struct Builder<'a> {
     subject: Ty,
     extensions: Arc<Extensions>,
     hierarchy: Hierarchy,
+    /// The containers of the facets so far.
+    applied: FxHashSet<Def>,
     /// How many supertypes have had their own bases added.
     expanded: usize,
 }
@@ -93,6 +126,7 @@ impl Builder<'_> {
             }
             None => self.hierarchy.is_open = true,
         }
+        self.applied.insert(container);
         self.hierarchy.facets.push(Facet { container, substitution });
     }
 
@@ -116,7 +150,7 @@ impl Builder<'_> {
             }
             if !ty.is_abstract() {
                 let extensions = self.extensions.clone();
-                for &extension in extensions.get(&head(ty)).into_iter().flatten() {
+                for &extension in extensions.of(head(ty)) {
                     self.apply(extension, ty);
                 }
             }
@@ -124,7 +158,7 @@ impl Builder<'_> {
     }
 
     fn apply(&mut self, extension: Def, ty: Ty) -> bool {
-        if self.hierarchy.facets.iter().any(|facet| facet.container == extension) {
+        if self.applied.contains(&extension) {
             return false;
         }
         let solver = Solver::new(self.model, extension).assuming(self.subject, &self.hierarchy.supertypes);
@@ -139,9 +173,13 @@ impl Builder<'_> {
         let mut substitution = Substitution::default();
         let mut root = ty;
         if let Kind::Associated(base, _) = *ty.kind() {
-            let outer = model.hierarchy(base);
+            let has_owner = |facet: &Facet| Some(facet.container) == model.parent(def);
+            let mut outer = model.hierarchy_within(base, Reach::Declared);
+            if !outer.facets.iter().any(has_owner) {
+                outer = model.hierarchy_within(base, Reach::Conformances);
+            }
             self.hierarchy.is_open |= outer.is_open;
-            if let Some(facet) = outer.facets.iter().find(|facet| Some(facet.container) == model.parent(def)) {
+            if let Some(facet) = outer.facets.iter().find(|facet| has_owner(facet)) {
                 substitution = facet.substitution.clone();
             }
             self.add_where_clauses(def, def, ty, &substitution);
@@ -190,28 +228,53 @@ impl Builder<'_> {
         }
     }
 
-    fn build(mut self) -> Hierarchy {
+    /// Whether the subject has every interface that the extension's parameter is declared with, whatever their arguments.
+    fn may_match(&self, blanket: Def) -> bool {
+        let Kind::Param(parameter) = *self.model.type_of(blanket).kind() else { return true };
+        let is_supertype = |interface| self.hierarchy.supertypes.iter().any(|ty| ty.def() == Some(interface));
+        self.model.bases(parameter).into_iter().filter_map(Ty::def).all(is_supertype)
+    }
+
+    fn build(mut self, reach: Reach) -> Hierarchy {
         self.add(self.subject);
         self.expand();
         let extensions = self.extensions.clone();
-        let blankets = extensions.get(&Head::Any).map_or(&[][..], Vec::as_slice);
-        while blankets.iter().any(|&extension| self.apply(extension, self.subject)) {
+        let mut waiting = extensions.blankets(reach).to_vec();
+        // An interface that one extension adds may let another apply.
+        loop {
+            let known = self.hierarchy.supertypes.len();
+            waiting.retain(|&extension| !(self.may_match(extension) && self.apply(extension, self.subject)));
             self.expand();
+            if self.hierarchy.supertypes.len() == known {
+                break;
+            }
         }
-        self.hierarchy.is_open |= extensions.contains_key(&Head::Unknown);
+        self.hierarchy.is_open |= !extensions.of(Head::Unknown).is_empty();
         self.hierarchy
     }
 }
 
 impl Model {
+    /// With every supertype. For the members that blanket extensions add, see [`Reach::Members`].
     pub(crate) fn hierarchy(&self, ty: Ty) -> Arc<Hierarchy> {
+        self.hierarchy_within(ty, Reach::Conformances)
+    }
+
+    pub(crate) fn hierarchy_within(&self, ty: Ty, reach: Reach) -> Arc<Hierarchy> {
+        let blankets = &self.index.blankets;
+        let reach = match reach {
+            Reach::Members if !blankets.names.is_empty() => reach,
+            Reach::Members | Reach::Conformances if blankets.add_interfaces => Reach::Conformances,
+            _ => Reach::Declared,
+        };
         let build = || {
             let extensions = self.extensions();
             let hierarchy = Hierarchy { is_open: extensions.is_none(), ..Hierarchy::default() };
             let extensions = extensions.unwrap_or_default();
-            Arc::new(Builder { model: self, subject: ty, extensions, hierarchy, expanded: 0 }.build())
+            let applied = FxHashSet::default();
+            Arc::new(Builder { model: self, subject: ty, extensions, hierarchy, applied, expanded: 0 }.build(reach))
         };
-        self.hierarchies.get(ty, Query::Hierarchy(ty), build).unwrap_or_else(|_| {
+        self.hierarchies.get((ty, reach), Query::Hierarchy(ty, reach), build).unwrap_or_else(|_| {
             let own = ty.def().map(|container| Facet { container, substitution: self.substitution_of(ty) });
             Arc::new(Hierarchy { facets: own.into_iter().collect(), supertypes: vec![ty], is_open: true })
         })
@@ -227,7 +290,12 @@ impl Model {
             {
                 let head = head(self.type_of(extension));
                 if head != Head::Unknown || !extension.is_library() {
-                    extensions.entry(head).or_default().push(extension);
+                    extensions.by_head.entry(head).or_default().push(extension);
+                }
+                let adds_interface =
+                    matches!(&self.decl(extension).kind, DeclKind::Extension { bases, .. } if !bases.is_empty());
+                if head == Head::Any && adds_interface {
+                    extensions.conforming_blankets.push(extension);
                 }
             }
             Arc::new(extensions)
@@ -259,7 +327,12 @@ impl Model {
     pub(crate) fn is_subtype(&self, ty: Ty, bound: Ty) -> bool {
         match *bound.kind() {
             Kind::Both(a, b) => self.is_subtype(ty, a) && self.is_subtype(ty, b),
-            _ => self.hierarchy(ty).supertypes.iter().any(|supertype| supertype.may_equal(bound)),
+            _ => {
+                let is_within = |reach| {
+                    self.hierarchy_within(ty, reach).supertypes.iter().any(|supertype| supertype.may_equal(bound))
+                };
+                is_within(Reach::Declared) || (self.index.blankets.add_interfaces && is_within(Reach::Conformances))
+            }
         }
     }
 
@@ -282,6 +355,24 @@ impl Model {
             let is_synthesized = name == "IDefaultInitializable" || name.ends_with("Func");
             is_synthesized || ty.is_vague() || !(is_listed || (is_builtin && !matches!(ty.kind(), Kind::Callable(_))))
         })
+    }
+
+    /// Whether `ty` owes its conformance to extensions in modules that `from` does not import.
+    pub(crate) fn conforms_out_of_sight(&self, from: Def, ty: Ty, bound: Ty) -> bool {
+        let hierarchy = self.hierarchy(ty);
+        let gives_it = |facet: &&Facet| {
+            let mut bases = self.bases(facet.container).into_iter();
+            !self.is_interface(facet.container)
+                && bases.any(|base| self.is_subtype(self.substitute(base, &facet.substitution), bound))
+        };
+        let is_hidden = |facet: &Facet| self.is_unimported_extension(from, facet.container);
+        hierarchy.facets.iter().any(is_hidden)
+            && !hierarchy.is_open
+            && hierarchy.facets.iter().filter(gives_it).map(is_hidden).reduce(|a, b| a && b) == Some(true)
+    }
+
+    pub(crate) fn is_unimported_extension(&self, from: Def, def: Def) -> bool {
+        matches!(self.decl(def).kind, DeclKind::Extension { .. }) && !self.sees(from, def)
     }
 
     /// Whether `ty` conforms to the library's interface of that name.

@@ -1,6 +1,6 @@
 //! Which declarations each namespace holds, by name.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::languages::c_family::Symbol;
@@ -43,12 +43,27 @@ pub(super) struct Index {
     /// Each `using`, with the namespace that holds it.
     pub usings: Vec<(Namespace, Def)>,
     pub extensions: Vec<Def>,
+    pub blankets: Blankets,
+    /// The last names in each `[ForwardDerivativeOf(function)]` and its kin.
+    pub lent_derivatives: FxHashSet<Symbol>,
+    /// A `__func_extension` may give any function a derivative.
+    pub has_function_extensions: bool,
+}
+
+/// What the extensions of the form `extension<T : I> T` add between them, as far as their text tells.
+#[derive(Default)]
+pub(super) struct Blankets {
+    pub names: FxHashSet<Symbol>,
+    pub add_interfaces: bool,
 }
 
 impl Index {
     pub(super) fn add_unit(&mut self, unit: u32, ast: &Ast, is_hlsl: bool) {
         self.add_namespace(Namespace::global(), unit, ast, &ast.top_level, is_hlsl);
         for (id, decl) in ast.all_decls() {
+            self.has_function_extensions |= decl.kind == DeclKind::Other && decl.name.text == "__func_extension";
+            let lending = decl.modifiers.attributes.iter().filter(|attribute| attribute.name.text.ends_with("Of"));
+            self.lent_derivatives.extend(lending.filter_map(|attribute| last_name(ast, *attribute.arguments.first()?)));
             if has_table(ast, id) {
                 self.add_members(Holder::Type(Def { unit, id }), unit, ast, decl.members(), is_hlsl);
             }
@@ -72,7 +87,13 @@ impl Index {
                     self.add_namespace(inner, unit, ast, members, is_hlsl);
                 }
                 DeclKind::Using { .. } => self.usings.push((namespace, def)),
-                DeclKind::Extension { .. } => self.extensions.push(def),
+                DeclKind::Extension { target, bases, members } => {
+                    self.extensions.push(def);
+                    if ast[id].generics.is_some() && matches!(ast[*target].kind, ExprKind::Name(_)) {
+                        self.blankets.add_interfaces |= !bases.is_empty();
+                        self.blankets.names.extend(members.iter().map(|&member| ast[member].name.text));
+                    }
+                }
                 _ => {}
             }
         }
@@ -119,6 +140,16 @@ pub(super) fn path(ast: &Ast, expr: ExprId) -> Option<Vec<Symbol>> {
             names.push(name.text);
             Some(names)
         }
+        _ => None,
+    }
+}
+
+/// The `c` in `a.b::c<T>`.
+fn last_name(ast: &Ast, expr: ExprId) -> Option<Symbol> {
+    match ast[expr].kind {
+        ExprKind::Name(name) | ExprKind::GlobalName(name) => Some(name),
+        ExprKind::Member { name, .. } => Some(name.text),
+        ExprKind::Generic { base: inner, .. } | ExprKind::Paren(inner) => last_name(ast, inner),
         _ => None,
     }
 }

@@ -1,11 +1,13 @@
 //! Caches for the model's lazy facts, which threads share without waiting for one another.
 
+use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::hash::Hash;
 
 use dashmap::DashMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::Reach;
 use crate::base::system::MIN_STACK_BYTES;
 use crate::languages::slang::types::{Def, Ty};
 
@@ -17,14 +19,15 @@ pub(crate) const MAX_DEPENDENCIES: usize = 50_000;
 /// Each waiting declaration may be deep in a long expression, so their number alone does not bound the stack.
 const MAX_STACK_BYTES: usize = MIN_STACK_BYTES / 2;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Query {
     Type(Def),
     Value(Def),
     Bases(Def),
     Bounds(Def),
+    Default(Def),
     Signature(Def),
-    Hierarchy(Ty),
+    Hierarchy(Ty, Reach),
     Associated(Ty),
     Extensions,
 }
@@ -40,8 +43,10 @@ pub(super) enum Stop {
 
 struct Frame {
     query: Query,
-    /// It used a stand-in for an unfinished query further out, so its answer must not be kept.
-    is_provisional: bool,
+    /// The outermost unfinished query that it used a stand-in for. Its answer holds only until that one ends.
+    waits_on: Option<usize>,
+    /// The answers that used a stand-in for this query. Without them a cycle would take exponential time.
+    provisional: FxHashMap<Query, Box<dyn Any>>,
 }
 
 thread_local! {
@@ -59,6 +64,21 @@ impl Drop for Entered {
     }
 }
 
+/// Marks every query inside the one at `head` as resting on its stand-in.
+fn wait_on(active: &mut [Frame], head: usize) {
+    for frame in &mut active[head + 1..] {
+        frame.waits_on = Some(frame.waits_on.map_or(head, |earlier| earlier.min(head)));
+    }
+}
+
+fn provisional_answer<V: Clone + 'static>(query: Query) -> Option<V> {
+    ACTIVE.with_borrow_mut(|active| {
+        let head = active.iter().position(|frame| frame.provisional.contains_key(&query))?;
+        wait_on(active, head);
+        active[head].provisional[&query].downcast_ref().cloned()
+    })
+}
+
 fn enter(query: Query) -> Result<Entered, Stop> {
     ACTIVE.with_borrow_mut(|active| {
         if let Some(start) = active.iter().position(|frame| frame.query == query) {
@@ -69,7 +89,7 @@ fn enter(query: Query) -> Result<Entered, Stop> {
             if let Some(circle) = active[start..].iter().map(defined).collect() {
                 return Err(Stop::Circular(circle));
             }
-            active[start + 1..].iter_mut().for_each(|frame| frame.is_provisional = true);
+            wait_on(active, start);
             return Err(Stop::Pending);
         }
         let here = (&raw const query).addr();
@@ -79,7 +99,7 @@ fn enter(query: Query) -> Result<Entered, Stop> {
         {
             return Err(Stop::TooDeep);
         }
-        active.push(Frame { query, is_provisional: false });
+        active.push(Frame { query, waits_on: None, provisional: FxHashMap::default() });
         Ok(Entered)
     })
 }
@@ -92,16 +112,20 @@ impl<K: Hash + Eq, V> Default for Memo<K, V> {
     }
 }
 
-impl<K: Hash + Eq, V: Clone> Memo<K, V> {
+impl<K: Hash + Eq, V: Clone + 'static> Memo<K, V> {
     pub(super) fn get(&self, key: K, query: Query, compute: impl FnOnce() -> V) -> Result<V, Stop> {
         if let Some(known) = self.0.get(&key) {
             return Ok(known.clone());
         }
+        if let Some(known) = provisional_answer(query) {
+            return Ok(known);
+        }
         let _entered = enter(query)?;
         let value = compute();
-        if ACTIVE.with_borrow(|active| active.last().is_some_and(|frame| !frame.is_provisional)) {
-            self.0.insert(key, value.clone());
-        }
+        ACTIVE.with_borrow_mut(|active| match active.last().and_then(|frame| frame.waits_on) {
+            Some(head) => _ = active[head].provisional.insert(query, Box::new(value.clone())),
+            None => _ = self.0.insert(key, value.clone()),
+        });
         Ok(value)
     }
 }

@@ -5,12 +5,14 @@
 
 mod access;
 mod declarations;
+mod differential;
 mod display;
 mod generics;
 mod hierarchy;
 mod index;
 mod memo;
 mod scope;
+mod size;
 
 use std::sync::{Arc, OnceLock};
 
@@ -19,8 +21,9 @@ use rustc_hash::FxBuildHasher;
 
 pub(crate) use self::access::Visibility;
 pub(crate) use self::declarations::{Direction, Parameter, Signature, is_specialized};
+pub(crate) use self::differential::Differentiability;
 pub(crate) use self::generics::{Bound, Firmness, Solver, Unsolved, element_of, like};
-use self::hierarchy::{Extensions, Hierarchy};
+use self::hierarchy::{Extensions, Hierarchy, Reach};
 use self::index::{Holder, Index};
 pub(crate) use self::index::{Namespace, each_named};
 use self::memo::Memo;
@@ -95,7 +98,7 @@ pub(crate) struct Model {
     bases: Memo<Def, Tys>,
     bounds: Memo<Def, Arc<[Bound]>>,
     signatures: Memo<Def, Arc<Signature>>,
-    hierarchies: Memo<Ty, Arc<Hierarchy>>,
+    hierarchies: Memo<(Ty, Reach), Arc<Hierarchy>>,
     associated: Memo<Ty, Ty>,
     extensions: Memo<(), Arc<Extensions>>,
     flaws: DashMap<Def, Unresolvable, FxBuildHasher>,
@@ -270,6 +273,12 @@ impl Model {
         self.has_loose_associations
             && (matches!(ty.kind(), Kind::Associated(..))
                 || ty.is_generic() && ty.kind().parts().into_iter().any(|part| self.may_be_equated(part)))
+    }
+
+    /// Whether a `where A == B` or `where A(B)` holds inside the declaration.
+    pub(crate) fn has_equalities(&self, def: Def) -> bool {
+        let generics = self.ancestors(def).filter_map(|outer| self.decl(outer).generics.as_deref());
+        generics.flat_map(|generics| &generics.constraints).any(|clause| clause.kind != ConstraintKind::Conforms)
     }
 
     pub(crate) fn language_version(&self, def: Def) -> u32 {

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::index::{Holder, each_named, has_table, path};
-use super::{Model, Namespace, library_index, library_indexes};
+use super::{Model, Namespace, Reach, library_index, library_indexes};
 use crate::languages::c_family::Symbol;
 use crate::languages::slang::library::{GLSL_NAMESPACE, SECTIONS};
 use crate::languages::slang::syntax::ast::{DeclId, DeclKind};
@@ -106,9 +106,21 @@ impl Search<'_> {
     }
 
     fn in_type(&mut self, ty: Ty, through: Option<Def>) -> bool {
-        let hierarchy = self.model.hierarchy(ty);
-        self.found.is_open |= hierarchy.is_open;
-        hierarchy.facets.iter().any(|facet| self.in_container(facet.container, &facet.substitution, through))
+        // Blanket extensions come last, and are matched only if they can matter: matching one looks names up too.
+        let mut searched = 0;
+        for reach in [Reach::Declared, Reach::Members] {
+            let hierarchy = self.model.hierarchy_within(ty, reach);
+            self.found.is_open |= hierarchy.is_open;
+            let mut facets = hierarchy.facets.iter().skip(searched);
+            if facets.any(|facet| self.in_container(facet.container, &facet.substitution, through)) {
+                return true;
+            }
+            searched = hierarchy.facets.len();
+            if !self.model.blankets_may_add(self.name) {
+                break;
+            }
+        }
+        false
     }
 
     /// The user's own declarations hide the library's.
@@ -117,11 +129,20 @@ impl Search<'_> {
         let nothing = Substitution::default();
         if !from.is_library() {
             let namespaces = model.with_used(from, namespace);
-            for &namespace in &namespaces {
-                let defs = model.index.get(Holder::Namespace(namespace), self.name);
+            // The namespaces in use are equally near.
+            for equals in [&namespaces[..1], &namespaces[1..]].into_iter().filter(|equals| !equals.is_empty()) {
+                let name = self.name;
+                let defs = || equals.iter().flat_map(|&namespace| model.index.get(Holder::Namespace(namespace), name));
                 let is_own = |def: &&Def| model.module_of(**def) == model.module_of(from);
-                let imported = defs.iter().filter(|def| !is_own(def) && model.sees(from, **def));
-                defs.iter().filter(is_own).for_each(|&def| self.offer(def, &nothing, None));
+                defs().filter(is_own).for_each(|&def| self.offer(def, &nothing, None));
+                let imported = defs().filter(|def| !is_own(def) && model.sees(from, **def));
+                // A module's own types and functions come before imported ones. Its variables do not.
+                let is_variable = |def: Def| matches!(model.decl(def).kind, DeclKind::Variable(_));
+                let own = self.found.members.first().filter(|first| first.rank == self.rank);
+                if own.is_some_and(|own| is_variable(own.def)) {
+                    imported.filter(|def| is_variable(**def)).for_each(|&def| self.offer(def, &nothing, None));
+                    return true;
+                }
                 if self.is_done() {
                     return true;
                 }
@@ -230,6 +251,11 @@ impl Model {
         search.found
     }
 
+    /// False only if no blanket extension gives a type a member of this name.
+    fn blankets_may_add(&self, name: Symbol) -> bool {
+        self.index.blankets.add_interfaces || self.index.blankets.names.contains(&name)
+    }
+
     pub(crate) fn is_callable(&self, def: Def) -> bool {
         matches!(self.decl(def).kind, DeclKind::Function(_))
     }
@@ -275,7 +301,7 @@ impl Model {
 
     /// Visits the members of a type, inherited ones and those of extensions included.
     pub(crate) fn each_member(&self, ty: Ty, visit: &mut dyn FnMut(Symbol, Def)) {
-        for facet in &self.hierarchy(ty).facets {
+        for facet in &self.hierarchy_within(ty, Reach::Members).facets {
             let (container, ast) = (facet.container, self.ast(facet.container.unit));
             let members = ast[container.id].members();
             each_named(ast, members, self.is_hlsl(container), &mut |name, id| visit(name, container.sibling(id)));

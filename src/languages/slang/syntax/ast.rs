@@ -208,10 +208,18 @@ pub(crate) enum ReferenceKind {
 pub(crate) struct Generics {
     pub parameters: Vec<DeclId>,
     pub constraints: Vec<Constraint>,
+    pub pack_counts: Vec<PackCount>,
     /// A C++ template, whose body means nothing until it is instantiated.
     pub is_template: bool,
     /// The arguments of a template's specialisation: `template<> struct S<int>`.
     pub specialization: Option<List<ExprId>>,
+}
+
+/// `where countof(pack) == count`, or without a count `where nonempty(pack)`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct PackCount {
+    pub pack: Symbol,
+    pub count: Option<ExprId>,
 }
 
 /// One clause of `where`. `where T : A, B` is two.
@@ -430,8 +438,10 @@ pub(crate) enum StmtKind {
     /// A syntax error, already reported. It may have declared names, or returned.
     Error,
     Empty,
-    /// `__intrinsic_asm`, `__requireCapability`, `__GPU_FOREACH`. It may return.
+    /// `__intrinsic_asm` or `__GPU_FOREACH`. It may return.
     Opaque,
+    /// `__requireCapability(names)`
+    Require(List<ExprId>),
     Block(List<StmtId>),
     /// Declares into the enclosing block.
     Declare(List<DeclId>),

@@ -24,6 +24,9 @@ pub(crate) const MAX_TYPE_DEPTH: u16 = 256;
 /// How many parts a type may have while it is generic or partly unknown, since substituting and comparing visit each.
 pub(crate) const MAX_GENERIC_PARTS: u32 = 4096;
 
+/// The value of `Access.ReadWrite`.
+const READ_WRITE: i64 = 0;
+
 /// A declaration outside any body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Def {
@@ -96,7 +99,8 @@ pub(crate) enum Kind {
     Matrix(Ty, Ty, Ty),
     /// Element and count, if it has one.
     Array(Ty, Option<Ty>),
-    Pointer(Ty),
+    /// Target, and the value of its `Access`.
+    Pointer(Ty, Ty),
     Tuple(Tys),
     /// A struct, class, enum or interface, with the generic arguments of all that encloses it and then its own.
     Named(Def, Tys),
@@ -151,11 +155,10 @@ impl Kind {
     /// The types and integers directly inside this one.
     pub(crate) fn parts(&self) -> Tys {
         match *self {
-            Kind::Array(a, None) | Kind::Pointer(a) | Kind::Associated(a, _) | Kind::ElementOf(a) => {
-                Tys::from_slice(&[a])
-            }
+            Kind::Array(a, None) | Kind::Associated(a, _) | Kind::ElementOf(a) => Tys::from_slice(&[a]),
             Kind::Vector(a, b)
             | Kind::Array(a, Some(b))
+            | Kind::Pointer(a, b)
             | Kind::Both(a, b)
             | Kind::Like(a, b)
             | Kind::Arithmetic(_, a, b) => Tys::from_slice(&[a, b]),
@@ -213,6 +216,16 @@ impl Ty {
         COMMON[scalar as usize][0]
     }
 
+    /// One that may be read and written through.
+    pub(crate) fn pointer(target: Ty) -> Ty {
+        Ty::new(Kind::Pointer(target, Ty::int(READ_WRITE)))
+    }
+
+    /// Whether it is a pointer that certainly may not be written through.
+    pub(crate) fn is_read_only_pointer(self) -> bool {
+        matches!(self.kind(), Kind::Pointer(_, access) if access.as_int().is_some_and(|access| access != READ_WRITE))
+    }
+
     pub(crate) fn vector(element: Ty, count: usize) -> Ty {
         match element.as_scalar() {
             Some(scalar) if (1..=4).contains(&count) => COMMON[scalar as usize][count],
@@ -223,6 +236,11 @@ impl Ty {
     /// Whether it mentions a generic parameter or `This`.
     pub(crate) fn is_generic(self) -> bool {
         self.0.is_generic
+    }
+
+    /// Whether the generic `part` occurs anywhere in it.
+    pub(crate) fn mentions(self, part: Ty) -> bool {
+        self == part || (self.is_generic() && self.kind().parts().into_iter().any(|inner| inner.mentions(part)))
     }
 
     /// Whether any part of it is unknown or broken.
@@ -317,7 +335,7 @@ impl Ty {
             (Kind::Tuple(a), Kind::Tuple(b)) => a.len() == b.len(),
             (Kind::Vector(..), Kind::Vector(..))
             | (Kind::Matrix(..), Kind::Matrix(..))
-            | (Kind::Pointer(_), Kind::Pointer(_))
+            | (Kind::Pointer(..), Kind::Pointer(..))
             | (Kind::Both(..), Kind::Both(..)) => true,
             _ => false,
         }
@@ -362,7 +380,7 @@ impl fmt::Debug for Ty {
 }
 
 /// What generic parameters and `This` stand for.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Substitution(SmallVec<[(Ty, Ty); 3]>);
 
 impl Substitution {
@@ -374,6 +392,11 @@ impl Substitution {
 
     pub(crate) fn get(&self, parameter: Ty) -> Option<Ty> {
         self.0.iter().rev().find(|(key, _)| *key == parameter).map(|&(_, value)| value)
+    }
+
+    /// The same parameters, with each value replaced.
+    pub(crate) fn map(&self, replace: impl Fn(Ty) -> Ty) -> Substitution {
+        Substitution(self.0.iter().map(|&(parameter, value)| (parameter, replace(value))).collect())
     }
 
     pub(crate) fn is_empty(&self) -> bool {

@@ -3,7 +3,7 @@
 use crate::languages::slang::check::operand::{Overloads, Place, Value, Values};
 use crate::languages::slang::check::overloads::Choice;
 use crate::languages::slang::check::{Checker, Diagnostic, rules};
-use crate::languages::slang::resolve::{Direction, Found, Member, Parameter};
+use crate::languages::slang::resolve::{Differentiability, Direction, Found, Member, Parameter};
 use crate::languages::slang::syntax::ast::{DeclKind, ExprId, FunctionKind};
 use crate::languages::slang::types::{Def, Kind, Substitution, Ty};
 
@@ -18,6 +18,7 @@ enum Shortfall {
     Mutates(Def),
     NotStatic(Def),
     NoSetter(Def),
+    NoDerivative(Def),
     Bound(Def, Ty),
 }
 
@@ -200,6 +201,10 @@ impl Checker<'_> {
             && own.parameters.iter().all(|parameter| parameter.direction != Direction::InOut)
         {
             Some(Shortfall::Parameters(member))
+        } else if model.differentiability(member) < Differentiability::asked_by(&decl.modifiers)
+            && !model.ancestors(requirement).any(|outer| model.is_marked(outer, "TreatAsDifferentiable"))
+        {
+            Some(Shortfall::NoDerivative(member))
         } else {
             let converts = needed.is_void()
                 || (decl.generics.is_some() && needed.is_generic())
@@ -265,11 +270,15 @@ impl Checker<'_> {
             Shortfall::Mutates(member) => (Some(member), "E38105", "this is `[mutating]` where that is not".to_owned()),
             Shortfall::NotStatic(member) => (Some(member), "E38105", "this is not `static`".to_owned()),
             Shortfall::NoSetter(member) => (Some(member), "E38105", "this has no `set`".to_owned()),
-            Shortfall::Bound(member, bound) => {
-                (Some(member), "E38105", format!("this does not conform to `{}`", self.show(bound)))
-            }
+            Shortfall::NoDerivative(member) => (Some(member), "E38105", "this is not `[Differentiable]`".to_owned()),
+            Shortfall::Bound(member, bound) => (
+                Some(member),
+                "E38029",
+                format!("`{}` does not conform to `{}`", self.show(model.type_of(member)), self.show(bound)),
+            ),
         };
-        let own = member.filter(|member| member.unit == self.scope.def.unit);
+        // An associated type that falls short is the fault of the conformance, as in slangc.
+        let own = member.filter(|member| member.unit == self.scope.def.unit && code != "E38029");
         let loc = own.map_or(self.loc(expr), |member| model.decl(member).name.loc);
         let error =
             Diagnostic::new(rules::UNMET_REQUIREMENT, loc, format!("`{interface}` requires `{wanted}`, but {fault}"));

@@ -78,8 +78,8 @@ impl Checker<'_> {
             }
             renaming.bind(Ty::new(Kind::Param(old)), Ty::new(Kind::Param(new)));
         }
-        // A matrix's order and a pointer's access tell overloads apart, and are not part of our types.
-        let is_exact = |ty: Ty| !ty.is_vague() && !matches!(ty.kind(), Kind::Pointer(_) | Kind::Matrix(..));
+        // A matrix's order and a pointer's address space tell overloads apart, and are not part of our types.
+        let is_exact = |ty: Ty| !ty.is_vague() && !matches!(ty.kind(), Kind::Pointer(..) | Kind::Matrix(..));
         let same = |old: Ty, new: Ty| is_exact(new) && model.substitute(old, &renaming) == new;
         let (old_bounds, new_bounds) = (model.bounds(earlier), model.bounds(later));
         let has_clauses = |decl: &Decl| decl.generics.as_ref().is_some_and(|generics| !generics.constraints.is_empty());

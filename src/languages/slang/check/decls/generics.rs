@@ -1,6 +1,5 @@
 //! Generic parameters and `where` clauses.
 
-use super::types::mentions;
 use crate::languages::slang::check::{Checker, rules};
 use crate::languages::slang::resolve::Solver;
 use crate::languages::slang::syntax::ast::{Constraint, ConstraintKind, DeclKind, ExprId};
@@ -11,6 +10,7 @@ impl Checker<'_> {
         let Some(generics) = &self.model.decl(def).generics else { return };
         self.declarations_in(def, &generics.parameters);
         self.enter_header(def);
+        self.pack_order(def);
         generics.constraints.iter().for_each(|constraint| self.constraint(constraint));
         generics.specialization.iter().flatten().for_each(|&argument| _ = self.generic_argument(argument));
     }
@@ -95,7 +95,7 @@ impl Checker<'_> {
         let model = self.model;
         let all = model.parent(parameter).map_or(&[][..], |owner| model.decl(owner).generic_parameters());
         let mut later = all.iter().filter(|&&id| id > parameter.id).map(|&id| parameter.sibling(id));
-        if let Some(used) = later.find(|&other| mentions(ty, Ty::new(Kind::Param(other)))) {
+        if let Some(used) = later.find(|&other| ty.mentions(Ty::new(Kind::Param(other)))) {
             let message =
                 format!("`{}` must be declared before `{}`, which uses it", model.name(used), model.name(parameter));
             self.error(rules::INVALID_GENERIC, code, self.loc(expr), message);

@@ -1,6 +1,7 @@
 //! The rules of declarations outside function bodies.
 
 mod conformance;
+mod differentials;
 mod duplicates;
 mod functions;
 mod generics;
@@ -42,7 +43,11 @@ impl Checker<'_> {
             DeclKind::Parameter(parameter) => self.parameter(def, parameter),
             DeclKind::Function(function) => self.function(def, function),
             DeclKind::Property { ty, .. } | DeclKind::Alias { ty } => _ = self.ty(*ty),
-            DeclKind::Aggregate { kind, bases, .. } => self.aggregate(def, *kind, bases),
+            DeclKind::Aggregate { kind, bases, .. } => {
+                self.aggregate(def, *kind, bases);
+                self.enter(def);
+                self.named_differential(def);
+            }
             DeclKind::Extension { target, bases, .. } => self.extension(def, *target, bases),
             DeclKind::EnumCase { value } => self.enum_case(def, *value),
             DeclKind::AssociatedType { .. } | DeclKind::TypeParameter { .. } | DeclKind::ValueParameter { .. } => {

@@ -64,8 +64,13 @@ impl Checker<'_> {
                         && self.model.enum_tag(value.ty).is_none()
                     {
                         self.coerce(value, Ty::scalar(Scalar::Int));
+                        self.constant_argument(argument, value.constant, "an attribute's argument");
                     }
                 }
+            } else if name == "require" {
+                self.capability_names(&attribute.arguments);
+            } else if name == "DerivativeMember" {
+                self.derivative_member(attribute);
             } else if WITH_EXPRESSIONS.contains(&name) {
                 attribute.arguments.iter().for_each(|&argument| _ = self.operand(argument, false));
             } else if !name.starts_with("layout_") {

@@ -6,11 +6,6 @@ use crate::languages::slang::check::{Checker, rules};
 use crate::languages::slang::syntax::ast::{AggregateKind, ExprId};
 use crate::languages::slang::types::{Def, Kind, Scalar, Ty};
 
-/// Whether `part` occurs anywhere in `ty`.
-pub(super) fn mentions(ty: Ty, part: Ty) -> bool {
-    ty == part || (ty.is_generic() && ty.kind().parts().into_iter().any(|inner| mentions(inner, part)))
-}
-
 impl Checker<'_> {
     pub(super) fn aggregate(&mut self, def: Def, kind: AggregateKind, bases: &[ExprId]) {
         let model = self.model;
@@ -84,11 +79,11 @@ impl Checker<'_> {
         let constraints = model.bounds(def);
         for parameter in model.decl(def).generic_parameters().iter().map(|&id| def.sibling(id)) {
             let own = Ty::new(Kind::Param(parameter));
-            let is_inferred = mentions(ty, own)
+            let is_inferred = ty.mentions(own)
                 || constraints
                     .iter()
-                    .any(|bound| mentions(bound.bound, own) || bound.subject == own && bound.bound.is_generic());
-            let may_be_dropped = matches!(ty.kind(), Kind::Matrix(..) | Kind::Pointer(_))
+                    .any(|bound| bound.bound.mentions(own) || bound.subject == own && bound.bound.is_generic());
+            let may_be_dropped = matches!(ty.kind(), Kind::Matrix(..) | Kind::Pointer(..))
                 || ty.def().is_some_and(|def| def.is_library());
             if !is_inferred && !ty.is_vague() && !may_be_dropped && !model.is_pack(parameter) {
                 let name = model.decl(parameter).name;

@@ -5,9 +5,10 @@ use rustc_hash::FxHashSet;
 use crate::base::diagnostic::Severity;
 use crate::languages::c_family::Loc;
 use crate::languages::slang::check::{Checker, Diagnostic, convert::surround, rules};
-use crate::languages::slang::resolve::is_specialized;
-use crate::languages::slang::syntax::ast::{AggregateKind, Decl, DeclKind, Variable};
-use crate::languages::slang::types::{Def, Kind, Ty};
+use crate::languages::slang::consts::Constant;
+use crate::languages::slang::resolve::{Member, is_specialized};
+use crate::languages::slang::syntax::ast::{AggregateKind, Decl, DeclKind, ExprId, ExprKind, Variable};
+use crate::languages::slang::types::{Def, Kind, Scalar, Ty};
 
 /// How many distinct types are looked at in search of a part.
 const MAX_SEARCHED_PARTS: usize = 512;
@@ -108,7 +109,17 @@ impl Checker<'_> {
 
     fn global(&mut self, decl: &Decl, variable: &Variable, ty: Ty) {
         let (name, has) = (decl.name, |keyword| decl.modifiers.has(keyword));
-        if is_specialized(decl) {
+        if let Some(value) = variable.value.filter(|_| has("static") && has("const") && !self.is_hlsl())
+            && let Some(cause) = self.runtime_part(value, ty)
+        {
+            let message = format!("`{}` is `static const`, so its value must be known when compiling", name.text);
+            let error = Diagnostic::new(rules::NEEDS_CONSTANT, name.loc, message).compiler_code("E31226");
+            self.report(error.related(self.loc(cause), "this is not").help("drop `const`, or make it a function"));
+        }
+        if has("groupshared") && variable.value.is_some() {
+            let message = format!("`{}` is `groupshared`, so it takes no value here: let one thread set it", name.text);
+            self.error(rules::MALFORMED_DECLARATION, "E30623", name.loc, message);
+        } else if is_specialized(decl) {
             if has("static")
                 || decl.modifiers.attributes.iter().any(|attribute| attribute.name.text.ends_with("push_constant"))
             {
@@ -136,6 +147,44 @@ impl Checker<'_> {
                         .fixes;
             }
             self.report(if self.follows_dxc() { error.severity(Severity::Warning) } else { error });
+        }
+    }
+
+    /// A global variable, or a call of one of the program's functions, in the value of a constant of type `ty`.
+    fn runtime_part(&self, expr: ExprId, ty: Ty) -> Option<ExprId> {
+        let model = self.model;
+        let named = |expr: ExprId| match self.ast[expr].kind {
+            ExprKind::Name(name) => model.lookup(self.scope, name, false).members,
+            _ => Default::default(),
+        };
+        let is_variable = |member: &Member| {
+            let decl = model.decl(member.def);
+            let is_constant = decl.modifiers.has("static") && decl.modifiers.has("const");
+            let is_folded = !ty.element().as_scalar().is_some_and(Scalar::is_float)
+                && model.value_of(member.def) != Constant::Runtime;
+            matches!(decl.kind, DeclKind::Variable(variable) if !variable.is_let)
+                && !(member.def.is_library() || is_constant || is_folded || decl.modifiers.has("constexpr"))
+        };
+        let is_impure = |member: &Member| {
+            let modifiers = &model.decl(member.def).modifiers;
+            let mut marks = modifiers.attributes.iter().map(|it| it.name).chain(modifiers.keywords.iter().copied());
+            model.is_callable(member.def)
+                && !member.def.is_library()
+                && !marks.any(|mark| mark.text.starts_with("__") || mark.text == "constexpr")
+        };
+        match &self.ast[expr].kind {
+            ExprKind::Name(_) => named(expr).first().is_some_and(is_variable).then_some(expr),
+            ExprKind::Keyword { .. } | ExprKind::Is { .. } => None,
+            ExprKind::Call { callee, arguments } => {
+                let overloads = named(*callee);
+                let is_run = !overloads.is_empty() && overloads.iter().all(is_impure);
+                is_run.then_some(expr).or_else(|| arguments.iter().find_map(|&it| self.runtime_part(it, ty)))
+            }
+            kind => {
+                let mut cause = None;
+                kind.for_each_operand(|operand| cause = cause.or_else(|| self.runtime_part(operand, ty)));
+                cause
+            }
         }
     }
 

@@ -125,3 +125,74 @@ Optional<float> widen(Optional<int> value, float pair[2]) {
 }",
     );
 }
+
+#[test]
+fn an_extension_applies_inside_itself_and_to_every_layout_of_matrix() {
+    check(
+        "
+interface IGrid<T, let D : int> { T read(); T load(int[D] index); };
+extension<T, G : IGrid<T, 2>> G {
+    T load(int x, int y) { return this.read(); }
+    T corner() { return this.load(0, 0); }
+}
+interface ICounted { static int count(); };
+extension<T, let R : int, let C : int, let L : int> matrix<T, R, C, L> : ICounted { static int count() { return R * C; } }
+int f() { const float k[3] = float[](1, 2, 3); return float2x2.count(); }",
+    );
+}
+
+#[test]
+fn the_arguments_of_a_pack_are_checked() {
+    check(
+        "
+interface ILight {};
+struct Sun : ILight {};
+struct Rock {};
+void take<T>(T item) {}
+void shine<each T : ILight>(expand each T lights) where nonempty(T) {
+    expand take(each lights);
+    take(each lights);
+//       ^^^^^^^^^^^ error: invalid-generic
+}
+struct Late<each T, U> {};
+//                  ^ error: invalid-generic
+void f(Sun sun, Rock rock) {
+    shine(sun, sun);
+    shine(sun, rock);
+//  ^^^^^ error: unmet-constraint `Rock`
+    shine();
+//  ^^^^^ error: unmet-constraint at least 1
+    makeTuple(1, sun)._2;
+//                    ^^ error: no-such-member
+}",
+    );
+}
+
+#[test]
+fn cooperative_vectors_have_checked_operations() {
+    check(
+        "
+ByteAddressBuffer weights;
+CoopVec<half, 4> f(CoopVec<int, 4> whole) {
+    let input = coopVecLoad<8, half>(weights);
+    let kind = CoopVecComponentType.Float16;
+    CoopVec<half, 4> wrong = exp(input);
+//                           ^^^^^^^^^^ error: incompatible-types
+    return coopVecMatMul<half, 4, 8>(input, kind, weights, 0, kind, CoopVecMatrixLayout.RowMajor, false, 16);
+}",
+    );
+}
+
+/// Each of these once looked at all the others, in every order.
+#[test]
+fn constrained_blanket_extensions_do_not_need_one_another() {
+    let extension = |n| {
+        format!(
+            "extension<T : IDifferentiable, G : IGrid<T, {n}>> G where T.Differential : IAdd {{
+                T load{n}(T.Differential d) {{ return this.read(); }}
+            }}\n"
+        )
+    };
+    let start = "interface IAdd {}; interface IGrid<T : IDifferentiable, let D : int> { T read(); };\n";
+    check(&format!("{start}{}", (0..100).map(extension).collect::<String>()));
+}

@@ -2,8 +2,10 @@
 
 mod bodies;
 mod declarations;
+mod derivatives;
 mod generics;
 mod projects;
+mod reach;
 
 #[track_caller]
 fn check(source: &str) {

@@ -98,7 +98,9 @@ float3 shade() { return tint() * scene.exposure; }";
     project.executions();
 
     project.replace("main.slang", "* 2", "* two");
-    assert_eq!((errors(&project), project.executions()), (1, vec!["check_body".to_owned()]));
+    assert_eq!(errors(&project), 1);
+    // The first error asks whether the host might set a macro of that name.
+    assert_eq!(project.executions(), ["check_body", "has_host"]);
 
     project.replace("lights.slang", "return 1", "return 2");
     assert_eq!((errors(&project), project.executions()), (1, Vec::new()));
@@ -119,4 +121,32 @@ int f() { return light::sun() + light::lamp() + light::torch(); }
 //                                                     ^^^^^ error: no-such-member
 ";
     Project::new(&[("main.slang", main)]).check("main.slang");
+}
+
+#[test]
+fn an_extension_applies_only_where_it_is_imported() {
+    let main = "
+import shapes;
+import between;
+int f(Box box) {
+    return box.area()
+//             ^^^^ error: no-such-member
+        + measure(box);
+//        ^^^^^^^ error: unmet-constraint
+}";
+    let shapes = "interface IArea { int area(); }; struct Box {}; int measure<T : IArea>(T t) { return t.area(); }";
+    let areas = "import shapes; extension Box : IArea { int area() { return 1; } }";
+    let files =
+        [("main.slang", main), ("shapes.slang", shapes), ("areas.slang", areas), ("between.slang", "import areas;")];
+    Project::new(&files).check("main.slang");
+}
+
+#[test]
+fn a_global_does_not_hide_an_imported_one() {
+    let main = "
+import clock;
+uniform float time;
+float f() { return time; }
+//                 ^^^^ error: ambiguous-name";
+    Project::new(&[("main.slang", main), ("clock.slang", "uniform float time;")]).check("main.slang");
 }

@@ -178,6 +178,10 @@ impl Checker<'_, '_> {
     /// A structured buffer's element may not hold a structured buffer of itself.
     fn structured_element(&mut self, def: Def, element: Ty) {
         let model = self.model;
+        if matches!(self.lowering.nesting.check(model, element), Err(Endless::Cycle(start)) if start == element) {
+            let message = format!("`{}` holds itself, so no buffer can hold it", model.display(element));
+            return self.report(self.on(RECURSIVE_STRUCT, def, message).compiler_code("E38205"));
+        }
         let Some(owner) = model.parent(def).map(|parent| model.type_of(parent)).filter(|ty| ty.def().is_some()) else {
             return;
         };

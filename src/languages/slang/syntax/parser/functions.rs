@@ -53,8 +53,13 @@ impl Parser<'_> {
     pub(super) fn subscript(&mut self, mut header: Header) -> DeclId {
         let name = self.bump().name();
         let mut function = self.signature(&mut header, FunctionKind::Subscript, false);
-        self.expect(Kind::Arrow);
-        function.result = Some(self.ty());
+        if self.at_braces() {
+            let message = "a subscript needs the type of its result, as in `__subscript(int index) -> float`";
+            self.cursor.report(SYNTAX, name.loc, message);
+        } else {
+            self.expect(Kind::Arrow);
+            function.result = Some(self.ty());
+        }
         self.where_clauses(&mut header);
         self.end_header(&mut header);
         function.accessors = self.accessors();

@@ -74,7 +74,8 @@ impl Parser<'_> {
             if matches!(self.word(), "nonempty" | "countof" | "__hasDiffTypeInfo")
                 && self.nth(1).kind == Kind::OpenParen
             {
-                self.pack_constraint();
+                let clause = self.pack_constraint().filter(|_| !is_optional);
+                header.generics.get_or_insert_default().pack_counts.extend(clause);
                 continue;
             }
             let subject = self.ty();
@@ -96,13 +97,15 @@ impl Parser<'_> {
         }
     }
 
-    /// These constraints are not judged, so they are not kept.
-    fn pack_constraint(&mut self) {
-        let is_count = self.bump().is_word("countof");
+    /// `__hasDiffTypeInfo(T)` is not judged, so it is not kept.
+    fn pack_constraint(&mut self) -> Option<PackCount> {
+        let keyword = self.bump().text;
+        let pack = Some(self.nth(1).text).filter(|_| self.nth(2).kind == Kind::CloseParen);
         self.skip_group(Kind::OpenParen);
-        if is_count {
+        let count = (keyword == "countof").then(|| {
             self.expect(Kind::EqualEqual);
-            self.argument();
-        }
+            self.argument()
+        });
+        pack.filter(|_| keyword != "__hasDiffTypeInfo").map(|pack| PackCount { pack, count })
     }
 }

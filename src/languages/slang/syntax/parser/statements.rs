@@ -92,7 +92,10 @@ impl Parser<'_> {
                 parser.terminated(Self::expression);
                 StmtKind::Opaque
             },
-            "__requireCapability" | "__GPU_FOREACH" => |parser| {
+            "__requireCapability" => {
+                |parser| StmtKind::Require(parser.terminated(|parser| parser.arguments(Kind::CloseParen)))
+            }
+            "__GPU_FOREACH" => |parser| {
                 parser.terminated(|parser| parser.skip_group(Kind::OpenParen));
                 StmtKind::Opaque
             },

@@ -15,6 +15,7 @@ use super::checker::Checker;
 use super::effects::Accesses;
 use super::names::Named;
 use crate::base::db::Diagnostic;
+use crate::base::diagnostic::shared;
 use crate::languages::wgsl::builtins::Extension;
 use crate::languages::wgsl::consts::{self, Value};
 use crate::languages::wgsl::rules::*;
@@ -196,7 +197,7 @@ impl Checker<'_> {
         let condition = self.condition(id);
         if self.is_known_by(&condition, Phase::Const, id, "an assertion") && condition.value == Some(Value::Bool(false))
         {
-            self.error(ASSERTION_FAILED, self.range(id), "this assertion is false");
+            self.error(shared::ASSERTION_FAILED, self.range(id), "this assertion is false");
         }
     }
 }
