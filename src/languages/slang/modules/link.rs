@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Assembly, Module, Reference, Unit, context, parse_unit, search_for};
+use super::{Assembly, Module, Reference, Unit, context, packages, parse_unit, search_for};
 use crate::base::db::{Db, File};
 use crate::base::diagnostic::shared::LIMIT_EXCEEDED;
 use crate::languages::c_family::Diagnostic;
 use crate::languages::c_family::Symbol;
-use crate::languages::c_family::preprocess::{Environment, Miss};
+use crate::languages::c_family::preprocess::Environment;
 use crate::languages::slang::syntax::ast::ReferenceKind;
 use crate::languages::slang::syntax::rules;
 
@@ -26,6 +26,8 @@ struct Imports {
 
 struct Linker<'a> {
     db: &'a dyn Db,
+    /// The file that is checked.
+    home: File,
     environment: Arc<Environment>,
     /// By their primary files.
     modules: FxHashMap<File, usize>,
@@ -39,8 +41,16 @@ struct Linker<'a> {
 
 pub(super) fn link(db: &dyn Db, home: &Arc<Unit>, environment: Arc<Environment>) -> Assembly {
     let (modules, named) = Default::default();
-    let mut linker =
-        Linker { db, environment, modules, named, imports: Vec::new(), chain: Vec::new(), out: Assembly::default() };
+    let mut linker = Linker {
+        db,
+        home: home.file,
+        environment,
+        modules,
+        named,
+        imports: Vec::new(),
+        chain: Vec::new(),
+        out: Assembly::default(),
+    };
     let primary = context::primary_file(db, home, &linker.environment).map(|file| linker.load(file));
     linker.add_module(primary.as_ref().unwrap_or(home), Some(home));
     if let Some(implementing) = home.reference(ReferenceKind::Implementing) {
@@ -71,8 +81,17 @@ impl Linker<'_> {
             let search = search_for(self.db, from, reference, &self.environment);
             let what = if is_import { "module" } else { "file" };
             let db = self.db;
-            let missing = |miss: Miss<'_>| miss.diagnostic(db, reference.name.loc, what).compiler_code("E00001");
-            search.find(db).map_err(|miss| self.report(module, missing(miss))).ok()
+            let miss = match search.find(db) {
+                Ok(file) => return Some(file),
+                Err(miss) => miss,
+            };
+            let mut installed = search_for(db, from, reference, &self.environment);
+            installed.folders = packages::folders(db, self.home, search.name());
+            let file = installed.find(db).ok().filter(|_| is_import);
+            if file.is_none() {
+                self.report(module, miss.diagnostic(db, reference.name.loc, what).compiler_code("E00001"));
+            }
+            file
         })?;
         if is_import {
             self.named.insert(reference.name.text, file);

@@ -3,6 +3,7 @@
 mod context;
 pub(super) mod directives;
 mod link;
+mod packages;
 #[cfg(test)]
 mod tests;
 mod unit;

@@ -141,3 +141,22 @@ fn a_name_that_two_imports_declare_is_ambiguous() {
     Project::new(&[("main.slang", main), ("a.slang", a), ("b.slang", "static const int both = 2;")])
         .check("main.slang");
 }
+
+#[test]
+fn a_module_of_an_installed_package_is_found() {
+    let main = "
+import slangpy;
+import sgl.device.print;
+import nothing;
+//     ^^^^^^^ error: unresolved-import
+float2 f() { return call_id() + printed(); }
+//                            ^ error: invalid-operation";
+    for site in [".venv/lib/python3.12/site-packages", "venv/Lib/site-packages"] {
+        let core = format!("{site}/slangpy/slang/slangpy.slang");
+        let print = format!("{site}/slangpy/shaders/sgl/device/print.slang");
+        // With search paths stated, no root is inferred.
+        let settings = ("shaderlens.toml", "search-paths = [\"src\"]");
+        let files = [("src/main.slang", main), (&core, "int2 call_id();"), (&print, "int3 printed();"), settings];
+        Project::new(&files).check("src/main.slang");
+    }
+}
