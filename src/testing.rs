@@ -25,8 +25,8 @@ use crate::base::text::{Encoding, TextSize, range_of};
 use crate::languages::FrontEnd;
 use crate::languages::registry;
 
-/// These only search a text for a few words, or a listing for a few names, which takes microseconds.
-const SCANS: [&str; 3] = ["may_be_included", "included_paths", "has_host"];
+/// These only search a text for a few words, which takes microseconds.
+const SCANS: [&str; 2] = ["may_be_included", "included_paths"];
 
 /// Checks one annotated source, whose language follows from `name`.
 #[track_caller]

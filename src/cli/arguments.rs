@@ -22,6 +22,9 @@ pub struct Arguments {
     /// Some editors add this flag of their own accord.
     #[arg(long, hide = true)]
     stdio: bool,
+    /// The server ends when this process does.
+    #[arg(long = "clientProcessId", hide = true, global = true)]
+    pub client_process: Option<u32>,
 }
 
 #[derive(Subcommand)]

@@ -28,7 +28,7 @@ pub struct Input {
 pub struct Inputs {
     /// Never dropped: the process ends with the command, and freeing it takes as long as a tenth of a check.
     pub db: ManuallyDrop<Database>,
-    directory: PathBuf,
+    pub directory: PathBuf,
     shader: Shader,
     /// Each file's path as it was given or found.
     names: FxHashMap<PathBuf, String>,

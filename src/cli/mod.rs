@@ -26,6 +26,7 @@ use crate::base::system;
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
     let arguments = Arguments::parse();
+    arguments.client_process.into_iter().for_each(crate::lsp::end_with);
     let worker = system::spawn(|| dispatch(arguments.command));
     let outcome = worker.map_err(|error| error.to_string()).and_then(|worker| {
         worker.join().unwrap_or_else(|_| Err("an internal error stopped the command; please report it".into()))

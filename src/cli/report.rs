@@ -29,6 +29,8 @@ pub struct Place {
     /// For a binary: the instruction's offset in bytes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub byte_offset: Option<u32>,
+    #[serde(skip)]
+    pub byte_length: u32,
 }
 
 pub struct Places<'a> {
@@ -49,6 +51,7 @@ impl<'a> Places<'a> {
             column: start.column + 1,
             end_line: end.line + 1,
             end_column: end.column + 1,
+            byte_length: location.range.len().into(),
             byte_offset: location.file.is_binary(&*self.inputs.db).then(|| location.range.start().into()),
         }
     }

@@ -21,9 +21,12 @@ const SIGNS_OF_A_MAIN_FILE: [&str; 6] =
     [" main(", "[shader(", "[numthreads", "#version", "\nmodule ", "\nimplementing "];
 
 #[salsa::tracked(returns(copy))]
-fn is_header(db: &dyn Db, file: File) -> bool {
+pub fn is_header(db: &dyn Db, file: File) -> bool {
     let extension = file.path(db).extension().unwrap_or_default();
-    file.language(db).is_none() || HEADER_EXTENSIONS.iter().any(|header| extension.eq_ignore_ascii_case(header))
+    let is_marked = file.path(db).file_stem().is_some_and(|stem| stem.as_encoded_bytes().ends_with(b".h"));
+    is_marked
+        || file.language(db).is_none()
+        || HEADER_EXTENSIONS.iter().any(|header| extension.eq_ignore_ascii_case(header))
 }
 
 #[salsa::tracked(returns(copy))]
@@ -126,4 +129,16 @@ pub fn includers(db: &dyn Db, file: File) -> Vec<File> {
     let compiler = found.first().map(|first| super::of(db, *first).compiler.value);
     found.retain(|includer| Some(super::of(db, *includer).compiler.value) == compiler);
     found
+}
+
+/// The shaders and shared headers around `file`, the nearest first.
+pub fn shaders_near(db: &dyn Db, file: File, count: usize) -> Vec<File> {
+    let Some(folder) = searched_folder(db, file) else { return Vec::new() };
+    let beside = files_under(db, folder).iter().filter(|path| path.parent() == file.path(db).parent());
+    let mut paths: Vec<_> = shaders_under(db, folder)
+        .iter()
+        .chain(beside.filter(|path| path.extension().is_some_and(|it| it == "h")))
+        .collect();
+    paths.sort_by_cached_key(|path| distance(file.path(db), path));
+    paths.into_iter().filter(|path| *path != file.path(db)).take(count).map(|path| db.file(path, Family::C)).collect()
 }

@@ -20,7 +20,7 @@ pub use build::unreadable_build_files;
 pub use engines::engine_path;
 use flags::Mistake;
 pub use flags::{Flag, Flags, Meaning};
-pub use includes::includers;
+pub use includes::{includers, is_header, shaders_near};
 pub use origin::{Fact, Origin};
 pub use roots::{Inferred, infer};
 
@@ -197,6 +197,8 @@ impl Compilation {
     /// Relative paths start from `folder`.
     fn obey(&mut self, flags: Vec<Flag>, folder: &Path) {
         let mut search_paths = Vec::new();
+        // slangc takes several entry points at once, and then they are found by their attributes.
+        let has_one_entry = flags.iter().filter(|flag| flag.meaning == Meaning::Entry).count() <= 1;
         for flag in flags {
             let (value, origin) = (flag.value(), &flag.origin);
             match flag.meaning {
@@ -212,6 +214,7 @@ impl Compilation {
                     self.target =
                         flags::target_named(flag.values.first().map_or(flag.name, |it| it)).map(|it| origin.says(it))
                 }
+                Meaning::Entry | Meaning::Stage | Meaning::Profile if !has_one_entry => {}
                 Meaning::Entry => self.entry = Some(origin.says(value.into())),
                 Meaning::Stage => self.stage = Some(origin.says(value.into())),
                 Meaning::Profile => {

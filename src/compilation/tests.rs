@@ -112,3 +112,15 @@ fn the_virtual_paths_of_engines_are_followed() {
         assert_eq!(engine_path(&project.db, project.file("game/Assets/a.hlsl"), include), Some(project.path(place)));
     }
 }
+
+#[test]
+fn a_header_that_nothing_includes_may_use_what_its_neighbours_declare() {
+    let header =
+        "float f() { return TURN * TURN + TRUN; }\n// info: no-includer b.h.slang\n// error: undefined-name `TRUN`\n";
+    Project::new(&[("a.h.slang", header), ("b.h.slang", "static const float TURN = 6.28;")]).check("a.h.slang");
+}
+
+#[test]
+fn a_command_with_several_entry_points_picks_none() {
+    assert_eq!(with_flags("a.slang", "-entry a -stage vertex -entry b -stage fragment").entry(), None);
+}

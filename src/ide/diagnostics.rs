@@ -6,9 +6,11 @@ use super::{catalogue, navigation};
 use crate::base::config::{FILE_NAME, Level, ProjectFile, Settings, canonical_code};
 use crate::base::db::{Content, Db, File, Location, Locator};
 use crate::base::diagnostic::{Fix, Severity, shared};
+use crate::base::system::normalize;
 use crate::base::text::TextRange;
 use crate::embed;
 use crate::languages::registry;
+use crate::reflect::Stage;
 
 pub type Diagnostic = crate::base::diagnostic::Diagnostic<Location>;
 
@@ -68,11 +70,25 @@ fn check_configuration(db: &dyn Db, file: File) -> Vec<Diagnostic> {
     let at = |range, message| Diagnostic::new(shared::INVALID_CONFIGURATION, Location { file, range }, message);
     match ProjectFile::parse(file.text(db)) {
         Err(error) => vec![at(error.range, error.message)],
-        // Only a warning, so that a project can name a rule of a later release.
-        Ok(project) => (project.rule_codes.iter())
-            .filter_map(|(code, range)| Some(at(*range, catalogue::require_known(code).err()?)))
-            .map(|diagnostic| diagnostic.severity(Severity::Warning))
-            .collect(),
+        // Only warnings, so that a project can name a rule of a later release, or a folder that its build makes.
+        Ok(project) => {
+            let rules = project
+                .rule_codes
+                .iter()
+                .filter_map(|(code, range)| Some((*range, catalogue::require_known(code).err()?)));
+            let stages = project.stages.iter().filter(|(name, _)| Stage::named_in_flag(name).is_none());
+            let stages = stages.map(|(name, range)| (*range, format!("there is no stage `{name}`")));
+            let is_missing = |path: &str| {
+                file.path(db).parent().is_some_and(|root| !db.system().is_folder(&normalize(&root.join(path))))
+            };
+            let paths = project.search_paths.iter().filter(|(path, _)| is_missing(path));
+            let paths = paths.map(|(path, range)| (*range, format!("there is no folder `{path}`")));
+            rules
+                .chain(stages)
+                .chain(paths)
+                .map(|(range, message)| at(range, message).severity(Severity::Warning))
+                .collect()
+        }
     }
 }
 

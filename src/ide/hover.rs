@@ -41,6 +41,17 @@ pub fn hover(db: &dyn Db, file: File, offset: TextSize, is_markdown: bool) -> Op
     }
     description.notes.iter().for_each(|note| markup.prose(note));
     for info in &crate::languages::headers::in_every_includer(db, file, description.layouts) {
+        let layout = info.layout.as_deref().ok();
+        let member = layout.and_then(|it| it.members().iter().find(|it| Some(&it.name) == description.member.as_ref()));
+        if let Some(member) = member {
+            markup.prose(&format!(
+                "Offset {}, size {}, align {} ({}).",
+                member.offset,
+                member.size,
+                member.align,
+                info.rules.name()
+            ));
+        }
         markup.code("text", &layouts::table(info, description.member.as_deref(), MAX_ROWS));
         saving(info).filter(|_| description.member.is_none()).iter().for_each(|advice| markup.prose(advice));
     }

@@ -49,6 +49,7 @@ pub fn diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
     if file.family(db) == Family::C {
         let is_left_out = || !compilation::includers(db, file).is_empty() && includers(db, file).next().is_none();
         c_family::unsettled::withdraw(db, file, &mut found, is_left_out, || program_of(db, file));
+        c_family::unsettled::withdraw_for_neighbours(db, file, &mut found);
         found.extend(compilation::diagnostics(db, file));
     }
     let mismatches = stage_mismatches(db, file, &front_end.entry_points(db, file), entry_points_at);

@@ -10,6 +10,8 @@ use crate::base::text::Encoding;
 pub struct Capabilities {
     pub counts_bytes: bool,
     pub pulls_diagnostics: bool,
+    pub gives_settings: bool,
+    pub versioned_edits: bool,
     pub related_information: bool,
     pub diagnostic_tags: bool,
     pub markdown_hover: bool,
@@ -28,7 +30,6 @@ pub struct Capabilities {
     pub prepares_rename: bool,
     pub most_folds: Option<usize>,
     pub progress: bool,
-    pub refreshes_diagnostics: bool,
     pub refreshes_hints: bool,
     pub refreshes_tokens: bool,
     pub refreshes_views: bool,
@@ -45,7 +46,10 @@ impl Capabilities {
         let is_markdown = |path: &str| text(path)[0] == "markdown";
         Self {
             counts_bytes: at("/general/positionEncodings").as_array().is_some_and(|it| it.contains(&json!("utf-8"))),
-            pulls_diagnostics: text("diagnostic").is_object(),
+            // One that cannot be asked to pull again would never hear of a change on the disk, so it is pushed to.
+            pulls_diagnostics: text("diagnostic").is_object() && refreshes("diagnostics"),
+            gives_settings: at("/workspace/configuration") == true,
+            versioned_edits: at("/workspace/workspaceEdit/documentChanges") == true,
             related_information: ["publishDiagnostics", "diagnostic"]
                 .iter()
                 .any(|it| text(it)["relatedInformation"] == true),
@@ -67,7 +71,6 @@ impl Capabilities {
             prepares_rename: text("rename").is_null() || text("rename/prepareSupport") == true,
             most_folds: text("foldingRange/rangeLimit").as_u64().map(|limit| limit as usize),
             progress: at("/window/workDoneProgress") == true,
-            refreshes_diagnostics: refreshes("diagnostics"),
             refreshes_hints: refreshes("inlayHint"),
             refreshes_tokens: refreshes("semanticTokens"),
             refreshes_views: at("/experimental/shaderlensRefresh") == true,
@@ -104,7 +107,7 @@ impl Capabilities {
             "foldingRangeProvider": true,
             "selectionRangeProvider": true,
             "inlayHintProvider": true,
-            "codeActionProvider": if self.code_actions { kinds } else { json!(true) },
+            "codeActionProvider": self.code_actions.then_some(kinds),
             "documentFormattingProvider": true,
             "semanticTokensProvider": {
                 "legend": { "tokenTypes": legend::TYPES, "tokenModifiers": legend::MODIFIERS },

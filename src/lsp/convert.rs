@@ -69,6 +69,16 @@ impl Session {
         for (place, text) in edits {
             by_file.entry(place.file).or_default().push(self.text_edit(place, &text));
         }
+        if self.capabilities.versioned_edits {
+            let edit = |(file, edits): (File, Vec<_>)| {
+                let version =
+                    self.documents.iter().find(|document| document.file == file).map(|document| document.version);
+                let text_document = lsp::OptionalVersionedTextDocumentIdentifier { uri: self.uri(file)?, version };
+                Some(lsp::TextDocumentEdit { text_document, edits: edits.into_iter().map(lsp::OneOf::Left).collect() })
+            };
+            let edits = lsp::DocumentChanges::Edits(by_file.into_iter().map(edit).collect::<Option<_>>()?);
+            return Some(lsp::WorkspaceEdit { document_changes: Some(edits), ..Default::default() });
+        }
         let changes = by_file.into_iter().map(|(file, edits)| Some((self.uri(file)?, edits)));
         Some(lsp::WorkspaceEdit::new(changes.collect::<Option<_>>()?))
     }

@@ -83,9 +83,7 @@ impl Session {
         let is_pulled = self.capabilities.pulls_diagnostics;
         for index in 0..self.documents.len() {
             let document = &self.documents[index];
-            if !document.is_stale
-                || is_pulled && (document.diagnostics.is_none() || !self.capabilities.refreshes_diagnostics)
-            {
+            if !document.is_stale || is_pulled && document.diagnostics.is_none() {
                 continue;
             }
             let db = self.db.giving_way_to(&self.worker.waiting);

@@ -28,8 +28,13 @@ fn language_of(identifier: &str) -> Option<Language> {
 }
 
 impl Session {
+    /// A client may escape one path in several ways.
     pub fn document(&self, uri: &Uri) -> Option<usize> {
-        self.documents.iter().position(|document| document.uri == *uri)
+        let by_path = || {
+            let path = path_of(uri)?;
+            self.documents.iter().position(|document| document.file.path(&self.db) == path)
+        };
+        self.documents.iter().position(|document| document.uri == *uri).or_else(by_path)
     }
 
     /// An open document, else a shader on the disk.
@@ -118,6 +123,7 @@ impl Session {
         self.documents[0].version = params.text_document.version;
         let file = self.documents[0].file;
         self.invalidate(Some(file));
+        self.publisher.edited = Some(file).filter(|_| self.documents.len() > 1);
         for TextDocumentContentChangeEvent { range, text, .. } in params.content_changes {
             match range {
                 Some(range) => self.replace(file, range, &text),

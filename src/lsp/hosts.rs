@@ -51,7 +51,7 @@ impl Session {
     /// Whether a change at `path` may have brought a marked file that we do not know.
     pub fn may_bring_hosts(&self, path: &Path) -> bool {
         let is_known = self.marked_hosts.iter().any(|host| host.path(&self.db) == path);
-        path.as_os_str().is_empty() || self.db.system().is_folder(path) || !is_known && host::is_marked(&Native, path)
+        path.as_os_str().is_empty() || self.db.system().has_entries(path) || !is_known && host::is_marked(&Native, path)
     }
 
     pub fn host_diagnostics(&self, db: &dyn Db, file: File) -> Vec<Diagnostic> {

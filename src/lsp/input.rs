@@ -11,6 +11,7 @@ use tokio::io::{AsyncRead, ReadBuf};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 use tower_lsp_server::jsonrpc::{ErrorCode, Id, Request, Response};
 
+use super::repair;
 use crate::base::system::MAX_FILE_BYTES;
 
 /// Stands in for a malformed message. Its handler answers with the error that its parameters describe.
@@ -71,23 +72,44 @@ fn next_body(input: &mut impl BufRead) -> Option<Vec<u8>> {
     Some(body)
 }
 
-fn well_formed(body: Vec<u8>) -> Vec<u8> {
+fn refusal(id: &Id, code: ErrorCode, message: &str) -> Vec<u8> {
+    let params = json!({ "code": code, "message": message });
+    json!({ "jsonrpc": "2.0", "id": id, "method": REFUSE_METHOD, "params": params }).to_string().into_bytes()
+}
+
+/// `body` itself, unless the library would mishandle the request.
+fn mended(request: Request, body: Vec<u8>) -> Vec<u8> {
+    let (method, id, mut params) = request.into_parts();
+    if let Some(id) = id.as_ref().filter(|_| method.starts_with("$/")) {
+        return refusal(id, ErrorCode::MethodNotFound, "there is no such request");
+    }
+    let Some(inner) = &mut params else { return body };
+    let capabilities = inner.get_mut("capabilities").filter(|_| method == "initialize");
+    if !(capabilities.is_some_and(repair::capabilities) | repair::uris(inner)) {
+        return body;
+    }
+    let mut message = json!({ "jsonrpc": "2.0", "method": method, "params": params });
+    id.into_iter().for_each(|id| message["id"] = json!(id));
+    message.to_string().into_bytes()
+}
+
+fn well_formed(mut body: Vec<u8>) -> Vec<u8> {
     #[derive(Deserialize)]
     struct Addressed {
         id: Id,
         #[serde(rename = "method")]
         _method: IgnoredAny,
     }
+    repair::lone_surrogates(&mut body);
     let error = match serde_json::from_slice::<Request>(&body) {
-        Ok(_) if str::from_utf8(&body).is_ok() => return body,
+        Ok(request) if str::from_utf8(&body).is_ok() => return mended(request, body),
         Ok(_) => None,
         Err(_) if serde_json::from_slice::<Response>(&body).is_ok() && str::from_utf8(&body).is_ok() => return body,
         Err(error) => Some(error),
     };
     let is_json = serde_json::from_slice::<serde_json::Value>(&body).is_ok();
     let code = if is_json { ErrorCode::InvalidRequest } else { ErrorCode::ParseError };
-    let message = error.map_or_else(|| "the message is not UTF-8".into(), |error| error.to_string());
+    let message: String = error.map_or_else(|| "the message is not UTF-8".into(), |error| error.to_string());
     let id = serde_json::from_slice::<Addressed>(&body).map_or(Id::Null, |addressed| addressed.id);
-    let params = json!({ "code": code, "message": message });
-    json!({ "jsonrpc": "2.0", "id": id, "method": REFUSE_METHOD, "params": params }).to_string().into_bytes()
+    refusal(&id, code, &message)
 }

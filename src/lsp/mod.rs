@@ -13,9 +13,11 @@ mod extensions;
 mod hosts;
 mod input;
 mod legend;
+mod lifetime;
 mod navigation;
 mod outbox;
 mod protocol;
+mod repair;
 mod service;
 mod session;
 mod structure;
@@ -26,6 +28,7 @@ mod workspace;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+pub use lifetime::end_with;
 use tower_lsp_server::Server;
 
 /// Handlers that wait for the worker must never hold up the posting of later messages.

@@ -7,7 +7,7 @@ use tokio::sync::oneshot;
 use tower_lsp_server::Client;
 use tower_lsp_server::ls_types::notification::{Notification, ShowMessage};
 use tower_lsp_server::ls_types::request::Request;
-use tower_lsp_server::ls_types::{MessageType, NumberOrString, ShowMessageParams};
+use tower_lsp_server::ls_types::{ConfigurationItem, LSPAny, MessageType, NumberOrString, ShowMessageParams};
 
 type Sending = Pin<Box<dyn Future<Output = ()> + Send>>;
 
@@ -52,6 +52,16 @@ impl Outbox {
     pub fn refresh<R: Request<Params = ()>>(&self) {
         let client = self.client.clone();
         self.detach(async move { _ = client.send_request::<R>(()).await });
+    }
+
+    pub fn settings(&self, section: &str, receive: impl FnOnce(LSPAny) + Send + 'static) {
+        let (client, item) =
+            (self.client.clone(), ConfigurationItem { scope_uri: None, section: Some(section.into()) });
+        self.detach(async move {
+            if let Some(value) = client.configuration(vec![item]).await.ok().and_then(|mut values| values.pop()) {
+                receive(value);
+            }
+        });
     }
 
     pub fn progress(&self, title: String) -> Progress {

@@ -51,7 +51,7 @@ macro_rules! notifications {
 macro_rules! requests {
     ($($method:ident($params:ty) -> $result:ty;)*) => {$(
         async fn $method(&self, params: $params) -> Result<$result> {
-            self.worker.ask(|session| session.$method(params)).await
+            self.worker.ask(|session, is_abandoned| session.until(is_abandoned, |session| session.$method(params))).await
         }
     )*};
 }
@@ -60,7 +60,7 @@ macro_rules! requests {
 macro_rules! lookups {
     ($($method:ident($params:ty) -> $result:ty;)*) => {$(
         async fn $method(&self, params: $params) -> Result<Option<$result>> {
-            self.worker.ask(|session| Ok(session.$method(params))).await
+            self.worker.ask(|session, is_abandoned| session.until(is_abandoned, |session| Ok(session.$method(params)))).await
         }
     )*};
 }
@@ -86,7 +86,9 @@ impl LanguageServer for Service {
         Ok(())
     }
 
-    async fn initialized(&self, _: InitializedParams) {}
+    async fn initialized(&self, _: InitializedParams) {
+        self.worker.post(|session| session.ask_for_settings());
+    }
 
     notifications! {
         did_open(DidOpenTextDocumentParams);

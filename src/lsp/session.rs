@@ -1,6 +1,8 @@
 //! The server's state. Each of the other modules adds the methods for one kind of message.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex};
 
@@ -58,6 +60,8 @@ pub struct Publisher {
     pub configurations: FxHashMap<File, Vec<Diagnostic>>,
     pub are_configurations_stale: bool,
     pub is_refresh_due: bool,
+    /// The document that was typed in since the others were last refreshed.
+    pub edited: Option<File>,
 }
 
 impl Session {
@@ -74,6 +78,14 @@ impl Session {
             publisher: Publisher::default(),
             indexing: Arc::default(),
         }
+    }
+
+    /// Runs a request, which stops between two files or bodies once it `is_abandoned`.
+    pub fn until<R>(&mut self, is_abandoned: Arc<AtomicBool>, request: impl FnOnce(&mut Self) -> R) -> R {
+        self.db.stop_on(Some(is_abandoned));
+        let outcome = catch_unwind(AssertUnwindSafe(|| request(self)));
+        self.db.stop_on(None);
+        outcome.unwrap_or_else(|cause| resume_unwind(cause))
     }
 
     pub fn workspace(&self) -> Workspace {

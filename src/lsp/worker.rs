@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::mpsc::{Sender, channel};
 
 use tokio::sync::oneshot;
@@ -11,6 +11,14 @@ use tower_lsp_server::jsonrpc::{Error, Result};
 use crate::base::system;
 
 type Job<State> = Box<dyn FnOnce(&mut State) + Send>;
+
+struct SetOnDrop(Arc<AtomicBool>);
+
+impl Drop for SetOnDrop {
+    fn drop(&mut self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}
 
 pub struct Worker<State> {
     jobs: Sender<Job<State>>,
@@ -51,15 +59,18 @@ impl<State: 'static> Worker<State> {
         _ = self.jobs.send(Box::new(job));
     }
 
+    /// The job is given a flag that is set once nobody waits for its answer.
     pub async fn ask<R: Send + 'static>(
         &self,
-        job: impl FnOnce(&mut State) -> Result<R> + Send + 'static,
+        job: impl FnOnce(&mut State, Arc<AtomicBool>) -> Result<R> + Send + 'static,
     ) -> Result<R> {
         let (reply, answer) = oneshot::channel();
-        // Cancelling a request drops its handler, and with it `answer`.
+        // Cancelling a request drops its handler, and with it these two.
+        let waiter = SetOnDrop(Arc::default());
+        let is_abandoned = waiter.0.clone();
         self.post(move |state| {
             if !reply.is_closed() {
-                _ = reply.send(job(state));
+                _ = reply.send(job(state, is_abandoned));
             }
         });
         let message = "an internal error stopped this request; the server's log has the details".into();

@@ -14,6 +14,7 @@ use super::session::Session;
 use crate::base::config::Options;
 use crate::base::db::Db;
 use crate::base::system::lock;
+use crate::languages::registry;
 
 /// Tells the client that the answers to our own requests may differ now.
 enum RefreshViews {}
@@ -29,11 +30,17 @@ impl Session {
         #[expect(deprecated, reason = "a client without workspace folders sends only this")]
         let root = params.root_uri;
         let folders = params.workspace_folders.map(|folders| folders.into_iter().map(|folder| folder.uri).collect());
-        self.folders = folders.unwrap_or(Vec::from_iter(root)).iter().filter_map(path_of).collect();
+        self.folders = folders
+            .filter(|folders: &Vec<_>| !folders.is_empty())
+            .unwrap_or(Vec::from_iter(root))
+            .iter()
+            .filter_map(path_of)
+            .collect();
         self.db.resolver().set_folders(self.folders.clone());
         if let Some(options) = params.initialization_options {
             self.set_options(options.get("shaderlens").unwrap_or(&options).clone());
         }
+        params.process_id.into_iter().for_each(super::lifetime::end_with);
         self.look_for_hosts();
         if self.capabilities.progress {
             let (outbox, indexing) = (self.outbox.clone(), self.indexing.clone());
@@ -77,7 +84,27 @@ impl Session {
         if let Some(options) = params.settings.get_mut("shaderlens") {
             self.set_options(options.take());
             self.reconfigure();
+        } else {
+            self.ask_for_settings();
         }
+    }
+
+    /// Some clients give their settings only when they are asked.
+    pub fn ask_for_settings(&self) {
+        if !self.capabilities.gives_settings {
+            return;
+        }
+        let worker = self.worker.clone();
+        self.outbox.settings("shaderlens", move |mut options| {
+            remove_unset(&mut options);
+            // A client without such settings must not wipe those of `initialize`.
+            if !options.is_null() {
+                worker.post(|session| {
+                    session.set_options(options);
+                    session.reconfigure();
+                });
+            }
+        });
     }
 
     fn set_options(&mut self, mut options: Value) {
@@ -100,6 +127,10 @@ impl Session {
     /// After a change that the client did not type, and so will not ask about by itself.
     pub fn changed_everything(&mut self) {
         self.invalidate(None);
+        self.ask_to_refresh();
+    }
+
+    fn ask_to_refresh(&self) {
         if self.capabilities.refreshes_views {
             self.outbox.notify::<RefreshViews>(());
         }
@@ -114,6 +145,15 @@ impl Session {
     /// Runs whenever no message waits.
     pub fn catch_up(&mut self) {
         self.publish();
+        // The client asks again by itself only about the document that was typed in.
+        let can_refresh = self.capabilities.refreshes_hints || self.capabilities.refreshes_tokens;
+        if let Some(edited) = self.publisher.edited.take().filter(|_| can_refresh) {
+            let others = self.documents.iter().map(|document| document.file).filter(|file| *file != edited);
+            let linked = others.flat_map(|file| registry::linked_files(&self.db, file)).collect();
+            if registry::reachable(&self.db, linked).contains(&edited) {
+                self.ask_to_refresh();
+            }
+        }
         lock(&self.indexing).take();
     }
 }

@@ -181,7 +181,8 @@ fn sarif_names_rules_places_and_fixes() {
     let (run, result) = (&log["runs"][0], &log["runs"][0]["results"][0]);
     assert_eq!(run["tool"]["driver"]["rules"][result["ruleIndex"].as_u64().unwrap() as usize]["id"], "undefined-name");
     let region = json!({ "startLine": 2, "startColumn": 11, "endLine": 2, "endColumn": 16 });
-    let place = json!({ "artifactLocation": { "uri": "my%20%C3%A9/a.wgsl" }, "region": region });
+    let place =
+        json!({ "artifactLocation": { "uri": "my%20%C3%A9/a.wgsl", "uriBaseId": "SRCROOT" }, "region": region });
     assert_eq!(result["locations"][0]["physicalLocation"], place);
     assert_eq!(result["fixes"][0]["artifactChanges"][0]["replacements"][0]["insertedContent"]["text"], "colour");
 }

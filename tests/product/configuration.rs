@@ -61,6 +61,7 @@ fn a_file_of_format_version_1_is_read_whole() {
         ("shaderlens.toml", VERSION_1),
         ("include/size.h", "#define SIZE (COUNT * SCALE)\n"),
         ("a.shader", shader),
+        ("legacy/include/more.h", ""),
         ("legacy/a.slang", shader),
         ("vendor/a.slang", shader),
     ]);
@@ -122,4 +123,16 @@ fn the_slang_extension_s_settings_are_honoured() {
     let main = format!("import util;\n{NEEDS_SCALE}");
     let sandbox = Sandbox::new(&[(".vscode/settings.json", settings), ("src/a.slang", &main), ("lib/util.slang", "")]);
     assert_eq!(sandbox.check("src"), [""; 0]);
+}
+
+#[test]
+fn a_stage_or_a_folder_that_does_not_exist_is_a_warning() {
+    let sandbox = Sandbox::new(&[
+        ("shaderlens.toml", "search-paths = ['lib', 'gone']\n[variants.a]\nstage = 'pixl'"),
+        ("lib/a.wgsl", ""),
+    ]);
+    assert_eq!(
+        sandbox.check("."),
+        ["shaderlens.toml:1 warning invalid-configuration", "shaderlens.toml:3 warning invalid-configuration"]
+    );
 }

@@ -26,7 +26,10 @@ fn errors_appear_and_clear_as_the_user_types() {
 
 #[test]
 fn a_client_that_pulls_is_not_pushed_to() {
-    let mut client = Client::start(Sandbox::new(&[]), json!({ "textDocument": { "diagnostic": {} } }));
+    let mut client = Client::start(
+        Sandbox::new(&[]),
+        json!({ "textDocument": { "diagnostic": {} }, "workspace": { "diagnostics": { "refreshSupport": true } } }),
+    );
     assert!(client.offered["diagnosticProvider"].is_object());
     client.open_as("a.wgsl", "wgsl", "const a = b;");
     assert_eq!(client.errors("a.wgsl"), ["undefined-name b"]);
@@ -153,4 +156,73 @@ fn the_extensions_give_layouts_bindings_and_variants() {
         assert_eq!(client.show(&rows["bindings"][0]["location"]), format!("{name}:7 light"));
         assert_eq!(client.request("shaderlens/variants", client.document(name))["target"], "spirv");
     });
+}
+
+#[test]
+fn a_document_is_known_by_its_path_however_its_uri_is_escaped() {
+    let mut client = Client::start(Sandbox::new(&[]), rich_capabilities());
+    let [raw, escaped] = ["[id]/é.wgsl", "%5bid%5d/%C3%A9.wgsl"]
+        .map(|name| format!("{}{name}", client.uri("").trim_end_matches('/').to_owned() + "/"));
+    client.notify(
+        "textDocument/didOpen",
+        json!({ "textDocument": { "uri": raw, "languageId": "wgsl", "version": 0, "text": "" } }),
+    );
+    let change =
+        json!({ "textDocument": { "uri": escaped, "version": 1 }, "contentChanges": [{ "text": "const a = b;" }] });
+    client.notify("textDocument/didChange", change);
+    assert_eq!(
+        client.request("textDocument/diagnostic", json!({ "textDocument": { "uri": raw } }))["items"][0]["code"],
+        "undefined-name"
+    );
+}
+
+#[test]
+fn half_of_a_surrogate_pair_loses_no_message() {
+    let mut client = Client::with_files(&[("a.wgsl", "")]);
+    let change = json!({ "textDocument": { "uri": client.uri("a.wgsl"), "version": 1 }, "contentChanges": [{ "text": "/*HALF*/const a = b;" }] });
+    let message = json!({ "jsonrpc": "2.0", "method": "textDocument/didChange", "params": change });
+    client.send_bytes(message.to_string().replace("HALF", "\\ud83d\\\\ud83d").as_bytes());
+    assert_eq!(
+        client.diagnostics("a.wgsl").iter().find(|it| it["severity"] == 1).unwrap()["range"]["start"]["character"],
+        21
+    );
+}
+
+#[test]
+fn what_a_later_protocol_adds_is_passed_over() {
+    let capabilities = json!({ "textDocument": { "hover": { "contentFormat": ["hologram", "markdown"] } } });
+    let mut client = Client::start(Sandbox::new(&[("a.wgsl", "const a = 1;")]), capabilities);
+    client.open("a.wgsl");
+    assert_eq!(client.ask("hover", "a.wgsl", "const |a")["contents"]["kind"], "markdown");
+    assert_eq!(client.try_request("$/later", json!({})).unwrap_err()["code"], -32601);
+    assert!(client.offered["codeActionProvider"].is_null());
+}
+
+#[test]
+fn edits_carry_the_version_that_they_are_for() {
+    let capabilities = json!({ "workspace": { "workspaceEdit": { "documentChanges": true } } });
+    let mut client = Client::start(Sandbox::new(&[("a.wgsl", "const a = 1;")]), capabilities);
+    client.open("a.wgsl");
+    let edit = client.request("textDocument/rename", client.at("a.wgsl", "const |a", json!({ "newName": "b" })));
+    assert!(edit["documentChanges"][0]["textDocument"]["version"].is_number(), "{edit}");
+}
+
+#[test]
+fn typing_in_a_header_refreshes_the_hints_of_its_includer() {
+    let sandbox = Sandbox::new(&[("a.slang", "#include \"b.slangh\""), ("b.slangh", "struct S { float a; };")]);
+    let mut client = Client::start(sandbox, json!({ "workspace": { "inlayHint": { "refreshSupport": true } } }));
+    client.open("a.slang");
+    client.open("b.slangh");
+    client.replace("b.slangh", "float", "float3");
+    assert!(client.wait_for(|message| message["method"] == "workspace/inlayHint/refresh")["id"].is_number());
+}
+
+#[cfg(unix)]
+#[test]
+fn the_server_ends_with_its_editor() {
+    let (sandbox, mut editor) = (Sandbox::new(&[]), std::process::Command::new("sleep").arg("3").spawn().unwrap());
+    let mut server = sandbox.command(&format!("lsp --clientProcessId={}", editor.id())).spawn().unwrap();
+    let _open_input = server.stdin.take();
+    editor.wait().unwrap();
+    assert_eq!(server.wait().unwrap().code(), Some(1));
 }

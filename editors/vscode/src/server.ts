@@ -92,6 +92,7 @@ export class Server {
       documentSelector: shaders,
       outputChannel: this.log,
       initializationOptions: projectSettings,
+      middleware: { workspace: { configuration: ({ items }) => items.map(projectSettings) } },
       initializationFailedHandler: () => false,
       errorHandler: {
         error: (...report) => crashes.error(...report),

@@ -37,11 +37,14 @@ pub struct ProjectFile {
     pub options: Options,
     /// Each rule's code as it is written, for the caller to look up.
     pub rule_codes: Vec<(String, TextRange)>,
+    /// The same for each stage and each search path.
+    pub stages: Vec<(String, TextRange)>,
+    pub search_paths: Vec<(String, TextRange)>,
 }
 
 type Value<'a> = toml::Spanned<DeValue<'a>>;
 
-fn items<'a, 'b>(value: Option<&'b Value<'a>>) -> impl Iterator<Item = &'b Value<'a>> {
+fn items<'a, 'b>(value: Option<&'b Value<'a>>) -> impl Iterator<Item = &'b Value<'a>> + Clone {
     value.and_then(|value| value.get_ref().as_array()).into_iter().flat_map(|array| array.iter())
 }
 
@@ -72,6 +75,16 @@ impl ProjectFile {
         }
 
         let overrides = items(top.get("overrides")).filter_map(|entry| entry.get_ref().as_table());
+        let variants =
+            top.get("variants").and_then(|it| it.get_ref().as_table()).into_iter().flat_map(|it| it.values());
+        let layers: Vec<_> = std::iter::once(top)
+            .chain(overrides.clone())
+            .chain(variants.filter_map(|it| it.get_ref().as_table()))
+            .collect();
+        let written = |value| text(value).map(|(text, span)| (text.to_owned(), ConfigError::new(span, "").range));
+        let stages = layers.iter().filter_map(|layer| written(layer.get("stage")?)).collect();
+        let search_paths =
+            layers.iter().flat_map(|layer| items(layer.get("search-paths"))).filter_map(written).collect();
         let mut rule_codes = Vec::new();
         for layer in std::iter::once(top).chain(overrides) {
             let listed = items(layer.get("exclude")).chain(items(layer.get("files"))).filter_map(text);
@@ -86,7 +99,7 @@ impl ProjectFile {
             rule_codes
                 .extend(keys(layer.get("rules")).map(|(code, span)| (code.into(), ConfigError::new(span, "").range)));
         }
-        Ok(Self { options, rule_codes })
+        Ok(Self { options, rule_codes, stages, search_paths })
     }
 }
 

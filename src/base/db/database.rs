@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use dashmap::DashMap;
@@ -53,6 +53,7 @@ pub struct Database {
     resolver: Arc<Resolver>,
     /// How many messages wait, for a handle that gives way to them.
     waiting: Option<Arc<AtomicUsize>>,
+    is_abandoned: Option<Arc<AtomicBool>>,
 }
 
 #[salsa::db]
@@ -117,6 +118,7 @@ impl Db for Database {
 
     fn is_superseded(&self) -> bool {
         self.waiting.as_ref().is_some_and(|waiting| waiting.load(Ordering::Relaxed) > 0)
+            || self.is_abandoned.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
     }
 }
 
@@ -148,12 +150,20 @@ impl Database {
         resolver: Arc<Resolver>,
         observer: Option<Box<dyn Fn(salsa::Event) + Send + Sync>>,
     ) -> Self {
-        Self { storage: salsa::Storage::new(observer), grammars, inputs: Arc::default(), resolver, waiting: None }
+        Self {
+            storage: salsa::Storage::new(observer),
+            grammars,
+            inputs: Arc::default(),
+            resolver,
+            waiting: None,
+            is_abandoned: None,
+        }
     }
 
     /// Another database with the same configuration and the same unsaved texts, in which to try a change out.
     pub fn scratch(&self) -> Self {
         let mut scratch = Self::observed(self.grammars, self.resolver.clone(), None);
+        scratch.stop_on(self.is_abandoned.clone());
         for file in self.inputs.opened.iter().flat_map(|opened| opened.clone()).filter(|file| !file.is_binary(self)) {
             scratch.open(file.path(self), file.family(self), file.text(self).into());
         }
@@ -167,6 +177,11 @@ impl Database {
     /// A handle whose work stops while `waiting` is above zero. Drop it before any change.
     pub fn giving_way_to(&self, waiting: &Arc<AtomicUsize>) -> Self {
         Self { waiting: Some(waiting.clone()), ..self.clone() }
+    }
+
+    /// Work on this handle, and on those made from it, stops once the flag is set.
+    pub fn stop_on(&mut self, is_abandoned: Option<Arc<AtomicBool>>) {
+        self.is_abandoned = is_abandoned;
     }
 
     /// `observer` hears of each root that is about to be searched for the first time.

@@ -8,6 +8,11 @@ use crate::base::system::Entry;
 
 const MANIFESTS: [&str; 3] = ["wesl.toml", "Cargo.toml", "package.json"];
 
+/// What builds and artists write most. A new one of these is then no reason to list a project again.
+const NEVER_CODE: [&str; 24] = [
+    "o", "obj", "d", "a", "lib", "so", "dll", "exe", "pdb", "log", "tmp", "pyc", "spv", "png", "jpg", "dds", "ktx2",
+    "exr", "hdr", "gltf", "glb", "bin", "meta", "uasset",
+];
 const FEW_ENTRIES: usize = 40_000;
 
 #[salsa::input]
@@ -32,7 +37,7 @@ pub enum Selection {
     Manifests,
     /// The files with one of these extensions, which are in lower case.
     Extensions(&'static [&'static str]),
-    /// Every file, if they are few enough to list while the user waits. Else none.
+    /// Every file that may be code, if they are few enough to list while the user waits. Else none.
     AllIfFew,
 }
 
@@ -40,7 +45,7 @@ impl Selection {
     pub fn holds(self, resolver: &Resolver, path: &Path) -> bool {
         match self {
             Self::Shaders(family) => resolver.language(path).map(Language::family) == Some(family),
-            Self::AllIfFew => true,
+            Self::AllIfFew => !Self::Extensions(&NEVER_CODE).holds(resolver, path),
             Self::Manifests => MANIFESTS.iter().any(|name| path.ends_with(name)),
             Self::Extensions(wanted) => {
                 path.extension().is_some_and(|own| wanted.iter().any(|wanted| own.eq_ignore_ascii_case(wanted)))

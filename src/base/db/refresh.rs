@@ -51,7 +51,7 @@ impl Database {
         match next_listed.filter(|path| path.starts_with(changed)) {
             Some(path) => path != changed || !self.system().is_file(changed),
             None if selection.holds(self.resolver(), changed) => true,
-            None => self.system().is_folder(changed),
+            None => self.system().has_entries(changed),
         }
     }
 

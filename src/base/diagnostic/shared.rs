@@ -65,6 +65,11 @@ super::rules! {
     /// Give the macro a value in `defines` to have it checked.
     SET_BY_HOST = Info "set-by-host";
 
+    /// A header uses a name that another file declares, and nothing in the project includes it.
+    ///
+    /// Whoever includes it is taken to bring that declaration, so the name is unknown.
+    NO_INCLUDER = Info "no-includer";
+
     /// A flag in `flags` or `--flags` lacks its value, or has one that the compiler refuses.
     INVALID_FLAG = Error "invalid-flag";
 

@@ -100,6 +100,11 @@ impl dyn System + '_ {
         self.kind(path) == Some(Kind::Folder)
     }
 
+    /// Whether it is a folder with anything in it. A new and empty one is watched from here on, like any that is listed.
+    pub fn has_entries(&self, path: &Path) -> bool {
+        self.is_folder(path) && self.entries(path).is_ok_and(|entries| !entries.is_empty())
+    }
+
     /// Maps `items` in order, on every idle core. Each thread first makes its own `state`.
     pub fn map<T: Sync, S, R: Send>(
         &self,

@@ -5,10 +5,12 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use super::rules::ERROR_DIRECTIVE;
 use crate::base::db::{Db, Diagnostic, File, Location, Locator};
 use crate::base::diagnostic::Severity;
-use crate::base::diagnostic::shared::{SET_BY_HOST, UNRESOLVED_IMPORT};
+use crate::base::diagnostic::shared::{NO_INCLUDER, SET_BY_HOST, UNDEFINED_NAME, UNRESOLVED_IMPORT};
 use crate::compilation::{self, Origin, is_shouted};
 
 /// The rules that blame a name for being unknown, in every language.
@@ -20,6 +22,11 @@ fn is_in_word(character: char) -> bool {
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|character| !is_in_word(character))
+}
+
+fn whole_words<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize> + 'a {
+    let is_whole = |at: &usize| !text[..*at].ends_with(is_in_word) && !text[at + word.len()..].starts_with(is_in_word);
+    memchr::memmem::find_iter(text.as_bytes(), word.as_bytes()).filter(is_whole)
 }
 
 /// An `#if` with all its branches.
@@ -45,6 +52,47 @@ fn groups(db: &dyn Db, file: File) -> Vec<Group> {
         }
     }
     closed
+}
+
+/// The name may come from the definition of a macro, and then only the message has it.
+fn missing_name(error: &Diagnostic) -> Option<&str> {
+    let name = error.message.split('`').rev().nth(1)?;
+    (MISSING_NAME.contains(&error.rule.code) && !name.is_empty() && name.chars().all(is_in_word)).then_some(name)
+}
+
+/// For a header that nothing includes: a name that a neighbour declares at its top level is no error.
+pub(crate) fn withdraw_for_neighbours(db: &dyn Db, header: File, found: &mut Vec<Diagnostic>) {
+    const MAX_NEIGHBOURS: usize = 300;
+    let is_undefined = |error: &Diagnostic| error.rule == UNDEFINED_NAME;
+    if !found.iter().any(is_undefined)
+        || !compilation::is_header(db, header)
+        || !compilation::includers(db, header).is_empty()
+    {
+        return;
+    }
+    let neighbours = compilation::shaders_near(db, header, MAX_NEIGHBOURS);
+    let declares = |file: &&File, name: &str| {
+        let text = file.text(db);
+        let lead = |at: usize| text[..at].rsplit(['\n', '\r']).next().unwrap_or_default();
+        let is_declaration = |lead: &str| {
+            lead.starts_with(|it: char| it.is_alphabetic() || it == '#')
+                && !lead.contains(['(', '=', '{'])
+                && !lead.starts_with("#if")
+        };
+        whole_words(text, name).any(|at| is_declaration(lead(at)))
+    };
+    let mut homes: FxHashMap<String, Option<File>> = FxHashMap::default();
+    found.retain_mut(|error| {
+        let Some(name) = missing_name(error).filter(|_| is_undefined(error)).map(str::to_owned) else { return true };
+        let is_new = !homes.contains_key(&name);
+        let home =
+            *homes.entry(name.clone()).or_insert_with(|| neighbours.iter().find(|file| declares(file, &name)).copied());
+        let Some(home) = home.and_then(|home| home.path(db).file_name()) else { return true };
+        let message =
+            format!("`{name}` is unknown here: nothing includes this header, and only {} declares it", home.display());
+        *error = Diagnostic::new(NO_INCLUDER, error.place, message);
+        is_new
+    });
 }
 
 struct Doubt {
@@ -74,15 +122,9 @@ impl Judge<'_> {
             let is_default = |at| {
                 groups(self.db, file).iter().any(|it| it.range.contains(&at) && it.macros.iter().any(|it| it == name))
             };
-            self.whole_words(text, name).filter(is_definition).any(|at| !is_default(at))
+            whole_words(text, name).filter(is_definition).any(|at| !is_default(at))
         };
         (!is_given && !self.program.iter().any(defines)).then(|| Doubt { name: name.into(), origin })
-    }
-
-    fn whole_words<'a>(&self, text: &'a str, word: &'a str) -> impl Iterator<Item = usize> + 'a {
-        let is_whole =
-            |at: &usize| !text[..*at].ends_with(is_in_word) && !text[at + word.len()..].starts_with(is_in_word);
-        memchr::memmem::find_iter(text.as_bytes(), word.as_bytes()).filter(is_whole)
     }
 
     fn guard_at(&self, file: File, offset: usize) -> Option<Doubt> {
@@ -96,7 +138,7 @@ impl Judge<'_> {
             |file, at: usize| self.errors.iter().any(|it| it.file == file && usize::from(it.range.start()) == at);
         let mut guarded = self.program.iter().filter(|file| !groups(self.db, **file).is_empty());
         guarded.find_map(|&file| {
-            let mut places = self.whole_words(file.text(self.db), name).filter(|at| !is_blamed(file, *at));
+            let mut places = whole_words(file.text(self.db), name).filter(|at| !is_blamed(file, *at));
             places.find_map(|at| self.guard_at(file, at))
         })
     }
@@ -117,10 +159,7 @@ impl Judge<'_> {
         if error.rule == ERROR_DIRECTIVE {
             return self.guard_at(place.file, place.range.start().into());
         }
-        let is_missing_name = MISSING_NAME.contains(&error.rule.code);
-        // The name may come from the definition of a macro, and then only the message has it.
-        let name = error.message.split('`').rev().nth(1).filter(|name| is_missing_name && name.chars().all(is_in_word));
-        match name {
+        match missing_name(error) {
             Some(name) => self.doubt(name).or_else(|| self.guard_of_name(name)).or_else(|| self.guard_of_header()),
             None => words(&source.text()[source.line(source.line_of(place.range.start()))])
                 .find_map(|word| self.doubt(word)),

@@ -112,7 +112,8 @@ local default = 'default'
 ---@param key string
 ---@param value any
 local function configure(client, key, value)
-  client.settings = vim.tbl_deep_extend('force', client.settings, { shaderlens = { [key] = value } })
+  local current = client.settings.shaderlens or client.config.init_options or {}
+  client.settings.shaderlens = vim.tbl_extend('force', current, { [key] = value })
   client:notify('workspace/didChangeConfiguration', { settings = client.settings })
 end
 

@@ -19,7 +19,7 @@ use self::directives::Conditional;
 pub(crate) use self::macros::{Macro, Macros, spell};
 pub(crate) use self::profile::Profile;
 pub(crate) use self::read::{body_piece, read};
-pub(crate) use self::search::{Miss, Search};
+pub(crate) use self::search::Search;
 use super::source::{Kind, lex};
 use crate::base::db::{Db, File, Span};
 use crate::base::diagnostic::shared::LIMIT_EXCEEDED;
