@@ -67,6 +67,8 @@ struct MemberReport<'a, P> {
     align: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     stride: Option<u64>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    runtime_sized: bool,
     padding_bytes: u64,
     members: Vec<Self>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -97,6 +99,7 @@ fn member_reports<'a, P>(layout: &'a Layout, depth: usize, budget: &mut Budget) 
         offset: member.offset,
         size: member.size,
         align: member.align,
+        runtime_sized: member.layout.is_runtime_sized(),
         padding_bytes: member.padding_bytes(),
         stride: if let LayoutKind::Array { stride, .. } = member.layout.kind { Some(stride) } else { None },
         members: budget.enter(member, depth).map(|inner| member_reports(inner, depth + 1, budget)).unwrap_or_default(),

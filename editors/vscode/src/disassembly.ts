@@ -2,10 +2,10 @@
 
 import * as vscode from "vscode";
 import type { Diagnostic } from "vscode-languageclient";
+import { DISASSEMBLY, sourceOf } from "./documents";
 import type { Server } from "./server";
 
-const SCHEME = "shaderlens-disassembly";
-const SUFFIX = ".spvasm";
+const { scheme: SCHEME, suffix: SUFFIX } = DISASSEMBLY;
 
 export function disassembleBinaries(server: Server): vscode.Disposable {
   const problems = vscode.languages.createDiagnosticCollection(SCHEME);
@@ -13,7 +13,7 @@ export function disassembleBinaries(server: Server): vscode.Disposable {
   const watchers = new Map<string, vscode.Disposable>();
 
   async function provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
-    const binary = uri.with({ scheme: "file", path: uri.path.slice(0, -SUFFIX.length) });
+    const binary = sourceOf(uri);
     if (!watchers.has(uri.toString())) watchers.set(uri.toString(), watch(binary, server, () => stale.fire(uri)));
     try {
       const { text, diagnostics } = await server.request("shaderlens/disassemble", { uri: binary.toString() });

@@ -14,12 +14,19 @@ const scripts = ["javascript", "javascriptreact", "typescript", "typescriptreact
 /** They may hold structs that mirror a shader's, or shaders themselves. */
 export const hostFiles = ["rust", "c", "cpp", "csharp", "shaderlab", ...scripts].map((language) => ({ language, scheme: "file" }));
 
+export const DISASSEMBLY = { scheme: "shaderlens-disassembly", suffix: ".spvasm" };
+
+/** The file that a document shows. */
+export function sourceOf(uri: vscode.Uri): vscode.Uri {
+  return uri.scheme === DISASSEMBLY.scheme ? uri.with({ scheme: "file", path: uri.path.slice(0, -DISASSEMBLY.suffix.length) }) : uri;
+}
+
 export function isShader(document: vscode.TextDocument): boolean {
-  return vscode.languages.match(shaders, document) > 0;
+  return vscode.languages.match(shaders, document) > 0 || document.uri.scheme === DISASSEMBLY.scheme;
 }
 
 export function identify(document: vscode.TextDocument): { textDocument: { uri: string } } {
-  return { textDocument: { uri: document.uri.toString() } };
+  return { textDocument: { uri: sourceOf(document.uri).toString() } };
 }
 
 export function activeShader(): vscode.TextEditor | undefined {

@@ -10,6 +10,7 @@ export interface Member {
   size: number;
   align: number;
   stride?: number;
+  runtime_sized?: boolean;
   members: Member[];
   location?: Location | null;
 }

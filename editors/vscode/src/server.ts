@@ -1,6 +1,10 @@
 // Finds, starts and restarts the language server.
 
+import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
 import * as path from "node:path";
+import { promisify } from "node:util";
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 import which from "which";
@@ -9,6 +13,7 @@ import type { Requests } from "./protocol";
 import { projectSettings } from "./settings";
 
 const MAX_RESTARTS = 3;
+const VERSION_TIME_LIMIT_MS = 10_000;
 
 export class Server {
   private readonly log = vscode.window.createOutputChannel("shaderlens", { log: true });
@@ -73,16 +78,15 @@ export class Server {
   }
 
   private async find(cwd: string): Promise<string | null> {
-    const setting = vscode.workspace.getConfiguration("shaderlens").get<string>("server.path", "");
+    const setting = vscode.workspace.getConfiguration("shaderlens").get<string>("server.path", "").replace(/^~(?=[\\/])/, homedir);
     const name = setting === path.basename(setting) ? setting || "shaderlens" : path.resolve(cwd, setting);
     const folders = [process.env.PATH ?? "", this.context.asAbsolutePath("dist/server")];
     const found = await which(name, { path: folders.join(path.delimiter), nothrow: true });
-    if (found) return found;
-    void this.explain(
-      setting
-        ? `There is no program at ${name}. Correct or clear the setting shaderlens.server.path.`
-        : "The shaderlens server was not found. Put it on PATH, or set shaderlens.server.path.",
-    );
+    if (found && (await isOurs(found, cwd))) return found;
+    const absence = existsSync(name) ? `${name} is not executable.` : `There is no program at ${name}.`;
+    const problem = found ? `${found} does not answer as shaderlens does.` : setting ? absence : "The shaderlens server was not found.";
+    const advice = setting ? "Correct or clear the setting shaderlens.server.path." : "Put it on PATH, or set shaderlens.server.path.";
+    void this.explain(`${problem} ${advice}`);
     return null;
   }
 
@@ -123,6 +127,12 @@ export class Server {
     if (choice === "Open Settings") await vscode.commands.executeCommand("workbench.action.openSettings", "shaderlens.server");
     if (choice === "Show Output") this.log.show();
   }
+}
+
+/** Another program would leave the client waiting for ever, or make it report a broken pipe. */
+async function isOurs(program: string, cwd: string): Promise<boolean> {
+  const answer = promisify(execFile)(program, ["--version"], { cwd, timeout: VERSION_TIME_LIMIT_MS, killSignal: "SIGKILL" });
+  return answer.then(({ stdout }) => stdout.startsWith("shaderlens"), () => false);
 }
 
 function extensions(client: lsp.LanguageClient, started: () => void): lsp.StaticFeature {

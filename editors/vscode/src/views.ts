@@ -1,6 +1,7 @@
 // The layout view and the bindings table: panels beside the editor that follow the last shader in use.
 
 import { randomUUID } from "node:crypto";
+import * as path from "node:path";
 import * as vscode from "vscode";
 import type { Location, Position } from "vscode-languageclient";
 import { activeShader, identify, isShader } from "./documents";
@@ -44,10 +45,14 @@ function layoutAtCursor(server: Server): Content {
       position = chosen?.location?.range.start;
     }
     lastName = structs[0]?.name;
-    if (position && compareWith && structs.every(({ rules }) => rules !== compareWith)) {
-      structs.push(...(await layouts(position, compareWith)));
+    if (compareWith && structs.every(({ rules }) => rules !== compareWith)) {
+      // A struct of a header has no position in this document, so it is picked from all by its name.
+      const isHere = position !== undefined && structs[0]?.location?.uri === document.uri.toString();
+      const others = await layouts(isHere ? position : undefined, compareWith);
+      const found = others.filter((other) => structs.some(({ name }) => name === other.name));
+      structs.push(...(found.length > 0 || !position ? found : await layouts(position, compareWith)));
     }
-    return { kind: "layout", structs };
+    return { kind: "layout", structs, cursor: { uri: document.uri.toString(), line: active.line } };
   };
 }
 
@@ -87,6 +92,7 @@ class View {
   async refresh(): Promise<void> {
     this.editor = activeShader() ?? this.editor;
     if (!this.panel?.visible) return;
+    this.panel.title = this.editor ? `${this.title}: ${path.posix.basename(this.editor.document.uri.path)}` : this.title;
     const refresh = ++this.refreshes;
     const message: ToView =
       this.editor && !this.editor.document.isClosed

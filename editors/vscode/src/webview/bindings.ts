@@ -14,15 +14,14 @@ export function drawBindings(bindings: Binding[]): Node[] {
 function drawSet(set: number | null, bindings: Binding[]): HTMLElement {
   bindings.sort((a, b) => (a.register ?? "").localeCompare(b.register ?? "") || (a.binding ?? 0) - (b.binding ?? 0));
   const heading = element("h2", "", set === null ? "In no set" : `${bindings[0]?.register ? "Space" : "Set"} ${set}`);
-  return element("section", "", heading, table(["binding", "name", "kind", "entry point", ""], bindings.map(drawRow)));
+  return element("section", "", heading, table(["binding", "name", "kind", "entry point"], bindings.map(drawRow)));
 }
 
 function drawRow({ binding, register, name, location, kind, count, entry_point, collides }: Binding): HTMLTableRowElement {
   return tableRow(collides ? "collides" : "", [
     register ? `${register}${binding ?? ""}` : (binding ?? ""),
-    link("name", name, location),
+    element("span", "", link("name", name, location), element("strong", "", collides ? " collides" : "")),
     count === 1 ? kind : `${kind} × ${count || "any"}`,
     element("span", "quiet", entry_point ?? ""),
-    element("strong", "", collides ? "collides" : ""),
   ]);
 }

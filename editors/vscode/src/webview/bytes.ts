@@ -22,11 +22,13 @@ export interface Row {
   repeats: number;
 }
 
-export function fields(members: Member[], base = 0, prefix = ""): Field[] {
-  return members.flatMap((member) => {
+/** A member of a nested struct leads to the declaration of the member that holds it. */
+export function fields(members: Member[], base = 0, prefix = "", outer?: Member["location"]): Field[] {
+  return members.flatMap((own) => {
+    const member = { ...own, location: own.location ?? outer };
     const [offset, path] = [base + member.offset, prefix + member.name];
     const isStruct = member.members.length > 0 && typeof member.stride !== "number";
-    return isStruct ? fields(member.members, offset, `${path}.`) : [{ offset, size: member.size, path, member }];
+    return isStruct ? fields(member.members, offset, `${path}.`, member.location) : [{ offset, size: member.size, path, member }];
   });
 }
 
@@ -77,7 +79,24 @@ export function rows(struct: Struct): Row[] {
     if (last && looksLike(last, row)) last.repeats += 1 + row.repeats;
     else folded.push(row);
   }
-  return folded.flatMap((row) => (row.repeats < MAX_ALIKE ? unfold(row) : [row]));
+  return foldArrays(folded.flatMap((row) => (row.repeats < MAX_ALIKE ? unfold(row) : [row])));
+}
+
+/** Of one member, as of an array whose elements take several rows each. */
+const MAX_ROWS_OF_A_MEMBER = 8;
+
+function foldArrays(all: Row[]): Row[] {
+  const owners = (row: Row) => [...new Set(row.cells.map(({ field }) => field).filter((field) => field !== "padding"))];
+  const kept: Row[] = [];
+  let [owner, count] = [-1, 0];
+  for (const row of all) {
+    const [only = owner, other] = owners(row);
+    [owner, count] = other === undefined ? [only, only === owner ? count + 1 : 1] : [-1, 0];
+    const last = kept.at(-1);
+    if (last && count > MAX_ROWS_OF_A_MEMBER) last.repeats += 1 + row.repeats;
+    else kept.push(row);
+  }
+  return kept;
 }
 
 function unfold({ offset, cells, repeats }: Row): Row[] {

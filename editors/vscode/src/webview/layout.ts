@@ -4,12 +4,34 @@ import type { Struct } from "../protocol";
 import { drawBasis } from "./basis";
 import { type Cell, type Field, fields, ROW, type Row, rows } from "./bytes";
 import { element, host, link, send, table, tableRow } from "./dom";
+import type { Cursor } from "./messages";
 
 const RULES = ["wgsl", "std140", "std430", "scalar", "d3d-cbuffer", "d3d-structured", "metal", "cuda", "c"];
 const COLOURS = 6;
 
-export function drawLayout(structs: Struct[]): Node[] {
-  return [element("div", "structs", ...structs.map(drawStruct)), comparison];
+export function drawLayout(structs: Struct[], cursor?: Cursor): Node[] {
+  const known = structs.filter(({ size }) => size !== null);
+  const drawn = element("div", "structs", ...structs.map((struct) => drawStruct(struct, known.length > 1 ? undefined : cursor)));
+  return known.length > 1 ? [comparison, drawDifferences(known, cursor), drawn] : [comparison, drawn];
+}
+
+function isAt({ member: { location } }: Field, cursor?: Cursor): boolean {
+  return location?.uri === cursor?.uri && location?.range.start.line === cursor?.line && cursor !== undefined;
+}
+
+/** Each member's offset under each set of rules. */
+function drawDifferences(structs: Struct[], cursor?: Cursor): HTMLElement {
+  const columns = structs.map(({ members }) => new Map(fields(members).map((field) => [field.path, field])));
+  const row = (name: Node | string, numbers: (number | undefined)[], className: string) => {
+    const differs = new Set(numbers).size > 1;
+    const cells = [name, ...numbers.map((number) => number ?? ""), element("strong", "", differs ? "differs" : "")];
+    return tableRow(`${className} ${differs ? "differs" : ""}`, cells);
+  };
+  const members = [...(columns[0]?.values() ?? [])].map((field) =>
+    row(link("name", field.path, field.member.location), columns.map((column) => column.get(field.path)?.offset), isAt(field, cursor) ? "current" : ""),
+  );
+  const sizes = row(element("span", "quiet", "(size)"), structs.map(({ size }) => size ?? undefined), "");
+  return element("section", "", table(["offset of", ...structs.map(({ rules }) => rules), ""], [...members, sizes]));
 }
 
 const comparison = (() => {
@@ -19,7 +41,7 @@ const comparison = (() => {
   return element("label", "compare", "Compare with ", select);
 })();
 
-function drawStruct(struct: Struct): HTMLElement {
+function drawStruct(struct: Struct, cursor?: Cursor): HTMLElement {
   const rules = element("span", "quiet", struct.holder ? ` ${struct.rules}, in ${struct.holder.replaceAll("`", "")}` : ` ${struct.rules}`);
   const heading = element("h2", "", link("name", struct.name, struct.location), rules);
   if (struct.size === null) {
@@ -29,7 +51,7 @@ function drawStruct(struct: Struct): HTMLElement {
   const summary = `${struct.size} bytes, ${padding ? `${padding} of` : "no"} padding, align ${struct.align ?? 1}`;
   const members = fields(struct.members);
   const map = element("div", "bytes", ...ruler(), ...rows(struct).flatMap((row) => drawRow(row, members)));
-  return element("section", "", heading, element("p", "summary", summary), map, drawMembers(members), ...drawBasis([struct.basis]));
+  return element("section", "", heading, element("p", "summary", summary), map, drawMembers(members, cursor), ...drawBasis([struct.basis]));
 }
 
 function spanning(columns: number, cell: HTMLElement): HTMLElement {
@@ -44,7 +66,7 @@ function ruler(): HTMLElement[] {
 function drawRow({ offset, cells, repeats }: Row, members: Field[]): HTMLElement[] {
   const drawn = [element("span", "offset", String(offset)), ...cells.map((cell) => drawCell(cell, members))];
   if (repeats === 0) return drawn;
-  return [...drawn, element("span", "offset", "⋮"), spanning(ROW, element("span", "more", `${repeats} more rows like it`))];
+  return [...drawn, element("span", "offset", "⋮"), spanning(ROW, element("span", "more", `${repeats} more rows`))];
 }
 
 function drawCell({ offset, size, field }: Cell, members: Field[]): HTMLElement {
@@ -65,11 +87,17 @@ function colour(field: number): string {
   return `colour-${field % COLOURS}`;
 }
 
-function drawMembers(members: Field[]): HTMLElement {
-  const row = ({ offset, size, path, member }: Field, index: number) => {
-    const name = link(`name swatch ${colour(index)}`, path, member.location);
-    const type = typeof member.stride === "number" ? `${member.type}, stride ${member.stride}` : member.type;
-    return tableRow("", [offset, size, name, element("span", "quiet", type)]);
+function drawMembers(members: Field[], cursor?: Cursor): HTMLElement {
+  const row = (field: Field, index: number, className: string) => {
+    const { offset, size, path, member } = field;
+    const stride = typeof member.stride === "number" ? `, stride ${member.stride}` : "";
+    const type = element("span", "quiet", member.type + stride + (member.runtime_sized ? ", runtime-sized" : ""));
+    return tableRow(className, [offset, size, member.align, link(`name swatch ${colour(index)}`, path, member.location), type]);
   };
-  return table(["offset", "size", "member", "type"], members.map(row));
+  // An array of structs is followed by the members of its first element.
+  const rowsOf = (field: Field, index: number) => [
+    row(field, index, isAt(field, cursor) ? "current" : ""),
+    ...fields(field.member.members, field.offset, `${field.path}[0].`, field.member.location).map((inner) => row(inner, index, "")),
+  ];
+  return table(["offset", "size", "align", "member", "type"], members.flatMap(rowsOf));
 }

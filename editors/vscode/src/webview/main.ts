@@ -9,7 +9,7 @@ let shown = "";
 
 function draw(message: ToView): Node[] {
   if (message.kind === "bindings") return drawBindings(message.bindings);
-  if (message.kind === "layout" && message.structs.length > 0) return drawLayout(message.structs);
+  if (message.kind === "layout" && message.structs.length > 0) return drawLayout(message.structs, message.cursor);
   return [element("p", "quiet", message.kind === "notice" ? message.text : "This file has no struct.")];
 }
 
@@ -20,6 +20,7 @@ window.addEventListener("message", ({ data }: MessageEvent<ToView>) => {
   const focused = document.activeElement;
   document.body.replaceChildren(...draw(data));
   if (focused instanceof HTMLSelectElement) focused.focus();
+  document.querySelector("tr.current")?.scrollIntoView({ block: "nearest" });
 });
 
 const steps: Record<string, number | undefined> = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };

@@ -19,6 +19,7 @@ before(async () => {
     writeFileSync(intruder, '#!/bin/sh\ntouch "$0.ran"\n', { mode: 0o755 });
     writeFileSync(path.join(folder, ".vscode/settings.json"), JSON.stringify({ "shaderlens.server.path": intruder }));
     writeFileSync(path.join(folder, "module.spv"), binary);
+    writeFileSync(path.join(folder, "draw.js"), "export const code = /* wgsl */ `const a: u32 = -1;`;\n");
   });
 });
 
@@ -92,6 +93,7 @@ step("the layout view draws, and a click or the keyboard goes to a member", asyn
   await session.view.locator("button.cell", { hasText: "radius" }).press("ArrowDown");
   await session.page.keyboard.press("Enter");
   await session.status("Ln 3,");
+  await session.view.locator("tr.current").waitFor();
   await session.wideScreenshot("layout-dark");
 });
 
@@ -100,6 +102,7 @@ step("the view follows the editor, the variant and the theme, with two rules sid
   await session.view.getByRole("heading", { name: "Material" }).waitFor();
   await session.view.getByLabel("Compare with").selectOption("scalar");
   await session.view.getByRole("heading", { name: "Material scalar" }).waitFor();
+  await session.view.locator("tr.differs").first().waitFor();
   await session.open("material.slang");
   await session.page.locator(".statusbar").getByText("no variant").click();
   await session.choose("coated");
@@ -151,6 +154,11 @@ step("a binary that turns corrupt, or goes, no longer looks valid", async () => 
   await line("no such file").waitFor();
 });
 
+step("a shader in a string is checked", async () => {
+  await session.open("draw.js");
+  await squiggle().waitFor();
+});
+
 step("shaderlens.toml completes its keys", async () => {
   await session.open("shaderlens.toml");
   await session.goTo(3, 1);
@@ -162,6 +170,8 @@ step("shaderlens.toml completes its keys", async () => {
 step("a missing server is explained, and the right one starts again", async () => {
   session.setMachineSettings({ "shaderlens.server.path": path.join(session.folder, "nothing") });
   await session.page.locator(".notification-toast", { hasText: "Correct or clear the setting" }).waitFor();
+  session.setMachineSettings({ "shaderlens.server.path": "/bin/true" });
+  await session.page.locator(".notification-toast", { hasText: "does not answer" }).waitFor();
   session.setMachineSettings({});
   await session.open("convert.spvasm");
   await squiggle().waitFor();

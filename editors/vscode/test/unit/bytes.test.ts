@@ -38,3 +38,9 @@ test("a nested struct opens up and an array of structs does not", () => {
   const found = fields([member("inner", 16, 8, { members }), member("list", 32, 16, { members, stride: 8 })]);
   assert.deepEqual(found.map(({ path, offset }) => [path, offset]), [["inner.x", 20], ["list", 32]]);
 });
+
+test("an array whose elements take two rows each folds too", () => {
+  const padding = Array.from({ length: 500 }, (_, index) => ({ offset: index * 32 + 4, size: 12 }));
+  const drawn = draw(16_000, [member("a", 0, 16_000, { stride: 32 })], padding);
+  assert.deepEqual([drawn.length, drawn.at(-1)], [8, "112 0000000000000000 +992"]);
+});
