@@ -58,6 +58,7 @@ SEEDS: dict[str, Callable[[], list[bytes]]] = {
     "wgsl": lambda: marked(0, shaders("wgsl", ".wgsl")) + marked(1, shaders("wgsl", ".wesl")),
     "slang": lambda: marked(0, shaders("slang", ".slang")),
     "preprocessor": lambda: marked(1, [text for text in shaders("slang", ".hlsl") if b"#" in text]),
+    "glsl": lambda: marked(0, shaders("languages/glsl", ".frag")),
     "assembler": spirv,
     "binary": binaries,
     "reparse": edit_scripts,

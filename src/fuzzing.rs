@@ -122,7 +122,8 @@ mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
-    const EXAMPLES: [(&str, &str); 3] = [
+    const EXAMPLES: [(&str, &str); 4] = [
+        ("frag", include_str!("../examples/fog.frag")),
         ("wgsl", include_str!("../examples/lights.wgsl")),
         ("slang", include_str!("../examples/material.slang")),
         ("spvasm", include_str!("../examples/convert.spvasm")),
@@ -155,7 +156,7 @@ mod tests {
             let outcome = runner(40).run(&(0..text.len(), 0..40_usize, TYPED), |(start, removed, new)| {
                 let damaged = [&text[..start], &new, &text[(start + removed).min(text.len())..]].concat();
                 super::analyse(extension, damaged.as_bytes());
-                if extension != "slang" {
+                if !matches!(extension, "slang" | "frag") {
                     super::reformat(extension, damaged.as_bytes());
                 }
                 Ok(())

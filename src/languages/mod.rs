@@ -6,6 +6,7 @@
 
 pub mod c_family;
 mod editing;
+mod glsl;
 pub mod headers;
 mod notation;
 pub mod registry;

@@ -57,7 +57,7 @@ fn only_pair<'a>(db: &dyn Db, file: File, all: &'a [EntryPoint]) -> Option<(&'a 
     vertex.zip(fragment).filter(|_| !all.iter().any(is_between))
 }
 
-fn compare(vertex: &EntryPoint, fragment: &EntryPoint) -> Vec<Diagnostic> {
+pub fn compare(vertex: &EntryPoint, fragment: &EntryPoint) -> Vec<Diagnostic> {
     let (Some(outputs), Some(inputs), linkage) = (&vertex.outputs, &fragment.inputs, fragment.linkage) else {
         return Vec::new();
     };

@@ -3,6 +3,24 @@ vim.filetype.add({
   extension = { wesl = 'wesl', hlsl = 'hlsl', hlsli = 'hlsl', fxh = 'hlsl', slangh = 'shaderslang', spvasm = 'spvasm', shader = 'shaderlab' },
 })
 
+-- Neovim has GLSL's syntax and most of its extensions. Those that other languages share are told by `#version`.
+local function glsl_if_versioned(_, buffer)
+  for _, line in ipairs(buffer and vim.api.nvim_buf_get_lines(buffer, 0, 50, false) or {}) do
+    if line:match('^%s*#%s*version%s+%d%d%d') then
+      return 'glsl'
+    end
+  end
+end
+vim.filetype.add({
+  extension = { glslh = 'glsl', glsli = 'glsl', vsh = 'glsl', fsh = 'glsl', gsh = 'glsl' },
+  pattern = {
+    ['.*%.[vfg]s'] = glsl_if_versioned,
+    ['.*%.t[ce]s'] = glsl_if_versioned,
+    ['.*%.mesh'] = glsl_if_versioned,
+    ['.*%.task'] = glsl_if_versioned,
+  },
+})
+
 if vim.g.loaded_shaderlens then
   return
 end

@@ -2,7 +2,7 @@
 
 import * as vscode from "vscode";
 
-export const shaders = ["wgsl", "wesl", "slang", "hlsl", "spirv"].flatMap((language) => [
+export const shaders = ["wgsl", "wesl", "slang", "hlsl", "glsl", "spirv"].flatMap((language) => [
   { language, scheme: "file" },
   { language, scheme: "untitled" },
 ]);

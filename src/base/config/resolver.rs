@@ -191,13 +191,13 @@ impl Resolver {
         finish(&project.root, options, &self.state().top)
     }
 
-    /// By the longest association that matches, else by the extension.
+    /// By the longest association that matches, else by the extension, else by the text.
     pub fn language(&self, path: &Path) -> Option<Language> {
         let project = self.project_of(path);
         let relative = path.strip_prefix(&project.root).unwrap_or(path);
         let matching = project.associations.iter().filter(|(glob, _)| glob.is_match(relative));
         let associated = matching.max_by_key(|(glob, _)| glob.length).map(|(_, language)| *language);
-        associated.or_else(|| Language::of_extension(path))
+        associated.or_else(|| Language::of_extension(path)).or_else(|| Language::of_content(path, self.system()))
     }
 
     pub fn is_excluded(&self, path: &Path) -> bool {

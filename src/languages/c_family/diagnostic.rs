@@ -7,6 +7,11 @@ use crate::languages::c_family::Loc;
 pub(crate) type Diagnostic<Place = Loc> = crate::base::diagnostic::Diagnostic<Place>;
 
 impl Loc {
+    /// The empty place just before this one.
+    pub(crate) fn before(self) -> Loc {
+        Loc { span: self.span.map(|span| Span::new(span.piece, TextRange::empty(span.range.start()))), ..self }
+    }
+
     /// The empty place just after this one.
     pub(crate) fn after(self) -> Loc {
         Loc { span: self.span.map(|span| Span::new(span.piece, TextRange::empty(span.range.end()))), ..self }

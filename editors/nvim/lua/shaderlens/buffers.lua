@@ -2,7 +2,7 @@
 
 local M = {}
 
-local shaders = { 'wgsl', 'wesl', 'shaderslang', 'hlsl', 'spvasm' }
+local shaders = { 'wgsl', 'wesl', 'shaderslang', 'hlsl', 'glsl', 'spvasm' }
 local hosts = { 'rust', 'c', 'cpp', 'cs', 'html', 'python', 'javascript', 'javascriptreact', 'typescript', 'typescriptreact', 'shaderlab' }
 
 ---@type string[]

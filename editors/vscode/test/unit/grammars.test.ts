@@ -70,6 +70,12 @@ colours("hlsl", '#include "a.h"\n[numthreads(8, 1, 1)]\nvoid f(uint3 id : SV_Gro
   index: "",
 });
 
+colours("glsl", "#version 450\nlayout(location = 0) out uvec4 c;\nvoid main() { c.x = gl_SampleID; }", {
+  location: "storage.modifier.attribute",
+  uvec4: "support.type",
+  gl_SampleID: "support.variable",
+});
+
 colours("slang", "import scene.lights;\n[[vk::binding(0)]] ParameterBlock<Material> m; // note\npublic interface IShape {}", {
   "scene.lights": "entity.name.namespace",
   "vk::binding": "storage.modifier.attribute",

@@ -103,7 +103,7 @@ impl Preprocessor<'_> {
                 let message = format!("#{name} {}", spell(directive.operands));
                 Err(Box::new(Diagnostic::new(rule, directive.hash.loc.to(directive.end.loc), message.trim_end())))
             }
-            "pragma" if directive.operands.is_empty() && !self.profile.is_lenient => {
+            "pragma" if directive.operands.is_empty() && !self.profile.is_lenient && self.profile.has_slangc_codes => {
                 Err(malformed(directive.name, "E15600", "expected a name after `#pragma`"))
             }
             "line" => self.line(directive),

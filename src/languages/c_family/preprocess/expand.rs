@@ -25,6 +25,7 @@ impl Preprocessor<'_> {
             }
             self.note_use(&token);
             if found.name.loc.span.is_none()
+                && found.replacement.first().is_some_and(|own| own.text == token.text)
                 && let Some(place) = self.place_macro(&token)
             {
                 return Some(place);

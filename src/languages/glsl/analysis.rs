@@ -1,0 +1,136 @@
+//! The queries that check a unit's bodies, one by one, and the rules that span functions.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::unit::{Unit, unit_of};
+use super::{reflection, rules};
+use crate::base::db::{Db, Diagnostic, File, Observation, Span, Survey, functions_to_ask, par_map};
+use crate::languages::Census;
+use crate::languages::c_family::editing::inactive_hints;
+use crate::languages::c_family::place;
+use crate::languages::c_family::preprocess::body_piece;
+
+/// What checking a body gave.
+#[derive(Debug, Default, PartialEq, Eq)]
+struct Outcome {
+    diagnostics: Vec<Diagnostic>,
+    /// The tokens on either side of each inactive branch.
+    inactive: Vec<(Span, Span)>,
+    census: Census,
+    /// The bodies that it calls, each with its first call.
+    calls: Vec<(usize, Span)>,
+    /// It uses `__LINE__`, so an edit to another body may change it.
+    reads_line: bool,
+}
+
+/// A body's tree is not kept: parsing it again is cheaper than the memory.
+#[salsa::tracked]
+fn check_body(db: &dyn Db, main: File, number: usize) -> Outcome {
+    let unit = unit_of(db, main);
+    let Some(late) = unit.globals.bodies.get(number) else { return Outcome::default() };
+    let body = unit.check_body(db, late, false);
+    let callee = |overload: usize| unit.globals.overloads.get(overload)?.body;
+    let mut calls: Vec<_> =
+        body.report.calls.iter().filter_map(|(overload, loc)| callee(*overload).zip(loc.span)).collect();
+    calls.sort_by_key(|(callee, _)| *callee);
+    calls.dedup_by_key(|(callee, _)| *callee);
+    Outcome {
+        diagnostics: body.report.diagnostics.into_iter().filter_map(place).collect(),
+        reads_line: body.notes.uses.iter().any(|(_, used)| used.name.text == "__LINE__"),
+        inactive: body.notes.inactive,
+        census: body.report.census,
+        calls,
+    }
+}
+
+/// Nothing that lies in a body is seen from outside it, so its summary is empty.
+struct Bodies {
+    file: File,
+    unit: Arc<Unit>,
+}
+
+impl Survey for Bodies {
+    type Function = usize;
+    type Summary = ();
+
+    fn new(db: &dyn Db, file: File) -> (Self, Vec<usize>) {
+        let unit = unit_of(db, file).clone();
+        let functions = (0..unit.globals.bodies.len()).collect();
+        (Self { file, unit }, functions)
+    }
+
+    /// What the source tree takes for a body may hold a block's members.
+    fn is_current(&self, db: &dyn Db, file: File) -> bool {
+        Arc::ptr_eq(unit_of(db, file), &self.unit)
+    }
+
+    fn observe(&self, db: &dyn Db, number: usize) -> Observation<()> {
+        let outcome = check_body(db, self.file, number);
+        // Names are declared before their use, so each cycle has a call that does not go upwards.
+        let may_recur = outcome.calls.last().is_some_and(|(callee, _)| *callee >= number);
+        Observation {
+            bodies: self.unit.globals.bodies[number].tokens.iter().filter_map(body_piece).collect(),
+            summary: (),
+            is_silent: outcome.diagnostics.is_empty()
+                && outcome.inactive.is_empty()
+                && !outcome.reads_line
+                && !may_recur,
+        }
+    }
+
+    fn summaries_hold(&self, _: &dyn Db, _: &[(usize, &())]) -> bool {
+        true
+    }
+}
+
+/// Whether calls lead from the body `from` to the body `to`. `dead_ends` are bodies from which they do not.
+fn reaches(db: &dyn Db, file: File, from: usize, to: usize, dead_ends: &mut FxHashSet<usize>) -> bool {
+    let mut pending = vec![from];
+    while let Some(number) = pending.pop() {
+        if number == to {
+            return true;
+        }
+        if dead_ends.insert(number) {
+            pending.extend(check_body(db, file, number).calls.iter().map(|(callee, _)| *callee));
+        }
+    }
+    false
+}
+
+fn recursion(db: &dyn Db, file: File, unit: &Unit, number: usize) -> Option<Diagnostic> {
+    let mut dead_ends = FxHashSet::default();
+    let mut downwards = check_body(db, file, number).calls.iter().filter(|(callee, _)| *callee >= number);
+    let (_, span) = downwards.find(|(callee, _)| reaches(db, file, *callee, number, &mut dead_ends))?;
+    let message = format!("this call leads back to `{}`", unit.globals.bodies[number].function.name.text);
+    Some(Diagnostic::new(rules::RECURSIVE_CALL, *span, message))
+}
+
+/// Not for queries.
+pub(super) fn diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
+    let unit = unit_of(db, file);
+    let mut found: Vec<_> = unit.report.diagnostics.iter().cloned().filter_map(place).collect();
+    found.extend_from_slice(reflection::binding_overlaps(db, file));
+    let mut inactive = unit.notes.inactive.clone();
+    for number in functions_to_ask::<Bodies>(db, unit.file).1 {
+        let outcome = check_body(db, unit.file, number);
+        found.extend(outcome.diagnostics.iter().cloned().chain(recursion(db, unit.file, unit, number)));
+        inactive.extend(&outcome.inactive);
+    }
+    found.extend(inactive_hints(db, file, inactive));
+    if unit.file != file {
+        // The file that includes this header answers for the rest.
+        found.retain(|diagnostic| diagnostic.place.piece.file(db) == file);
+    }
+    found
+}
+
+pub(super) fn census(db: &dyn Db, file: File) -> Census {
+    let unit = unit_of(db, file);
+    let (main, numbers): (_, Vec<_>) = (unit.file, (0..unit.globals.bodies.len()).collect());
+    par_map(db, &numbers, |db, &number| check_body(db, main, number).census)
+        .into_iter()
+        .chain([unit.report.census])
+        .sum()
+}

@@ -1,0 +1,373 @@
+//! Calls, and the choice among overloads.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::names::Wanted;
+use super::{Checker, Entity, Gate, Operand, Referent, fold, rules};
+use crate::languages::Role;
+use crate::languages::c_family::{Diagnostic, Loc, Name};
+use crate::languages::glsl::builtins::{self, BuiltInFunction, Overload};
+use crate::languages::glsl::syntax::ast::{Expr, ExprKind, TypeSpecifier};
+use crate::languages::glsl::types::{Constancy, Cost, Function, Opaque, Scalar, Storage, TextureKind, Type, names};
+use crate::reflect::Stage;
+
+/// How many overloads a message lists.
+const MAX_LISTED: usize = 4;
+
+#[derive(Clone)]
+enum Callee {
+    Declared(Arc<Function>),
+    BuiltIn(&'static Overload),
+}
+
+/// An overload that takes the arguments, with the cost of each.
+struct Match {
+    callee: Callee,
+    costs: SmallVec<[Cost; 4]>,
+}
+
+impl Match {
+    fn is_exact(&self) -> bool {
+        self.costs.iter().all(|cost| *cost == Cost::Exact)
+    }
+
+    fn beats(&self, other: &Self) -> bool {
+        self.costs != other.costs && self.costs.iter().zip(&other.costs).all(|(own, other)| own <= other)
+    }
+
+    fn result(&self) -> &Type {
+        match &self.callee {
+            Callee::Declared(function) => &function.result,
+            Callee::BuiltIn(overload) => &overload.result,
+        }
+    }
+}
+
+struct Call<'a> {
+    name: Name,
+    exprs: &'a [Expr],
+    arguments: Vec<Operand>,
+    loc: Loc,
+}
+
+impl Checker<'_> {
+    pub(super) fn call(&mut self, callee: &TypeSpecifier, exprs: &[Expr], loc: Loc) -> Operand {
+        let name = callee.name;
+        let (is_type, is_variable) = match self.look_up(name.text) {
+            Some(entity) => {
+                (matches!(entity, Entity::Type(..)), matches!(entity, Entity::Variable(..) | Entity::Member(..)))
+            }
+            None => (builtins::function(&name.text).is_none() && names::built_in(&name.text).is_some(), false),
+        };
+        if is_type || !callee.dimensions.is_empty() {
+            let ty = self.type_of(callee);
+            return self.construct(ty, exprs, loc);
+        }
+        if let ("nonuniformEXT", [only]) = (name.text.as_str(), exprs) {
+            self.require(Gate("EXT_nonuniform_qualifier"), name.loc, "`nonuniformEXT`");
+            return self.value(only);
+        }
+        let call = Call { name, exprs, arguments: self.arguments(name, exprs), loc };
+        if is_variable && !self.separates_functions() && !self.is_subroutine(name) {
+            return self.fail(
+                rules::WRONG_KIND_OF_NAME,
+                name.loc,
+                format!("`{}` is a variable here, not a function", name.text),
+            );
+        }
+        self.resolve(&call)
+    }
+
+    fn is_subroutine(&self, name: Name) -> bool {
+        matches!(self.look_up(name.text), Some(Entity::Variable(variable, _)) if variable.qualifiers.has("subroutine"))
+    }
+
+    /// Some vendors' built-ins take a function's name.
+    fn arguments(&mut self, callee: Name, exprs: &[Expr]) -> Vec<Operand> {
+        let argument = |expr: &Expr| match expr.kind {
+            ExprKind::Name(name)
+                if self.dialect.may_bring(&callee.text)
+                    && let Some(entity @ Entity::Function(_)) = self.look_up(name.text).cloned() =>
+            {
+                self.mention(name, Role::Read, || entity.referent());
+                Operand::runtime(Type::Unknown)
+            }
+            _ => self.expression(expr),
+        };
+        exprs.iter().map(argument).collect()
+    }
+
+    /// One declaration for each overload in sight.
+    pub(super) fn overloads_of(&self, name: Name) -> Vec<Arc<Function>> {
+        let mut found: Vec<Arc<Function>> = Vec::new();
+        for entity in self.local(name.text).into_iter().chain(self.globals.meanings(name.text, self.position)) {
+            if let Entity::Function(function) = entity
+                && found.iter().all(|other| other.overload != function.overload)
+            {
+                found.push(function.clone());
+            }
+        }
+        found
+    }
+
+    fn costs<'t>(
+        &self,
+        parameters: impl Iterator<Item = (&'t Type, Storage)>,
+        call: &Call<'_>,
+    ) -> Option<SmallVec<[Cost; 4]>> {
+        let cost = |((ty, storage), argument): ((&Type, Storage), &Operand)| {
+            let (inward, outward) =
+                (|| self.conversions.cost(&argument.ty, ty), || self.conversions.cost(ty, &argument.ty));
+            match storage {
+                Storage::Out => outward(),
+                Storage::InOut => outward().and(inward()),
+                _ => inward(),
+            }
+        };
+        parameters.zip(&call.arguments).map(cost).collect()
+    }
+
+    fn match_built_in(&self, overload: &'static Overload, call: &Call<'_>) -> Option<Match> {
+        if !overload.takes(call.arguments.len()) {
+            return None;
+        }
+        let costs = self.costs(overload.parameters.iter().map(|parameter| (&parameter.ty, parameter.storage)), call)?;
+        // No argument may be widened to a type that the dialect lacks.
+        let exists = |(parameter, cost): (&Type, &Cost)| match parameter {
+            Type::Numeric(scalar, _) if *cost != Cost::Exact => self.dialect.allows(scalar.gate()),
+            _ => true,
+        };
+        let has_bias = overload.parameters.iter().take(call.arguments.len()).any(|parameter| parameter.name == "bias");
+        let is_usable =
+            overload.types().zip(&costs).all(exists) && (!has_bias || self.dialect.allows(Gate("frag comp mesh task")));
+        is_usable.then_some(Match { callee: Callee::BuiltIn(overload), costs })
+    }
+
+    fn resolve(&mut self, call: &Call<'_>) -> Operand {
+        let (declared, built_in) = (self.overloads_of(call.name), builtins::function(&call.name.text));
+        let mut matches = Vec::new();
+        for function in declared.iter().filter(|function| function.parameters.len() == call.arguments.len()) {
+            let costs =
+                self.costs(function.parameters.iter().map(|parameter| (&parameter.ty, parameter.storage())), call);
+            matches.extend(costs.map(|costs| Match { callee: Callee::Declared(function.clone()), costs }));
+        }
+        for (gate, overloads) in built_in.iter().flat_map(|entry| entry.rows()) {
+            let mut found = overloads.iter().filter_map(|overload| self.match_built_in(overload, call)).peekable();
+            if found.peek().is_some() && self.dialect.allows(*gate) {
+                matches.extend(found);
+            }
+        }
+        let Some(first) = matches.first() else { return self.report_no_match(call, &declared, built_in) };
+        if let Some(unjudged) =
+            Operand::unjudged(&call.arguments).filter(|_| matches.iter().any(|it| it.result() != first.result()))
+        {
+            self.mention_callee(call.name, &declared, built_in);
+            return unjudged;
+        }
+        let unbeaten = |one: &&Match| !matches.iter().any(|other| other.beats(one));
+        let best = matches.iter().find(|one| one.is_exact()).or_else(|| matches.iter().find(unbeaten)).unwrap_or(first);
+        let is_rival = |other: &&Match| {
+            matches!(other.callee, Callee::Declared(_))
+                && !std::ptr::eq(*other, best)
+                && !(self.conversions.ranks_overloads && best.beats(other))
+        };
+        if !best.is_exact()
+            && matches.iter().any(|other| is_rival(&other))
+            && Operand::unjudged(&call.arguments).is_none()
+        {
+            let message =
+                format!("several overloads of `{}` take `({})` equally well", call.name.text, spell_types(call));
+            self.error(rules::NO_MATCHING_CALL, call.loc, message);
+        }
+        match (best.callee.clone(), built_in) {
+            (Callee::Declared(function), _) => self.call_declared(&function, call),
+            (Callee::BuiltIn(overload), Some(entry)) => self.call_built_in(entry, overload, call),
+            (Callee::BuiltIn(_), None) => Operand::broken(),
+        }
+    }
+
+    /// Where no overload was chosen, the name still means the function.
+    fn mention_callee(&mut self, name: Name, declared: &[Arc<Function>], built_in: Option<&'static BuiltInFunction>) {
+        let own = declared.first().map(|function| Referent::Function(function.clone()));
+        if let Some(referent) = own.or(built_in.map(|entry| Referent::BuiltInFunction(entry, None))) {
+            self.mention(name, Role::Call, || referent);
+        }
+    }
+
+    fn report_no_match(
+        &mut self,
+        call: &Call<'_>,
+        declared: &[Arc<Function>],
+        built_in: Option<&'static BuiltInFunction>,
+    ) -> Operand {
+        let name = call.name;
+        self.mention_callee(name, declared, built_in);
+        if self.is_subroutine(name) {
+            return Operand::runtime(Type::Unknown);
+        }
+        if declared.is_empty() && built_in.is_none() {
+            return Operand::runtime(self.undefined(name, Wanted::Callee));
+        }
+        // Some extensions add overloads that our table lacks.
+        let may_be_extended = (built_in.is_some() && self.may_extend_built_ins(call))
+            || declared.iter().any(|function| function.parameters.iter().any(|it| it.name.text == "..."));
+        if self.may_be_declared_unseen(name) || may_be_extended {
+            return Operand::runtime(Type::Unknown);
+        }
+        let rows = built_in.map_or(&[][..], |entry| entry.rows());
+        let closed =
+            rows.iter().filter(|(_, overloads)| overloads.iter().any(|it| self.match_built_in(it, call).is_some()));
+        let closed = closed.map(|(gate, _)| *gate);
+        let closed = closed.min_by_key(|gate| self.dialect.lack(*gate));
+        if let Some(gate) = closed.filter(|_| declared.is_empty()) {
+            self.require(gate, call.loc, format_args!("`{}({})`", name.text, spell_types(call)));
+            return Operand::broken();
+        }
+        if let Some(broken) = Operand::unjudged(&call.arguments).filter(|operand| operand.ty == Type::Broken) {
+            return broken;
+        }
+        let message = format!("no overload of `{}` takes `({})`", name.text, spell_types(call));
+        let mut diagnostic = Diagnostic::new(rules::NO_MATCHING_CALL, call.loc, message);
+        for function in declared.iter().take(MAX_LISTED) {
+            diagnostic = diagnostic.related(function.name.loc, format!("there is `{}`", function.declaration()));
+        }
+        let first_type = call.arguments.first().map(|argument| &argument.ty);
+        let all = || rows.iter().flat_map(|(_, overloads)| overloads);
+        if let Some(near) = all().find(|overload| overload.types().next() == first_type).or_else(|| all().next()) {
+            diagnostic = diagnostic.help(format!("there is `{}`", near.declaration(&name.text)));
+        }
+        self.push(diagnostic);
+        Operand::broken()
+    }
+
+    fn may_extend_built_ins(&self, call: &Call<'_>) -> bool {
+        let is_sampling = call.arguments.first().is_some_and(|first| matches!(first.ty, Type::Opaque(_)));
+        let extensions = ["AMD_gpu_shader_half_float_fetch", "AMD_texture_gather_bias_lod", "NV_gpu_shader5"];
+        (is_sampling && extensions.iter().any(|name| self.dialect.has(name)))
+            || (self.dialect.has_partly_known_extension && Operand::unjudged(&call.arguments).is_some())
+    }
+
+    fn check_argument(&mut self, argument: &Operand, storage: Storage, loc: Loc) {
+        if storage != Storage::Out {
+            self.check_readable(argument, loc);
+        }
+        if matches!(storage, Storage::Out | Storage::InOut) {
+            self.check_writable(argument, loc);
+        }
+    }
+
+    /// An image that may only be read, or only be written, cannot go where both are expected.
+    fn check_image_access(&mut self, argument: &Operand, loc: Loc, may_read: bool, may_write: bool) {
+        let is_image =
+            matches!(argument.ty.innermost(), Type::Opaque(Opaque::Texture(it)) if it.kind == TextureKind::Image);
+        let Some(place) = argument.place.as_ref().filter(|_| is_image) else { return };
+        if place.is_writeonly && may_read {
+            self.error(rules::NOT_READABLE, loc, "this image is `writeonly`, and the function may read it");
+        } else if place.is_readonly && may_write {
+            self.error(rules::NOT_MUTABLE, loc, "this image is `readonly`, and the function may write it");
+        }
+    }
+
+    fn call_declared(&mut self, function: &Arc<Function>, call: &Call<'_>) -> Operand {
+        self.mention(call.name, Role::Call, || Referent::Function(function.clone()));
+        self.report.calls.push((function.overload, call.name.loc));
+        for ((parameter, argument), expr) in function.parameters.iter().zip(&call.arguments).zip(call.exprs) {
+            self.check_argument(argument, parameter.storage(), expr.loc);
+            let qualifiers = &parameter.qualifiers;
+            self.check_image_access(argument, expr.loc, !qualifiers.has("writeonly"), !qualifiers.has("readonly"));
+            if let Some(facts) = &mut self.report.facts {
+                facts.arguments.push((expr.loc, parameter.name));
+            }
+        }
+        Operand::runtime(function.result.clone())
+    }
+
+    fn call_built_in(
+        &mut self,
+        entry: &'static BuiltInFunction,
+        overload: &'static Overload,
+        call: &Call<'_>,
+    ) -> Operand {
+        self.mention(call.name, Role::Call, || Referent::BuiltInFunction(entry, Some(overload)));
+        let name = call.name.text.as_str();
+        for ((parameter, argument), expr) in overload.parameters.iter().zip(&call.arguments).zip(call.exprs) {
+            self.check_argument(argument, parameter.storage, expr.loc);
+            let may_vary =
+                parameter.name == "offset" && self.dialect.allows(Gate("EXT_texture_offset_non_const NV_gpu_shader5"));
+            if parameter.storage == Storage::Const && argument.constancy == Constancy::Runtime && !may_vary {
+                let message = format!("`{name}` needs a constant for `{}`", parameter.name);
+                self.error(rules::NEEDS_CONSTANT, expr.loc, message);
+            }
+        }
+        self.check_special_call(name, call);
+        let is_pure = overload.types().all(|ty| matches!(ty, Type::Numeric(..)))
+            && !["subgroup", "atomic", "noise"].iter().any(|start| name.starts_with(start));
+        if !is_pure {
+            return Operand::runtime(overload.result.clone());
+        }
+        Operand::of_operation(overload.result.clone(), &call.arguments.iter().collect::<Vec<_>>(), || {
+            let values = overload.types().zip(&call.arguments).map(|(ty, argument)| argument.value_as(ty));
+            fold::built_in(name, &values.collect::<Option<Vec<_>>>()?, &overload.result)
+        })
+    }
+
+    fn check_subgroup_operand(&mut self, operand: &Operand, loc: Loc) {
+        let gate = match operand.ty {
+            Type::Numeric(Scalar::Float16, _) => "EXT_shader_subgroup_extended_types_float16",
+            Type::Numeric(Scalar::Int8 | Scalar::Uint8, _) => "EXT_shader_subgroup_extended_types_int8",
+            Type::Numeric(Scalar::Int16 | Scalar::Uint16, _) => "EXT_shader_subgroup_extended_types_int16",
+            Type::Numeric(Scalar::Int64 | Scalar::Uint64, _) => "EXT_shader_subgroup_extended_types_int64",
+            _ => return,
+        };
+        self.require(Gate(gate), loc, format_args!("a subgroup operation on `{}`", operand.ty));
+    }
+
+    /// The rules that a signature cannot state.
+    fn check_special_call(&mut self, name: &str, call: &Call<'_>) {
+        let is_ordered =
+            name.ends_with("InvocationInterlockARB") || (name == "barrier" && self.dialect.is_in(Stage::Hull));
+        let is_in_main = self.flow.function.as_ref().is_some_and(|function| function.name.text == "main");
+        if is_ordered && (!is_in_main || self.flow.branches > 0 || self.flow.has_returned) {
+            let message =
+                format!("`{name}` must stand in `main`, outside any condition or loop, and before any `return`");
+            self.error(rules::INVALID_OPERATION, call.loc, message);
+        }
+        if name.starts_with("subgroup") {
+            self.report.diagnostics.extend(self.dialect.refuse_older_spirv(3, call.name));
+        }
+        let (Some(first), Some(last)) = (call.arguments.first(), call.arguments.last()) else { return };
+        let (loc, storage) = (call.exprs[0].loc, first.place.as_ref().map(|place| place.storage));
+        let is_atomic = name.starts_with("imageAtomic");
+        if name.starts_with("subgroup") {
+            self.check_subgroup_operand(first, call.loc);
+        } else if name.starts_with("image") {
+            self.check_image_access(first, loc, name == "imageLoad" || is_atomic, name == "imageStore" || is_atomic);
+        } else if name.starts_with("interpolateAt") && storage != Some(Storage::In) && !first.ty.is_unjudged() {
+            self.error(rules::INVALID_OPERATION, loc, format!("`{name}` needs one of the stage's inputs"));
+        } else if name.starts_with("atomic")
+            && matches!(first.ty, Type::Numeric(..))
+            && matches!(storage, Some(Storage::Plain | Storage::Out))
+        {
+            self.error(
+                rules::INVALID_OPERATION,
+                loc,
+                format!("`{name}` needs a member of a buffer, or a `shared` variable"),
+            );
+        } else if let ("traceRayEXT" | "executeCallableEXT", Some(location)) = (name, last.integer()) {
+            let kind = if name == "traceRayEXT" { "rayPayload" } else { "callableData" };
+            let is_there = self.globals.variables().any(|variable| {
+                variable.storage().keyword().starts_with(kind)
+                    && variable.qualifiers.value("location").is_none_or(|own| i64::from(own) == location)
+            });
+            if !is_there && !self.dialect.is_open && !self.globals.lacks_text {
+                self.error(rules::INVALID_LAYOUT, call.loc, format!("no `{kind}EXT` has `location = {location}`"));
+            }
+        }
+    }
+}
+
+fn spell_types(call: &Call<'_>) -> String {
+    call.arguments.iter().map(|argument| argument.ty.to_string()).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,85 @@
+//! `main`, with the inputs and outputs that have locations.
+
+use std::sync::Arc;
+
+use crate::base::config::Family;
+use crate::base::db::{Db, Diagnostic, File};
+use crate::languages::glsl::memory;
+use crate::languages::glsl::types::{Form, Storage, Type, Variable};
+use crate::languages::glsl::unit::{Unit, unit_of};
+use crate::reflect::pipelines::compare;
+use crate::reflect::{EntryPoint, Linkage, Stage, Varying};
+
+/// The extensions of a fragment shader, of its vertex shader, and of the stages that may lie between.
+const NAMING: [(&str, &str, [&str; 2]); 3] =
+    [("frag", "vert", ["geom", "tese"]), ("fs", "vs", ["gs", "tes"]), ("fsh", "vsh", ["gsh", "tes"])];
+
+fn varying(variable: &Variable, location: u32) -> Option<Varying> {
+    let &Type::Numeric(scalar, form) = variable.ty.innermost() else { return None };
+    Some(Varying {
+        name: variable.name.text.as_str().into(),
+        span: variable.name.loc.span?,
+        semantic: None,
+        location: location.into(),
+        type_name: variable.ty.to_string(),
+        scalar: memory::stored(scalar),
+        components: if let Form::Matrix { rows, .. } = form { rows } else { form.components() as u8 },
+        slots: variable.ty.locations(true).into(),
+        interpolation: None,
+    })
+}
+
+/// `None` if one has no location, as where OpenGL matches them by name, or is a struct or a part of a location.
+fn varyings(unit: &Unit, storage: Storage) -> Option<Vec<Varying>> {
+    let mut found = Vec::new();
+    for variable in unit.globals.variables().filter(|variable| variable.storage() == storage) {
+        let block = variable.ty.as_struct().filter(|declared| declared.block.is_some());
+        let mut next = variable.qualifiers.value("location");
+        for part in block.map_or(std::slice::from_ref(variable), |block| &block.members) {
+            if part.name.text.starts_with("gl_") {
+                continue;
+            }
+            let is_plain = part.qualifiers.item("component").is_none() && !part.qualifiers.has("pervertexEXT");
+            let location = part.qualifiers.value("location").or(next).filter(|_| is_plain)?;
+            next = Some(location.saturating_add(part.ty.locations(true)));
+            found.push(varying(part, location)?);
+        }
+    }
+    Some(found)
+}
+
+#[salsa::tracked(returns(clone))]
+pub(crate) fn entry_points(db: &dyn Db, file: File) -> Arc<[EntryPoint]> {
+    let unit = unit_of(db, file);
+    let main = unit.globals.bodies.iter().map(|body| body.function.name).find(|name| name.text == "main");
+    let is_whole = !unit.dialect.is_open && unit.report.diagnostics.is_empty();
+    let entry_point = |(span, stage)| EntryPoint {
+        name: "main".into(),
+        span,
+        stage,
+        is_presumed: false,
+        linkage: Linkage { is_by_semantic: false, numbers_in_order: false, may_drop_components: true },
+        inputs: varyings(unit, Storage::In).filter(|_| is_whole),
+        outputs: varyings(unit, Storage::Out).filter(|_| is_whole),
+    };
+    main.and_then(|main| main.loc.span).zip(unit.dialect.stage).map(entry_point).into_iter().collect()
+}
+
+/// Holds `a.frag` against `a.vert` beside it, unless the project lists its pipelines.
+pub(crate) fn partner_mismatches(db: &dyn Db, file: File) -> Option<Vec<Diagnostic>> {
+    let (path, own) = (file.path(db), entry_points(db, file));
+    let fragment = own.first().filter(|own| own.stage == Stage::Fragment && own.span.piece.file(db) == file)?;
+    let name = path.file_name()?.to_str().filter(|_| file.settings(db).pipelines.is_empty())?;
+    let (stem, suffix) = name.strip_suffix(".glsl").map_or((name, ""), |stem| (stem, ".glsl"));
+    let (stem, extension) = stem.rsplit_once('.')?;
+    let (_, vertex, between) = NAMING.iter().find(|(own, ..)| *own == extension)?;
+    let beside = |extension: &str| {
+        Some(db.file(&path.with_file_name(format!("{stem}.{extension}{suffix}")), Family::C))
+            .filter(|file| file.exists(db))
+    };
+    if between.iter().chain(&["mesh"]).any(|extension| beside(extension).is_some()) {
+        return None;
+    }
+    let vertex = entry_points(db, beside(vertex)?);
+    Some(compare(vertex.first()?, fragment))
+}

@@ -1,0 +1,140 @@
+//! One file with what it includes: preprocessed, parsed and checked, but for its functions' bodies.
+
+use std::sync::Arc;
+
+use super::check::{self, Globals, LateBody, Report};
+use super::dialect::{self, Dialect};
+use super::{pieces, rules, syntax};
+use crate::base::db::{Db, File, Span};
+use crate::base::diagnostic::Severity;
+use crate::base::diagnostic::shared::{LIMIT_EXCEEDED, SYNTAX, UNRESOLVED_IMPORT};
+use crate::base::text::TextRange;
+use crate::compilation;
+use crate::languages::c_family::preprocess::{self, Macros, Notes, Preprocessed};
+use crate::languages::c_family::source::Kind;
+use crate::languages::c_family::{Diagnostic, Token};
+
+pub(super) struct Unit {
+    pub file: File,
+    pub dialect: Dialect,
+    pub macros: Macros,
+    pub notes: Notes,
+    pub globals: Globals,
+    /// Of all but the bodies. It has the facts.
+    pub report: Report,
+    /// Text is missing, and macros with it, so what looks like a syntax error may be none.
+    lacks_text: bool,
+}
+
+/// A function's body, checked.
+pub(super) struct Body {
+    pub notes: Notes,
+    pub report: Report,
+}
+
+/// Puts the tokens of some `Body` tokens in their place.
+fn open_bodies(
+    db: &dyn Db,
+    tokens: &[Token],
+    (dialect, macros): (&Dialect, &Macros),
+    is_wanted: impl Fn(usize) -> bool,
+    out: &mut Preprocessed,
+) {
+    for (position, token) in tokens.iter().enumerate() {
+        if token.kind != Kind::Body || !is_wanted(position) {
+            out.tokens.push(*token);
+            continue;
+        }
+        let mut opened = preprocess::body(db, token, macros, dialect.profile());
+        out.tokens.append(&mut opened.tokens);
+        out.notes.uses.append(&mut opened.notes.uses);
+        out.notes.inactive.append(&mut opened.notes.inactive);
+        out.notes.undefined.append(&mut opened.notes.undefined);
+        out.diagnostics.append(&mut opened.diagnostics);
+        out.is_incomplete |= opened.is_incomplete;
+    }
+}
+
+/// Whether the tokens end in a function's head.
+fn follows_parameters(tokens: &[Token]) -> bool {
+    let mut depth = 0;
+    let opener = tokens.iter().rposition(|token| {
+        depth += i32::from(token.kind == Kind::CloseParen) - i32::from(token.kind == Kind::OpenParen);
+        depth <= 0 || matches!(token.kind, Kind::Semicolon | Kind::Body)
+    });
+    match opener.map(|opener| &tokens[..=opener]) {
+        Some([.., word, Token { kind: Kind::OpenParen, .. }]) => {
+            !matches!(word.text.as_str(), "if" | "for" | "while" | "switch")
+        }
+        Some([.., last]) => last.kind == Kind::CloseBracket,
+        _ => false,
+    }
+}
+
+fn drop_syntax_errors(diagnostics: &mut Vec<Diagnostic>) {
+    diagnostics.retain(|diagnostic| diagnostic.rule != SYNTAX);
+}
+
+#[salsa::tracked(no_eq)]
+fn own_unit(db: &dyn Db, file: File) -> Arc<Unit> {
+    let (dialect, mut text, macros) = dialect::preprocess(db, file);
+    // The source tree takes the braces after `layout(...) uniform Name` for a body too.
+    let tokens = std::mem::take(&mut text.tokens);
+    let holds_members = |position: usize| !follows_parameters(&tokens[..position]);
+    open_bodies(db, &tokens, (&dialect, &macros), holds_members, &mut text);
+    pieces::fill_placeholders(&mut text, &dialect);
+    if pieces::is_another_language(&text.tokens, &dialect) {
+        let start = Span::new(file.root(db), TextRange::default());
+        let hint = Diagnostic::new(rules::NOT_GLSL, start.into(), "this does not look like GLSL, and is not checked");
+        text = Preprocessed { diagnostics: vec![hint], ..Preprocessed::default() };
+    }
+    if dialect.is_open {
+        // A host that puts the version in front resolves includes in its own way.
+        let unresolved = text.diagnostics.iter_mut().filter(|diagnostic| diagnostic.rule == UNRESOLVED_IMPORT);
+        unresolved.for_each(|diagnostic| diagnostic.severity = Severity::Hint);
+    }
+    let lacks_text = text.is_incomplete;
+    let mut parsed = syntax::parse_declarations(text.tokens, &dialect);
+    if lacks_text {
+        drop_syntax_errors(&mut parsed.diagnostics);
+    }
+    text.diagnostics.append(&mut parsed.diagnostics);
+    let (globals, mut report) = check::declarations(parsed, &dialect, lacks_text);
+    report.diagnostics.append(&mut text.diagnostics);
+    Arc::new(Unit { file, dialect, macros, notes: text.notes, globals, report, lacks_text })
+}
+
+/// The file whose compilation judges this one: an includer that holds it under its conditions, else itself.
+#[salsa::tracked(returns(copy))]
+fn main_file(db: &dyn Db, file: File) -> File {
+    let holds_it =
+        |includer: &File| own_unit(db, *includer).notes.includes.iter().any(|&(_, included)| included == file);
+    compilation::includers(db, file).iter().copied().find(holds_it).unwrap_or(file)
+}
+
+/// The unit in which a file's text is checked.
+pub(super) fn unit_of(db: &dyn Db, file: File) -> &Arc<Unit> {
+    own_unit(db, main_file(db, file))
+}
+
+impl Unit {
+    pub(super) fn check_body(&self, db: &dyn Db, late: &LateBody, wants_facts: bool) -> Body {
+        let mut text = Preprocessed::default();
+        open_bodies(db, &late.tokens, (&self.dialect, &self.macros), |_| true, &mut text);
+        pieces::fill_placeholders(&mut text, &self.dialect);
+        let mut parsed = syntax::parse_body(text.tokens, &self.dialect);
+        if self.lacks_text || text.is_incomplete {
+            drop_syntax_errors(&mut parsed.diagnostics);
+        }
+        text.diagnostics.append(&mut parsed.diagnostics);
+        let is_cut_short =
+            text.is_incomplete || text.diagnostics.iter().any(|diagnostic| diagnostic.rule == LIMIT_EXCEEDED);
+        let dialect = self.dialect.in_body(late.tokens.first().and_then(preprocess::body_piece));
+        let mut report = check::body(parsed, late, &dialect, &self.globals, wants_facts);
+        if is_cut_short {
+            report.diagnostics.clear();
+        }
+        report.diagnostics.append(&mut text.diagnostics);
+        Body { notes: text.notes, report }
+    }
+}
