@@ -21,6 +21,7 @@ pub use engines::engine_path;
 use flags::Mistake;
 pub use flags::{Flag, Flags, Meaning};
 pub use includes::{includers, is_header, shaders_near};
+pub use neighbours::{files_under, neighbourhood};
 pub use origin::{Fact, Origin};
 pub use roots::{Inferred, infer};
 

@@ -28,14 +28,14 @@ const COPIES: [&str; 16] = [
 
 /// The widest folder above `file`, up to its project's root, that is small enough to list.
 #[salsa::tracked(returns(deref))]
-pub(super) fn neighbourhood(db: &dyn Db, file: File) -> PathBuf {
+pub fn neighbourhood(db: &dyn Db, file: File) -> PathBuf {
     let (path, root) = (file.path(db), &file.settings(db).root);
     let above: Vec<_> = path.ancestors().skip(1).take_while(|folder| folder.starts_with(root)).collect();
     let widest = above.iter().rev().find(|folder| !files_under(db, folder).is_empty());
     widest.copied().or(path.parent()).unwrap_or(path).into()
 }
 
-pub(super) fn files_under<'db>(db: &'db dyn Db, folder: &Path) -> &'db [PathBuf] {
+pub fn files_under<'db>(db: &'db dyn Db, folder: &Path) -> &'db [PathBuf] {
     db.project_files(folder, Selection::AllIfFew)
 }
 

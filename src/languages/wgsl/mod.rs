@@ -7,6 +7,7 @@ mod editor;
 mod format;
 mod imports;
 mod module;
+mod parts;
 mod rules;
 #[cfg(test)]
 mod samples;
@@ -71,6 +72,7 @@ impl Checking for Wgsl {
         syntax::lower_ahead(db, file);
         let mut report = check::report(db, file);
         module::diagnostics(db, file, report.broken_bodies.as_deref(), &mut report.diagnostics);
+        parts::settle(db, file, &mut report.diagnostics);
         report.diagnostics
     }
 
@@ -112,7 +114,7 @@ impl Navigation for Wgsl {
     }
 
     fn links(&self, db: &dyn Db, file: File) -> Vec<(Span, File)> {
-        editor::links(db, file)
+        [editor::links(db, file), parts::links(db, file)].concat()
     }
 
     fn included_files(&self, _: &dyn Db, _: File) -> Vec<File> {

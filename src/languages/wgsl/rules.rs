@@ -269,4 +269,10 @@ crate::base::diagnostic::rules! {
     ///
     /// If the shader runs only on native wgpu or Bevy, set `dialect = "naga"` under `[wgsl]` in `shaderlens.toml`.
     NAGA_ONLY = Error "naga-only";
+
+    /// This is WGSL, but naga rejects it.
+    ///
+    /// It is an error if `wgsl.dialect` is set to `naga`. It is a warning where the dialect is only inferred, since
+    /// another version of naga, or a browser, may compile the shader.
+    NAGA_UNSUPPORTED = Error "naga-unsupported";
 }

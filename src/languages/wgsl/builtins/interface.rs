@@ -98,7 +98,7 @@ const fn row(
 }
 
 #[rustfmt::skip]
-const ROWS: [Row; 22] = [
+const ROWS: [Row; 24] = [
     row("position", (4, Scalar::F32), &[VERTEX_OUT, FRAGMENT_IN], "A vertex in clip space, or a fragment in the framebuffer."),
     row("clip_distances", (1, Scalar::F32), &[VERTEX_OUT], "Distances to your own clip planes. Negative is clipped."),
     row("vertex_index", U32, &[VERTEX_IN], "The number of this vertex in the draw."),
@@ -121,6 +121,8 @@ const ROWS: [Row; 22] = [
     row("num_subgroups", U32, &[COMPUTE_IN], "How many subgroups the workgroup has."),
     row("view_index", U32, &[VERTEX_IN, FRAGMENT_IN], "Which view is being drawn, with multiview."),
     row("barycentric", (3, Scalar::F32), &[FRAGMENT_IN], "The weight of each corner of the triangle."),
+    row("barycentric_no_perspective", (3, Scalar::F32), &[FRAGMENT_IN], "`barycentric`, measured on the screen."),
+    row("draw_index", U32, &[VERTEX_IN], "The number of this draw in a multi-draw."),
 ];
 
 const MAX_CLIP_DISTANCES: u32 = 8;
@@ -151,7 +153,7 @@ impl BuiltinValue {
     }
 
     pub(crate) fn is_native(self) -> bool {
-        matches!(self.name(), "view_index" | "barycentric")
+        matches!(self.name(), "view_index" | "barycentric" | "barycentric_no_perspective" | "draw_index")
     }
 
     /// The widest group of invocations that is sure to see one value.

@@ -31,6 +31,8 @@ pub(super) struct Checker<'db> {
     pub joins_variants: bool,
     /// This is the right side of a `&&` or `||` that its left side decides, so it is typed but never evaluated.
     pub is_skipped: bool,
+    /// This is outside any body, or in a part of one that must be a const-expression.
+    pub is_in_const_context: bool,
     /// The `@diagnostic` attributes in force, innermost last.
     pub filters: Vec<Filter>,
     pub locals: Locals<'db>,
@@ -59,6 +61,7 @@ impl<'db> Checker<'db> {
             undecided: 0,
             joins_variants: false,
             is_skipped: false,
+            is_in_const_context: !is_in_body,
             filters: Vec::new(),
             locals: Locals::default(),
             effects: Effects::new(if is_in_body { tree.exprs.len() } else { 0 }),
@@ -105,11 +108,6 @@ impl<'db> Checker<'db> {
         T::default()
     }
 
-    /// Reports what browsers reject and naga lets through.
-    pub(super) fn report_for_browsers(&mut self, diagnostic: Diagnostic) {
-        self.report(if self.environment.is_naga { diagnostic.severity(Severity::Warning) } else { diagnostic });
-    }
-
     /// Reports unless `count` things are within `limit`.
     pub(super) fn is_within(&mut self, count: u64, limit: u64, things: &str, range: TextRange) -> bool {
         if count > limit {
@@ -122,7 +120,14 @@ impl<'db> Checker<'db> {
     pub(super) fn evaluated<T>(&mut self, result: Evaluated<T>, range: TextRange) -> Option<T> {
         match result {
             Ok(value) => Some(value),
-            Err(_) if self.is_skipped => None,
+            Err(Fault { message, .. }) if self.is_skipped => {
+                if !self.is_in_const_context {
+                    self.report_for_naga(range, || {
+                        format!("naga evaluates this though it is never reached: {message}")
+                    });
+                }
+                None
+            }
             Err(Fault { rule, message }) => self.fail(rule, range, message),
         }
     }

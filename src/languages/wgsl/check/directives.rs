@@ -4,6 +4,7 @@ use rowan::TextRange;
 use smol_str::{SmolStr, format_smolstr};
 
 use super::checker::Checker;
+use super::naga;
 use crate::base::config::Dialect;
 use crate::base::db::{Db, Diagnostic, File, Piece, Span};
 use crate::base::diagnostic::Severity;
@@ -16,26 +17,28 @@ use crate::languages::wgsl::rules::*;
 use crate::languages::wgsl::syntax::ast::{Attribute, DeclarationKind, ExprId, ExprKind, Name, Tree};
 use crate::languages::wgsl::syntax::{Kind, declaration};
 
-const UNMODELLED: [&str; 6] = [
-    "wgpu_mesh_shader",
-    "wgpu_ray_tracing_pipeline",
-    "wgpu_cooperative_matrix",
-    "wgpu_per_vertex",
-    "wgpu_int16",
-    "draw_index",
-];
-
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(super) struct Environment {
     pub is_naga: bool,
+    /// Of what browsers accept and naga does not. `None` if nothing says that naga compiles the file.
+    pub naga_rejection: Option<Severity>,
     /// The file is one part of a program, so a directive may stand in another.
     pub is_composed: bool,
     extensions: Extensions,
     pub has_standard_layout: bool,
-    /// It enables one of naga's extensions whose names we do not list, so a name that we do not know proves nothing.
-    pub has_unmodelled_extension: bool,
+    /// It enables an extension whose names we do not list, so a name that we do not know proves nothing.
+    has_experimental_extension: bool,
+    /// The names, attributes and built-in values of the enabled extensions whose rules we do not have.
+    unmodelled_words: Vec<&'static str>,
     /// With the directive that sets each.
     filters: Vec<(Filter, Piece)>,
+}
+
+impl Environment {
+    /// Whether a word that we do not know may belong to an extension that the file enables.
+    pub(super) fn may_have(&self, word: &str) -> bool {
+        self.has_experimental_extension || self.unmodelled_words.contains(&word)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -48,7 +51,12 @@ pub(super) struct Filter {
 #[salsa::tracked]
 pub(super) fn environment(db: &dyn Db, file: File) -> Environment {
     let is_naga = dialect(db, file) == Dialect::Naga;
-    let mut found = Environment { is_naga, is_composed: is_composed(db, file), ..Environment::default() };
+    let mut found = Environment {
+        is_naga,
+        naga_rejection: naga::severity_of_rejection(db, file),
+        is_composed: is_composed(db, file),
+        ..Environment::default()
+    };
     for item in items(db, file).iter().filter(|it| matches!(it.kind, Kind::Enable | Kind::Requires | Kind::Diagnostic))
     {
         let source = declaration(db, item.piece);
@@ -59,8 +67,8 @@ pub(super) fn environment(db: &dyn Db, file: File) -> Environment {
                     .iter()
                     .filter_map(|name| extension_named(&name.text))
                     .for_each(|it| found.extensions.insert(it));
-                found.has_unmodelled_extension |=
-                    tree[names].iter().any(|name| UNMODELLED.contains(&name.text.as_str()));
+                found.has_experimental_extension |= tree[names].iter().any(|name| is_experimental(&name.text));
+                found.unmodelled_words.extend(tree[names].iter().flat_map(|name| naga::unmodelled_words(&name.text)));
             }
             DeclarationKind::Requires(names) => {
                 found.has_standard_layout |=
@@ -73,6 +81,11 @@ pub(super) fn environment(db: &dyn Db, file: File) -> Environment {
         }
     }
     found
+}
+
+/// Chrome takes these behind a flag, and they change too often to be modelled.
+fn is_experimental(extension: &str) -> bool {
+    extension.starts_with("chromium_")
 }
 
 fn extension_named(name: &str) -> Option<Extension> {
@@ -107,7 +120,13 @@ impl Filter {
 
 impl Checker<'_> {
     pub(super) fn enable(&mut self, name: &Name) {
-        if extension_named(&name.text).is_some() {
+        let extension = extension_named(&name.text);
+        if matches!(extension, Some(Extension::Subgroups | Extension::SubgroupSizeControl))
+            || is_experimental(&name.text)
+        {
+            return self.report_for_naga(name.range, || format!("naga's `enable` does not take `{}`", name.text));
+        }
+        if extension.is_some() {
             return;
         }
         if name.text.starts_with("wgpu_") || name.text == "draw_index" {
@@ -119,6 +138,8 @@ impl Checker<'_> {
     pub(super) fn requires(&mut self, name: &Name) {
         if !LANGUAGE_EXTENSIONS.contains(&name.text.as_str()) {
             self.unknown_extension(name, &LANGUAGE_EXTENSIONS, "requires");
+        } else if !naga::LANGUAGE_EXTENSIONS.contains(&name.text.as_str()) {
+            self.report_for_naga(name.range, || format!("naga's `requires` does not take `{}`", name.text));
         }
     }
 
@@ -166,6 +187,9 @@ impl Checker<'_> {
     pub(super) fn diagnostic_attributes<'a>(&mut self, attributes: impl Iterator<Item = &'a Attribute>) {
         let (outer, tree) = (self.filters.len(), self.tree);
         for attribute in attributes {
+            if self.is_in_body {
+                self.report_for_naga(attribute.range, || "naga takes `@diagnostic` only before a function".into());
+            }
             let arguments = attribute.arguments.map_or(&[][..], |list| &tree[list]);
             let Some(filter) = self.filter(arguments, attribute.range) else { continue };
             if self.filters[outer..].iter().any(|other| other.rule == filter.rule) {

@@ -14,6 +14,7 @@ mod facts;
 mod locals;
 mod meaning;
 mod memory;
+mod naga;
 mod names;
 mod order;
 mod program;
@@ -27,6 +28,7 @@ mod uniformity;
 
 pub(crate) use facts::{Facts, census, facts};
 pub(crate) use memory::{bindings, layouts, structs};
+pub(crate) use naga::only_for_browsers;
 pub(crate) use reflection::entry_points;
 pub(crate) use report::report;
 

@@ -128,7 +128,7 @@ impl<'db> Checker<'db> {
             _ if !locals.is_empty() => Named::Unknown,
             Resolution::Item(item) => self.items(id, &[item]),
             Resolution::Several(items) => self.items(id, &items),
-            Resolution::Missing => self.predeclared(path),
+            Resolution::Missing => self.predeclared(id, path),
             Resolution::Unknown => Named::Unknown,
             Resolution::Failed(diagnostic) => {
                 self.report(*diagnostic);
@@ -192,14 +192,17 @@ impl<'db> Checker<'db> {
         }
     }
 
-    fn predeclared(&mut self, path: &Path) -> Named<'db> {
+    fn predeclared(&mut self, id: ExprId, path: &Path) -> Named<'db> {
         let name = &self.tree[path.name];
         let Some(predeclared) = Predeclared::named(&name.text) else {
             if let Some(function) = Function::named(&name.text) {
                 return Named::Builtin(function);
             }
-            self.undefined(path);
-            return Named::Unknown;
+            let borrowed = self.scope.borrow(&name.text);
+            if borrowed.is_empty() {
+                self.undefined(path);
+            }
+            return self.items(id, &borrowed);
         };
         if predeclared.is_native() {
             self.needs_naga(name.range, &name.text);
@@ -221,7 +224,7 @@ impl<'db> Checker<'db> {
 
     fn undefined(&mut self, path: &Path) {
         let name = &self.tree[path.name];
-        if name.text.is_empty() || self.locals.may_have_lost_some || self.environment.has_unmodelled_extension {
+        if name.text.is_empty() || self.locals.may_have_lost_some || self.environment.may_have(&name.text) {
             return;
         }
         let is_naga = self.environment.is_naga;

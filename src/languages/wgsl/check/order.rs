@@ -5,10 +5,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{name_of, name_span};
 use crate::base::db::{Db, Diagnostic, File, Piece};
 use crate::base::diagnostic::shared::LIMIT_EXCEEDED;
+use crate::languages::wgsl::builtins::Function;
 use crate::languages::wgsl::module::{Resolution, Scope, condition_of, items};
 use crate::languages::wgsl::rules::CYCLIC_DECLARATION;
 use crate::languages::wgsl::syntax::ast::{DeclarationKind, ExprKind};
 use crate::languages::wgsl::syntax::declaration;
+use crate::languages::wgsl::types::Predeclared;
 
 /// How many declarations or calls may lead from one to the next.
 const MAX_CHAIN: u32 = 2048;
@@ -156,9 +158,13 @@ pub(super) fn dependencies(db: &dyn Db, piece: Piece) -> Vec<Piece> {
         if let ExprKind::Path(path) = &expr.kind
             && !words.contains(&index)
         {
+            let name = &tree[path.name].text;
             match scope.resolve(piece, tree, path, under) {
                 Resolution::Item(item) => found.push(item),
                 Resolution::Several(items) => found.extend(items),
+                Resolution::Missing if Predeclared::named(name).is_none() && Function::named(name).is_none() => {
+                    found.extend(scope.borrow(name));
+                }
                 _ => {}
             }
         }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rowan::TextRange;
 
 use super::checker::Checker;
+use super::directives::word;
 use super::expressions::Phase;
 use super::names::Named;
 use crate::languages::wgsl::builtins::Extension;
@@ -124,7 +125,7 @@ impl Checker<'_> {
 
     fn count(&mut self, count: Option<&ExprId>) -> Count {
         let Some(&id) = count else { return Count::Runtime };
-        let operand = self.value(id);
+        let operand = self.in_const_context(|this| this.value(id));
         let mistake = match (&operand.ty, operand.phase) {
             (Type::Unknown, _) => return Count::Unknown,
             (ty, _) if !ty.is_integer_scalar() => format!("a count is an integer, not `{ty}`"),
@@ -165,11 +166,16 @@ impl Checker<'_> {
     fn pointer(&mut self, space: ExprId, store: ExprId, access: Option<&ExprId>) -> Option<Type> {
         let (space, ty) = (self.address_space(space), self.ty(store));
         let space = space?;
-        let access = self.access_in(space, access)?;
+        let is_write_only = access.is_some_and(|&id| word(self.tree, id).is_some_and(|word| word == "write"));
+        let access = self
+            .for_browsers_if(is_write_only && space == AddressSpace::Storage, |this| this.access_in(space, access))?;
         if !ty.is_plain() && !matches!(ty, Type::Buffer(_) | Type::RayQuery) {
             return self.fail(INVALID_TYPE, self.range(store), format!("there are no pointers to `{ty}`"));
         }
-        self.check_pointee(space, access, &ty, self.range(store)).then_some(())?;
+        // naga holds variables to the rules of atomics, but not pointers.
+        let is_loose_atomic = ty.traits().has_atomic && matches!(space, AddressSpace::Function | AddressSpace::Private);
+        self.for_browsers_if(is_loose_atomic, |this| this.check_pointee(space, access, &ty, this.range(store)))
+            .then_some(())?;
         self.check_layout(space, &ty, self.range(store), None);
         Some(Type::pointer(space, ty, access))
     }

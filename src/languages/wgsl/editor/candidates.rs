@@ -8,6 +8,7 @@ use crate::base::db::{Db, File, Piece, Span};
 use crate::languages::wgsl::builtins::{ATTRIBUTES, Function};
 use crate::languages::wgsl::imports::{self, Module};
 use crate::languages::wgsl::module::{Meaning, Style, Table, all_items, dialect, style};
+use crate::languages::wgsl::parts;
 use crate::languages::wgsl::syntax::ast::{ExprKind, Name};
 use crate::languages::wgsl::syntax::{Kind, declaration, node};
 use crate::languages::wgsl::types::{Predeclared, Type};
@@ -167,6 +168,11 @@ impl List<'_> {
                     }
                 }
                 _ => self.item(&binding.name, binding.piece),
+            }
+        }
+        for binding in parts::included(db, file).iter().flat_map(|&other| Table::of(db, other).declared()) {
+            if self.may_match(&binding.name) {
+                self.item(&binding.name, binding.piece);
             }
         }
         self.predeclared(|it| wants(kind_of_predeclared(it)));

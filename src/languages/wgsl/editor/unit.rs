@@ -156,10 +156,18 @@ impl<'db> Unit<'db> {
                 Meaning::Mentioned => {}
             }
         }
+        let scope = Scope::of(self.db, self.file());
+        if found.is_empty() {
+            let included = scope.in_included_files(name).filter(|it| it.meaning == Meaning::Declared);
+            found.extend(included.map(|binding| Referent::Item(binding.piece)));
+        }
         if found.is_empty() {
             found.extend(
                 Function::named(name).map(Referent::Function).or(Predeclared::named(name).map(Referent::Predeclared)),
             );
+        }
+        if found.is_empty() {
+            found.extend(scope.borrow(name).into_iter().map(Referent::Item));
         }
         found
     }

@@ -9,6 +9,7 @@ mod spacing;
 mod tests;
 
 use super::module::syntax_error;
+use super::parts::is_template;
 use super::syntax::{Element, Kind, parse};
 use crate::base::db::{Db, File};
 
@@ -28,6 +29,9 @@ struct Word<'a> {
 }
 
 pub(super) fn format(db: &dyn Db, file: File, indent: &str) -> Result<String, String> {
+    if is_template(file.text(db)) {
+        return Err("it is a template, whose blanks may matter".into());
+    }
     if let Some(place) = syntax_error(db, file).and_then(|span| span.locate(db)) {
         return Err(format!("it has a syntax error on line {}", file.source(db).line_of(place.range.start()) + 1));
     }
@@ -94,7 +98,7 @@ fn collect<'a>(node: Element<'a>, words: &mut Vec<Word<'a>>) {
 impl Word<'_> {
     /// Such a directive ends with its line, and may hold any token.
     fn is_in_directive(&self) -> bool {
-        matches!(self.parent, Kind::Define | Kind::ModulePath)
+        matches!(self.parent, Kind::Define | Kind::ModulePath | Kind::Skipped)
     }
 
     fn is_block_brace(&self) -> bool {

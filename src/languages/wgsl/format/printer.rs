@@ -54,7 +54,7 @@ fn inside(open: &[Bracket]) -> usize {
 
 /// The level of a line that starts with `word`, between the tokens `before` and `coming`.
 fn level_of(word: &Word<'_>, before: Option<&Word<'_>>, coming: Option<&Word<'_>>, open: &[Bracket]) -> usize {
-    if word.kind.is_conditional() {
+    if word.kind.is_directive_line() {
         return 0;
     }
     if word.closes() {

@@ -31,7 +31,7 @@ pub(super) fn between(token: Option<&Word<'_>>, previous: &Word<'_>, next: &Word
         };
         return if next.breaks() > 0 { line() } else { tight };
     }
-    if next.kind.is_conditional() || previous.kind.is_conditional() || previous.kind == LineComment {
+    if next.kind.is_directive_line() || previous.kind.is_directive_line() || previous.kind == LineComment {
         return line();
     }
     let is_written_together = next.breaks() == 0;

@@ -16,7 +16,7 @@ pub(super) fn package_at<'db>(db: &'db dyn Db, folder: &Path) -> Option<&'db Man
     folder.ancestors().find_map(|above| cargo_toml(db, above))
 }
 
-fn names(manifest: &Manifest) -> impl Iterator<Item = &str> {
+pub(super) fn names(manifest: &Manifest) -> impl Iterator<Item = &str> {
     manifest.dependencies.iter().map(|it| it.package.as_str()).chain(manifest.name.as_deref())
 }
 
@@ -24,9 +24,13 @@ pub(super) fn uses_bevy(manifest: &Manifest) -> bool {
     names(manifest).any(is_bevy)
 }
 
-#[salsa::tracked(returns(copy))]
-pub(super) fn uses_naga<'db>(db: &'db dyn Db, folder: Folder<'db>) -> bool {
-    package_at(db, folder.path(db)).is_some_and(|it| names(it).any(|name| name == "wgpu" || is_bevy(name)))
+pub(super) fn uses_naga(db: &dyn Db, folder: &Path) -> bool {
+    package_at(db, folder).is_some_and(|it| names(it).any(|name| name == "wgpu" || is_bevy(name) || is_blade(name)))
+}
+
+/// Blade compiles with naga, and assigns every binding itself.
+pub(super) fn is_blade(package: &str) -> bool {
+    matches!(package, "blade-graphics" | "blade_graphics")
 }
 
 /// The root of the workspace that holds `folder`, or else of its package.

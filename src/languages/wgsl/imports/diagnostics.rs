@@ -8,6 +8,7 @@ use crate::base::diagnostic::shared::{UNDEFINED_NAME, UNRESOLVED_IMPORT};
 use crate::base::diagnostic::{Fix, Severity};
 use crate::base::text::nearest;
 use crate::languages::wgsl::module::{Meaning, Style, Table, condition_of, items, style, text_of};
+use crate::languages::wgsl::parts::is_textual;
 use crate::languages::wgsl::syntax::ast::{ExprKind, Name};
 use crate::languages::wgsl::syntax::{body, body_of, declaration};
 
@@ -43,10 +44,15 @@ impl Walk<'_> {
         if name.starts_with('"') {
             return report(format!("there is no file {name}")).help("a quoted path starts in the `assets` folder");
         }
-        if packages::awaits_download(self.db, self.file, name) {
+        let is_for_npm = packages::is_listed_for_npm(self.db, self.file, name);
+        if is_for_npm || packages::awaits_download(self.db, self.file, name) {
             let diagnostic =
                 report(format!("the sources of `{name}` have not been downloaded, so its names are not checked"));
-            return diagnostic.severity(Severity::Warning).help("run `cargo fetch`");
+            return diagnostic.severity(Severity::Warning).help(if is_for_npm {
+                "run `npm install`"
+            } else {
+                "run `cargo fetch`"
+            });
         }
         let diagnostic = match style(self.db, self.file) {
             Style::NagaOil => report(format!("no `#define_import_path` starts with `{name}`")),
@@ -64,7 +70,9 @@ pub(crate) fn diagnostics(db: &dyn Db, file: File, found: &mut Vec<Diagnostic>) 
     add_import_fixes(db, file, found);
     let mut failed: Vec<(Diagnostic, bool)> = Vec::new();
     let (mut used, mut places) = (None, FxHashMap::default());
-    for &piece in imports(db, file).iter().filter(|&&piece| !condition_of(db, piece).is_never()) {
+    for &piece in
+        imports(db, file).iter().filter(|&&piece| !condition_of(db, piece).is_never() && !is_textual(db, piece))
+    {
         let declaration = declaration(db, piece);
         for (leaf, target) in leaves(declaration).iter().zip(targets(db, piece)) {
             let Err(miss) = target else { continue };

@@ -1,4 +1,4 @@
-//! Reads `wesl.toml`, `Cargo.toml` and `Cargo.lock`. One that is malformed says nothing.
+//! Reads `wesl.toml`, `Cargo.toml`, `Cargo.lock` and `package.json`. One that is malformed says nothing.
 
 use std::path::{Path, PathBuf};
 
@@ -61,8 +61,36 @@ pub(super) fn cargo_lock<'db>(db: &'db dyn Db, folder: &Path) -> Option<&'db [Lo
     Some(lock(db, existing(db, &folder.join("Cargo.lock"))?))
 }
 
-pub(super) fn has_package_json(db: &dyn Db, folder: &Path) -> bool {
-    existing(db, &folder.join("package.json")).is_some()
+/// What a `package.json` names, as code spells it.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(super) struct NpmPackage {
+    pub name: Option<String>,
+    pub dependencies: Vec<String>,
+}
+
+pub(super) fn package_json<'db>(db: &'db dyn Db, folder: &Path) -> Option<&'db NpmPackage> {
+    Some(npm_package(db, existing(db, &folder.join("package.json"))?))
+}
+
+#[salsa::tracked]
+fn npm_package(db: &dyn Db, file: File) -> NpmPackage {
+    let top: serde_json::Value = serde_json::from_str(file.text(db)).unwrap_or_default();
+    let lists =
+        ["dependencies", "devDependencies", "peerDependencies"].into_iter().filter_map(|key| top.get(key)?.as_object());
+    NpmPackage {
+        name: top.get("name").and_then(|name| name.as_str()).map(identifier),
+        dependencies: lists.flat_map(|list| list.keys()).map(|name| identifier(name)).collect(),
+    }
+}
+
+/// Whether the Python project in `folder` depends on wgpu, which compiles with naga.
+pub(super) fn python_uses_wgpu(db: &dyn Db, folder: &Path) -> bool {
+    let mut lists =
+        ["pyproject.toml", "requirements.txt"].into_iter().filter_map(|name| existing(db, &folder.join(name)));
+    lists.any(|list| {
+        let mut words = list.text(db).split(|character: char| !character.is_alphanumeric() && character != '-');
+        words.any(|word| matches!(word, "wgpu" | "pygfx"))
+    })
 }
 
 fn text(value: &Value, key: &str) -> Option<String> {

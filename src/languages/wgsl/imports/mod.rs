@@ -63,11 +63,23 @@ pub(crate) fn targets(db: &dyn Db, import: Piece) -> Vec<Result<Target, Miss>> {
     leaves(declaration).iter().map(|leaf| walk.follow(None, &segments(declaration, leaf))).collect()
 }
 
-/// Whether the file imports from Bevy, or lies in a Cargo package that uses wgpu or Bevy.
+/// Whether the file imports from Bevy, or lies in a Cargo or Python package that uses wgpu or Bevy.
 pub(crate) fn is_for_naga(db: &dyn Db, file: File) -> bool {
     let names_bevy = |&import: &Piece| {
         let declaration = declaration(db, import);
         leaves(declaration).iter().any(|leaf| cargo::is_bevy(&declaration.tree[leaf.path[0]].text))
     };
-    imports(db, file).iter().any(names_bevy) || cargo::uses_naga(db, Folder::new(db, folder_of(db, file)))
+    imports(db, file).iter().any(names_bevy)
+        || uses_naga(db, Folder::new(db, folder_of(db, file)), Folder::new(db, &*file.settings(db).root))
+}
+
+#[salsa::tracked(returns(copy))]
+fn uses_naga<'db>(db: &'db dyn Db, folder: Folder<'db>, root: Folder<'db>) -> bool {
+    let mut in_project = folder.path(db).ancestors().take_while(|above| above.starts_with(root.path(db)));
+    cargo::uses_naga(db, folder.path(db)) || in_project.any(|above| manifest::python_uses_wgpu(db, above))
+}
+
+/// Whether the file lies in a Cargo package whose engine assigns the bindings.
+pub(crate) fn is_bound_by_host(db: &dyn Db, file: File) -> bool {
+    cargo::package_at(db, folder_of(db, file)).is_some_and(|it| cargo::names(it).any(cargo::is_blade))
 }

@@ -30,7 +30,7 @@ impl Offer {
 #[salsa::tracked(returns(deref))]
 pub(crate) fn offers(db: &dyn Db, file: File) -> Vec<Offer> {
     let modules: Vec<(SmolStr, File)> = match style(db, file) {
-        Style::Plain => Vec::new(),
+        Style::Plain | Style::Textual => Vec::new(),
         Style::NagaOil => {
             claims(db, file).iter().flat_map(|(name, files)| files.iter().map(|&it| (name.clone(), it))).collect()
         }

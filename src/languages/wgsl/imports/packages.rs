@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use smol_str::SmolStr;
 
 use super::cargo::{self, Crates};
-use super::manifest::{Manifest, cargo_toml, has_package_json, identifier, wesl_toml};
+use super::manifest::{Manifest, cargo_toml, identifier, package_json, wesl_toml};
 use super::{Folder, Module, folder_of, has_folder};
 use crate::base::db::{Db, File, Selection};
 
@@ -39,7 +39,7 @@ pub(super) fn roots(db: &dyn Db, file: File) -> Roots {
     if let Some(root) = declared.find(|root| folder.starts_with(root)) {
         return Roots { folders: vec![root], is_declared: true };
     }
-    let package = folder.ancestors().find(|it| cargo_toml(db, it).is_some() || has_package_json(db, it));
+    let package = folder.ancestors().find(|it| cargo_toml(db, it).is_some() || package_json(db, it).is_some());
     let top = package.unwrap_or_else(|| index_root(db, file));
     let mut between: Vec<_> = folder.ancestors().take_while(|it| it.starts_with(top)).map(Path::to_owned).collect();
     let mut folders: Vec<_> = between.iter().filter(|it| it.ends_with("assets")).cloned().collect();
@@ -114,12 +114,20 @@ pub(super) fn package(db: &dyn Db, file: File, name: SmolStr) -> Option<Module> 
     if let Some(path) = searched.find(|path| super::walk::is_module(db, path)) {
         return Some(Module::Package(vec![path]));
     }
+    let is_own = |folder: &&Path| {
+        package_json(db, folder).is_some_and(|it| it.name.as_ref() == Some(&name))
+            || wesl_toml(db, folder).is_some_and(|it| it.name.as_ref() == Some(&name))
+    };
+    if let Some(own) = folder_of(db, file).ancestors().find(is_own) {
+        return Some(module_at(db, own));
+    }
     if let Some((_, folder)) = node_modules(db, folder_of(db, file)).find(|(found, _)| *found == name) {
         // Many hold their modules only as strings in a JavaScript bundle.
         let has_sources = !db.project_files(&folder, Selection::Shaders(crate::base::config::Family::Wgsl)).is_empty();
         return Some(if has_sources { module_at(db, &folder) } else { Module::Opaque });
     }
-    crate_folder(db, file, &name).map(|folder| module_at(db, &folder))
+    // WESL's tools link a module `env` of their own.
+    crate_folder(db, file, &name).map(|folder| module_at(db, &folder)).or((name == "env").then_some(Module::Opaque))
 }
 
 /// The names that are worth offering as the start of a path.
@@ -135,9 +143,23 @@ pub(super) fn names(db: &dyn Db, file: File) -> Vec<SmolStr> {
 
 /// Whether `name` may be a crate that the project depends on, but that Cargo has not downloaded.
 pub(super) fn awaits_download(db: &dyn Db, file: File, name: &str) -> bool {
-    crates(db, file).is_some_and(|crates| {
-        let named = crates.list.iter().find(|it| it.name == name);
-        let meant = named.or_else(|| crates.list.iter().find(|it| it.name == "bevy" && cargo::is_bevy(name)));
-        meant.is_some_and(|it| it.folder(db, &crates.workspace).is_none())
-    })
+    let is_unlocked = crates(db, file).is_none_or(|crates| crates.list.is_empty());
+    let is_listed = || {
+        let own = cargo::package_at(db, folder_of(db, file));
+        own.is_some_and(|own| {
+            own.dependencies.iter().any(|it| it.name == name || it.name == "bevy" && cargo::is_bevy(name))
+        })
+    };
+    is_unlocked && is_listed()
+        || crates(db, file).is_some_and(|crates| {
+            let named = crates.list.iter().find(|it| it.name == name);
+            let meant = named.or_else(|| crates.list.iter().find(|it| it.name == "bevy" && cargo::is_bevy(name)));
+            meant.is_some_and(|it| it.folder(db, &crates.workspace).is_none())
+        })
+}
+
+/// Whether `name` is an npm package that the project lists.
+pub(super) fn is_listed_for_npm(db: &dyn Db, file: File, name: &str) -> bool {
+    let mut manifests = folder_of(db, file).ancestors().filter_map(|above| package_json(db, above));
+    manifests.any(|manifest| manifest.dependencies.iter().any(|listed| listed == name))
 }

@@ -153,9 +153,10 @@ fn f() { wave(); anything(SPEEED); }
 }
 
 #[test]
-fn only_an_import_by_name_indexes_the_project() {
+fn only_an_import_by_name_or_a_missing_name_indexes_the_project() {
     for (name, text, is_indexed) in [
-        ("a.wgsl", "fn f() { missing(); }", false),
+        ("a.wgsl", "fn f() { let a: bool = 1; }", false),
+        ("a.wgsl", "fn f() { missing(); }", true),
         ("a.wesl", "import super::sea::wave;\nfn f() { wave(); }", false),
         ("a.wgsl", "#import sea::wave", true),
     ] {

@@ -106,7 +106,7 @@ impl<'db> Walk<'db> {
             _ if name.starts_with('"') => quoted(db, file, name).map(Module::File),
             Style::NagaOil => self.named(name.clone()),
             Style::Wesl => wesl(),
-            Style::Plain => wesl().or_else(|| self.named(name.clone())),
+            Style::Plain | Style::Textual => wesl().or_else(|| self.named(name.clone())),
         }
     }
 

@@ -6,11 +6,11 @@ use super::survey::{Pairing, survey};
 use super::{Meaning, Table, all_items, dialect, inactive, is_composed};
 use crate::base::config::Dialect;
 use crate::base::db::{Db, Diagnostic, File, Piece, Span};
-use crate::base::diagnostic::Severity;
 use crate::base::diagnostic::shared::{DUPLICATE_NAME, LIMIT_EXCEEDED, SYNTAX, UNDEFINED_NAME};
+use crate::languages::wgsl::check::only_for_browsers;
 use crate::languages::wgsl::imports;
 use crate::languages::wgsl::syntax::ast::StmtKind;
-use crate::languages::wgsl::syntax::rules::{LITERAL_OUT_OF_RANGE, UNMATCHED_CONDITIONAL};
+use crate::languages::wgsl::syntax::rules::{LITERAL_OUT_OF_RANGE, MIXED_OPERATORS, UNMATCHED_CONDITIONAL};
 use crate::languages::wgsl::syntax::{Kind, body_of, declaration, lowered_body, node};
 
 /// Adds this layer's diagnostics to those that the checker `found`. If it knows `broken_bodies`, no other is read.
@@ -41,16 +41,21 @@ pub(crate) fn diagnostics(db: &dyn Db, file: File, broken_bodies: Option<&[Piece
     found.extend(pairing.finish());
     found.extend_from_slice(&survey.diagnostics);
     found.extend_from_slice(name_diagnostics(db, file));
-    for diagnostic in found.iter_mut().filter(|it| it.rule == LITERAL_OUT_OF_RANGE) {
-        // naga rounds to the greatest `f32` where browsers refuse.
-        let rounded = text_of(db, diagnostic.place).strip_suffix('f').and_then(|digits| digits.parse::<f32>().ok());
-        if rounded.is_some_and(f32::is_finite) && dialect(db, file) == Dialect::Naga {
-            diagnostic.severity = Severity::Warning;
-        }
+    for diagnostic in found.iter_mut().filter(|it| naga_parses(db, it) && dialect(db, file) == Dialect::Naga) {
+        only_for_browsers(diagnostic);
     }
     if is_composed {
         imports::diagnostics(db, file, found);
     }
+}
+
+/// Whether naga's parser lets this error through.
+fn naga_parses(db: &dyn Db, error: &Diagnostic) -> bool {
+    // It has C's precedence, and rounds to the greatest `f32`.
+    let rounded = || text_of(db, error.place).strip_suffix('f').and_then(|digits| digits.parse::<f32>().ok());
+    error.rule == MIXED_OPERATORS
+        || error.rule == LITERAL_OUT_OF_RANGE && rounded().is_some_and(f32::is_finite)
+        || error.rule == SYNTAX && error.message.contains("null character")
 }
 
 /// A place where the text does not follow the grammar, if there is one.

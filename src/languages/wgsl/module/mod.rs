@@ -11,7 +11,10 @@ mod tests;
 
 pub(crate) use diagnostics::{diagnostics, syntax_error, text_of};
 pub(crate) use scope::{Resolution, Scope};
-pub(crate) use survey::{Style, all_items, condition_of, is_composed, items, style};
+pub(crate) use survey::{
+    Style, all_items, condition_of, has_modules, include_paths, is_composed, items, opens_branch_after_attributes,
+    style,
+};
 pub(crate) use table::{Binding, Meaning, Table};
 
 use super::imports;

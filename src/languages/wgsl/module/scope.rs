@@ -1,11 +1,12 @@
 //! What a name or a path means at module scope.
 
 use super::survey::flags;
-use super::{Meaning, Table};
+use super::{Binding, Meaning, Table};
 use crate::base::db::{Db, Diagnostic, File, Piece, Span};
 use crate::base::diagnostic::shared::UNDEFINED_NAME;
 use crate::base::text::nearest;
 use crate::languages::wgsl::imports::{self, Module, Target, Walk};
+use crate::languages::wgsl::parts;
 use crate::languages::wgsl::syntax::ast::{Condition, Name, Path, Tree};
 use crate::languages::wgsl::syntax::declaration;
 
@@ -39,11 +40,12 @@ pub(crate) struct Scope<'db> {
     db: &'db dyn Db,
     file: File,
     table: Table<'db>,
+    included: &'db [File],
 }
 
 impl<'db> Scope<'db> {
     pub(crate) fn of(db: &'db dyn Db, file: File) -> Self {
-        Self { db, file, table: Table::of(db, file) }
+        Self { db, file, table: Table::of(db, file), included: parts::included(db, file) }
     }
 
     /// What is left of `condition` once the flags that are set have been applied.
@@ -66,12 +68,32 @@ impl<'db> Scope<'db> {
                     Ok(target) if !target.is_opaque() => {
                         self.add_items(target, &binding.condition.and(under), &mut found);
                     }
+                    Err(_) if parts::is_textual(self.db, binding.piece) => {}
                     _ => return Resolution::Unknown,
                 },
                 Meaning::Mentioned => {}
             }
         }
+        if found == Resolution::Missing && !self.included.is_empty() {
+            let items = self.in_included_files(name).filter(|it| it.meaning == Meaning::Declared);
+            let items = items.map(|binding| (binding.piece, binding.condition.clone()));
+            self.add_items(
+                &Target { items: items.filter(|(_, it)| !it.is_never()).collect(), module: None },
+                under,
+                &mut found,
+            );
+        }
         found
+    }
+
+    pub(crate) fn in_included_files(self, name: &str) -> impl Iterator<Item = &'db Binding> {
+        self.included.iter().flat_map(move |&file| Table::of(self.db, file).get(name))
+    }
+
+    /// What a name that is neither in scope nor predeclared means in the files that this one is joined with.
+    pub(crate) fn borrow(self, name: &str) -> Vec<Piece> {
+        let is_spoken_for = self.table.get(name).iter().chain(self.in_included_files(name)).next().is_some();
+        if is_spoken_for || name.is_empty() { Vec::new() } else { parts::borrowed(self.db, self.file, name) }
     }
 
     /// An item that no variant has together with `under` is still the one that was meant.
@@ -133,7 +155,8 @@ impl<'db> Scope<'db> {
         more: impl Iterator<Item = &'a str>,
     ) -> Option<Diagnostic> {
         let meanings = self.table.get(name);
-        if name.is_empty() || meanings.iter().any(|binding| binding.meaning == Meaning::Mentioned) {
+        let mut all = meanings.iter().chain(self.in_included_files(name));
+        if name.is_empty() || all.any(|binding| binding.meaning == Meaning::Mentioned) {
             return None;
         }
         let Some(other) = meanings.first() else {

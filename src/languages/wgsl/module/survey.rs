@@ -1,15 +1,19 @@
 //! A file's declarations in order, each with the flags that it exists under.
 
 use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
 
 use super::flags::Flags;
 use crate::base::config::Language;
 use crate::base::db::{Db, Diagnostic, File, Piece, Span};
 use crate::base::diagnostic::shared::SYNTAX;
+use crate::base::text::TextRange;
+use crate::languages::wgsl::parts::is_textual;
 use crate::languages::wgsl::syntax::ast::Condition;
 use crate::languages::wgsl::syntax::directive::{Directive, GuardChain, Regions};
 use crate::languages::wgsl::syntax::errors::{null_in_comment, read_directive};
 use crate::languages::wgsl::syntax::rules::{MISPLACED_DIRECTIVE, UNMATCHED_CONDITIONAL};
+use crate::languages::wgsl::syntax::template::included_path;
 use crate::languages::wgsl::syntax::{Element, Kind, body_of, lowered_body, lowered_declaration, node, stray_guard};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -27,6 +31,8 @@ pub(crate) enum Style {
     Plain,
     Wesl,
     NagaOil,
+    /// It includes other files as text, or is a template.
+    Textual,
 }
 
 /// What one pass over the top level finds.
@@ -35,6 +41,7 @@ pub(super) struct Survey {
     items: Vec<Item>,
     flags: Flags,
     style: Style,
+    include_paths: Vec<SmolStr>,
     pub diagnostics: Vec<Diagnostic>,
     /// Whether the conditional directives pair up without those in bodies.
     pub is_balanced: bool,
@@ -69,6 +76,19 @@ pub(crate) fn style(db: &dyn Db, file: File) -> Style {
     survey(db, file).style
 }
 
+/// The paths that the file includes at module scope.
+#[salsa::tracked(returns(deref))]
+pub(crate) fn include_paths(db: &dyn Db, file: File) -> Vec<SmolStr> {
+    survey(db, file).include_paths.clone()
+}
+
+/// Whether WESL or naga_oil links the file, so that a name from elsewhere needs an import.
+#[salsa::tracked(returns(copy))]
+pub(crate) fn has_modules(db: &dyn Db, file: File) -> bool {
+    let links = |item: &Item| item.kind == Kind::ModulePath || item.kind == Kind::Import && !is_textual(db, item.piece);
+    style(db, file) == Style::Wesl || all_items(db, file).iter().any(links)
+}
+
 /// Whether the file is one part of a program.
 pub(crate) fn is_composed(db: &dyn Db, file: File) -> bool {
     style(db, file) != Style::Plain
@@ -83,6 +103,15 @@ fn conditions(db: &dyn Db, file: File) -> FxHashMap<Piece, Condition> {
 pub(crate) fn condition_of(db: &dyn Db, item: Piece) -> &Condition {
     static ALWAYS: Condition = Condition::ALWAYS;
     conditions(db, item.file(db)).get(&item).unwrap_or(&ALWAYS)
+}
+
+/// Whether an `#if` stands between the declaration's attributes and its keyword, and ends after it.
+pub(crate) fn opens_branch_after_attributes(db: &dyn Db, item: Piece) -> bool {
+    let lowered = lowered_declaration(db, item);
+    let opens_early = |(range, directive): &(TextRange, Directive)| {
+        matches!(directive, Directive::If(_)) && range.end() <= lowered.ast.range.start()
+    };
+    !lowered.unmatched.is_empty() && lowered.unmatched.iter().all(opens_early)
 }
 
 /// Pairs up conditional directives, and reports those that are left over.
@@ -129,6 +158,8 @@ struct Surveyor<'db> {
     has_error: bool,
     /// Whether a declaration that always exists has been seen.
     has_declaration: bool,
+    /// The macros that an `#undef` names.
+    undefined: Vec<SmolStr>,
 }
 
 impl<'db> Surveyor<'db> {
@@ -142,6 +173,7 @@ impl<'db> Surveyor<'db> {
             groups: Vec::new(),
             has_error: false,
             has_declaration: false,
+            undefined: Vec::new(),
         };
         let root = file.root(db);
         let mut pieces = root.children(db).iter();
@@ -157,8 +189,16 @@ impl<'db> Surveyor<'db> {
 
     fn token(&mut self, root: Piece, token: Element<'_>) {
         let mut errors = Vec::new();
+        let path = included_path(token.kind, token.text());
+        if path.is_some() || matches!(token.kind, Kind::Gap | Kind::Instruction) {
+            self.adopt(Style::Textual);
+            self.survey.include_paths.extend(path.map(SmolStr::new));
+            self.undefined.extend(
+                token.text().strip_prefix("#undef").and_then(|it| it.split_whitespace().next()).map(SmolStr::new),
+            );
+        }
         if token.kind.is_conditional() {
-            self.adopt(Style::NagaOil);
+            self.adopt(if token.text().starts_with('#') { Style::NagaOil } else { Style::Textual });
             self.pairing.follow(Span::new(root, token.range), &read_directive(token, &mut errors));
         } else if token.kind.is_comment() {
             errors.extend(null_in_comment(token));
@@ -169,7 +209,7 @@ impl<'db> Surveyor<'db> {
     }
 
     fn adopt(&mut self, style: Style) {
-        if self.survey.style == Style::Plain {
+        if matches!(self.survey.style, Style::Plain | Style::Textual) {
             self.survey.style = style;
         }
     }
@@ -212,7 +252,12 @@ impl<'db> Surveyor<'db> {
             }
         }
         // A declaration that starts in one branch and ends after `#endif` exists in the other branches too.
-        condition = if straddles { before.or(self.pairing.condition()) } else { before }.and(&condition);
+        condition = match straddles {
+            true if opens_branch_after_attributes(self.db, piece) => self.pairing.condition().clone(),
+            true => before.or(self.pairing.condition()),
+            false => before,
+        }
+        .and(&condition);
         self.note(span, kind, condition.is_always());
         self.survey.items.push(Item { piece, kind, condition });
     }
@@ -241,6 +286,7 @@ impl<'db> Surveyor<'db> {
                 self.require_first(span, "an import");
             }
             Kind::Enable | Kind::Requires | Kind::Diagnostic => self.require_first(span, "a directive"),
+            Kind::EngineGlobal => self.adopt(Style::Textual),
             Kind::Junk => {}
             _ => self.has_declaration |= is_certain,
         }
@@ -254,7 +300,8 @@ impl<'db> Surveyor<'db> {
     }
 
     fn finish(self) -> Survey {
-        let Self { db, mut survey, pairing, groups, has_error, .. } = self;
+        let Self { db, mut survey, pairing, groups, has_error, undefined, .. } = self;
+        undefined.iter().for_each(|name| survey.flags.forget(name));
         let unpaired = pairing.finish();
         survey.is_balanced = unpaired.is_empty();
         survey.diagnostics.extend(unpaired);

@@ -30,7 +30,7 @@ pub(crate) enum Meaning {
     Declared,
     /// By the import's leaf with this index.
     Imported(u32),
-    /// It stands in text that did not parse, which may have been meant to declare it.
+    /// It is a macro, or stands in text that did not parse, which may have been meant to declare it.
     Mentioned,
 }
 
@@ -65,6 +65,9 @@ fn bindings(db: &dyn Db, file: File) -> Vec<Binding> {
             }
             _ if !name.is_empty() => bind(name, Meaning::Declared),
             _ => {}
+        }
+        if item.kind == Kind::Define {
+            node(db, item.piece).child(Kind::Ident).into_iter().for_each(|name| bind(name.text(), Meaning::Mentioned));
         }
         if declaration.is_broken {
             node(db, item.piece).each_token(&mut |token| {

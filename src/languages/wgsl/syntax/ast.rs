@@ -427,6 +427,8 @@ pub(crate) enum IntSuffix {
 pub(crate) enum FloatSuffix {
     None,
     F16,
+    /// `h` after a hexadecimal number, which naga does not take.
+    HexadecimalF16,
     F32,
     F64,
 }

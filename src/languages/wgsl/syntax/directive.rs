@@ -4,6 +4,7 @@ use rowan::{TextRange, TextSize};
 
 use super::condition::{Condition, Test};
 use super::kind::Kind;
+use super::{c_condition, template};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Directive {
@@ -14,16 +15,34 @@ pub(crate) enum Directive {
 }
 
 impl Directive {
-    /// Reads a conditional token. `Err` holds the best guess at a malformed one.
+    /// Reads a conditional token. `Err` holds C's reading of one that naga_oil refuses, or else the best guess.
     pub(super) fn read(kind: Kind, text: &str) -> Result<Self, Self> {
-        let text = text[1..].trim_start();
+        let Some(text) = text.strip_prefix('#').map(str::trim_start) else {
+            return Ok(template::conditional(kind, text));
+        };
         let (make, test): (fn(Condition) -> Self, _) = match text.strip_prefix("else").map(str::trim_start) {
             _ if kind == Kind::HashEndif => return Ok(Self::End),
             Some(rest) if rest.starts_with("if") => (Self::ElseIf, rest),
             Some(_) => return Ok(Self::Else),
+            None if kind == Kind::HashElse => (Self::ElseIf, text),
             None => (Self::If, text),
         };
-        read_test(test).map(make).ok_or_else(|| make(Condition::unreadable()))
+        read_test(test).map(make).ok_or_else(|| make(read_c_test(test).unwrap_or_else(Condition::unreadable)))
+    }
+}
+
+/// Whether C's preprocessor takes a conditional that naga_oil does not.
+pub(crate) fn is_c_conditional(directive: &str) -> bool {
+    let text = directive.trim_start_matches(['#', ' ', '\t']);
+    read_c_test(text.strip_prefix("else").unwrap_or(text).trim_start()).is_some()
+}
+
+fn read_c_test(text: &str) -> Option<Condition> {
+    match split_word(text) {
+        ("if" | "elif", condition) => c_condition::read(condition),
+        ("elifdef", flag) => c_condition::read(&format!("defined {flag}")),
+        ("elifndef", flag) => c_condition::read(&format!("!defined {flag}")),
+        _ => None,
     }
 }
 
@@ -33,8 +52,8 @@ fn split_word(text: &str) -> (&str, &str) {
 }
 
 fn read_test(text: &str) -> Option<Condition> {
-    let (keyword, rest) = split_word(text);
-    let (flag, rest) = split_word(rest);
+    let (keyword, operand) = split_word(text);
+    let (flag, _) = split_word(operand);
     let defined = || Condition::test(Test::Defined(flag.into()));
     match keyword {
         _ if flag.is_empty() => None,
@@ -42,20 +61,7 @@ fn read_test(text: &str) -> Option<Condition> {
         "if" | "ifdef" if flag == "0" => Some(Condition::constant(false)),
         "ifdef" => Some(defined()),
         "ifndef" => Some(defined().not()),
-        "if" => {
-            let operator = ["==", "!=", "<=", ">=", "<", ">"].into_iter().find(|&it| rest.starts_with(it))?;
-            let value = rest[operator.len()..].split_whitespace().next()?;
-            // Each comparison is written as one of three or its negation, so that opposites exclude each other.
-            let (operator, is_negated) = match operator {
-                "!=" => ("==", true),
-                "<" => (">=", true),
-                "<=" => (">", true),
-                other => (other, false),
-            };
-            let test =
-                Condition::test(Test::Compare { flag: flag.into(), operator: operator.into(), value: value.into() });
-            Some(if is_negated { test.not() } else { test })
-        }
+        "if" => c_condition::comparison(operand),
         _ => None,
     }
 }

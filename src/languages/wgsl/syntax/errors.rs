@@ -142,6 +142,7 @@ impl<'a> Scan<'a> {
     }
 
     fn token(&mut self, token: Element<'a>) {
+        self.is_broken |= token.kind.stands_for_text();
         if token.kind.is_conditional() {
             let directive = read_directive(token, &mut self.errors);
             self.directives.push((token.range, directive));

@@ -5,6 +5,7 @@ use rowan::{GreenNode, SyntaxKind};
 use super::kind::{Kind, is_line_break};
 use super::lexer::is_one_token;
 use super::parser;
+use super::template::has_hole;
 use crate::base::syntax::{Grammar, TokenClass};
 use crate::base::system::System;
 
@@ -12,8 +13,8 @@ pub(crate) struct WgslGrammar;
 
 /// The parser reads a few names, and a `#` before others makes a directive.
 fn steers_parser(name: &str) -> bool {
-    ["as", "virtual", "group", "binding"].contains(&name)
-        || ["if", "else", "endif", "define", "import"].iter().any(|word| name.starts_with(word))
+    ["as", "virtual", "group", "binding", "uniform", "varying", "attribute"].contains(&name)
+        || ["if", "else", "elif", "endif", "define", "import", "include"].iter().any(|word| name.starts_with(word))
 }
 
 impl Grammar for WgslGrammar {
@@ -33,10 +34,10 @@ impl Grammar for WgslGrammar {
     fn keeps_kind(&self, kind: SyntaxKind, old: &str, new: &str) -> bool {
         let kind = Kind::from_raw(kind);
         let keeps_shape = match kind {
-            Kind::Ident => [old, new].iter().all(|name| name.is_ascii() && !steers_parser(name)),
-            // Recovery looks at line breaks, and a quote may close one before the comment.
+            Kind::Ident => [old, new].iter().all(|name| name.is_ascii() && !steers_parser(name) && !has_hole(name)),
+            // Recovery looks at line breaks, and the comment may close a quote or a template's tag that opens before it.
             Kind::LineComment | Kind::BlockComment => {
-                ![old, new].iter().any(|it| it.contains(is_line_break) || it.contains('"'))
+                ![old, new].iter().any(|it| it.contains(is_line_break) || it.contains(['"', '\'', '{', '}', '$']))
             }
             _ => false,
         };
@@ -63,6 +64,7 @@ impl Grammar for WgslGrammar {
             Kind::Number => TokenClass::Number,
             Kind::Quoted => TokenClass::String,
             Kind::HashImport | Kind::HashDefine | Kind::HashModulePath => TokenClass::Keyword,
+            Kind::Include | Kind::Instruction => TokenClass::Keyword,
             kind if kind.is_keyword() || kind.is_conditional() => TokenClass::Keyword,
             _ => return None,
         })

@@ -62,6 +62,8 @@ kinds! {
     HashDefine,
     #[regex(r"#[ \t]*define_import_path", priority = 40)]
     HashModulePath,
+    /// A template's hole after an operand, which may hold an operator and more: `a {{ comparison }} b`.
+    Splice,
     UnclosedComment,
     Invalid,
     End,
@@ -75,10 +77,17 @@ kinds! {
     /// A line that starts with `#if`, `#ifdef` or `#ifndef`. Like a comment, it may stand between any two tokens.
     #[regex(r"#[ \t]*if(def|ndef)?", rest_of_directive, priority = 20)]
     HashIf,
-    #[regex(r"#[ \t]*else", rest_of_directive, priority = 20)]
+    #[regex(r"#[ \t]*el(se|if)", rest_of_directive, priority = 20)]
     HashElse,
     #[regex(r"#[ \t]*endif", rest_of_directive, priority = 20)]
     HashEndif,
+    /// `#include "a"`, `#import <a>`, or a template's tag that includes a file.
+    #[regex(r"#[ \t]*include", rest_of_include, priority = 20)]
+    Include,
+    /// A directive or a tag that writes no text, such as `#pragma` or `{% set a = 1 %}`.
+    Instruction,
+    /// A template's hole among declarations, members or statements. One in a name is part of an [`Kind::Ident`].
+    Gap,
     /// A branch after `#else` that holds only part of a construct, so that one tree cannot hold it too.
     Alternative,
 
@@ -86,6 +95,8 @@ kinds! {
 
     // The pieces: every child node of the root, and a function's body.
     Global, Alias, Struct, Function, GlobalAssert, Enable, Requires, Diagnostic, Import, ModulePath, Define,
+    /// PlayCanvas's `uniform a: f32;`, `varying` or `attribute`.
+    EngineGlobal,
     /// `@if(A) {` around declarations.
     GroupStart,
     GroupEnd,
@@ -140,6 +151,15 @@ impl Kind {
         matches!(self, Self::HashIf | Self::HashElse | Self::HashEndif)
     }
 
+    pub(crate) fn is_directive_line(self) -> bool {
+        self.is_conditional() || matches!(self, Self::Include | Self::Instruction)
+    }
+
+    /// Whether it is trivia that the host replaces with code.
+    pub(crate) fn stands_for_text(self) -> bool {
+        matches!(self, Self::Gap | Self::Include)
+    }
+
     pub(crate) fn is_piece(self) -> bool {
         (Self::Global..=Self::Body).contains(&self)
     }
@@ -168,11 +188,22 @@ fn rest_of_line(lexer: &mut Lexer<'_, Kind>) {
     lexer.bump(rest.find(is_line_break).unwrap_or(rest.len()));
 }
 
-/// Up to a comment or the end of the line, without trailing blanks.
+/// Up to a comment or the end of the line, without trailing blanks. A `\` joins the next line.
 fn rest_of_directive(lexer: &mut Lexer<'_, Kind>) {
     let rest = lexer.remainder();
-    let end = rest.find(|character| character == '/' || is_line_break(character)).unwrap_or(rest.len());
+    let ends = |&(at, character): &(usize, char)| match character {
+        '/' => rest[at + 1..].starts_with(['/', '*']),
+        '\n' if rest[..at].ends_with("\\\r") => false,
+        _ => is_line_break(character) && !rest[..at].ends_with('\\'),
+    };
+    let end = rest.char_indices().find(ends).map_or(rest.len(), |(at, _)| at);
     lexer.bump(rest[..end].trim_end().len());
+}
+
+/// The whole line, since a path may hold what looks like a comment.
+pub(super) fn rest_of_include(lexer: &mut Lexer<'_, Kind>) {
+    let rest = lexer.remainder();
+    lexer.bump(rest[..rest.find(is_line_break).unwrap_or(rest.len())].trim_end().len());
 }
 
 /// Takes letters and digits, one point, and the sign of an exponent.

@@ -4,7 +4,8 @@ use logos::{Lexer, Logos};
 use rowan::TextRange;
 use unicode_ident::{is_xid_continue, is_xid_start};
 
-use super::kind::Kind;
+use super::kind::{Kind, is_line_break, rest_of_include};
+use super::template;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Token {
@@ -21,6 +22,9 @@ pub(crate) fn tokenize(text: &str) -> Vec<Token> {
     let mut start = 0;
     while let Some(kind) = lexer.next() {
         let mut kind = complete(kind.unwrap_or(Kind::Invalid), &mut lexer);
+        if kind == Kind::Gap {
+            kind = place_hole(&mut lexer, &mut tokens, &mut start, &templates);
+        }
         if !kind.is_trivia() {
             kind = templates.classify(kind, &mut tokens);
         }
@@ -40,6 +44,29 @@ pub(crate) fn tokenize(text: &str) -> Vec<Token> {
 fn complete(kind: Kind, lexer: &mut Lexer<'_, Kind>) -> Kind {
     match kind {
         Kind::BlockComment => block_comment(lexer),
+        Kind::OpenBrace if lexer.remainder().starts_with(['{', '%', '#', '$']) => tag(lexer).unwrap_or(kind),
+        Kind::OpenBrace if lexer.remainder().starts_with(|next: char| next.is_ascii_alphabetic()) => {
+            let (before, rest) = lexer.source().split_at(lexer.span().start);
+            template::format_field(before, rest).map_or(kind, |length| {
+                lexer.bump(length - 1);
+                Kind::Gap
+            })
+        }
+        Kind::Invalid if lexer.slice() == "$" => tag(lexer).unwrap_or(kind),
+        // The line break of a `#define` that goes on is no blank, so the directive does not end at it.
+        Kind::Invalid if lexer.slice() == "\\" => {
+            let line_break = ["\r\n", "\n", "\r"].into_iter().find(|it| lexer.remainder().starts_with(it));
+            lexer.bump(line_break.map_or(0, str::len));
+            kind
+        }
+        Kind::HashImport if lexer.remainder().trim_start_matches([' ', '\t']).starts_with(['<', '.']) => {
+            rest_of_include(lexer);
+            Kind::Include
+        }
+        Kind::HostValue if template::is_instruction(lexer.slice()) => {
+            rest_of_include(lexer);
+            Kind::Instruction
+        }
         Kind::Invalid if lexer.slice().starts_with(is_xid_start) => rest_of_name(lexer),
         Kind::Invalid if lexer.slice().starts_with(['\u{85}', '\u{200E}', '\u{200F}', '\u{2028}', '\u{2029}']) => {
             Kind::Whitespace
@@ -50,6 +77,45 @@ fn complete(kind: Kind, lexer: &mut Lexer<'_, Kind>) -> Kind {
             rest_of_name(lexer)
         }
         _ => kind,
+    }
+}
+
+#[cold]
+fn tag(lexer: &mut Lexer<'_, Kind>) -> Option<Kind> {
+    let (kind, length) = template::tag(&lexer.source()[lexer.span().start..])?;
+    lexer.bump(length - 1);
+    Some(kind)
+}
+
+/// Tells from its neighbours what a hole holds: a part of a name, an operand, an operator, or whole items.
+#[cold]
+fn place_hole(lexer: &mut Lexer<'_, Kind>, tokens: &mut Vec<Token>, start: &mut usize, templates: &Templates) -> Kind {
+    use Kind::*;
+    /// How many blanks and comments are passed in the search for the token before.
+    const MAX_TRIVIA: usize = 256;
+    let (text, length) = (&lexer.source()[*start..], lexer.slice().len());
+    let name_length = template::rest_of_name(text, length);
+    let front = tokens.pop_if(|last| matches!(last.kind, Ident | Number | Underscore));
+    if front.is_some() || name_length > length {
+        *start = front.map_or(*start, |front| front.start as usize);
+        lexer.bump(name_length - length);
+        return Ident;
+    }
+    let previous = tokens.iter().rev().take(MAX_TRIVIA).map(|token| token.kind).find(|kind| !kind.is_trivia());
+    let before = lexer.source()[..*start].trim_end_matches([' ', '\t']);
+    let after = lexer.remainder().trim_start_matches([' ', '\t']);
+    let ends_line = after.is_empty() || after.starts_with(is_line_break) || after.starts_with("//");
+    let is_alone = ends_line && (before.is_empty() || before.ends_with(is_line_break));
+    match previous {
+        Some(Ident | Number | TrueKw | FalseKw | HostValue | CloseParen | CloseBracket | TemplateClose) => {
+            if is_alone && templates.brackets == 0 { Gap } else { Splice }
+        }
+        None | Some(Semicolon | OpenBrace | CloseBrace) => {
+            let starts_item = !ends_line && after.starts_with(|next| "=.([:+-*/|&^%<>".contains(next));
+            if starts_item { Ident } else { Gap }
+        }
+        Some(Comma) if (ends_line || after.starts_with([',', '}'])) && templates.is_outside_lists() => Gap,
+        _ => Ident,
     }
 }
 
@@ -107,6 +173,10 @@ impl Templates {
             _ => {}
         }
         kind
+    }
+
+    fn is_outside_lists(&self) -> bool {
+        self.brackets == 0 && self.candidates.is_empty()
     }
 
     fn drop_innermost(&mut self) {

@@ -49,7 +49,7 @@ fn split_suffix(text: &str) -> (&str, FloatSuffix) {
 fn name_and_highest(suffix: FloatSuffix) -> (&'static str, f64) {
     match suffix {
         FloatSuffix::None => ("an abstract float", f64::MAX),
-        FloatSuffix::F16 => ("`f16`", f16::MAX.into()),
+        FloatSuffix::F16 | FloatSuffix::HexadecimalF16 => ("`f16`", f16::MAX.into()),
         FloatSuffix::F32 => ("`f32`", f32::MAX.into()),
         FloatSuffix::F64 => ("`f64`", f64::MAX),
     }
@@ -89,7 +89,7 @@ fn hex_float(text: &str) -> Result<Literal, BadNumber> {
     let value = mantissa as f64 * 2_f64.powi(power / 2) * 2_f64.powi(power - power / 2);
     let literal = float(value, suffix)?;
     let rounded = match suffix {
-        FloatSuffix::F16 => f16::from_f64(value).to_f64(),
+        FloatSuffix::F16 | FloatSuffix::HexadecimalF16 => f16::from_f64(value).to_f64(),
         FloatSuffix::F32 => f64::from(value as f32),
         FloatSuffix::None | FloatSuffix::F64 => value,
     };

@@ -1,6 +1,7 @@
 //! From text to a lossless tree, and from that to abstract syntax.
 
 pub(crate) mod ast;
+mod c_condition;
 pub(crate) mod condition;
 pub(crate) mod directive;
 pub(crate) mod errors;
@@ -12,6 +13,7 @@ mod lower;
 mod node;
 mod parser;
 pub(crate) mod rules;
+pub(crate) mod template;
 #[cfg(test)]
 mod tests;
 pub(crate) mod words;
@@ -27,6 +29,8 @@ pub(crate) use node::Element;
 pub(crate) use parser::parse;
 
 use crate::base::db::{Db, File, Piece, par_map};
+use crate::base::diagnostic::shared::SYNTAX;
+use crate::base::text::{TextRange, TextSize};
 
 #[salsa::tracked]
 pub(crate) fn lowered_declaration(db: &dyn Db, piece: Piece) -> Lowered<Declaration> {
@@ -65,4 +69,15 @@ pub(crate) fn body_of(db: &dyn Db, function: Piece) -> Option<Piece> {
 /// The piece's own lossless tree.
 pub(crate) fn node(db: &dyn Db, piece: Piece) -> Element<'_> {
     Element::root(piece.green(db))
+}
+
+/// The syntax errors that `text` has as a run of statements, each with its range.
+pub(crate) fn errors_as_statements(text: &str) -> Vec<(TextRange, String)> {
+    const HEADER: &str = "fn f() {\n";
+    let tree = parse(&format!("{HEADER}{text}\n}}"));
+    let offset = |at: TextSize| at.checked_sub(TextSize::of(HEADER)).unwrap_or_default().min(TextSize::of(text));
+    let errors = errors::Scan::new(Element::root(&tree)).errors.into_iter().filter(|error| error.rule == SYNTAX);
+    errors
+        .map(|error| (TextRange::new(offset(error.range.start()), offset(error.range.end())), error.message))
+        .collect()
 }

@@ -61,14 +61,15 @@ impl<'a> Element<'a> {
         self.children().skip_while(|child| child.kind != marker).nth(1).filter(|child| child.kind.is_expression())
     }
 
-    /// Whether nothing below is an error, a conditional directive or a comment with a null in it.
+    /// Whether nothing below is an error, a conditional directive, a gap or a comment with a null in it.
     pub(super) fn is_plain(self) -> bool {
         fn is_plain(node: &GreenNodeData) -> bool {
             node.children().all(|child| match child {
                 NodeOrToken::Node(node) => node.kind() < Kind::Skipped.raw() && is_plain(node),
                 NodeOrToken::Token(token) if token.kind() <= Kind::Whitespace.raw() => true,
                 NodeOrToken::Token(token) => {
-                    !Kind::from_raw(token.kind()).is_conditional() && !token.text().contains('\0')
+                    let kind = Kind::from_raw(token.kind());
+                    !kind.is_conditional() && !kind.stands_for_text() && !token.text().contains('\0')
                 }
             })
         }

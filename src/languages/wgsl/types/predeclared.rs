@@ -65,7 +65,7 @@ static NAMES: LazyLock<FxHashMap<SmolStr, Predeclared>> = LazyLock::new(|| {
 
 fn numeric_types() -> Vec<(SmolStr, Predeclared)> {
     use Scalar::*;
-    let scalars = [Bool, I32, U32, F32, F16, I64, U64, F64];
+    let scalars = [Bool, I32, U32, F32, F16, I64, U64, F64, I16, U16];
     let mut names = scalars.map(|it| (it.name().into(), Predeclared::Type(Type::Scalar(it)))).to_vec();
     for width in 2..=4 {
         names.push((format_smolstr!("vec{width}"), Predeclared::Generator(Generator::Vector(width))));
@@ -118,7 +118,10 @@ impl Predeclared {
     /// Whether only naga knows it.
     pub(crate) fn is_native(&self) -> bool {
         match self {
-            Self::Type(ty) => matches!(ty, Type::Struct(_) | Type::Scalar(Scalar::I64 | Scalar::U64 | Scalar::F64)),
+            Self::Type(ty) => matches!(
+                ty,
+                Type::Struct(_) | Type::Scalar(Scalar::I64 | Scalar::U64 | Scalar::F64 | Scalar::I16 | Scalar::U16)
+            ),
             Self::Generator(it) => {
                 matches!(it, Generator::BindingArray | Generator::AccelerationStructure | Generator::RayQuery)
             }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-/// The 64-bit types are naga's.
+/// The 64-bit types and the 16-bit integers are naga's.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Scalar {
     Bool,
@@ -15,6 +15,8 @@ pub(crate) enum Scalar {
     I64,
     U64,
     F64,
+    I16,
+    U16,
 }
 
 impl Scalar {
@@ -30,6 +32,8 @@ impl Scalar {
             Self::I64 => "i64",
             Self::U64 => "u64",
             Self::F64 => "f64",
+            Self::I16 => "i16",
+            Self::U16 => "u16",
         }
     }
 
@@ -38,7 +42,7 @@ impl Scalar {
     }
 
     pub(crate) fn is_integer(self) -> bool {
-        matches!(self, Self::AbstractInt | Self::I32 | Self::U32 | Self::I64 | Self::U64)
+        matches!(self, Self::AbstractInt | Self::I32 | Self::U32 | Self::I64 | Self::U64 | Self::I16 | Self::U16)
     }
 
     pub(crate) fn is_float(self) -> bool {
@@ -50,12 +54,12 @@ impl Scalar {
     }
 
     pub(crate) fn is_signed(self) -> bool {
-        !matches!(self, Self::Bool | Self::U32 | Self::U64)
+        !matches!(self, Self::Bool | Self::U32 | Self::U64 | Self::U16)
     }
 
     pub(crate) fn bits(self) -> u32 {
         match self {
-            Self::F16 => 16,
+            Self::F16 | Self::I16 | Self::U16 => 16,
             Self::Bool | Self::I32 | Self::U32 | Self::F32 => 32,
             Self::AbstractInt | Self::AbstractFloat | Self::I64 | Self::U64 | Self::F64 => 64,
         }

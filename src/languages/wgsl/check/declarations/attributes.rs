@@ -28,6 +28,9 @@ pub(in super::super) struct Found<'db> {
     pub is_broken: bool,
 }
 
+/// WESL's test runner and viewer read these, and its linker removes them.
+const TOOL_ATTRIBUTES: [&str; 4] = ["test", "snapshot", "extent", "toy"];
+
 impl<'db> Found<'db> {
     pub(super) fn get(&self, name: &str) -> Option<Given<'db>> {
         self.given.iter().find(|given| given.name == name).copied()
@@ -59,7 +62,8 @@ impl<'db> Checker<'db> {
     ) -> Option<&'static str> {
         let (name, range) = (&self.tree[attribute.name], attribute.range);
         let Some(info) = ATTRIBUTES.iter().find(|info| info.name == name.text) else {
-            if !self.environment.has_unmodelled_extension {
+            let is_for_tools = self.environment.is_composed && TOOL_ATTRIBUTES.contains(&name.text.as_str());
+            if !self.environment.may_have(&name.text) && !is_for_tools {
                 let diagnostic =
                     self.diagnostic(UNKNOWN_ATTRIBUTE, name.range, format!("there is no attribute `@{}`", name.text));
                 self.report(diagnostic.suggest(nearest(&name.text, ATTRIBUTES.iter().map(|info| info.name))));

@@ -11,7 +11,7 @@ use super::attributes::{Found, Given};
 use crate::languages::wgsl::builtins::{Extension, Position, Stage};
 use crate::languages::wgsl::rules::*;
 use crate::languages::wgsl::syntax::ast::{Attributes, Condition, Declaration, Field, Function};
-use crate::languages::wgsl::types::{Io, Scalar, Type};
+use crate::languages::wgsl::types::{AddressSpace, Io, Scalar, Type};
 use crate::reflect::binding::webgpu;
 
 const MAX_PARAMETERS: u64 = 255;
@@ -69,6 +69,12 @@ impl<'db> Checker<'db> {
             self.report(self.diagnostic(INVALID_TYPE, self.range(field.ty), message).help("pass a pointer to it"));
             ty = Type::Unknown;
         }
+        if let Type::Pointer(pointer) = &ty
+            && !matches!(pointer.space, AddressSpace::Function | AddressSpace::Private | AddressSpace::Unknown)
+        {
+            let space = pointer.space;
+            self.report_for_naga(field.range, || format!("naga passes no pointer into `{space}` to a function"));
+        }
         self.record_declared(field.name, &ty, None);
         let io = self.io_of(field.attributes, position, &ty);
         Parameter { name: self.tree[field.name].text.clone(), ty, io, condition: condition.clone() }
@@ -101,7 +107,10 @@ impl<'db> Checker<'db> {
             ("early_depth_test", Stage::Fragment),
         ] {
             if let Some(given) = attributes.get(attribute).filter(|_| stage != Some(needed) && !attributes.is_broken) {
-                self.error(MISPLACED_ATTRIBUTE, given.range, format!("`@{attribute}` only goes with `@{needed}`"));
+                let message = format!("`@{attribute}` only goes with `@{needed}`");
+                self.for_browsers_if(attribute == "workgroup_size" && stage.is_none(), |this| {
+                    this.error(MISPLACED_ATTRIBUTE, given.range, message)
+                });
             }
         }
         match attributes.get("workgroup_size") {

@@ -111,7 +111,12 @@ impl Checker<'_> {
         let mut seen: FxHashMap<Slot, &Port<'_>> = FxHashMap::default();
         for port in ports.iter().filter(|port| !port.is_doubtful()) {
             if let Some((rule, message)) = misfit(side, port) {
-                self.report(self.at_port(rule, side, port, message));
+                let is_compute_output = (side.stage, side.direction) == (Stage::Compute, Direction::Output);
+                let diagnostic = self.at_port(rule, side, port, message);
+                self.for_browsers_if(
+                    is_compute_output && port.io.builtin.is_none() && rule == INVALID_STAGE_IO,
+                    |this| this.report(diagnostic),
+                );
                 continue;
             }
             self.check_flat(side, port);

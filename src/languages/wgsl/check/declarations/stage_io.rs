@@ -9,7 +9,7 @@ use super::structs::surely_meet;
 use crate::languages::wgsl::builtins::{BuiltinValue, Extension, Interpolation};
 use crate::languages::wgsl::rules::*;
 use crate::languages::wgsl::syntax::ast::Field;
-use crate::languages::wgsl::types::{Io, Member, Type};
+use crate::languages::wgsl::types::{Count, Io, Member, Type};
 
 impl Checker<'_> {
     pub(super) fn stage_io(&mut self, attributes: &Found<'_>, ty: &Type) -> Io {
@@ -19,10 +19,15 @@ impl Checker<'_> {
             io.builtin = self.builtin_value(given, ty);
             io.is_broken |= io.builtin.is_none();
         }
+        let is_per_vertex =
+            |given: &Given<'_>| word(self.tree, given.arguments[0]).is_some_and(|it| it == "per_vertex");
+        if let Some(given) = attributes.get("interpolate").filter(is_per_vertex) {
+            return self.per_vertex_input(given, attributes, ty);
+        }
         if let Some(given) = attributes.get("location") {
             io.location = Some(self.integer_argument(given, 0));
             let is_numeric = ty.components().is_some_and(|(_, scalar)| scalar.is_numeric());
-            if !is_numeric && !ty.is_unknown() && !self.environment.has_unmodelled_extension {
+            if !is_numeric && !ty.is_unknown() {
                 self.error(
                     INVALID_STAGE_IO,
                     given.range,
@@ -59,10 +64,22 @@ impl Checker<'_> {
         io
     }
 
+    /// naga's `@interpolate(per_vertex)`: the values at the three corners, not blended.
+    fn per_vertex_input(&mut self, given: Given<'_>, attributes: &Found<'_>, ty: &Type) -> Io {
+        self.needs_naga(given.range, "per_vertex");
+        let has_three = matches!(ty, Type::Array(array) if matches!(array.count, Count::Fixed(3) | Count::Unknown));
+        if !has_three && !ty.is_unknown() {
+            self.error(INVALID_STAGE_IO, given.range, format!("a `per_vertex` input is an array of 3, not `{ty}`"));
+        }
+        let location = attributes.get("location").map(|given| self.integer_argument(given, 0));
+        // Its type is not that of the output that feeds it, so the rules that compare the two pass it over.
+        Io { location, is_broken: true, ..Io::default() }
+    }
+
     fn builtin_value(&mut self, given: Given<'_>, ty: &Type) -> Option<BuiltinValue> {
         let written = word(self.tree, given.arguments[0]);
         let Some(builtin) = BuiltinValue::all().find(|it| written.is_some_and(|written| written == it.name())) else {
-            if !self.environment.has_unmodelled_extension {
+            if !written.is_some_and(|written| self.environment.may_have(written)) {
                 let names: Vec<_> = BuiltinValue::all().filter(|it| !it.is_native()).map(BuiltinValue::name).collect();
                 self.word_argument(given.arguments[0], &names, "a built-in value");
             }
@@ -88,9 +105,6 @@ impl Checker<'_> {
 
     fn interpolation(&mut self, given: Given<'_>, ty: &Type) -> Option<(Interpolation, u8)> {
         let names = Interpolation::ALL.map(Interpolation::name);
-        if self.environment.has_unmodelled_extension {
-            return None;
-        }
         let kind = Interpolation::ALL[self.word_argument(given.arguments[0], &names, "an interpolation type")?];
         if kind != Interpolation::Flat && ty.components().is_some_and(|(_, scalar)| scalar.is_integer()) {
             let diagnostic =

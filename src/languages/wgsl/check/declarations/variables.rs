@@ -88,7 +88,7 @@ impl Checker<'_> {
 
     fn constant(&mut self, variable: &Variable) -> Operand {
         let reported = self.diagnostics.len();
-        let Operand { ty, value, .. } = self.initialized(variable, Phase::Const);
+        let Operand { ty, value, .. } = self.in_const_context(|this| this.initialized(variable, Phase::Const));
         if !ty.is_constructible() && self.diagnostics.len() == reported {
             return self.fail(INVALID_TYPE, self.type_range(variable), format!("a `const` cannot be `{ty}`"));
         }

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::super::checker::Checker;
 use super::super::effects::{Accesses, Role};
+use super::super::naga::is_never_evaluated;
 use super::calls::{CallSite, Outcome};
 use super::operand::latest;
 use super::{Operand, Phase};
@@ -41,6 +42,9 @@ impl Checker<'_> {
         if overload.is_native {
             self.needs_naga(site.range, &format!("{}{overload}", function.name));
         }
+        if self.environment.naga_rejection.is_some() {
+            self.check_for_naga(function, &site, phase);
+        }
         for (index, (target, parameter)) in parameters.iter().zip(&overload.parameters).enumerate() {
             let (argument, id) = (std::mem::take(&mut site.arguments[index]), site.ids[index]);
             site.arguments[index] = self.materialize(argument, target, id);
@@ -52,6 +56,20 @@ impl Checker<'_> {
             _ => result.map(|ty| Operand::new(ty, phase, self.evaluate(function, &site))),
         };
         Outcome { result, must_use: marks.must_use }
+    }
+
+    /// The arguments have not been converted yet.
+    fn check_for_naga(&mut self, function: &Function, site: &CallSite<'_>, phase: Phase) {
+        let name = function.name;
+        if phase == Phase::Const && self.is_in_const_context && !self.is_skipped && is_never_evaluated(name) {
+            self.report_for_naga(site.range, || format!("naga cannot evaluate `{name}` in a const-expression"));
+        }
+        let is_derivative = ["dpdx", "dpdy", "fwidth"].iter().any(|family| name.starts_with(family));
+        if is_derivative && site.arguments.iter().any(|argument| argument.ty.leaf() == Some(Scalar::AbstractInt)) {
+            self.report_for_naga(site.range, || {
+                format!("naga takes the argument of `{name}` for an `i32`; write a float")
+            });
+        }
     }
 
     /// What holds of the call whichever overload it means.
@@ -103,16 +121,24 @@ impl Checker<'_> {
         {
             let message =
                 format!("`{}` must be from {} to {}, not {outside}", parameter.name, bounds.start(), bounds.end());
-            self.error(ARGUMENT_OUT_OF_RANGE, self.range(id), message);
+            self.for_browsers_if(parameter.name == "offset", |this| {
+                this.error(ARGUMENT_OUT_OF_RANGE, this.range(id), message)
+            });
         }
     }
 
     fn evaluate(&mut self, function: &Function, site: &CallSite<'_>) -> Option<Value> {
         let scalar = site.arguments.first().filter(|_| function.marks.is_const)?.ty.leaf()?;
         let values: SmallVec<[_; 4]> = site.arguments.iter().map(|argument| argument.value.as_ref()).collect();
-        self.evaluated(consts::check_arguments(function.name, &values, scalar), site.range)?;
+        let is_left_to_gpu = self.environment.is_naga && (is_never_evaluated(function.name) || values.contains(&None));
+        let checked = consts::check_arguments(function.name, &values, scalar);
+        self.for_browsers_if(is_left_to_gpu, |this| this.evaluated(checked, site.range))?;
         let values: SmallVec<[_; 4]> = values.into_iter().collect::<Option<_>>()?;
-        self.evaluated(consts::call(function.name, &values, scalar)?, site.range)
+        let result = consts::call(function.name, &values, scalar)?;
+        // naga tests a result for being finite only if it is an `f32` or an `f64`.
+        let is_untested = matches!(scalar, Scalar::F16 | Scalar::AbstractFloat)
+            && matches!(function.name, "cross" | "fma" | "inverseSqrt");
+        self.for_browsers_if(is_left_to_gpu || is_untested, |this| this.evaluated(result, site.range))
     }
 
     fn bitcast(&mut self, target: Type, mut site: CallSite<'_>) -> Operand {
@@ -146,7 +172,14 @@ impl Checker<'_> {
             _ => {
                 let message =
                     format!("`bitcast` needs numbers of the same size in all, not `{}` and `{target}`", argument.ty);
-                self.fail(NO_MATCHING_OVERLOAD, site.range, message)
+                // naga takes only the kind of scalar from the template list.
+                let are_numbers = numbers(&argument.ty).and(numbers(&target)).is_some();
+                self.for_browsers_if(are_numbers, |this| this.error(NO_MATCHING_OVERLOAD, site.range, message));
+                return if self.environment.is_naga {
+                    Operand::default()
+                } else {
+                    Operand::new(target, argument.phase, None)
+                };
             }
         };
         Operand::new(target, argument.phase, value)

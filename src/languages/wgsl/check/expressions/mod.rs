@@ -93,13 +93,16 @@ impl Checker<'_> {
             Literal::Float(bits, suffix) => {
                 let scalar = match suffix {
                     FloatSuffix::None => Scalar::AbstractFloat,
-                    FloatSuffix::F16 => Scalar::F16,
+                    FloatSuffix::F16 | FloatSuffix::HexadecimalF16 => Scalar::F16,
                     FloatSuffix::F32 => Scalar::F32,
                     FloatSuffix::F64 => Scalar::F64,
                 };
                 (scalar, consts::float(f64::from_bits(bits), scalar))
             }
         };
+        if let Literal::Float(_, FloatSuffix::HexadecimalF16) = literal {
+            self.report_for_naga(range, || "naga takes no hexadecimal `f16`".into());
+        }
         match scalar {
             Scalar::F16 => self.needs_extension(Extension::F16, range, "f16"),
             Scalar::I64 | Scalar::U64 | Scalar::F64 => self.needs_naga(range, scalar.name()),
@@ -194,7 +197,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn const_assert(&mut self, id: ExprId) {
-        let condition = self.condition(id);
+        let condition = self.in_const_context(|this| this.condition(id));
         if self.is_known_by(&condition, Phase::Const, id, "an assertion") && condition.value == Some(Value::Bool(false))
         {
             self.error(shared::ASSERTION_FAILED, self.range(id), "this assertion is false");

@@ -4,7 +4,7 @@ use crate::base::db::Diagnostic;
 use rustc_hash::FxHashMap;
 
 use super::super::effects::{Accesses, Call, PointerArgument, Root};
-use super::super::name_of;
+use super::super::{name_of, only_for_browsers};
 use super::{Calls, Function, Place};
 use crate::base::db::Piece;
 use crate::languages::wgsl::rules::ALIASED_POINTER;
@@ -39,7 +39,9 @@ pub(super) fn check(calls: &Calls<'_>, diagnostics: &mut Vec<Diagnostic<Place>>)
                 let number = passed[&Root::Global(variable)];
                 Accesses { reads: read.contains(callee, number), writes: written.contains(callee, number) }
             };
-            diagnostics.extend(conflict(calls, function, call, |index| through(callee, index), by_name));
+            let mut found = conflict(calls, function, call, |index| through(callee, index), by_name);
+            found.iter_mut().filter(|_| calls.is_naga).for_each(only_for_browsers);
+            diagnostics.extend(found);
         }
     }
 }

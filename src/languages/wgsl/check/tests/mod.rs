@@ -8,6 +8,7 @@ mod flags;
 mod incremental;
 mod limits;
 mod memory;
+mod naga;
 mod programs;
 mod statements;
 mod uniformity;

@@ -5,7 +5,8 @@ use super::*;
 
 impl Lowering {
     pub(super) fn declaration(&mut self, node: Element<'_>) -> DeclarationKind {
-        let takes_attributes = matches!(node.kind, Kind::Global | Kind::Function | Kind::Struct | Kind::Junk);
+        let takes_attributes =
+            matches!(node.kind, Kind::Global | Kind::Function | Kind::Struct | Kind::EngineGlobal | Kind::Junk);
         let attribute = node.children_of(Kind::Attribute).find(|&attribute| !is_guard(attribute));
         let is_publish = |attribute| attribute_name(attribute).is_some_and(|name| name.text() == "publish");
         let takes_attributes = takes_attributes || node.kind == Kind::Import && attribute.is_some_and(is_publish);

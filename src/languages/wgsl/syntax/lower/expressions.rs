@@ -1,6 +1,6 @@
 //! Lowers expressions and types.
 
-use super::super::ast::{BinaryOperator, Expr, ExprId, ExprKind, Literal, Path, UnaryOperator};
+use super::super::ast::{BinaryOperator, Expr, ExprId, ExprKind, FloatSuffix, Literal, Path, UnaryOperator};
 use super::super::literal::{BadNumber, read_number};
 use super::*;
 
@@ -104,6 +104,9 @@ impl Lowering {
         }
         let text = token.text();
         let (rule, message) = match read_number(text) {
+            Ok(Literal::Float(bits, FloatSuffix::F16)) if text.contains(['x', 'X']) => {
+                return Some(Literal::Float(bits, FloatSuffix::HexadecimalF16));
+            }
             Ok(literal) => return Some(literal),
             Err(BadNumber::Malformed) => (SYNTAX, format!("`{text}` is not a number")),
             Err(BadNumber::LeadingZero) => (SYNTAX, format!("`{text}` must not start with a zero")),

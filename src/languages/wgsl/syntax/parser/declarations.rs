@@ -25,7 +25,8 @@ impl Parser<'_> {
     /// Whether what follows can only be a declaration, however many blocks are open.
     pub(super) fn at_declaration_keyword(&self) -> bool {
         match self.current {
-            HashImport | HashDefine | HashModulePath => true,
+            HashImport | HashModulePath => true,
+            HashDefine => self.blocks == 0,
             FnKw | StructKw | AliasKw | OverrideKw | EnableKw | RequiresKw => self.next() == Ident,
             At => self.attributes_start_declaration(),
             _ => false,
@@ -65,6 +66,11 @@ impl Parser<'_> {
             HashImport => self.hash_import(),
             HashDefine => self.line(Define),
             HashModulePath => self.line(ModulePath),
+            Ident if self.at_engine_global() => {
+                self.skip(Skipped, |parser, _| matches!(parser.current, Semicolon | OpenBrace | CloseBrace));
+                self.terminator();
+                EngineGlobal
+            }
             OpenBrace if has_attributes => {
                 self.branches.is_line = true;
                 self.bump();
@@ -84,6 +90,11 @@ impl Parser<'_> {
                 None => self.junk(start),
             },
         }
+    }
+
+    fn at_engine_global(&self) -> bool {
+        ["uniform", "varying", "attribute"].iter().any(|word| self.at_word(word))
+            && self.kinds_from(self.position).skip(1).take(2).eq([Ident, Colon])
     }
 
     fn declaration_before_semicolon(&mut self) -> Option<Kind> {
@@ -338,6 +349,11 @@ impl Parser<'_> {
 
     fn line(&mut self, kind: Kind) -> Kind {
         self.branches.is_line = true;
+        self.rest_of_directive();
+        kind
+    }
+
+    pub(super) fn rest_of_directive(&mut self) {
         self.bump();
         if self.at_line_start() || self.at(End) {
             self.fail(MissingName);
@@ -345,6 +361,5 @@ impl Parser<'_> {
         while !self.at_line_start() && !self.at(End) {
             self.bump();
         }
-        kind
     }
 }

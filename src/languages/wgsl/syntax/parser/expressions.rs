@@ -7,7 +7,7 @@ use super::{GreenToken, MAX_HEIGHT, MAX_NESTING, Mark, Parser};
 
 fn precedence(operator: Kind) -> Option<u8> {
     Some(match operator {
-        OrOr => 1,
+        OrOr | Splice => 1,
         AndAnd => 2,
         Or | Xor | And => 3,
         EqualEqual | NotEqual | Less | LessEqual | Greater | GreaterEqual => 4,
@@ -87,8 +87,9 @@ impl Parser<'_> {
             if self.at(Star) && self.at_next_assignment() {
                 break;
             }
+            let may_hold_operand = self.at(Splice);
             self.bump_operator();
-            let right = self.binary(precedence);
+            let right = if may_hold_operand && !self.at_expression() { 0 } else { self.binary(precedence) };
             height = self.grow(start, Binary, height.max(right));
         }
         height

@@ -122,6 +122,10 @@ impl Parser<'_> {
             return;
         }
         let start = self.open();
+        if self.at(HashDefine) {
+            self.rest_of_directive();
+            return self.close(start, Skipped);
+        }
         let before = self.position;
         self.attributes();
         let kind = match self.current {
