@@ -1,6 +1,6 @@
 //! A language server and command line for WGSL, WESL, Slang, HLSL and SPIR-V.
 //!
-//! The program is the interface: this library offers only its entry point. `docs/architecture.md` describes the layers.
+//! A build script checks a shader, reflects it and writes host code for it through [`Shader`]. `docs/architecture.md` describes the layers.
 
 // Without a shell, nothing calls the editor features.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
@@ -16,6 +16,7 @@ pub mod fuzzing;
 mod host;
 mod ide;
 mod languages;
+mod library;
 #[cfg(feature = "server")]
 mod lsp;
 mod reflect;
@@ -24,3 +25,6 @@ mod testing;
 
 #[cfg(feature = "cli")]
 pub use cli::run;
+#[cfg(feature = "host")]
+pub use host::{HostLanguage, Library};
+pub use library::{Diagnostic, Error, Shader};

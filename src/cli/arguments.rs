@@ -43,9 +43,11 @@ pub enum Command {
         #[arg(default_value = ".")]
         folder: PathBuf,
     },
-    /// Write Rust, C, C++ or TypeScript with the layout of a shader's struct
+    /// Write Rust, C, C++, C# or TypeScript with the layout of a shader's struct
     Emit(Emit),
-    /// Compare Rust, C or C++ structs with a shader's
+    /// Print a shader's entry points, resources and layouts as JSON
+    Reflect(Reflect),
+    /// Compare host structs with a shader's, or find and compare all of a project's
     Host(Host),
     /// Format files and folders in place
     Fmt(Fmt),
@@ -248,6 +250,12 @@ pub struct Emit {
     pub name: Option<String>,
     #[command(flatten)]
     pub format: crate::host::Format,
+    /// Also write the binding numbers, and for WGSL the layouts of bind groups and vertices
+    #[arg(long, conflicts_with = "name")]
+    pub module: bool,
+    /// Write nothing, and exit with 1 if this file does not hold the code
+    #[arg(long, value_name = "GENERATED")]
+    pub check: Option<PathBuf>,
     /// The packing rules [default: those of the buffers that hold the struct]
     #[arg(long)]
     pub rules: Option<Rules>,
@@ -256,16 +264,27 @@ pub struct Emit {
 }
 
 #[derive(Args)]
-pub struct Host {
-    /// The Rust, C or C++ file
-    pub host_file: PathBuf,
+pub struct Reflect {
     /// The shader, or - for standard input
-    pub shader_file: PathBuf,
+    pub file: PathBuf,
+    /// Accepted for the sake of scripts; there is no other
+    #[arg(long, value_parser = ["json"], hide = true)]
+    format: Option<String>,
+    #[command(flatten)]
+    pub shader: Shader,
+}
+
+#[derive(Args)]
+pub struct Host {
+    /// The Rust, C, C++, C#, TypeScript or JavaScript file; or a folder in which to find pairs [default: .]
+    pub host_file: Option<PathBuf>,
+    /// The shader, or - for standard input
+    pub shader_file: Option<PathBuf>,
     /// The struct, or HOST_NAME=SHADER_NAME where its names differ [default: all that have the same name]
     #[arg(value_name = "TYPE")]
     pub name: Option<String>,
     /// The packing rules [default: those of the buffers that hold the struct]
-    #[arg(long)]
+    #[arg(long, requires = "shader_file")]
     pub rules: Option<Rules>,
     #[arg(long, value_enum, default_value_t)]
     pub format: Format,

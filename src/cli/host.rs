@@ -6,10 +6,9 @@ use super::arguments::{Format, Host};
 use super::inputs::Inputs;
 use super::inspect::report_errors;
 use super::output::{Outcome, Status, note, print_json, print_styled};
-use super::report;
+use super::{report, survey};
 use crate::base::db::Db;
-use crate::base::text::counted;
-use crate::host::{self, Comparison, Failure, Pair, Verdict};
+use crate::host::{self, Comparison, Failure, Pair};
 use crate::ide::diagnostics;
 
 #[derive(serde::Serialize)]
@@ -20,14 +19,17 @@ struct Json<'a> {
 }
 
 pub fn run(arguments: &Host) -> Outcome {
+    let (Some(host_file), Some(shader_file)) = (&arguments.host_file, &arguments.shader_file) else {
+        return survey::run(arguments);
+    };
     let mut inputs = Inputs::new(&arguments.shader)?;
-    let input = inputs.plain(&arguments.host_file);
+    let input = inputs.plain(host_file);
     let name = inputs.name(&input.path);
     if !host::is_source(&input.path) {
-        return Err(format!("`{name}` is not named like Rust, C or C++; the host file comes before the shader"));
+        return Err(format!("`{name}` is not named like {}; the host file comes before the shader", host::LANGUAGES));
     }
     inputs.require_sound_configuration(&input)?;
-    let shader = inputs.shader(&arguments.shader_file)?;
+    let shader = inputs.shader(shader_file)?;
     let db: &dyn Db = &*inputs.db;
     let pair = Pair { host: Inputs::read(db, &input, &name)?, shader, rules: arguments.rules };
     let status = report_errors(&inputs, shader);
@@ -52,12 +54,7 @@ pub fn run(arguments: &Host) -> Outcome {
         Format::Json => _ = print_json(&Json { diagnostics: report::json(&inputs, &diagnostics), pairs: &pairs })?,
         Format::Human => {
             print_styled(&report::human(&inputs, &diagnostics))?;
-            let count = |verdict| pairs.iter().filter(|pair| pair.verdict == verdict).count();
-            let [same, different, unknown] = [Verdict::Same, Verdict::Different, Verdict::Unknown].map(count);
-            note(&format!(
-                "compared {}: {same} same, {different} different, {unknown} unknown",
-                counted(pairs.len(), "struct")
-            ));
+            note(&survey::summary(&pairs));
         }
     }
     Ok(status.max(report::status(&diagnostics)))

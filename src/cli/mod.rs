@@ -13,6 +13,7 @@ mod inspect;
 mod output;
 mod report;
 mod sarif;
+mod survey;
 mod variants;
 
 use std::process::ExitCode;
@@ -44,6 +45,7 @@ fn dispatch(command: Option<Command>) -> Outcome {
         Some(Command::Init { folder }) => config::init(&folder),
         Some(Command::Disassemble { file }) => inspect::disassemble(&file),
         Some(Command::Emit(arguments)) => emit::run(&arguments),
+        Some(Command::Reflect(arguments)) => emit::reflect(&arguments),
         Some(Command::Host(arguments)) => host::run(&arguments),
         Some(Command::Fmt(arguments)) => fmt::run(&arguments),
         Some(Command::Explain(arguments)) => explain::run(&arguments),

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::is_source;
+use super::{is_source, pipeline};
 use crate::base::config::Resolver;
 use crate::base::db::{Db, File, Walk};
 use crate::base::system::System;
@@ -67,9 +67,10 @@ impl Mark {
     }
 }
 
-/// Whether the file on the disk is host code that names a shader.
+/// Whether the file on the disk is host code that names a shader in a comment, or may build a pipeline.
 pub fn is_marked(system: &dyn System, path: &Path) -> bool {
-    is_source(path) && system.read_text(path).is_ok_and(|text| parse(&text).next().is_some())
+    is_source(path)
+        && system.read_text(path).is_ok_and(|text| parse(&text).next().is_some() || pipeline::may_describe(&text))
 }
 
 /// Reads the host files under `root` through `reader`, which need not watch them: their folders are watched.

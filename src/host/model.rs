@@ -90,6 +90,8 @@ impl Type {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Representation {
     C,
+    /// Rust promises nothing, but there is no more than one member to place.
+    Lone,
     /// encase writes it out under WGSL's rules.
     Encase,
     /// Rust may reorder it.
@@ -107,6 +109,8 @@ pub struct Record {
     /// Where its `struct` keyword, with its visibility, starts.
     pub start: Location,
     pub representation: Representation,
+    /// Set where a Bevy material fills several uniform buffers, and these are the members of one.
+    pub binding: Option<u64>,
     pub members: Vec<Member>,
     /// Its size and alignment.
     pub extent: Known<(u64, u64)>,

@@ -4,36 +4,20 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::compare::{Fault, compare, is_padding, is_same_name};
+use super::compare::{Fault, compare, compare_vertex, is_padding, is_same_name};
+use super::declarations::declarations;
 use super::model::{MAX_DEPTH, Record, Unknown};
 use super::report::{self, Sides};
 use super::rules::HOST_UNKNOWN;
-use super::{Diagnostic, c, is_rust, language, rust};
+use super::{Diagnostic, Syntax};
 use crate::base::config::Language;
 use crate::base::db::{Db, File, Location};
 use crate::base::text::range_of;
 use crate::languages::registry;
 use crate::languages::{Role, SymbolKind};
-use crate::reflect::StructInfo;
 use crate::reflect::layout::Rules;
+use crate::reflect::{Placement, Stage, StructInfo};
 use smol_str::SmolStr;
-
-pub struct Declarations {
-    pub records: Vec<Arc<Record>>,
-    /// Why some may be missing.
-    pub error: Option<Arc<Unknown>>,
-}
-
-#[salsa::tracked(returns(ref), no_eq)]
-pub fn declarations(db: &dyn Db, host: File) -> Declarations {
-    if !is_rust(host.path(db)) {
-        return c::read(db, host);
-    }
-    match rust::read(db, host) {
-        Ok(records) => Declarations { records, error: None },
-        Err(error) => Declarations { records: Vec::new(), error: Some(error) },
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -43,21 +27,56 @@ pub enum Verdict {
     Unknown,
 }
 
+impl Verdict {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Same => "same",
+            Self::Different => "different",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+/// Why two structs are taken for a pair.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Evidence {
+    /// The user says so. All else is a guess.
+    Named,
+    Binding,
+    Name,
+    Members,
+}
+
+impl Evidence {
+    pub fn phrase(self) -> &'static str {
+        match self {
+            Self::Named => "as stated",
+            Self::Binding => "by their binding",
+            Self::Name => "by their name",
+            Self::Members => "by their members",
+        }
+    }
+}
+
 #[derive(serde::Serialize)]
 pub struct Comparison {
     pub host: String,
     pub shader: String,
     pub rules: &'static str,
     pub verdict: Verdict,
+    pub evidence: Evidence,
+    #[serde(skip)]
+    pub shader_file: File,
     /// Placed in the host's code, with a note on the shader's.
     #[serde(skip)]
     pub diagnostic: Option<Diagnostic>,
     /// Of the host's struct.
     #[serde(skip)]
-    place: Location,
+    pub place: Location,
     /// The two structs have a member's name in common.
     #[serde(skip)]
-    is_related: bool,
+    pub(super) is_related: bool,
 }
 
 impl Comparison {
@@ -112,6 +131,7 @@ impl Pair {
             let is_namesake = |info: &&StructInfo| record.names.iter().any(|name| is_same_name(name, &info.name));
             let exact = structs.iter().find(|info| record.names.iter().any(|name| *name == info.name));
             let name = &exact.or(structs.iter().find(is_namesake))?.name;
+            self.is_bound_alike(db, record, name).then_some(())?;
             self.judge(db, record, structs.iter().filter(|info| info.name == *name))
         };
         let found: Vec<_> = declarations(db, self.host).records.iter().filter_map(compare).collect();
@@ -130,6 +150,7 @@ impl Pair {
         if found.is_empty() {
             found = matching(is_same_name);
         }
+        found.retain(|record| self.is_bound_alike(db, record, shader_name));
         if found.is_empty() {
             return Err(self.not_in_host(db, format!("`{}` has no struct `{host_name}`", name_of(db, self.host))));
         }
@@ -188,9 +209,33 @@ impl Pair {
         read.map(|name| name.symbol.name).filter(|name| is_padding(name)).collect()
     }
 
+    fn as_vertex(self, db: &dyn Db, record: &Arc<Record>, info: &StructInfo) -> Result<(), Fault> {
+        let entry_points = registry::of_file(db, self.shader).map(|it| it.entry_points(db, self.shader));
+        let taken =
+            entry_points.iter().flat_map(|all| all.iter()).filter(|entry| entry.stage == Stage::Vertex).map(|entry| {
+                entry
+                    .inputs
+                    .iter()
+                    .flatten()
+                    .filter(|input| info.member_spans.contains(&input.span))
+                    .collect::<Vec<_>>()
+            });
+        let inputs = taken.max_by_key(Vec::len).unwrap_or_default();
+        compare_vertex(record, &inputs, &declarations(db, self.host).vertex_buffers)
+    }
+
+    /// Of the uniform buffers of one material, only that at the binding of the shader's struct mirrors it.
+    fn is_bound_alike(self, db: &dyn Db, record: &Record, shader_name: &str) -> bool {
+        let Some(binding) = record.binding else { return true };
+        let holds_it = |structure: &SmolStr| is_same_name(structure, shader_name);
+        let mut demands = registry::demands(db, self.shader).into_iter().flatten();
+        demands.any(|demand| demand.binding == Some(binding) && demand.structure.as_ref().is_some_and(holds_it))
+    }
+
     fn comparison(self, db: &dyn Db, record: &Arc<Record>, info: &StructInfo) -> Comparison {
         let sides = Sides { host: host_language(db, self.host), shader: shader_language(db, self.shader) };
         let outcome = match &info.layout {
+            _ if info.placement == Placement::StageInterface => self.as_vertex(db, record, info),
             Ok(layout) => compare(record, info, layout, &|| self.read_padding(db)),
             Err(error) => {
                 Err(Unknown::because(record.place, format!("its layout in {} is not known: {error}", sides.shader))
@@ -221,6 +266,8 @@ impl Pair {
             shader: info.name.to_string(),
             rules: info.rules.name(),
             verdict,
+            evidence: Evidence::Named,
+            shader_file: self.shader,
             diagnostic,
             place: record.place,
             is_related: (info.layout.iter().flat_map(|layout| layout.members()).take(MAX_DEPTH))
@@ -252,10 +299,10 @@ pub fn name_of(db: &dyn Db, file: File) -> String {
 }
 
 fn host_language(db: &dyn Db, host: File) -> &'static str {
-    match language(host.path(db)) {
+    match Syntax::of(host.path(db)) {
         // A header's name does not tell.
-        Some("C") if host.text(db).contains("::") => "C++",
-        named => named.unwrap_or("C++"),
+        Some(Syntax::C) if host.text(db).contains("::") => "C++",
+        named => named.unwrap_or(Syntax::Cpp).title(),
     }
 }
 

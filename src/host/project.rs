@@ -1,13 +1,14 @@
-//! The pairs that a project names, in `shaderlens.toml` and in comments.
+//! The pairs that a project names in `shaderlens.toml` and in comments, and the pipelines that it builds.
 
 use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
+use super::declarations::declarations;
 use super::marks::{Mark, marks};
-use super::pair::{Comparison, Failure, Pair, declarations, name_of};
+use super::pair::{Comparison, Failure, Pair, name_of};
 use super::rules::{HOST_PAIR, HOST_SYNTAX};
-use super::{Diagnostic, is_source};
+use super::{Diagnostic, LANGUAGES, is_source, pipeline};
 use crate::base::config::{FILE_NAME, HostPair};
 use crate::base::db::{Content, Db, File, Location};
 use crate::base::diagnostic::Severity;
@@ -26,7 +27,8 @@ pub fn check(db: &dyn Db, files: &[File]) -> Vec<Diagnostic> {
     let mut seen = FxHashSet::default();
     // A header that shaders include too is checked as a shader, and may have marks all the same.
     let as_host = |file: &File| if is_source(file.path(db)) { db.plain_file(file.path(db)) } else { *file };
-    let found = files.iter().flat_map(|file| involving(db, as_host(file), &[])).map(|found| found.diagnostic);
+    let found =
+        files.iter().flat_map(|file| involving(db, as_host(file), &[], &mut Vec::new())).map(|found| found.diagnostic);
     found.filter(|one| seen.insert((one.place, one.message.clone()))).collect()
 }
 
@@ -53,20 +55,27 @@ pub fn live(db: &dyn Db, file: File, marked: &[File]) -> Vec<Diagnostic> {
         Some(diagnostic.related(elsewhere, format!("in `{}`", name_of(db, elsewhere.file))))
     };
     let mut seen = FxHashSet::default();
-    let placed = involving(db, file, marked).into_iter().filter_map(place_here);
+    let placed = involving(db, file, marked, &mut Vec::new()).into_iter().filter_map(place_here);
     placed.filter(|one| seen.insert((one.place, one.message.clone()))).collect()
 }
 
-fn involving(db: &dyn Db, file: File, marked: &[File]) -> Vec<Found> {
+/// The differences of one host file. Its pairs are added to `compared`.
+pub fn check_host(db: &dyn Db, host: File, compared: &mut Vec<Comparison>) -> Vec<Diagnostic> {
+    involving(db, host, &[], compared).into_iter().map(|found| found.diagnostic).collect()
+}
+
+fn involving(db: &dyn Db, file: File, marked: &[File], compared: &mut Vec<Comparison>) -> Vec<Found> {
     let (settings, path) = (file.settings(db), file.path(db));
     let is_here = |relative: &Path| normalize(&settings.root.join(relative)) == path;
     let is_configuration = path.ends_with(FILE_NAME);
     let pairs =
         settings.host.pairs.iter().filter(|pair| is_configuration || is_here(&pair.host) || is_here(&pair.shader));
-    let mut found: Vec<_> = pairs.flat_map(|pair| configured(db, pair, file)).collect();
+    let mut found: Vec<_> = pairs.flat_map(|pair| configured(db, pair, file, compared)).collect();
 
     let is_host = registry::of_file(db, file).is_none() && is_source(path);
     for &host in if is_host { std::slice::from_ref(&file) } else { marked } {
+        let in_pipelines = pipeline::diagnostics(db, host, (!is_host).then_some(file));
+        found.extend(in_pipelines.into_iter().map(|diagnostic| Found { diagnostic, host }));
         for mark in marks(db, host) {
             let folders = host.path(db).parent().into_iter().chain([host.settings(db).root.as_path()]);
             let paths: Vec<_> = folders.map(|folder| normalize(&folder.join(&mark.shader))).collect();
@@ -75,7 +84,11 @@ fn involving(db: &dyn Db, file: File, marked: &[File]) -> Vec<Found> {
             }
             let shader = paths.iter().map(|path| shader_at(db, path, file)).find(|shader| shader.exists(db));
             if is_host || shader == Some(file) {
-                found.extend(commented(db, host, mark, shader).map(|diagnostic| Found { diagnostic, host }));
+                found.extend(
+                    commented(db, host, mark, shader, compared)
+                        .into_iter()
+                        .map(|diagnostic| Found { diagnostic, host }),
+                );
             }
         }
     }
@@ -98,15 +111,23 @@ fn unreadable(db: &dyn Db, file: File) -> Option<String> {
     }
 }
 
-fn diagnostics(outcome: Result<Vec<Comparison>, Failure>, named_at: Location) -> Vec<Diagnostic> {
+fn diagnostics(
+    outcome: Result<Vec<Comparison>, Failure>,
+    named_at: Location,
+    compared: &mut Vec<Comparison>,
+) -> Vec<Diagnostic> {
     match outcome {
-        Ok(comparisons) => comparisons.into_iter().filter_map(|comparison| comparison.diagnostic).collect(),
+        Ok(comparisons) => {
+            let found = comparisons.iter().filter_map(|comparison| comparison.diagnostic.clone()).collect();
+            compared.extend(comparisons);
+            found
+        }
         Err(Failure::Unreadable(diagnostic)) => vec![*diagnostic],
         Err(Failure::Missing(sentence)) => vec![Diagnostic::new(HOST_PAIR, named_at, sentence)],
     }
 }
 
-fn configured(db: &dyn Db, entry: &HostPair, known: File) -> Vec<Found> {
+fn configured(db: &dyn Db, entry: &HostPair, known: File, compared: &mut Vec<Comparison>) -> Vec<Found> {
     let root = &known.settings(db).root;
     let (host, shader) = (db.plain_file(&root.join(&entry.host)), shader_at(db, &root.join(&entry.shader), known));
     let configuration = db.plain_file(&root.join(FILE_NAME));
@@ -118,21 +139,28 @@ fn configured(db: &dyn Db, entry: &HostPair, known: File) -> Vec<Found> {
             range,
         })
     };
-    let not_host =
-        (!is_source(&entry.host)).then(|| format!("`{}` is not named like Rust, C or C++", name_of(db, host)));
+    let not_host = (!is_source(&entry.host)).then(|| format!("`{}` is not named like {LANGUAGES}", name_of(db, host)));
     let pair = Pair { host, shader, rules: entry.rules };
     let found = match (unreadable(db, host).or(not_host), unreadable(db, shader)) {
         (Some(sentence), _) => vec![Diagnostic::new(HOST_PAIR, written(&entry.host), sentence)],
         (_, Some(sentence)) => vec![Diagnostic::new(HOST_PAIR, written(&entry.shader), sentence)],
-        _ if entry.structs.is_empty() => diagnostics(pair.namesakes(db), written(&entry.host)),
+        _ if entry.structs.is_empty() => diagnostics(pair.namesakes(db), written(&entry.host), compared),
         _ => (entry.structs.iter())
-            .flat_map(|(in_host, in_shader)| diagnostics(pair.named(db, in_host, in_shader), written(&entry.host)))
+            .flat_map(|(in_host, in_shader)| {
+                diagnostics(pair.named(db, in_host, in_shader), written(&entry.host), compared)
+            })
             .collect(),
     };
     found.into_iter().map(|diagnostic| Found { diagnostic, host }).collect()
 }
 
-fn commented(db: &dyn Db, host: File, mark: &Mark, shader: Option<File>) -> impl Iterator<Item = Diagnostic> {
+fn commented(
+    db: &dyn Db,
+    host: File,
+    mark: &Mark,
+    shader: Option<File>,
+    compared: &mut Vec<Comparison>,
+) -> Vec<Diagnostic> {
     let outcome = || {
         if let Some(word) = &mark.stray_word {
             return Err(Failure::Missing(format!("`{word}` names no layout rules, such as `std430`")));
@@ -149,5 +177,5 @@ fn commented(db: &dyn Db, host: File, mark: &Mark, shader: Option<File>) -> impl
         let own_name = record.names.last().map_or("", String::as_str);
         Ok(vec![pair.one(db, record, mark.name.as_deref().unwrap_or(own_name))?])
     };
-    diagnostics(outcome(), Location { file: host, range: mark.range }).into_iter()
+    diagnostics(outcome(), Location { file: host, range: mark.range }, compared)
 }

@@ -71,6 +71,10 @@ pub fn difference(db: &dyn Db, Difference { record, what, .. }: &Difference, sid
             };
             at(*place, message).help("`shaderlens emit` writes a struct that matches")
         }
+        What::Attribute { host, attribute, ref message } => {
+            let diagnostic = at(host.map_or(record.place, |index| record.members[index].place), message.clone());
+            attribute.into_iter().fold(diagnostic, |diagnostic, place| diagnostic.related(place, "its attribute"))
+        }
         What::Size { host, shader } => {
             let sizes =
                 format!("`{struct_name}` is {} in {in_host} and {shader} in {in_shader}", counted(host, "byte"));

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::declarations::declarations;
 use super::model::{Form, Record, Type};
-use super::pair::{declarations, name_of};
+use super::pair::name_of;
 use super::{C_EXTENSIONS, c, is_rust, rust};
 use crate::base::db::{Db, File, Location, Selection};
 use crate::base::text::TextRange;

@@ -20,7 +20,7 @@ pub fn groups() -> Vec<Group> {
         groups.push(group(&titles.join(" and "), &front_end.rules()));
     }
     #[cfg(feature = "host")]
-    groups.push(group("Host structs", crate::host::RULES));
+    groups.push(group("Host structs and pipelines", crate::host::RULES));
     groups.iter_mut().for_each(|group| group.rules.sort_by_key(|rule| rule.code));
     groups
 }

@@ -19,6 +19,7 @@ pub mod markup;
 pub mod navigation;
 pub mod outline;
 pub mod pinning;
+pub mod reflection;
 pub mod rename;
 pub mod reorder;
 pub mod search;

@@ -76,6 +76,11 @@ pub fn is_shared_header(db: &dyn Db, path: &Path) -> bool {
     !is_source && includers(db, db.file(path, Family::C)).next().is_some()
 }
 
+/// What a file asks of a WebGPU pipeline. `None` for a language that WebGPU does not take.
+pub fn demands(db: &dyn Db, file: File) -> Option<&[crate::reflect::demand::Demand]> {
+    (file.family(db) == Family::Wgsl).then(|| wgsl::demands(db, file))
+}
+
 /// `None` for a language that has no compiler's flags.
 pub fn compilation_of(db: &dyn Db, file: File) -> Option<&Compilation> {
     (file.family(db) == Family::C).then(|| compilation::of(db, includers(db, file).next().unwrap_or(file)))

@@ -5,6 +5,7 @@
 mod basis;
 pub mod binding;
 mod declared;
+pub mod demand;
 mod entry_point;
 pub mod layout;
 pub mod pipelines;

@@ -69,3 +69,26 @@ fn a_shader_learns_of_a_host_file_that_is_not_open_and_both_follow_edits() {
     let emitted = client.request("shaderlens/emit", client.at("a.wgsl", "|density", json!({ "to": "c" })));
     assert!(emitted["text"].as_str().unwrap().contains("typedef struct Fog {"));
 }
+
+#[test]
+fn pairs_are_found_with_no_configuration_and_a_guess_is_no_error() {
+    let slang = "struct UBO { float radius; float3 colour; }; ConstantBuffer<UBO> ubo;";
+    let cpp = "struct Uniforms { float radius; float colour[3]; };\nstruct Other { float radius, a, b; };
+        const char* path = \"sky/main.frag.spv\";";
+    let sandbox = Sandbox::new(&[
+        ("src/sky.cpp", cpp),
+        ("src/unrelated.cpp", "struct UBO { float radius; float colour[3]; };"),
+        ("shaders/sky/main.slang", slang),
+        ("shaders/sea/main.slang", slang),
+    ]);
+    let output = sandbox.run("host --format json");
+    let (found, pair) = (output.json(), json!(["Uniforms", "UBO", "different", "members"]));
+    let pairs = found["pairs"].as_array().unwrap().iter();
+    let pairs: Vec<_> = pairs.map(|it| json!([it["host"], it["shader"], it["verdict"], it["evidence"]])).collect();
+    assert_eq!((output.status, pairs, &found["diagnostics"][0]["severity"]), (0, vec![pair], &json!("warning")));
+
+    sandbox.write("a.rs", HOST);
+    sandbox.write("a.wgsl", SHADER);
+    let output = sandbox.run("host");
+    assert!(output.status == 1 && output.stdout.contains("different  Light (a.rs:3) and Light (a.wgsl), as stated"));
+}

@@ -22,7 +22,7 @@ const LAYERS: [&[&str]; 18] = [
     &["embed"],
     &["host"],
     &["ide"],
-    &["lsp"],
+    &["lsp", "library"],
     &["cli"],
 ];
 const FRONT_ENDS: &[&str] =

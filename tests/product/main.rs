@@ -7,6 +7,7 @@ mod compilation;
 mod configuration;
 mod embedded;
 mod features;
+mod generated;
 mod host;
 mod layers;
 mod manual;

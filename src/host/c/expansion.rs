@@ -58,6 +58,13 @@ impl Expansion {
         let settings = host.settings(db);
         let main = source::file_at(db, host.path(db));
         let mut environment = Environment { infers_roots: false, ..Environment::of(db, main) };
+        if let Some(build) = super::commands::options_for(db, host) {
+            let is_unstated =
+                |(name, _): &&(String, String)| environment.defines.iter().all(|stated| stated.0 != *name);
+            environment.defines.extend(build.defines.iter().filter(is_unstated).cloned().collect::<Vec<_>>());
+            let is_own = |path: &&std::path::PathBuf| path.starts_with(&settings.root);
+            environment.search_paths.extend(build.search_paths.iter().filter(is_own).cloned());
+        }
         environment.search_paths.push(settings.root.clone());
         environment.defines.extend(defined.iter().map(|name| (name.to_string(), "1".into())));
         let (output, macros) = preprocess::file(db, main, &PROFILE, &environment);

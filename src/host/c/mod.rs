@@ -1,5 +1,6 @@
 //! Reads the structs of a C or C++ file, and of the headers that it includes from its own project.
 
+mod commands;
 mod conditions;
 mod constants;
 mod expansion;
@@ -8,16 +9,19 @@ mod initializers;
 mod library;
 mod record;
 mod types;
+mod vertex;
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-use tree_sitter::{Node, Parser, Tree};
+use rustc_hash::{FxHashMap, FxHashSet};
+use tree_sitter::{Node, Tree};
 
 use self::expansion::Expansion;
 pub use self::initializers::first_positional;
+use super::declarations::Declarations;
 use super::model::{Known, MAX_DEPTH, Record, Type, Unknown};
-use super::pair::Declarations;
+use super::pipeline::model::VertexBuffer;
+use super::tree::{self, children};
 use crate::base::db::{Db, File, Location};
 
 #[derive(Clone)]
@@ -38,18 +42,15 @@ struct Reader<'a> {
     /// Each with the scope in which it is in use.
     used_namespaces: Vec<(Vec<String>, String)>,
     records: Vec<Arc<Record>>,
+    vertex_buffers: Vec<VertexBuffer>,
+    /// The places of the structs that may have an empty class at their start.
+    starting_empty: FxHashSet<Location>,
     depth: usize,
 }
 
 fn parse(text: &str) -> Option<Tree> {
-    let mut parser = Parser::new();
-    parser.set_language(&tree_sitter_cpp::LANGUAGE.into()).ok()?;
     // The grammar knows no `__declspec` with an argument. This spelling is as long, so every place stays the same.
-    parser.parse(text.replace("__declspec(align(", "alignas(        ("), None)
-}
-
-fn children(node: Node<'_>) -> Vec<Node<'_>> {
-    node.named_children(&mut node.walk()).filter(|child| child.kind() != "comment").collect()
+    tree::parse(tree_sitter_cpp::LANGUAGE, &text.replace("__declspec(align(", "alignas(        ("))
 }
 
 /// The first place where the parser had to recover, unless that is within code that holds no member.
@@ -94,7 +95,7 @@ fn mentions_struct(text: &str) -> bool {
 pub fn read(db: &dyn Db, file: File) -> Declarations {
     let plain = match Expansion::new(db, file, &[]) {
         Ok(plain) => plain,
-        Err(error) => return Declarations { records: Vec::new(), error: Some(error) },
+        Err(error) => return Declarations::unreadable(error),
     };
     let mut read = read_expansion(db, file, &plain);
     conditions::doubt(db, file, &plain, &mut read.records);
@@ -102,14 +103,26 @@ pub fn read(db: &dyn Db, file: File) -> Declarations {
 }
 
 fn read_expansion(db: &dyn Db, file: File, expansion: &Expansion) -> Declarations {
-    let (scope, names, used_namespaces, records) = Default::default();
-    let mut reader =
-        Reader { db, file, expansion, text: &expansion.text, scope, names, used_namespaces, records, depth: 0 };
-    let Some(tree) = parse(reader.text) else { return Declarations { records: Vec::new(), error: None } };
+    let (scope, names, used_namespaces, records, vertex_buffers, starting_empty) = Default::default();
+    let mut reader = Reader {
+        db,
+        file,
+        expansion,
+        text: &expansion.text,
+        scope,
+        names,
+        used_namespaces,
+        records,
+        vertex_buffers,
+        starting_empty,
+        depth: 0,
+    };
+    let Some(tree) = parse(reader.text) else { return Declarations::default() };
     let root = tree.root_node();
     reader.item(root);
     let error = if reader.records.is_empty() { first_error(root) } else { first_error_near_struct(root, reader.text) };
-    Declarations { error: error.map(|error| reader.syntax_error(error)), records: reader.records }
+    let error = error.map(|error| reader.syntax_error(error));
+    Declarations { error, records: reader.records, vertex_buffers: reader.vertex_buffers, pipelines: Vec::new() }
 }
 
 impl<'a> Reader<'a> {
@@ -197,7 +210,10 @@ impl<'a> Reader<'a> {
             "struct_specifier" | "class_specifier" | "union_specifier" | "enum_specifier" => {
                 _ = this.specified(node, &[]);
             }
-            "declaration" | "field_declaration" => this.variables(node),
+            "declaration" | "field_declaration" => {
+                this.variables(node);
+                this.vertex_attributes(node);
+            }
             "expression_statement" | "if_statement" | "else_clause" | "for_statement" | "for_range_loop" => {
                 this.items(node)
             }

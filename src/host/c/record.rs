@@ -72,10 +72,27 @@ impl<'a> Reader<'a> {
         let start = self.place(node.child(0).unwrap_or(node));
         let place = own_name.map_or(start, |name| self.place(name));
         let scope = self.scope.iter().filter(|name| name.parse::<usize>().is_err()).cloned().collect();
-        let record =
-            Arc::new(Record { scope, names, place, start, representation: Representation::C, members, extent });
+        let has_base = children(node).iter().any(|child| child.kind() == "base_class_clause");
+        let first = members.first().and_then(|first| first.placed.as_ref().ok());
+        if has_base || first.is_none_or(|(_, ty)| self.may_start_empty(ty)) {
+            self.starting_empty.insert(place);
+        }
+        let record = Arc::new(Record {
+            scope,
+            names,
+            place,
+            start,
+            representation: Representation::C,
+            binding: None,
+            members,
+            extent,
+        });
         self.records.push(record.clone());
         Type::record(&record)
+    }
+
+    fn may_start_empty(&self, ty: &Type) -> bool {
+        matches!(&ty.innermost_element().form, Form::Record(record) if self.starting_empty.contains(&record.place))
     }
 
     /// A syntax error, unless a macro on its line may be what the parser stumbled on.
@@ -231,8 +248,7 @@ impl<'a> Reader<'a> {
         let ty = self.attributes(node).and_then(|attributes| {
             let ty = ty?;
             // Two objects of one class may not share an address, and the member may have that base too.
-            if open.has_empty_base && open.members.is_empty() && matches!(ty.innermost_element().form, Form::Record(_))
-            {
+            if open.has_empty_base && open.members.is_empty() && self.may_start_empty(&ty) {
                 return Err(Unknown::because(at, "compilers differ on where a struct lies after an empty base"));
             }
             let own = if open.is_packed || attributes.is_packed { 1 } else { ty.align };

@@ -3,6 +3,7 @@
 mod members;
 mod names;
 mod types;
+mod vertex;
 
 use std::cell::LazyCell;
 use std::sync::Arc;
@@ -10,9 +11,11 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
-pub use names::{is_padding, is_same_name};
+pub use names::{folded, is_padding, is_same_name};
+pub use vertex::compare_vertex;
 
 use super::model::{MAX_DEPTH, Record, Representation, Unknown};
+use crate::base::db::Location;
 use crate::reflect::layout::{Layout, LayoutKind, Member, Rules};
 use crate::reflect::{Placement, StructInfo};
 
@@ -48,6 +51,12 @@ pub enum What {
     Size {
         host: u64,
         shader: u64,
+    },
+    /// A vertex attribute does not bring a member to the shader.
+    Attribute {
+        host: Option<usize>,
+        attribute: Option<Location>,
+        message: String,
     },
 }
 
@@ -117,10 +126,6 @@ pub fn compare(
     layout: &Layout,
     read_padding: ReadPadding<'_>,
 ) -> Result<(), Fault> {
-    if info.placement == Placement::StageInterface {
-        let reason = "the shader takes it as a stage's input, which the pipeline's vertex attributes lay out";
-        return Err(Unknown::because(record.place, reason).into());
-    }
     // Programs give the name of a shader's struct to their own objects too, which never go to the GPU.
     let is_shared = |member: &Member| record.members.iter().any(|own| is_same_name(&own.name, &member.name));
     if record.representation == Representation::Unspecified {

@@ -51,6 +51,11 @@ fn dense_host(ty: &Type) -> Option<Scalar> {
     }
 }
 
+/// Whether a type is `size` bytes of integers into which such numbers may be packed.
+pub(super) fn packs_all(ty: &Type, packed: Scalar, size: u64) -> bool {
+    ty.size == size && dense_host(ty).is_some_and(|host| packs(host, packed))
+}
+
 /// Where the last number of a type ends.
 fn data_end(layout: &Layout) -> u64 {
     match (Run::of(layout), &layout.kind) {
@@ -70,7 +75,7 @@ fn is_dense(layout: &Layout) -> bool {
 }
 
 impl Site<'_> {
-    fn has(self, offset: u64, wanted: Scalar) -> Known<bool> {
+    pub(super) fn has(self, offset: u64, wanted: Scalar) -> Known<bool> {
         let within = |member: &Member| -> Known<bool> {
             let (start, ty) = member.placed.as_ref().map_err(Clone::clone)?;
             Ok(offset >= *start && offset - start < ty.size && Site::Type(ty).has(offset - start, wanted)?)

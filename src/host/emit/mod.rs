@@ -1,34 +1,48 @@
 //! Writes host code that has a shader's layout.
 
 mod c;
+mod csharp;
+mod module;
 mod names;
 mod plan;
 mod rust;
 mod typescript;
+mod webgpu;
+mod wgpu;
 
 use serde::Deserialize;
 
-use crate::reflect::StructInfo;
+pub use self::module::Interface;
 use crate::reflect::layout::Layout;
+use crate::reflect::{Placement, StructInfo};
 
+/// A language that code is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum HostLanguage {
     Rust,
     C,
     Cpp,
+    Csharp,
     Typescript,
 }
 
+/// A library whose vectors and matrices stand in place of plain arrays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Library {
     /// glam with bytemuck, for Rust
     Glam,
     /// glm, for C++
     Glm,
+    /// System.Numerics, for C#
+    Numerics,
+    /// UnityEngine, for C#
+    Unity,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -44,23 +58,42 @@ pub struct Format {
 
 /// The structs and all that they hold. Of several, one that cannot be written is left out, and a comment says why.
 pub fn emit(structs: &[StructInfo], format: Format) -> Result<String, String> {
-    match (format.library, format.to) {
-        (None, _) | (Some(Library::Glam), HostLanguage::Rust) | (Some(Library::Glm), HostLanguage::Cpp) => {}
-        (Some(Library::Glam), _) => return Err("glam is a library for Rust".into()),
-        (Some(Library::Glm), _) => return Err("glm is a library for C++".into()),
-    }
-    let (code, refusals) = match format.to {
-        HostLanguage::Typescript => typescript::write(structs),
-        HostLanguage::Rust | HostLanguage::C | HostLanguage::Cpp => {
-            let (definitions, refusals) = plan::plan(structs, format);
-            let write = if format.to == HostLanguage::Rust { rust::write } else { c::write };
-            (write(&definitions, format), refusals)
-        }
-    };
+    let (code, refusals) = write(structs, format)?;
     if refusals.len() == structs.len() {
         return Err(refusals.into_iter().next().unwrap_or_else(|| "there is no struct to write".into()));
     }
-    Ok(refusals.iter().fold(code, |code, refusal| format!("{code}\n// {}\n", comment_text(refusal))))
+    Ok(with_refusals(code, &refusals))
+}
+
+/// The structs of the buffers, and all else that a host needs to build a pipeline.
+pub fn emit_module(structs: &[StructInfo], interface: &Interface, format: Format) -> Result<String, String> {
+    let stored: Vec<_> = structs.iter().filter(|info| info.placement != Placement::StageInterface).cloned().collect();
+    let (code, refusals) = write(&stored, format)?;
+    let rest = interface.write(format.to, &code)?;
+    Ok((with_refusals(code, &refusals) + &rest).trim_start().into())
+}
+
+fn with_refusals(code: String, refusals: &[String]) -> String {
+    refusals.iter().fold(code, |code, refusal| format!("{code}\n// {}\n", comment_text(refusal)))
+}
+
+/// The code, and a sentence for each struct that was left out.
+fn write(structs: &[StructInfo], format: Format) -> Result<(String, Vec<String>), String> {
+    match (format.library, format.to) {
+        (None, _) | (Some(Library::Glam), HostLanguage::Rust) | (Some(Library::Glm), HostLanguage::Cpp) => {}
+        (Some(Library::Numerics | Library::Unity), HostLanguage::Csharp) => {}
+        (Some(Library::Glam), _) => return Err("glam is a library for Rust".into()),
+        (Some(Library::Glm), _) => return Err("glm is a library for C++".into()),
+        (Some(Library::Numerics | Library::Unity), _) => return Err("that is a library for C#".into()),
+    }
+    let write = match format.to {
+        HostLanguage::Typescript => return Ok(typescript::write(structs)),
+        HostLanguage::Rust => rust::write,
+        HostLanguage::C | HostLanguage::Cpp => c::write,
+        HostLanguage::Csharp => csharp::write,
+    };
+    let (definitions, refusals) = plan::plan(structs, format);
+    Ok((write(&definitions, format), refusals))
 }
 
 /// Calls `write` for each struct that holds data, and returns a sentence for each that was left out.

@@ -8,7 +8,7 @@ const RUST_KEYWORDS: &str = "abstract as async await become box break const cont
     final fn for gen if impl in let loop macro match mod move mut override priv pub ref return static struct trait \
     true try type typeof unsafe unsized use virtual where while yield";
 const RUST_NEVER_RAW: &str = "_ crate self Self super";
-const RUST_TYPES: &str = "bytemuck core f32 f64 glam i8 i16 i32 i64 u8 u16 u32 u64 usize";
+const RUST_TYPES: &str = "bytemuck core f32 f64 glam i8 i16 i32 i64 u8 u16 u32 u64 usize wgpu";
 
 /// C and C++ share one list, so that a header keeps its names in both. `linux` and `unix` are macros of GCC.
 const C_WORDS: &str = "NULL alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t \
@@ -20,6 +20,13 @@ const C_WORDS: &str = "NULL alignas alignof and and_eq asm auto bitand bitor boo
     typedef typeid typename typeof typeof_unqual uint8_t uint16_t uint32_t uint64_t union unix unsigned using virtual \
     void volatile wchar_t while xor xor_eq";
 const C_TYPES: &str = "glm std";
+
+const CSHARP_KEYWORDS: &str = "abstract as base bool break byte case catch char checked class const continue decimal \
+    default delegate do double else enum event explicit extern false finally fixed float for foreach goto if implicit \
+    in int interface internal is lock long namespace new null object operator out override params private protected \
+    public readonly ref return sbyte sealed short sizeof stackalloc static string struct switch this throw true try \
+    typeof uint ulong unchecked unsafe ushort using virtual void volatile while";
+const CSHARP_TYPES: &str = "FieldOffset LayoutKind StructLayout System UnityEngine file record required scoped";
 
 const TYPESCRIPT_VALUES: &str = "Array BigInt64Array BigUint64Array Float32Array Float64Array Int8Array Int16Array \
     Int32Array Math Object Uint8Array Uint16Array Uint32Array _ arguments await break buffer byteOffset case catch \
@@ -59,6 +66,7 @@ impl Names {
         let (always, for_types) = match self.language {
             HostLanguage::Rust => (RUST_NEVER_RAW, RUST_TYPES),
             HostLanguage::C | HostLanguage::Cpp => (C_WORDS, C_TYPES),
+            HostLanguage::Csharp => (CSHARP_KEYWORDS, CSHARP_TYPES),
             HostLanguage::Typescript => ("__proto__", TYPESCRIPT_VALUES),
         };
         lists(always, name) || self.are_types && lists(for_types, name)

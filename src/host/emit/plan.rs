@@ -281,6 +281,12 @@ impl Planner {
             (Some(Library::Glm), _, 2..=4) => {
                 Type::Named { name: format!("glm::{}vec{lanes}", prefix.to_lowercase()), size, align }
             }
+            (Some(Library::Numerics), "", 2..=4) => {
+                Type::Named { name: format!("System.Numerics.Vector{lanes}"), size, align }
+            }
+            (Some(Library::Unity), "", 2..=4) => {
+                Type::Named { name: format!("UnityEngine.Vector{lanes}"), size, align }
+            }
             _ => array,
         }
     }
@@ -289,6 +295,8 @@ impl Planner {
         let name = match (self.format.library?, scalar.kind, scalar.bytes, columns, rows) {
             (Library::Glam, ScalarKind::Float, 4, 3, 3) => "glam::Mat3".into(),
             (Library::Glam, ScalarKind::Float, 4, 4, 4) if align == 16 => "glam::Mat4".into(),
+            (Library::Numerics, ScalarKind::Float, 4, 4, 4) => "System.Numerics.Matrix4x4".into(),
+            (Library::Unity, ScalarKind::Float, 4, 4, 4) => "UnityEngine.Matrix4x4".into(),
             (Library::Glm, ScalarKind::Float, 4 | 8, 2..=4, 2..=4) => {
                 let prefix = if scalar.bytes == 8 { "d" } else { "" };
                 let shape = if columns == rows { columns.to_string() } else { format!("{columns}x{rows}") };

@@ -21,11 +21,13 @@ pub struct Attributes {
     pub derives_pod: bool,
     pub derives_as_bind_group: bool,
     /// The `N` of Bevy's `#[uniform(N)]` on a field.
-    pub uniform: Option<String>,
+    pub uniform: Option<u64>,
+    /// Of a module's file.
+    pub path: Option<String>,
     pub is_conditional: bool,
     /// `cfg(test)`: it is no part of the program.
     pub is_for_tests: bool,
-    /// A `cfg_attr` holds a `repr`, or an alignment is no plain power of two.
+    /// A `cfg_attr` holds a `repr` or a `path`, or an alignment is no plain power of two.
     pub is_undecided: bool,
 }
 
@@ -54,6 +56,11 @@ impl Attributes {
                 && let Some(name) = list.path.get_ident()
             {
                 found.add(&name.to_string(), list.tokens.clone());
+            } else if let Meta::NameValue(pair) = &attribute.meta
+                && pair.path.is_ident("path")
+                && let syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(path), .. }) = &pair.value
+            {
+                found.path = Some(path.value());
             }
         }
         found
@@ -79,13 +86,13 @@ impl Attributes {
                 self.derives_pod |= has("Pod");
                 self.derives_as_bind_group |= has("AsBindGroup");
             }
-            "uniform" => self.uniform = tokens.into_iter().next().map(|binding| binding.to_string()),
+            "uniform" => self.uniform = tokens.into_iter().next().and_then(|binding| binding.to_string().parse().ok()),
             "align" => self.align = self.align.max(self.alignment(Some(tokens))),
             "size" => self.size = number(Some(tokens)),
             "repr" | "shader" | "cfg_attr" => {
                 for (word, arguments) in words(tokens) {
                     match (name, word.as_str(), arguments) {
-                        ("cfg_attr", "repr", _) => self.is_undecided = true,
+                        ("cfg_attr", "repr" | "path", _) => self.is_undecided = true,
                         (_, "derive" | "shader" | "align" | "size", Some(arguments)) => self.add(&word, arguments),
                         ("repr", "C" | "transparent", _) => self.is_ordered = true,
                         ("repr", "packed", None) => self.packed = Some(1),

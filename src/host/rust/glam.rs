@@ -14,8 +14,7 @@ pub enum Glam {
 impl Glam {
     /// By the manifests above the file: its package's and its workspace's.
     pub fn configured_for(db: &dyn Db, file: File) -> Self {
-        let manifests = file.path(db).ancestors().skip(1).map(|folder| db.plain_file(&folder.join("Cargo.toml")));
-        let mut stated = manifests.filter_map(|manifest| Some(Self::stated_in(&manifest.text(db).parse().ok()?)));
+        let mut stated = super::modules::manifests(db, file.path(db)).map(|(_, manifest)| Self::stated_in(manifest));
         stated.find(|glam| *glam != Self::Simd).unwrap_or(Self::Simd)
     }
 

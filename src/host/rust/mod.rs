@@ -1,21 +1,28 @@
-//! Reads the structs of a Rust file.
+//! Reads the structs and the pipelines of a Rust file.
 
 mod attributes;
+mod bevy;
 mod glam;
 mod items;
 mod library;
 mod literals;
+mod modules;
+mod paths;
 mod types;
-
-use std::sync::Arc;
+mod values;
+mod walk;
 
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
+use typed_arena::Arena;
 
 use self::glam::Glam;
 use self::items::Items;
 pub use self::literals::find as literals;
 use self::types::Resolver;
-use super::model::{Known, Record, Unknown};
+use self::values::Evaluator;
+use super::declarations::Declarations;
+use super::model::{Known, Unknown};
+use super::pipeline;
 use crate::base::db::{Db, File, Location};
 use crate::base::text::range_of;
 
@@ -26,15 +33,24 @@ fn locate(file: File, span: Span) -> Location {
     Location { file, range: range_of(span.byte_range()) }
 }
 
-pub fn read(db: &dyn Db, file: File) -> Known<Vec<Arc<Record>>> {
-    let records = parse(file, file.text(db)).map(|syntax| {
-        let items = Items::of(&syntax);
-        Resolver::new(file, file.text(db), &items, &file.settings(db).host.types, Glam::configured_for(db, file))
-            .records()
-    });
+pub fn read(db: &dyn Db, file: File) -> Declarations {
+    let read = parse(file, file.text(db)).map_or_else(Declarations::unreadable, |tree| read_tree(db, file, tree));
     // The lexer keeps a copy of each text that this thread has given it.
     proc_macro2::extra::invalidate_current_thread_spans();
-    records
+    read
+}
+
+fn read_tree(db: &dyn Db, file: File, tree: syn::File) -> Declarations {
+    let (trees, expressions, text) = (Arena::new(), Arena::new(), file.text(db));
+    let items = Items::new(db, &trees, file, tree);
+    let mut resolver = Resolver::new(items, &file.settings(db).host.types, Glam::configured_for(db, file));
+    let mut found = Declarations { records: resolver.records(), ..Declarations::default() };
+    if pipeline::may_describe(text) || text.contains("VertexBufferLayout") {
+        let mut evaluator = Evaluator::new(&mut resolver, &expressions);
+        walk::find_descriptors(&mut evaluator, file, &mut found);
+        found.pipelines.extend(bevy::materials(&mut evaluator, file));
+    }
+    found
 }
 
 fn parse(file: File, text: &str) -> Known<syn::File> {

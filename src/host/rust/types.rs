@@ -1,6 +1,6 @@
 //! Lays out Rust types, and evaluates the constants in them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -10,26 +10,33 @@ use syn::{Expr, GenericArgument, ItemStruct, PathArguments};
 
 use super::attributes::Attributes;
 use super::glam::Glam;
-use super::items::{Found, Items, Meaning, ScopeId, segments};
+use super::items::{Items, Meaning, ScopeId, segments};
 use super::library::{self, Argument};
 use super::locate;
+use super::paths::{Found, Sought};
 use crate::base::config::HostType;
-use crate::base::db::{File, Location};
+use crate::base::db::Location;
 use crate::base::text::TextRange;
 use crate::host::model::{Form, Known, MAX_DEPTH, Member, Packer, Record, Representation, Type, Unknown, arithmetic};
 
 #[derive(Clone, Copy)]
-struct Context<'a> {
-    scope: ScopeId,
-    is_encase: bool,
+pub struct Context<'a> {
+    pub scope: ScopeId,
+    pub is_encase: bool,
     /// The struct whose field this is.
-    owner: Option<&'a ItemStruct>,
+    pub owner: Option<&'a ItemStruct>,
+    /// Other files are not read for a struct that the GPU cannot be given.
+    pub sought: Sought,
+}
+
+impl Context<'_> {
+    pub fn at(scope: ScopeId) -> Self {
+        Self { scope, is_encase: false, owner: None, sought: Sought::Item }
+    }
 }
 
 pub struct Resolver<'a> {
-    file: File,
-    text: &'a str,
-    items: &'a Items<'a>,
+    pub items: Items<'a>,
     configured: &'a BTreeMap<String, HostType>,
     glam: Glam,
     /// `None` while the struct is being laid out.
@@ -39,7 +46,7 @@ pub struct Resolver<'a> {
     depth: usize,
 }
 
-fn generic_arguments(path: &syn::Path) -> impl Iterator<Item = &GenericArgument> {
+pub fn generic_arguments(path: &syn::Path) -> impl Iterator<Item = &GenericArgument> {
     let brackets = path.segments.last().and_then(|last| match &last.arguments {
         PathArguments::AngleBracketed(brackets) => Some(&brackets.args),
         _ => None,
@@ -48,36 +55,50 @@ fn generic_arguments(path: &syn::Path) -> impl Iterator<Item = &GenericArgument>
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(
-        file: File,
-        text: &'a str,
-        items: &'a Items<'a>,
-        configured: &'a BTreeMap<String, HostType>,
-        glam: Glam,
-    ) -> Self {
+    pub fn new(items: Items<'a>, configured: &'a BTreeMap<String, HostType>, glam: Glam) -> Self {
         let (records, aliases, constants) = Default::default();
-        Self { file, text, items, configured, glam, records, aliases, constants, depth: 0 }
+        Self { items, configured, glam, records, aliases, constants, depth: 0 }
     }
 
-    pub fn records(mut self) -> Vec<Arc<Record>> {
-        self.items.structs.iter().filter_map(|&(scope, item)| self.record(scope, item)).collect()
+    /// Those of the files that have been read so far. A material gives one for each of its uniform buffers.
+    pub fn records(&mut self) -> Vec<Arc<Record>> {
+        let mut records = Vec::new();
+        for (scope, item) in self.items.structs.clone() {
+            let bindings: BTreeSet<_> = item.fields.iter().filter_map(|it| Attributes::of(&it.attrs).uniform).collect();
+            match bindings.len() {
+                2.. => records.extend(bindings.into_iter().map(|binding| self.lay_out(scope, item, Some(binding)))),
+                _ => records.extend(self.record(scope, item)),
+            }
+        }
+        records
     }
 
-    fn place(&self, syntax: &impl Spanned) -> Location {
-        locate(self.file, syntax.span())
+    pub fn place(&self, scope: ScopeId, syntax: &impl Spanned) -> Location {
+        locate(self.items.file_of(scope), syntax.span())
     }
 
-    fn source(&self, syntax: &impl Spanned) -> String {
-        self.text.get(syntax.span().byte_range()).unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ")
+    pub fn text_at(&self, place: Location) -> &'a str {
+        place.file.text(self.items.db).get(std::ops::Range::<usize>::from(place.range)).unwrap_or_default()
+    }
+
+    pub fn source(&self, scope: ScopeId, syntax: &impl Spanned) -> String {
+        self.text_at(self.place(scope, syntax)).split_whitespace().collect::<Vec<_>>().join(" ")
     }
 
     /// `None` for a struct that holds itself.
-    fn record(&mut self, scope: ScopeId, item: &'a ItemStruct) -> Option<Arc<Record>> {
+    pub fn record(&mut self, scope: ScopeId, item: &'a ItemStruct) -> Option<Arc<Record>> {
         if let Some(known) = self.records.get(&std::ptr::from_ref(item)) {
             return known.clone();
         }
         self.records.insert(item, None);
-        let (attributes, place) = (Attributes::of(&item.attrs), self.place(&item.ident));
+        let record = self.lay_out(scope, item, None);
+        self.records.insert(item, Some(record.clone()));
+        Some(record)
+    }
+
+    /// With a `binding`, only the fields of that uniform buffer.
+    pub fn lay_out(&mut self, scope: ScopeId, item: &'a ItemStruct, binding: Option<u64>) -> Arc<Record> {
+        let (attributes, place) = (Attributes::of(&item.attrs), self.place(scope, &item.ident));
         let representation = match attributes {
             Attributes { derives_shader_type: true, .. } | Attributes { derives_as_bind_group: true, .. } => {
                 Representation::Encase
@@ -85,6 +106,7 @@ impl<'a> Resolver<'a> {
             Attributes { is_ordered: false, is_undecided: false, .. } if item.fields.len() > 1 => {
                 Representation::Unspecified
             }
+            Attributes { is_ordered: false, is_undecided: false, .. } => Representation::Lone,
             _ => Representation::C,
         };
         let is_encase = representation == Representation::Encase;
@@ -93,10 +115,12 @@ impl<'a> Resolver<'a> {
             packer.give_up(Unknown::because(place, format!("the `repr` of `{}` depends on a condition", item.ident)));
         }
 
-        let (context, mut members) = (Context { scope, is_encase, owner: Some(item) }, Vec::new());
+        let sought = if representation == Representation::Unspecified { Sought::Nearby } else { Sought::Item };
+        let (context, mut members) = (Context { scope, is_encase, owner: Some(item), sought }, Vec::new());
         let is_uploaded = |field: &&syn::Field| {
             let own = Attributes::of(&field.attrs);
-            !own.is_for_tests && (own.uniform.is_some() || !attributes.derives_as_bind_group)
+            let is_bound = own.uniform.is_some() && (binding.is_none() || own.uniform == binding);
+            !own.is_for_tests && (is_bound || !attributes.derives_as_bind_group)
         };
         let fields: Vec<_> = item.fields.iter().filter(is_uploaded).collect();
         if let Some(doubt) = self.doubt_about_upload(context, &attributes, &fields) {
@@ -104,7 +128,8 @@ impl<'a> Resolver<'a> {
         }
         for (index, field) in fields.into_iter().enumerate() {
             let name = field.ident.as_ref().map_or(index.to_string(), |ident| ident.unraw().to_string());
-            let place = field.ident.as_ref().map_or_else(|| self.place(&field.ty), |ident| self.place(ident));
+            let place =
+                field.ident.as_ref().map_or_else(|| self.place(scope, &field.ty), |ident| self.place(scope, ident));
             let own = Attributes::of(&field.attrs);
             if own.is_conditional || own.is_undecided {
                 packer.give_up(Unknown::because(place, format!("`{name}` depends on a condition")));
@@ -113,18 +138,16 @@ impl<'a> Resolver<'a> {
                 true => Type { size: own.size.unwrap_or(ty.size), align: own.align.unwrap_or(ty.align), ..ty },
                 false => Type { align: ty.align.min(attributes.packed.unwrap_or(u64::MAX)), ..ty },
             });
-            let declaration = field.ident.as_ref().map(|_| self.with_comma(self.place(field)));
+            let declaration = field.ident.as_ref().map(|_| self.with_comma(self.place(scope, field)));
             let placed = packer.place(ty, place);
-            members.push(Member { name, type_name: self.source(&field.ty), place, declaration, placed });
+            members.push(Member { name, type_name: self.source(scope, &field.ty), place, declaration, placed });
         }
 
         let first = if let syn::Visibility::Inherited = item.vis { item.struct_token.span } else { item.vis.span() };
-        let start = Location { range: TextRange::empty(locate(self.file, first).range.start()), ..place };
+        let start = Location { range: TextRange::empty(locate(place.file, first).range.start()), ..place };
         let extent = packer.finish(attributes.align.filter(|_| !is_encase).unwrap_or(1));
         let names = vec![item.ident.unraw().to_string()];
-        let record = Arc::new(Record { scope: Vec::new(), names, place, start, representation, members, extent });
-        self.records.insert(item, Some(record.clone()));
-        Some(record)
+        Arc::new(Record { scope: Vec::new(), names, place, start, representation, binding, members, extent })
     }
 
     /// Why it is not clear which bytes the struct gives to the GPU.
@@ -147,7 +170,7 @@ impl<'a> Resolver<'a> {
         let [by_encase, by_bytemuck] = [true, false].map(|is_encase| {
             let mut packer = Packer::new();
             let mut place = |field: &&'a syn::Field| {
-                packer.place(self.ty(Context { is_encase, ..context }, &field.ty), self.place(field))
+                packer.place(self.ty(Context { is_encase, ..context }, &field.ty), self.place(context.scope, field))
             };
             fields.iter().map_while(|field| Some(place(field).ok()?.0)).collect::<Vec<_>>()
         });
@@ -156,7 +179,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn with_comma(&self, field: Location) -> Location {
-        let rest = &self.text[usize::from(field.range.end())..];
+        let rest = &field.file.text(self.items.db)[usize::from(field.range.end())..];
         let width = rest.trim_start().strip_prefix(',').map_or(0, |after| rest.len() - after.len());
         Location {
             range: field.range.cover_offset(field.range.end() + crate::base::text::TextSize::new(width as u32)),
@@ -164,9 +187,12 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn ty(&mut self, context: Context<'a>, ty: &'a syn::Type) -> Known<Type> {
+    pub fn ty(&mut self, context: Context<'a>, ty: &'a syn::Type) -> Known<Type> {
         if self.depth >= MAX_DEPTH {
-            return Err(Unknown::because(self.place(ty), format!("its types nest more than {MAX_DEPTH} deep")));
+            return Err(Unknown::because(
+                self.place(context.scope, ty),
+                format!("its types nest more than {MAX_DEPTH} deep"),
+            ));
         }
         self.depth += 1;
         let found = match ty {
@@ -177,20 +203,21 @@ impl<'a> Resolver<'a> {
             _ => Ok(None),
         };
         self.depth -= 1;
-        found?.ok_or_else(|| Unknown::of_type(self.place(ty), &self.source(ty)))
+        found?.ok_or_else(|| Unknown::of_type(self.place(context.scope, ty), &self.source(context.scope, ty)))
     }
 
     fn array(&mut self, context: Context<'a>, array: &'a syn::TypeArray) -> Known<Type> {
         let element = self.ty(context, &array.elem)?;
         let length = self.constant(context, &array.len).and_then(|length| length.try_into().ok());
-        let reason = || format!("the value of `{}` is not known", self.source(&array.len));
-        Ok(element.array(length.ok_or_else(|| Unknown::because(self.place(&array.len), reason()))?))
+        let reason = || format!("the value of `{}` is not known", self.source(context.scope, &array.len));
+        Ok(element.array(length.ok_or_else(|| Unknown::because(self.place(context.scope, &array.len), reason()))?))
     }
 
-    fn named(&mut self, context: Context<'a>, path: &'a syn::Path) -> Known<Option<Type>> {
+    pub fn named(&mut self, context: Context<'a>, path: &'a syn::Path) -> Known<Option<Type>> {
         let names = segments(path);
         if !self.configured.is_empty() {
-            let mut spellings = [self.source(path), names.join("::")].into_iter().chain(names.last().cloned());
+            let mut spellings =
+                [self.source(context.scope, path), names.join("::")].into_iter().chain(names.last().cloned());
             if let Some(configured) = spellings.find_map(|name| self.configured.get(&name)) {
                 return Ok(Some(Type::configured(configured)));
             }
@@ -198,14 +225,26 @@ impl<'a> Resolver<'a> {
         if context.owner.is_some_and(|owner| owner.generics.type_params().any(|one| path.is_ident(&one.ident))) {
             return Ok(None);
         }
-        match self.items.find(context.scope, &names) {
+        let is_primitive = matches!(&names[..], [only] if only != "f16" && library::primitive(only).is_some());
+        let sought = if is_primitive { Sought::Nearby } else { context.sought };
+        let mut found = self.items.find(context.scope, &names, sought);
+        if let Found::Outside(paths) = &found {
+            if let Some(known) = self.in_library(context, path, paths) {
+                return Ok(Some(known));
+            }
+            found = self.items.find_in_workspace(context.scope, paths, sought);
+        }
+        match found {
             Found::Local(scope, Meaning::Struct(item)) => {
                 let Some(record) = self.record(scope, item) else {
-                    return Err(Unknown::because(self.place(path), format!("`{}` holds itself", item.ident)));
+                    return Err(Unknown::because(
+                        self.place(context.scope, path),
+                        format!("`{}` holds itself", item.ident),
+                    ));
                 };
                 if (record.representation == Representation::Encase) != context.is_encase {
                     let reason = format!("only one of `{}` and its holder derives `ShaderType`", item.ident);
-                    return Err(Unknown::because(self.place(path), reason));
+                    return Err(Unknown::because(self.place(context.scope, path), reason));
                 }
                 Type::record(&record).map(Some)
             }
@@ -218,19 +257,23 @@ impl<'a> Resolver<'a> {
             Found::Local(scope, Meaning::Alias(target)) => {
                 let key = (std::ptr::from_ref(target), context.is_encase);
                 let known = self.aliases.get(&key).cloned();
-                let ty = known.unwrap_or_else(|| self.ty(Context { scope, owner: None, ..context }, target));
+                let ty = known
+                    .unwrap_or_else(|| self.ty(Context { is_encase: context.is_encase, ..Context::at(scope) }, target));
                 self.aliases.insert(key, ty.clone());
                 ty.map(Some)
             }
             Found::Local(..) => Ok(None),
-            Found::Outside(paths) => {
-                let arguments = generic_arguments(path).map_while(|one| self.argument(context, one));
-                let arguments: Vec<_> = arguments.collect();
-                let in_library =
-                    paths.iter().find_map(|path| library::lookup(path, &arguments, context.is_encase, self.glam));
-                Ok(in_library.or_else(|| library::primitive(&paths.iter().find(|path| path.len() == 1)?[0])))
-            }
+            Found::Outside(paths) => Ok(self.in_library(context, path, &paths)),
         }
+    }
+
+    /// `paths` are what the `written` one may stand for.
+    fn in_library(&mut self, context: Context<'a>, written: &'a syn::Path, paths: &[Vec<String>]) -> Option<Type> {
+        let has_candidates = |_: &&GenericArgument| !paths.is_empty();
+        let arguments = generic_arguments(written).filter(has_candidates).map_while(|one| self.argument(context, one));
+        let arguments: Vec<_> = arguments.collect();
+        let known = paths.iter().find_map(|path| library::lookup(path, &arguments, context.is_encase, self.glam));
+        known.or_else(|| library::primitive(&paths.iter().find(|path| path.len() == 1)?[0]))
     }
 
     fn argument(&mut self, context: Context<'a>, argument: &'a GenericArgument) -> Option<Argument> {
@@ -269,12 +312,12 @@ impl<'a> Resolver<'a> {
                 _ => None,
             },
             Expr::Cast(cast) => {
-                let bits = library::primitive(&self.source(&cast.ty)).map_or(32, |ty| ty.size * 8);
+                let bits = library::primitive(&self.source(context.scope, &cast.ty)).map_or(32, |ty| ty.size * 8);
                 self.constant(context, &cast.expr).filter(|value| (0..1 << (bits - 1)).contains(value))
             }
             Expr::Binary(binary) => {
                 let (left, right) = (self.constant(context, &binary.left)?, self.constant(context, &binary.right)?);
-                arithmetic(left, &self.source(&binary.op), right)
+                arithmetic(left, &self.source(context.scope, &binary.op), right)
             }
             Expr::Path(path) if path.qself.is_none() => self.named_constant(context, &path.path),
             Expr::Call(call) if call.args.is_empty() => {
@@ -297,7 +340,11 @@ impl<'a> Resolver<'a> {
                 names[0] = owner.ident.unraw().to_string();
             }
         }
-        let Found::Local(scope, Meaning::Constant(value)) = self.items.find(context.scope, &names) else { return None };
-        self.constant(Context { scope, owner: None, ..context }, value)
+        let found = match self.items.find(context.scope, &names, context.sought) {
+            Found::Outside(paths) => self.items.find_in_workspace(context.scope, &paths, context.sought),
+            local => local,
+        };
+        let Found::Local(_, Meaning::Constant(scope, value)) = found else { return None };
+        self.constant(Context::at(scope), value)
     }
 }

@@ -1,7 +1,9 @@
 //! Holds the emitter and the readers against real compilers, and the comparison against structs written by hand.
 
 mod differences;
+mod languages;
 mod pairs;
+mod pipelines;
 mod readers;
 mod seeded;
 

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{compile, host_file};
+use crate::host::declarations::declarations;
 use crate::host::model::Record;
-use crate::host::pair::declarations;
 use crate::testing::{Project, with_large_stack};
 
 fn last_record(project: &Project, name: &str) -> Arc<Record> {

@@ -28,6 +28,8 @@ use crate::reflect::layout::Rules;
 use crate::reflect::{Resource, StructInfo};
 use std::sync::Arc;
 
+pub(super) use check::demands;
+
 pub struct Wgsl;
 
 const NOTATION: Notation = Notation {

@@ -44,7 +44,7 @@ pub(crate) fn layouts(db: &dyn Db, piece: Piece) -> Vec<StructInfo> {
     info.map(|info| StructInfo { holder: holder.or(info.holder.clone()), ..info }).into_iter().collect()
 }
 
-fn innermost_struct(ty: &Type) -> Option<&Struct> {
+pub(super) fn innermost_struct(ty: &Type) -> Option<&Struct> {
     match ty {
         Type::Struct(it) => Some(it),
         Type::Array(array) | Type::BindingArray(array) => innermost_struct(&array.element),
@@ -176,9 +176,12 @@ fn shape_of(db: &dyn Db, ty: &Type, member: &str) -> Shape {
 }
 
 /// The file's own resources, and then the imported ones that it reaches.
-pub(crate) fn bindings(db: &dyn Db, file: File) -> Vec<Resource> {
+pub(super) fn resources(db: &dyn Db, file: File) -> impl Iterator<Item = (Piece, &Global)> {
     let imported = if is_composed(db, file) { imported_variables(db, file) } else { Vec::new() };
-    let resources = variables(db, file).chain(imported).filter(|(_, global)| global.space.is_resource());
+    variables(db, file).chain(imported).filter(|(_, global)| global.space.is_resource())
+}
+
+pub(crate) fn bindings(db: &dyn Db, file: File) -> Vec<Resource> {
     let colliding = &program(db, file).colliding;
     let resource = |(piece, global): (Piece, &Global)| {
         let (element, count) = match &global.ty {
@@ -202,7 +205,7 @@ pub(crate) fn bindings(db: &dyn Db, file: File) -> Vec<Resource> {
         };
         Resource { binding, span: name_span(db, piece) }
     };
-    resources.map(resource).collect()
+    resources(db, file).map(resource).collect()
 }
 
 fn imported_variables(db: &dyn Db, file: File) -> Vec<(Piece, &Global)> {

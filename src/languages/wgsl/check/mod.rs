@@ -7,6 +7,7 @@
 mod body;
 mod checker;
 mod declarations;
+mod demand;
 mod directives;
 mod effects;
 mod expressions;
@@ -26,6 +27,7 @@ mod templates;
 mod tests;
 mod uniformity;
 
+pub(crate) use demand::demands;
 pub(crate) use facts::{Facts, census, facts};
 pub(crate) use memory::{bindings, layouts, structs};
 pub(crate) use naga::only_for_browsers;
