@@ -16,6 +16,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         "wgsl" => pick(&["wgsl", "wesl"]).into_iter().for_each(|(it, rest)| analyse(it, rest)),
         "slang" | "preprocessor" => pick(&["slang", "hlsl"]).into_iter().for_each(|(it, rest)| analyse(it, rest)),
         "glsl" => pick(&["frag", "vert", "comp", "geom", "glsl"]).into_iter().for_each(|(it, rest)| analyse(it, rest)),
+        "hlsl" => pick(&["hlsl", "compute"]).into_iter().for_each(|(it, rest)| analyse(it, rest)),
         "assembler" => analyse("spvasm", input),
         "binary" => analyse("spv", input),
         "reparse" => pick(&["wgsl", "slang", "spvasm"]).into_iter().for_each(|(it, rest)| edit(it, rest)),

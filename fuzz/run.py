@@ -59,6 +59,7 @@ SEEDS: dict[str, Callable[[], list[bytes]]] = {
     "slang": lambda: marked(0, shaders("slang", ".slang")),
     "preprocessor": lambda: marked(1, [text for text in shaders("slang", ".hlsl") if b"#" in text]),
     "glsl": lambda: marked(0, shaders("languages/glsl", ".frag")),
+    "hlsl": lambda: marked(0, shaders("languages/hlsl", ".hlsl")) + marked(1, shaders("languages/hlsl", ".hlsl")),
     "assembler": spirv,
     "binary": binaries,
     "reparse": edit_scripts,

@@ -122,10 +122,11 @@ mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
-    const EXAMPLES: [(&str, &str); 4] = [
+    const EXAMPLES: [(&str, &str); 5] = [
         ("frag", include_str!("../examples/fog.frag")),
         ("wgsl", include_str!("../examples/lights.wgsl")),
         ("slang", include_str!("../examples/material.slang")),
+        ("hlsl", include_str!("../examples/particles.hlsl")),
         ("spvasm", include_str!("../examples/convert.spvasm")),
     ];
 
@@ -156,7 +157,7 @@ mod tests {
             let outcome = runner(40).run(&(0..text.len(), 0..40_usize, TYPED), |(start, removed, new)| {
                 let damaged = [&text[..start], &new, &text[(start + removed).min(text.len())..]].concat();
                 super::analyse(extension, damaged.as_bytes());
-                if !matches!(extension, "slang" | "frag") {
+                if !matches!(extension, "slang" | "frag" | "hlsl") {
                     super::reformat(extension, damaged.as_bytes());
                 }
                 Ok(())

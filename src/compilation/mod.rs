@@ -19,7 +19,7 @@ pub use build::macros::{has_host, is_shouted, set_by_host, supplied_by_host};
 pub use build::unreadable_build_files;
 pub use engines::engine_path;
 use flags::Mistake;
-pub use flags::{Flag, Flags, Meaning};
+pub use flags::{Flag, Flags, Meaning, stage_of_profile};
 pub use includes::{includers, is_header, shaders_near};
 pub use neighbours::{files_under, neighbourhood};
 pub use origin::{Fact, Origin};

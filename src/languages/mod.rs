@@ -8,6 +8,7 @@ pub mod c_family;
 mod editing;
 mod glsl;
 pub mod headers;
+mod hlsl;
 mod notation;
 pub mod registry;
 mod slang;

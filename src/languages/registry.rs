@@ -4,14 +4,14 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
-use super::{FrontEnd, c_family, glsl, slang, spirv, wgsl};
+use super::{FrontEnd, c_family, glsl, hlsl, slang, spirv, wgsl};
 use crate::base::config::{Family, Language};
 use crate::base::db::{Db, Diagnostic, File, par_map};
 use crate::base::syntax::Grammar;
 use crate::compilation::{self, Compilation};
 use crate::reflect::pipelines::stage_mismatches;
 
-pub const FRONT_ENDS: &[&dyn FrontEnd] = &[&wgsl::Wgsl, &glsl::Glsl, &slang::Slang, &spirv::Spirv];
+pub const FRONT_ENDS: &[&dyn FrontEnd] = &[&wgsl::Wgsl, &glsl::Glsl, &hlsl::Hlsl, &slang::Slang, &spirv::Spirv];
 
 impl dyn FrontEnd {
     pub fn family(&self) -> Family {

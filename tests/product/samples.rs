@@ -88,7 +88,10 @@ pub const HIGH_LEVEL: [(&str, &str); 4] = [("a.wgsl", WGSL), ("a.wesl", WGSL), (
 pub fn in_each_language(test: impl Fn(&mut Client, &str)) {
     for sample in HIGH_LEVEL {
         println!("in {}", sample.0);
-        test(&mut Client::with_files(&[sample]), sample.0);
+        // Under these flags DXC lays the sample out as the other compilers do.
+        let flags = sample.0.ends_with(".hlsl").then_some(("shaderlens.toml", "flags = '-spirv -fvk-use-gl-layout'"));
+        let files: Vec<_> = [sample].into_iter().chain(flags).collect();
+        test(&mut Client::with_files(&files), sample.0);
     }
 }
 

@@ -42,7 +42,7 @@ impl Language {
             "wgsl" => Self::Wgsl,
             "wesl" => Self::Wesl,
             "slang" | "slangh" => Self::Slang,
-            "hlsl" | "hlsli" | "fxh" => Self::Hlsl,
+            "hlsl" | "hlsli" | "fxh" | "compute" | "cginc" | "usf" | "ush" => Self::Hlsl,
             "glsl" | "glslh" | "glsli" | "vert" | "frag" | "comp" | "geom" | "tesc" | "tese" | "rgen" | "rint"
             | "rahit" | "rchit" | "rmiss" | "rcall" | "vsh" | "fsh" | "gsh" => Self::Glsl,
             "spv" | "spvasm" => Self::Spirv,

@@ -15,10 +15,15 @@ pub enum Rules {
     Metal,
     Cuda,
     C,
+    /// DXC's default for Vulkan: std140, in which a vector needs only its scalar's alignment.
+    RelaxedStd140,
+    RelaxedStd430,
+    /// A constant buffer under DXC's `-fvk-use-dx-layout`.
+    VulkanDxCbuffer,
 }
 
 impl Rules {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 12] = [
         Self::Wgsl,
         Self::Std140,
         Self::Std430,
@@ -28,6 +33,9 @@ impl Rules {
         Self::Metal,
         Self::Cuda,
         Self::C,
+        Self::RelaxedStd140,
+        Self::RelaxedStd430,
+        Self::VulkanDxCbuffer,
     ];
 
     pub fn named(name: &str) -> Option<Self> {
@@ -45,6 +53,9 @@ impl Rules {
             Self::Metal => "metal",
             Self::Cuda => "cuda",
             Self::C => "c",
+            Self::RelaxedStd140 => "relaxed-std140",
+            Self::RelaxedStd430 => "relaxed-std430",
+            Self::VulkanDxCbuffer => "vulkan-dx-cbuffer",
         }
     }
 }

@@ -8,6 +8,7 @@ mod usage;
 pub mod webgpu;
 
 pub use allocator::{Allocator, Leaf, Place, Start, collisions};
+pub use slots::Slots;
 pub use usage::{Class, Fault, Length, MAX_RESOURCES, Usage};
 
 /// Where one resource is bound.

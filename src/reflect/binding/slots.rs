@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 /// Both maps go from a run's start to its end. No two runs overlap.
-pub(super) struct Slots {
+pub struct Slots {
     free: BTreeMap<u64, u64>,
     claimed: BTreeMap<u64, (u64, usize)>,
 }
@@ -16,7 +16,7 @@ impl Default for Slots {
 
 impl Slots {
     /// Takes what is free of `count` slots from `start`. Returns another owner that has some of them already.
-    pub(super) fn take(&mut self, start: u64, count: u64, owner: Option<usize>) -> Option<usize> {
+    pub fn take(&mut self, start: u64, count: u64, owner: Option<usize>) -> Option<usize> {
         let end = start.saturating_add(count);
         if start == end {
             return None;
@@ -32,7 +32,13 @@ impl Slots {
     }
 
     /// The lowest start of `count` free slots in a row.
-    pub(super) fn first_free(&self, count: u64) -> Option<u64> {
-        self.free.iter().find(|(from, to)| *to - *from >= count).map(|(from, _)| *from)
+    pub fn first_free(&self, count: u64) -> Option<u64> {
+        self.first_free_from(0, count)
+    }
+
+    /// The same, at `lowest` or above.
+    pub fn first_free_from(&self, lowest: u64, count: u64) -> Option<u64> {
+        let mut runs = self.free.iter().map(|(&from, &to)| from.max(lowest)..to);
+        runs.find(|run| run.end.checked_sub(run.start).is_some_and(|free| free >= count)).map(|run| run.start)
     }
 }

@@ -30,11 +30,13 @@ pub fn tighter_order(layout: &Layout, rules: Rules) -> Option<Reordering> {
         after_base.place_at(member.offset, member.extent())?;
     }
     after_base.end_base()?;
+    let place =
+        |packer: &mut Packer, index: usize| packer.place_as(members[index].extent(), &members[index].layout.kind);
     let measure = |moved: Vec<usize>| {
         let order: Vec<_> = (0..first).chain(moved).chain(past..members.len()).collect();
         let mut packer = after_base;
         for &index in &order[first..] {
-            packer.place(members[index].extent())?;
+            place(&mut packer, index)?;
         }
         Some(Reordering { order, size: packer.finish()?.size })
     };
@@ -43,10 +45,10 @@ pub fn tighter_order(layout: &Layout, rules: Rules) -> Option<Reordering> {
     by_alignment.sort_by_key(|&index| Reverse((members[index].align, members[index].size)));
     // Sorting leaves the gap after a vector of three open, so also try taking whichever member fits soonest.
     let (mut waiting, mut snug, mut packer) = (by_alignment.clone(), Vec::new(), after_base);
-    let offset = |packer: &Packer, index: usize| packer.offset_for(members[index].extent()).unwrap_or(u64::MAX);
-    while let Some(soonest) = (0..waiting.len()).min_by_key(|&at| offset(&packer, waiting[at])) {
+    let offset = |mut packer: Packer, index: usize| place(&mut packer, index).unwrap_or(u64::MAX);
+    while let Some(soonest) = (0..waiting.len()).min_by_key(|&at| offset(packer, waiting[at])) {
         let index = waiting.remove(soonest);
-        packer.place(members[index].extent())?;
+        place(&mut packer, index)?;
         snug.push(index);
     }
     let best = [by_alignment, snug].into_iter().filter_map(measure).min_by_key(|reordering| reordering.size)?;

@@ -77,7 +77,11 @@ impl Engine {
             let align = field.explicit_align.unwrap_or(if size == 0 { 1 } else { layout.align });
             let offset = match field.explicit_offset {
                 Some(offset) => packer.place_at(offset, Extent { size, align }),
-                None => packer.place(Extent { size, align }),
+                None => packer.place_as(Extent { size, align }, &layout.kind),
+            };
+            let align = match layout.kind {
+                LayoutKind::Vector { scalar, .. } => self.rules.relaxed_align(scalar).unwrap_or(align),
+                _ => align,
             };
             if field.ends_base {
                 packer.end_base().ok_or(Overflow)?;

@@ -2,7 +2,8 @@
 //!
 //! `None` always means that a size is past 64 bits.
 
-use super::Rules;
+use super::rules::within_register;
+use super::{LayoutKind, Rules};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Extent {
@@ -54,6 +55,15 @@ impl Packer {
 
     pub fn place(&mut self, member: Extent) -> Option<u64> {
         self.place_at(self.offset_for(member)?, member)
+    }
+
+    /// Like [`Self::place`], for a member of this kind. Under relaxed rules a vector lies as its scalar would, yet the
+    /// struct takes the vector's alignment.
+    pub(super) fn place_as(&mut self, member: Extent, kind: &LayoutKind) -> Option<u64> {
+        let LayoutKind::Vector { scalar, count } = *kind else { return self.place(member) };
+        let Some(align) = self.rules.relaxed_align(scalar) else { return self.place(member) };
+        let offset = within_register(self.next.checked_next_multiple_of(align)?, member.size)?;
+        self.place_at(offset, self.rules.vector(scalar, count))
     }
 
     pub fn place_at(&mut self, offset: u64, member: Extent) -> Option<u64> {

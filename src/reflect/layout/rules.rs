@@ -20,8 +20,8 @@ impl Rules {
         let (bytes, count) = (u64::from(scalar.bytes), u64::from(count));
         let (size, rounded) = (bytes * count, bytes * count.next_power_of_two());
         let (size, align) = match self {
-            Self::Wgsl | Self::Std140 | Self::Std430 => (size, rounded),
-            Self::Scalar | Self::D3dCbuffer | Self::D3dStructured | Self::C => (size, bytes),
+            Self::Wgsl | Self::Std140 | Self::Std430 | Self::RelaxedStd140 | Self::RelaxedStd430 => (size, rounded),
+            Self::Scalar | Self::D3dCbuffer | Self::VulkanDxCbuffer | Self::D3dStructured | Self::C => (size, bytes),
             Self::Metal => (rounded, rounded),
             // CUDA builds these from pairs of halves.
             Self::Cuda if scalar.kind == ScalarKind::Float && bytes == 2 && count > 2 => (rounded, 4),
@@ -39,20 +39,35 @@ impl Rules {
 
     /// The least alignment of an array, a matrix or a struct.
     pub(super) fn aggregate_align(self) -> u64 {
-        if matches!(self, Self::Std140 | Self::D3dCbuffer) { REGISTER } else { 1 }
+        if matches!(self, Self::Std140 | Self::RelaxedStd140 | Self::D3dCbuffer | Self::VulkanDxCbuffer) {
+            REGISTER
+        } else {
+            1
+        }
     }
 
     /// Whether an aggregate's size is a multiple of its alignment. If not, the next member may start in its tail.
     pub fn pads_tail(self) -> bool {
-        !matches!(self, Self::Scalar | Self::D3dCbuffer)
+        !matches!(self, Self::Scalar | Self::D3dCbuffer | Self::VulkanDxCbuffer)
+    }
+
+    /// The alignment of a vector of this scalar, if it may lie wherever it does not straddle 16 bytes.
+    pub(super) fn relaxed_align(self, scalar: Scalar) -> Option<u64> {
+        (matches!(self, Self::RelaxedStd140 | Self::RelaxedStd430) && scalar.bytes <= 4).then_some(scalar.bytes.into())
     }
 
     /// Where a member goes when the one before it ends at `end`. `None` on overflow.
     pub(super) fn place(self, end: u64, Extent { size, align }: Extent) -> Option<u64> {
         let offset = end.checked_next_multiple_of(align)?;
-        if self == Self::D3dCbuffer && size > REGISTER - offset % REGISTER {
-            return offset.checked_next_multiple_of(REGISTER);
+        if matches!(self, Self::D3dCbuffer | Self::VulkanDxCbuffer) {
+            within_register(offset, size)
+        } else {
+            Some(offset)
         }
-        Some(offset)
     }
+}
+
+/// `offset`, or the start of the next register if `size` bytes would straddle it.
+pub(super) fn within_register(offset: u64, size: u64) -> Option<u64> {
+    if size > REGISTER - offset % REGISTER { offset.checked_next_multiple_of(REGISTER) } else { Some(offset) }
 }

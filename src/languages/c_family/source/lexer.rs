@@ -32,7 +32,8 @@ kinds! {
     /// With the blank lines and the indentation that follow it.
     #[regex(r"[\r\n][ \t\r\n]*")]
     Newline,
-    #[regex(r"\\(\r\n|\r|\n)")]
+    /// Clang lets blanks follow the backslash.
+    #[regex(r"\\[ \t]*(\r\n|\r|\n)")]
     Continuation,
     #[token("//", line_comment)]
     LineComment,

@@ -170,6 +170,7 @@ impl Packing {
         let target = match rules {
             Rules::Wgsl => Target::Wgsl,
             Rules::Std140 | Rules::Std430 | Rules::Scalar => Target::Spirv,
+            Rules::RelaxedStd140 | Rules::RelaxedStd430 | Rules::VulkanDxCbuffer => Target::Spirv,
             Rules::D3dCbuffer | Rules::D3dStructured => Target::Hlsl,
             Rules::Metal => Target::Metal,
             Rules::Cuda => Target::Cuda,

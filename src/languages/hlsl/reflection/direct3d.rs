@@ -1,0 +1,211 @@
+//! Direct3D's registers. DXC gives them only to the resources that an entry point uses.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::resources::{self, Declared, Index};
+use crate::base::db::Db;
+use crate::compilation::{self, Flags};
+use crate::languages::hlsl::program::{Reach, entries};
+use crate::languages::hlsl::syntax::ast::DeclId;
+use crate::languages::hlsl::types::Length;
+use crate::languages::hlsl::unit::Unit;
+use crate::reflect::binding::{Binding, Slots};
+
+const IMPLICIT: &str =
+    "DXC numbers only the resources that are left after optimising: write `register` to be sure of it";
+const SCATTERED: &str = "DXC numbers the elements of an array in a struct as they are used, and this is the lowest";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Place {
+    space: u64,
+    number: u64,
+}
+
+/// Each list has an item for each declared resource.
+struct Assignment {
+    /// `None` for one that gets no register, or none that we know.
+    places: Vec<Option<Place>>,
+    is_used: Vec<bool>,
+    collides: Vec<bool>,
+}
+
+/// In the order in which resources without a register get theirs.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Turn {
+    Globals,
+    /// In the order of their declarations.
+    Plain,
+    /// In the order of their uses.
+    InStruct,
+    TextureBuffer,
+}
+
+impl Turn {
+    fn of(resource: &Declared) -> Self {
+        match resource.kind {
+            _ if resource.is_globals() => Self::Globals,
+            _ if !resource.path.is_empty() => Self::InStruct,
+            "texture-buffer" => Self::TextureBuffer,
+            _ => Self::Plain,
+        }
+    }
+}
+
+pub fn default_space(flags: &Flags) -> Option<u64> {
+    flags.last_of(&["-auto-binding-space"])?.value().parse().ok()
+}
+
+/// The resources of a struct follow one another from its register.
+fn stated_places(declared: &[Declared]) -> Vec<Option<Place>> {
+    let mut taken: FxHashMap<(DeclId, char), u64> = FxHashMap::default();
+    let place = |resource: &Declared| {
+        let register = resource.register?;
+        let before = taken.entry((resource.decl, resource.letter)).or_default();
+        let number = register.slot?.1.saturating_add(*before);
+        *before = before.saturating_add(if let Length::Fixed(count) = resource.length { count } else { 0 });
+        Some(Place { space: register.space.unwrap_or(0), number })
+    };
+    declared.iter().map(place).collect()
+}
+
+fn assign(flags: &Flags, declared: &[Declared], reach: &Reach<'_>) -> Assignment {
+    let (index, mut is_used) = (Index::new(declared), vec![false; declared.len()]);
+    let uses = || reach.bodies.iter().flat_map(|(_, outcome)| &outcome.summary.uses);
+    for used in uses() {
+        index.touched_by(used).for_each(|position| is_used[position] = true);
+    }
+    let (mut places, mut collides) = (stated_places(declared), vec![false; declared.len()]);
+    let mut rows: FxHashMap<(char, u64), Slots> = FxHashMap::default();
+    let count_of = |resource: &Declared| if let Length::Fixed(count) = resource.length { count } else { u64::MAX };
+    let reserves_unused = flags.has("-flegacy-resource-reservation");
+    for (position, resource) in
+        declared.iter().enumerate().filter(|(position, _)| is_used[*position] || reserves_unused)
+    {
+        let Some(place) = places[position] else { continue };
+        let owner = Some(position).filter(|_| is_used[position] && resource.length != Length::Unknown);
+        let rival =
+            rows.entry((resource.letter, place.space)).or_default().take(place.number, count_of(resource), owner);
+        if let Some(rival) = rival.filter(|_| owner.is_some()) {
+            (collides[position], collides[rival]) = (true, true);
+        }
+    }
+    let mut take = |resource: &Declared, count: u64| {
+        let stated = resource.register.and_then(|register| register.space);
+        let space = stated.or(default_space(flags).filter(|_| !resource.is_globals())).unwrap_or(0);
+        let row = rows.entry((resource.letter, space)).or_default();
+        // No gap is as long as half a row, so an unbounded array goes to the row's open end.
+        let number = row.first_free(count.min(u64::MAX / 2))?;
+        row.take(number, count, None);
+        (resource.length != Length::Unknown).then_some(Place { space, number })
+    };
+    // What takes registers, in turn: a whole resource, or one element of an array in a struct.
+    let mut turns: Vec<(usize, &[Option<i64>])> = Vec::new();
+    let is_waiting = |position: &usize| is_used[*position] && places[*position].is_none();
+    turns.extend(
+        (0..declared.len()).filter(|it| is_waiting(it) && declared[*it].path.is_empty()).map(|it| (it, &[][..])),
+    );
+    for used in uses() {
+        let in_structs = index.touched_by(used).filter(|it| is_waiting(it) && !declared[*it].path.is_empty());
+        turns.extend(in_structs.map(|position| (position, &used.subscripts[..])));
+    }
+    let whole: FxHashSet<usize> =
+        turns.iter().filter(|(_, at)| at.is_empty() || at.contains(&None)).map(|(position, _)| *position).collect();
+    turns.sort_by_key(|&(position, _)| Turn::of(&declared[position]));
+    let mut seen = FxHashSet::default();
+    for (position, subscripts) in turns {
+        let (resource, is_whole) = (&declared[position], whole.contains(&position));
+        if seen.insert((position, if is_whole { &[][..] } else { subscripts })) {
+            let place = take(resource, if is_whole { count_of(resource) } else { 1 });
+            places[position] = places[position].or(place);
+        }
+    }
+    Assignment { places, is_used, collides }
+}
+
+pub fn bind(db: &dyn Db, unit: &Unit, declared: &[Declared]) -> Vec<(DeclId, Binding)> {
+    let flags = &compilation::of(db, unit.file).flags;
+    let entries = entries(unit);
+    let is_library = unit.options.is_library || entries.iter().any(|entry| entry.stage.traces_rays());
+    let mut is_partial = unit.options.lacks_headers;
+    let mut assignments = Vec::new();
+    for entry in &entries {
+        let reach = entry.reach(db, unit);
+        is_partial |= reach.is_partial;
+        assignments.push((unit.tree[entry.function].name.text, assign(flags, declared, &reach)));
+    }
+    let (stated, mut rows) = (stated_places(declared), Vec::new());
+    for (position, resource) in declared.iter().enumerate() {
+        let users: Vec<_> = assignments.iter().filter(|(_, it)| it.is_used[position]).collect();
+        let row = |place: Option<Place>, note: Option<&str>| Binding {
+            set: place.map(|place| place.space),
+            binding: place.map(|place| place.number),
+            register: Some(resource.letter),
+            is_explicit: stated[position].is_some(),
+            collides: users.iter().any(|(_, it)| it.collides[position]),
+            note: note.map(Into::into),
+            ..resource.row()
+        };
+        let mut add = |binding| rows.push((resource.decl, binding));
+        let first = users.first().and_then(|(_, it)| it.places[position]);
+        match () {
+            () if stated[position].is_some() => add(row(stated[position], None)),
+            () if is_library => add(row(None, Some("a library leaves its register to the linker"))),
+            () if entries.is_empty() => add(row(
+                None,
+                Some("its register depends on which resources the entry point uses, and none is in sight"),
+            )),
+            () if is_partial => add(row(
+                None,
+                Some("its register depends on which resources are used, and some code could not be followed"),
+            )),
+            () if users.is_empty() => add(row(None, Some("no entry point uses it, so it gets no register"))),
+            () if users.iter().all(|(_, it)| it.places[position] == first) => {
+                let is_scattered = !resource.path.is_empty() && resource.length != Length::Fixed(1);
+                add(row(first, Some(if is_scattered { SCATTERED } else { IMPLICIT })));
+            }
+            () => {
+                for (name, assignment) in &users {
+                    add(Binding {
+                        entry_point: Some(name.to_string()),
+                        ..row(assignment.places[position], Some(IMPLICIT))
+                    });
+                }
+            }
+        }
+    }
+    rows
+}
+
+/// A resource that an entry point uses.
+pub struct UsedRegister {
+    pub name: String,
+    pub decl: DeclId,
+    pub letter: char,
+    pub space: u64,
+    pub number: u64,
+    /// The entry point's own body names it outside any branch, and its place is stated.
+    pub is_direct: bool,
+    pub collides: bool,
+}
+
+pub fn used_registers(db: &dyn Db, unit: &Unit, reach: &Reach<'_>) -> Vec<UsedRegister> {
+    let declared = resources::declared(db, unit.file);
+    let (assignment, index) = (assign(&compilation::of(db, unit.file).flags, declared, reach), Index::new(declared));
+    let own_uses = reach.bodies.first().into_iter().flat_map(|(_, outcome)| &outcome.summary.uses);
+    let direct: Vec<_> = own_uses.filter(|used| !used.is_conditional).flat_map(|used| index.touched_by(used)).collect();
+    let used = |(position, resource): (usize, &Declared)| {
+        let Place { space, number } = assignment.places[position].filter(|_| assignment.is_used[position])?;
+        let (is_direct, collides) =
+            (direct.contains(&position) && resource.register.is_some(), assignment.collides[position]);
+        Some(UsedRegister {
+            name: resource.name.clone(),
+            decl: resource.decl,
+            letter: resource.letter,
+            space,
+            number,
+            is_direct,
+            collides,
+        })
+    };
+    declared.iter().enumerate().filter_map(used).collect()
+}

@@ -1,0 +1,198 @@
+//! One file with what it includes: preprocessed, and parsed but for its bodies.
+
+use std::sync::Arc;
+
+use super::check::Checker;
+use super::engines::{self, Engine};
+use super::options::Options;
+use super::syntax::ast::{Body, DeclId, Stmt, Tree};
+use super::syntax::{self, Packing};
+use crate::base::db::{Db, File};
+use crate::base::diagnostic::shared::SYNTAX;
+use crate::compilation;
+use crate::languages::c_family::preprocess::{self, Environment, Macros, Notes, Preprocessed, Profile};
+use crate::languages::c_family::source::Kind;
+use crate::languages::c_family::{Diagnostic, Loc, Token};
+use crate::reflect::layout::MatrixOrder;
+
+pub static PROFILE: Profile = Profile {
+    predefined: &[
+        ("__hlsl_dx_compiler", "1"),
+        ("__DXC_VERSION_MAJOR", "1"),
+        ("__DXC_VERSION_MINOR", "8"),
+        ("__DXC_VERSION_RELEASE", "2405"),
+        ("__DXC_VERSION_COMMITS", "0"),
+        ("__SHADER_TARGET_MAJOR", "6"),
+    ],
+    own_directives: &["include_with_pragmas"],
+    ..Profile::CLANG
+};
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Unit {
+    pub file: File,
+    pub options: Options,
+    pub tree: Tree,
+    pub macros: Macros,
+    pub notes: Notes,
+    pub diagnostics: Vec<Diagnostic>,
+    /// The declarations that could not be parsed to their end.
+    pub broken: Vec<Loc>,
+    /// It names a type that exists only under `-enable-16bit-types`.
+    pub names_16_bit_types: bool,
+    /// Stands for the tree of a body, where none is being checked.
+    no_body: Tree,
+}
+
+pub struct ParsedBody {
+    pub tree: Tree,
+    pub block: Stmt,
+    pub notes: Notes,
+    pub diagnostics: Vec<Diagnostic>,
+    /// Preprocessing stopped short, so the tree is not the whole body.
+    pub lacks_text: bool,
+}
+
+/// The file whose compilation judges this one: an includer that holds it under its conditions, else itself.
+#[salsa::tracked(returns(copy))]
+pub fn main_file(db: &dyn Db, file: File) -> File {
+    let holds_it = |includer: &File| parse_unit(db, *includer).holds(file);
+    compilation::includers(db, file).iter().copied().find(holds_it).unwrap_or(file)
+}
+
+/// The unit in which a file's text is judged.
+pub fn home(db: &dyn Db, file: File) -> &Arc<Unit> {
+    parse_unit(db, main_file(db, file))
+}
+
+#[salsa::tracked]
+pub fn parse_unit(db: &dyn Db, file: File) -> Arc<Unit> {
+    let (options, mut text, macros) = preprocess_settled(db, file);
+    if let Some(engine) = options.engine {
+        engine.excuse(&mut text);
+    }
+    let names_16_bit_types = text
+        .tokens
+        .iter()
+        .any(|token| token.kind == Kind::Word && token.text.contains("16_t") && super::builtins::is_type(&token.text));
+    let (pragmas, mut notes, mut diagnostics) = (packings(&text.notes), text.notes, text.diagnostics);
+    let mut open = |body: &Token| open_body(db, body, &macros, &mut notes, &mut diagnostics).0;
+    let parsed = syntax::parse_unit(text.tokens, pragmas, &options, &mut open);
+    diagnostics.extend(parsed.diagnostics.into_iter().filter(|it| is_sure(it, &options)));
+    let (tree, broken) = (parsed.tree, parsed.broken);
+    Arc::new(Unit {
+        file,
+        options,
+        tree,
+        macros,
+        notes,
+        diagnostics,
+        broken,
+        names_16_bit_types,
+        no_body: Tree::default(),
+    })
+}
+
+/// The text may show a target, an engine or a variant whose macros it should have been read with. It is then read again.
+fn preprocess_settled(db: &dyn Db, file: File) -> (Options, Preprocessed, Macros) {
+    let compilation = compilation::of(db, file);
+    let assumed = Options { engine: Engine::of_place(db, file), ..Options::of(compilation) };
+    let run = |options: &Options, variant: Vec<(String, String)>| {
+        let mut environment = Environment::of(db, file);
+        let of_engine = options.engine.map(Engine::macros).unwrap_or_default();
+        environment.defines.splice(0..0, [options.macros(), of_engine, variant].concat());
+        preprocess::file(db, file, &PROFILE, &environment)
+    };
+    let (mut text, mut macros) = run(&assumed, Vec::new());
+    let uses_vulkan = || text.tokens.windows(2).any(|pair| pair[1].kind == Kind::Scope && pair[0].is_word("vk"));
+    let mut options = Options {
+        is_spirv: assumed.is_spirv || (compilation.target().is_none() && !compilation.flags.has("-T") && uses_vulkan()),
+        engine: assumed.engine.or_else(|| Engine::of_text(&text).filter(|_| !compilation.has_command)),
+        ..assumed.clone()
+    };
+    let variant = engines::default_variant(&text.notes);
+    if options != assumed || !variant.is_empty() {
+        (text, macros) = run(&options, variant);
+    }
+    options.lacks_headers = options.engine.is_some() || text.is_incomplete;
+    (options, text, macros)
+}
+
+/// Where macros are out of sight, what looks like a syntax error may be none.
+fn is_sure(diagnostic: &Diagnostic, options: &Options) -> bool {
+    !options.lacks_headers || ![SYNTAX, super::rules::INVALID_REGISTER].contains(&diagnostic.rule)
+}
+
+fn packings(notes: &Notes) -> Vec<Packing> {
+    let pragmas =
+        notes.directives.iter().filter(|it| it.operands.first().is_some_and(|word| word.is_word("pack_matrix")));
+    let order = |operands: &[Token]| {
+        operands.iter().find_map(|token| match token.text.as_str() {
+            "row_major" => Some(MatrixOrder::RowMajor),
+            "column_major" => Some(MatrixOrder::ColumnMajor),
+            _ => None,
+        })
+    };
+    pragmas.map(|pragma| (pragma.position, order(&pragma.operands))).collect()
+}
+
+/// Gives a body's tokens, and whether preprocessing stopped short.
+fn open_body(
+    db: &dyn Db,
+    body: &Token,
+    macros: &Macros,
+    notes: &mut Notes,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> (Vec<Token>, bool) {
+    let opened = preprocess::body(db, body, macros, &PROFILE);
+    notes.uses.extend(opened.notes.uses);
+    notes.inactive.extend(opened.notes.inactive);
+    notes.undefined.extend(opened.notes.undefined);
+    diagnostics.extend(opened.diagnostics);
+    (opened.tokens, opened.is_incomplete)
+}
+
+impl Unit {
+    /// Whether the text of `file` is a part of this unit.
+    pub fn holds(&self, file: File) -> bool {
+        self.file == file || self.notes.includes.iter().any(|&(_, included)| included == file)
+    }
+
+    /// One that is in no body.
+    pub fn checker(&self) -> Checker<'_> {
+        Checker::new(&self.tree, &self.no_body, &self.options)
+    }
+
+    /// Empty if it has no body.
+    pub fn body_tokens(&self, function: DeclId) -> &[Token] {
+        match self.tree[function].function().and_then(|function| function.body.as_ref()) {
+            Some(Body::Late(tokens)) => tokens,
+            _ => &[],
+        }
+    }
+
+    /// Those that have a body.
+    pub fn functions(&self) -> impl Iterator<Item = DeclId> {
+        self.tree.all().map(|(id, _)| id).filter(|&id| !self.body_tokens(id).is_empty())
+    }
+
+    pub fn parse_body(&self, db: &dyn Db, function: DeclId) -> ParsedBody {
+        let (mut tokens, mut notes, mut diagnostics, mut lacks_text) =
+            (Vec::new(), Notes::default(), Vec::new(), false);
+        for token in self.body_tokens(function) {
+            if token.kind == Kind::Body {
+                let (inner, is_incomplete) = open_body(db, token, &self.macros, &mut notes, &mut diagnostics);
+                tokens.extend(inner);
+                lacks_text |= is_incomplete;
+            } else {
+                tokens.push(*token);
+            }
+        }
+        if self.options.lacks_headers {
+            diagnostics.retain(|diagnostic| diagnostic.rule != crate::languages::c_family::rules::ERROR_DIRECTIVE);
+        }
+        let (parsed, block) = syntax::parse_body(tokens, &self.tree, function, &self.options);
+        diagnostics.extend(parsed.diagnostics.into_iter().filter(|it| !lacks_text && is_sure(it, &self.options)));
+        ParsedBody { tree: parsed.tree, block, notes, diagnostics, lacks_text }
+    }
+}
