@@ -21,7 +21,7 @@ const HOST_EXTENSIONS: [&str; 21] = [
     "zig", "kt", "swift",
 ];
 
-fn nearest<'db>(db: &'db dyn Db, file: File, count: usize, is_wanted: impl Fn(&Path) -> bool) -> Vec<&'db PathBuf> {
+fn nearest(db: &dyn Db, file: File, count: usize, is_wanted: impl Fn(&Path) -> bool) -> Vec<&PathBuf> {
     let own = file.path(db);
     let all = files_under(db, neighbourhood(db, file)).iter();
     let mut found: Vec<_> = all.filter(|path| *path != own && is_wanted(path)).collect();
