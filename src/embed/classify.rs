@@ -150,6 +150,9 @@ fn holds_statements(code: &str, language: Language) -> bool {
         depth = (depth + usize::from(character == '{')).saturating_sub(usize::from(character == '}'));
         outer.extend((depth == 0).then_some(if character == '}' { ';' } else { character }));
     }
+    if language == Language::Wgsl && words(&outer).any(|word| word == "fn") {
+        return false;
+    }
     outer.split(';').map(str::trim).any(|statement| {
         let first = words(statement).next().filter(|word| statement.starts_with(word)).unwrap_or_default();
         let rest = statement[first.len()..].trim_start();
@@ -176,8 +179,10 @@ fn engine_syntax(line: &str) -> Vec<Range<usize>> {
     let blocks = line.match_indices("uniform.").map(|(at, _)| at).filter(is_start).map(|at| at..at + "uniform".len());
     let placeholder = |(at, _): (usize, &str)| {
         let name = line[at + 1..].split(|it: char| !it.is_alphanumeric() && it != '_').next()?;
-        (line[at + 1 + name.len()..].starts_with('}') && (is_shouted(name) || name == "i"))
-            .then(|| at..at + name.len() + 2)
+        // Elsewhere `{name}` could be an initializer list, but no list is called or has a member.
+        let rest = line[at + 1 + name.len()..].strip_prefix('}').filter(|_| !name.is_empty())?;
+        let is_operand = rest.starts_with(['(', '.', ')']) || line[..at].ends_with('(');
+        (is_shouted(name) || name == "i" || is_operand).then(|| at..at + name.len() + 2)
     };
     let mut found: Vec<_> = blocks.chain(line.match_indices('{').filter_map(placeholder)).collect();
     found.sort_by_key(|range| range.start);

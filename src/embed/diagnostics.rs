@@ -2,13 +2,16 @@
 
 use crate::base::db::{Db, Embedding, File, Location};
 use crate::base::diagnostic::Severity;
-use crate::base::diagnostic::shared::{SET_BY_HOST, UNUSED};
+use crate::base::diagnostic::shared::{SET_BY_HOST, SYNTAX, UNUSED};
 use crate::base::text::TextRange;
+use crate::compilation::is_shouted;
 
 type Diagnostic = crate::base::diagnostic::Diagnostic<Location>;
 
 /// The rules that text from elsewhere could satisfy.
 const NEED_THE_WHOLE: [&str; 3] = ["undefined-name", "unresolved-import", "error-directive"];
+/// The rules whose verdict turns on which branches of `#if` are taken.
+const NEED_THE_MACROS: [&str; 2] = ["duplicate-name", "argument-count"];
 
 /// The lines of the statement or the attribute that a range lies in, as far as punctuation tells.
 fn surroundings(text: &str, range: TextRange) -> TextRange {
@@ -24,6 +27,15 @@ fn is_explained(db: &dyn Db, embedding: &Embedding, diagnostic: &Diagnostic) -> 
     // What a chunk of statements returns depends on the function that it ends up in.
     let is_in_chunk = diagnostic.message.contains("`around`");
     is_in_chunk || embedding.holes.iter().filter(is_filled).any(|hole| hole.intersect(around).is_some())
+}
+
+/// Whether what the host puts before a part could make the diagnostic untrue.
+fn needs_the_whole(db: &dyn Db, diagnostic: &Diagnostic) -> bool {
+    let (text, code) = (diagnostic.place.file.text(db), diagnostic.rule.code);
+    let (before, rest) = text.split_at(diagnostic.place.range.start().into());
+    let last_word = before.rsplit(|it: char| !it.is_alphanumeric() && it != '_').next().unwrap_or_default();
+    let stops_at_a_macro = diagnostic.rule == SYNTAX && rest.starts_with('(') && is_shouted(last_word);
+    NEED_THE_WHOLE.contains(&code) || NEED_THE_MACROS.contains(&code) && before.contains("#if") || stops_at_a_macro
 }
 
 /// The same edit in the host's text, unless the text would there need an escape.
@@ -49,7 +61,7 @@ pub fn bring_out(db: &dyn Db, region: File, found: Vec<Diagnostic>) -> Vec<Diagn
         {
             continue;
         }
-        if embedding.is_part && NEED_THE_WHOLE.contains(&diagnostic.rule.code) {
+        if embedding.is_part && needs_the_whole(db, &diagnostic) {
             first_unknown = first_unknown.or(Some(diagnostic.place).filter(|place| place.file == region));
             continue;
         }

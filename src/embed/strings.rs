@@ -121,7 +121,12 @@ fn may_be_joined<'a>(program: &Program<'a>, value: Node<'a>) -> bool {
     let declaration = ancestors(value).take(3).find_map(declared);
     let name = declaration.map(|(name, _)| program.source(name)).filter(|name| !name.is_empty());
     let is_exported = ancestors(value).take(5).any(|node| node.kind() == "export_statement");
+    // A base class reads the attributes of a Python class that derives from it.
+    let derives =
+        |node: Node<'_>| node.kind() == "class_definition" && node.child_by_field_name("superclasses").is_some();
+    let is_inherited = ancestors(value).take(5).any(derives);
     is_exported
+        || is_inherited
         || is_edited(value)
         || is_operand(value)
         || name.is_some_and(|name| program.uses_of(name).any(|it| is_edited(it) || is_operand(it)))

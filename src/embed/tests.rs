@@ -59,6 +59,7 @@ fn a_hole_is_a_name_or_nothing() {
 fn a_chunk_is_completed_so_that_it_can_be_checked() {
     let chunk = |text: &str| texts("a.js", &format!("export default /* glsl */ `{text}`;")).concat();
     assert_eq!(chunk("a.x = {SCALE}.0;"), "void around() {\na.x = holeSCALE.0;\n}");
+    assert_eq!(chunk("a = {decode}(b, {uv});"), "void around() {\na = holedecode(b, holeuv);\n}");
     assert_eq!(chunk("void main() { a();"), "void main() { a();\n}");
     assert_eq!(chunk("a(); }"), "void around() {\na(); }");
 }

@@ -33,6 +33,17 @@ fn the_commands_take_a_host_file() {
 }
 
 #[test]
+fn a_part_is_not_blamed_for_what_its_engine_supplies() {
+    let chunk = |text: &str| format!("export default /* glsl */ `{text}`;");
+    let sandbox = Sandbox::new(&[
+        ("a.js", &chunk("vec4 look(ACCEPT_TEXTURE(image), vec2 uv) { return vec4(uv, uv); }")),
+        ("b.js", &chunk("void f() {\n#if MODE == A\nfloat x;\n#endif\n#if MODE == B\nfloat x;\n#endif\n}")),
+        ("c.py", "class Blur(Pass):\n    wgsl = '@fragment fn main(input: Varyings) {}'\n"),
+    ]);
+    assert!(sandbox.run("check .").stderr.contains("checked 3 files: 0 errors"));
+}
+
+#[test]
 fn a_part_gets_only_the_errors_that_any_whole_would() {
     let part = "export const fade = /* wgsl */ `fn fade() -> f32 { let a: i32 = 1.5; return elsewhere; }`;";
     let found = Sandbox::new(&[("a.js", part)]).check("a.js");
