@@ -1,9 +1,9 @@
 - id: shaderlens-check
   name: shaderlens check
-  description: Checks WGSL, WESL, Slang, HLSL and SPIR-V.
+  description: Checks WGSL, WESL, Slang, HLSL, GLSL and SPIR-V.
   entry: shaderlens check
   language: rust
-  files: (?i)\.(wgsl|wesl|slang|hlsl|spvasm|spv)$
+  files: (?i)\.(wgsl|wesl|slang|hlsl|glsl|vert|frag|comp|geom|tesc|tese|spvasm|spv)$
   require_serial: true
 
 - id: shaderlens-fmt

@@ -1,4 +1,4 @@
-//! A language server and command line for WGSL, WESL, Slang, HLSL and SPIR-V.
+//! A language server and command line for WGSL, WESL, Slang, HLSL, GLSL and SPIR-V.
 //!
 //! A build script checks a shader, reflects it and writes host code for it through [`Shader`]. `docs/architecture.md` describes the layers.
 

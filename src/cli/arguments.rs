@@ -10,7 +10,7 @@ use crate::ide::catalogue;
 use crate::reflect::Stage;
 use crate::reflect::layout::Rules;
 
-/// Checks WGSL, WESL, Slang, HLSL and SPIR-V, and shows their true layouts and bindings.
+/// Checks WGSL, WESL, Slang, HLSL, GLSL and SPIR-V, and shows their true layouts and bindings.
 ///
 /// With no command, it runs the language server. Exit status: 0 no errors, 1 errors in the input, 2 could not do the
 /// job.
@@ -300,7 +300,7 @@ pub struct Fmt {
     /// Write nothing, and exit with 1 if a file would change
     #[arg(long)]
     pub check: bool,
-    /// The program that formats Slang and HLSL [default: clang-format]
+    /// The program that formats Slang, HLSL and GLSL [default: clang-format]
     #[arg(long, value_name = "PROGRAM")]
     pub clang_format: Option<PathBuf>,
     #[command(flatten)]

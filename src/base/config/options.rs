@@ -17,7 +17,7 @@ pub struct Options {
     pub version: Option<u32>,
     /// Folders in which imports and includes are looked up, relative to the project's root.
     pub search_paths: Vec<PathBuf>,
-    /// Macros for Slang and HLSL, and flags and values for WESL and naga_oil.
+    /// Macros for Slang, HLSL and GLSL, and flags and values for WESL and naga_oil.
     pub defines: BTreeMap<String, Define>,
     /// Whose verdicts, layouts and bindings are given: `dxc` or `slangc` for HLSL, and `glslang` or `glslc` for GLSL.
     pub compiler: Option<Compiler>,
@@ -51,7 +51,7 @@ pub struct Options {
     pub overrides: Vec<Override>,
     pub host: HostOptions,
     pub inlay_hints: InlayHintOptions,
-    /// The program that formats Slang and HLSL. Only an editor's settings or a flag can name it, never a project.
+    /// The program that formats Slang, HLSL and GLSL. Only an editor's settings or a flag can name it, never a project.
     pub clang_format: Option<PathBuf>,
 }
 
