@@ -86,7 +86,7 @@ impl Shapes {
     }
 
     /// `align` only ever raises an alignment, and it rounds a stated `offset` up.
-    fn fields_of_block(&mut self, block: &Struct, rules: Rules) -> Vec<Field> {
+    fn fields_of_block(&mut self, block: &Struct, rules: Rules, obeys_align: bool) -> Vec<Field> {
         let Some(qualifiers) = &block.block else { return Vec::new() };
         let (mut fields, mut engine) =
             (self.fields(block, order_of(qualifiers, MatrixOrder::ColumnMajor)), Engine::new(rules));
@@ -99,21 +99,26 @@ impl Shapes {
                 field.shape = Shape::Unknown("a stated offset or alignment is not known".into());
             }
             let Ok(natural) = engine.lay_out(&field.shape) else { continue };
-            field.explicit_align = aligned.value("align").map(|align| natural.align.max(align.into()));
+            field.explicit_align =
+                aligned.value("align").filter(|_| obeys_align).map(|align| natural.align.max(align.into()));
             let align = field.explicit_align.unwrap_or(natural.align);
             field.explicit_offset = own.value("offset").map(|offset| u64::from(offset).next_multiple_of(align));
         }
         fields
     }
 
-    pub(super) fn of_block(&mut self, block: &Struct, rules: Rules) -> Shape {
-        Shape::Struct(StructShape::new(block.name.text.as_str().into(), self.fields_of_block(block, rules)))
+    pub(super) fn of_block(&mut self, block: &Struct, rules: Rules, makes_spirv: bool) -> Shape {
+        let obeys_align = !makes_spirv || block.block.as_ref().is_some_and(Qualifiers::states_packing);
+        Shape::Struct(StructShape::new(
+            block.name.text.as_str().into(),
+            self.fields_of_block(block, rules, obeys_align),
+        ))
     }
 
     /// Each `offset` that the rules forbid, and why.
     pub(super) fn misplaced_members(&mut self, block: &Struct, rules: Rules, may_go_back: bool) -> Vec<(Name, String)> {
         let (mut found, mut engine, mut packer, mut end) = (Vec::new(), Engine::new(rules), Packer::new(rules), 0);
-        for (field, member) in self.fields_of_block(block, rules).iter().zip(&block.members) {
+        for (field, member) in self.fields_of_block(block, rules, true).iter().zip(&block.members) {
             let Ok(natural) = engine.lay_out(&field.shape) else { break };
             if let Some((item, offset)) = member.qualifiers.item("offset").zip(member.qualifiers.value("offset")) {
                 if u64::from(offset) % natural.align != 0 {

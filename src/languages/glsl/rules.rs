@@ -103,9 +103,9 @@ crate::base::diagnostic::rules! {
     /// glslang accepts this, but one descriptor has one type. Buffers that view the same memory are not reported.
     BINDING_OVERLAP = Warning "binding-overlap";
 
-    /// A file has one of GLSL's extensions and no `#version`, and reads as HLSL, WGSL or JavaScript.
+    /// A file has one of GLSL's extensions and no `#version`, and reads as another language. Or it holds several shaders.
     ///
-    /// It is not checked. Name its language in `associations`, or with `--language`.
+    /// It is not checked. If it is HLSL or WGSL, name its language in `associations`, or with `--language`.
     NOT_GLSL = Hint "not-glsl";
 
     /// In GLSL ES, a type with no default precision is used without one.

@@ -6,8 +6,7 @@ use super::check::{self, Globals, LateBody, Report};
 use super::dialect::{self, Dialect};
 use super::{pieces, rules, syntax};
 use crate::base::db::{Db, File, Span};
-use crate::base::diagnostic::Severity;
-use crate::base::diagnostic::shared::{LIMIT_EXCEEDED, SYNTAX, UNRESOLVED_IMPORT};
+use crate::base::diagnostic::shared::{DUPLICATE_NAME, LIMIT_EXCEEDED, SYNTAX};
 use crate::base::text::TextRange;
 use crate::compilation;
 use crate::languages::c_family::preprocess::{self, Macros, Notes, Preprocessed};
@@ -71,6 +70,13 @@ fn follows_parameters(tokens: &[Token]) -> bool {
     }
 }
 
+fn is_declared_twice_by_one_text(diagnostic: &Diagnostic) -> bool {
+    let is_within = |inner: Span, outer: Span| inner.piece == outer.piece && outer.range.contains_range(inner.range);
+    let earlier =
+        diagnostic.related.first().and_then(|(earlier, _)| earlier.span).filter(|_| diagnostic.rule == DUPLICATE_NAME);
+    earlier.zip(diagnostic.place.span).is_some_and(|(earlier, own)| is_within(earlier, own))
+}
+
 fn drop_syntax_errors(diagnostics: &mut Vec<Diagnostic>) {
     diagnostics.retain(|diagnostic| diagnostic.rule != SYNTAX);
 }
@@ -83,15 +89,15 @@ fn own_unit(db: &dyn Db, file: File) -> Arc<Unit> {
     let holds_members = |position: usize| !follows_parameters(&tokens[..position]);
     open_bodies(db, &tokens, (&dialect, &macros), holds_members, &mut text);
     pieces::fill_placeholders(&mut text, &dialect);
-    if pieces::is_another_language(&text.tokens, &dialect) {
-        let start = Span::new(file.root(db), TextRange::default());
-        let hint = Diagnostic::new(rules::NOT_GLSL, start.into(), "this does not look like GLSL, and is not checked");
+    pieces::excuse_hosts_directives(&mut text, &dialect);
+    let refusal = match pieces::has_sections(db, file, &text, &dialect) {
+        true => Some("this holds several shaders, and is not checked"),
+        false => pieces::is_another_language(&text.tokens, &dialect)
+            .then_some("this does not look like GLSL, and is not checked"),
+    };
+    if let Some(refusal) = refusal {
+        let hint = Diagnostic::new(rules::NOT_GLSL, Span::new(file.root(db), TextRange::default()).into(), refusal);
         text = Preprocessed { diagnostics: vec![hint], ..Preprocessed::default() };
-    }
-    if dialect.is_open {
-        // A host that puts the version in front resolves includes in its own way.
-        let unresolved = text.diagnostics.iter_mut().filter(|diagnostic| diagnostic.rule == UNRESOLVED_IMPORT);
-        unresolved.for_each(|diagnostic| diagnostic.severity = Severity::Hint);
     }
     let lacks_text = text.is_incomplete;
     let mut parsed = syntax::parse_declarations(text.tokens, &dialect);
@@ -100,6 +106,10 @@ fn own_unit(db: &dyn Db, file: File) -> Arc<Unit> {
     }
     text.diagnostics.append(&mut parsed.diagnostics);
     let (globals, mut report) = check::declarations(parsed, &dialect, lacks_text);
+    if dialect.is_open {
+        // Such a host often includes each file once.
+        report.diagnostics.retain(|diagnostic| !is_declared_twice_by_one_text(diagnostic));
+    }
     report.diagnostics.append(&mut text.diagnostics);
     Arc::new(Unit { file, dialect, macros, notes: text.notes, globals, report, lacks_text })
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::languages::c_family::rules;
 use crate::languages::c_family::source::Kind;
 use crate::languages::c_family::{Diagnostic, Spacing, Token};
-use crate::languages::c_family::{Name, Symbol};
+use crate::languages::c_family::{Loc, Name, Symbol};
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Macro {
@@ -131,6 +131,14 @@ impl Macros {
         self.revision += 1;
         self.hide_braces |= meaning.as_ref().is_some_and(Macro::unbalances_braces);
         self.histories.entry(name).or_default().push((self.revision, meaning.map(Arc::new)));
+    }
+
+    /// Defines a name from the start, for the bodies that are yet to be expanded.
+    pub(crate) fn predefine(&mut self, name: &str, number: &str) {
+        let name = Name { text: Symbol::new(name), loc: Loc::default() };
+        let replacement = vec![Token::new(Kind::Number, number, name.loc, Spacing::Space)];
+        let defined = Macro { name, parameters: None, is_variadic: false, replacement };
+        self.histories.entry(name.text).or_default().insert(0, (0, Some(Arc::new(defined))));
     }
 
     pub(crate) fn get(&self, name: Symbol, revision: u32) -> Option<&Arc<Macro>> {

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::qualifiers::{Site, word_of};
 use super::{Checker, Entity, Gate, Item, Referent, rules};
-use crate::languages::c_family::{Loc, Name, Symbol};
+use crate::base::diagnostic::Severity;
+use crate::languages::c_family::{Diagnostic, Loc, Name, Symbol};
 use crate::languages::glsl::builtins;
 use crate::languages::glsl::dialect::Api;
 use crate::languages::glsl::memory::{self, Shapes};
@@ -111,6 +112,7 @@ impl Checker<'_> {
             || qualifiers.is_shader_record();
         let packing = defaults.packing().filter(|_| !has_own_packing);
         let order = defaults.matrix_order().filter(|_| qualifiers.matrix_order().is_none());
+        qualifiers.inherits_packing = packing.is_some();
         qualifiers.layout.extend(packing.into_iter().chain(order).map(|item| (item, None)));
     }
 
@@ -192,6 +194,15 @@ impl Checker<'_> {
         let all = declared.members.iter().map(|member| &member.qualifiers).chain([own]);
         let Some(stated) = all.filter_map(|qualifiers| qualifiers.last_of(&["offset", "align"])).next() else { return };
         match memory::rules_of(declared, self.dialect.api != Some(Api::OpenGl)) {
+            Some(_) if !own.states_packing() => {
+                let all = declared.members.iter().map(|member| &member.qualifiers).chain([own]);
+                if let Some(item) =
+                    all.filter_map(|it| it.item("align")).next().filter(|_| self.dialect.api != Some(Api::OpenGl))
+                {
+                    let message = "glslang's SPIR-V ignores `align` unless the block itself states its packing";
+                    self.push(Diagnostic::new(rules::INVALID_LAYOUT, item.loc, message).severity(Severity::Warning));
+                }
+            }
             Some(rules) => {
                 let may_go_back = self.dialect.api != Some(Api::OpenGl);
                 for (item, problem) in Shapes::default().misplaced_members(declared, rules, may_go_back) {

@@ -86,7 +86,7 @@ impl Checker<'_> {
         let entity = Entity::Variable(parameter.clone(), SymbolKind::Parameter);
         match declarator {
             Some(_) if has_body => self.declare(name, entity),
-            Some(_) => drop(self.mention(name, Role::Declaration, || entity.referent())),
+            Some(_) => _ = self.mention(name, Role::Declaration, || entity.referent()),
             None => {}
         }
         parameter

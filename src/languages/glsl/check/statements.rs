@@ -158,7 +158,7 @@ impl Checker<'_> {
             Some(_) if *result == Type::Void => {
                 self.error(rules::INCOMPATIBLE_TYPES, loc, format!("`{name}` is `void`, and cannot return a value"));
             }
-            Some((operand, _)) => drop(self.check_converts(&operand, result, loc)),
+            Some((operand, _)) => _ = self.check_converts(&operand, result, loc),
             None if *result != Type::Void && !result.is_unjudged() => {
                 self.error(rules::MISSING_RETURN, loc, format!("`{name}` must return `{result}`"));
             }
@@ -174,7 +174,7 @@ impl Checker<'_> {
             "continue" if self.flow.loops == 0 => {
                 self.error(rules::MISPLACED_JUMP, word.loc, "`continue` needs a loop around it")
             }
-            text => drop(self.require(words::jump(text).unwrap_or(Gate::OPEN), word.loc, format_args!("`{text}`"))),
+            text => _ = self.require(words::jump(text).unwrap_or(Gate::OPEN), word.loc, format_args!("`{text}`")),
         }
     }
 }

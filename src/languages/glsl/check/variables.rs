@@ -219,12 +219,12 @@ impl Checker<'_> {
                     value.value_as(&variable.ty).filter(|_| converts && value.constancy == Constancy::Constant);
             }
             Storage::Const => {
-                drop(self.require(Gate("420 ARB_shading_language_420pack"), loc, "a `const` with a variable value"))
+                self.require(Gate("420 ARB_shading_language_420pack"), loc, "a `const` with a variable value");
             }
             Storage::Uniform if !is_constant => {
                 self.error(rules::NEEDS_CONSTANT, loc, "a uniform's value must be a constant expression")
             }
-            Storage::Uniform => drop(self.require(Gate("120"), loc, "a uniform's initializer")),
+            Storage::Uniform => _ = self.require(Gate("120"), loc, "a uniform's initializer"),
             Storage::Plain if self.is_global() && !is_constant => {
                 self.require(
                     Gate("110 EXT_shader_non_constant_global_initializers"),

@@ -84,6 +84,8 @@ pub(crate) fn preprocess(db: &dyn Db, file: File) -> (Dialect, Preprocessed, Mac
         || assumed != (dialect.version, dialect.is_open)
     {
         (text, macros) = run(&dialect);
+    } else if turns_vulkan {
+        macros.predefine("VULKAN", "100");
     }
     let mut diagnostics = Vec::new();
     obey_all(db, file, &mut dialect, &text, &mut diagnostics);

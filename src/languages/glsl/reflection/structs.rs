@@ -86,11 +86,13 @@ impl<'a> Layouts<'a> {
     }
 
     /// Where nothing tells the API, a block gets Vulkan's default only if Vulkan would take the text as it stands.
-    fn rules_of(&self, block: &Struct) -> Option<Rules> {
+    fn makes_spirv(&self, block: &Struct) -> bool {
         let has_binding = block.block.as_ref().is_some_and(|it| it.item("binding").is_some());
-        let makes_spirv =
-            self.unit.dialect.api.map_or(has_binding && !self.has_loose_uniforms, |api| api != Api::OpenGl);
-        memory::rules_of(block, makes_spirv)
+        self.unit.dialect.api.map_or(has_binding && !self.has_loose_uniforms, |api| api != Api::OpenGl)
+    }
+
+    fn rules_of(&self, block: &Struct) -> Option<Rules> {
+        memory::rules_of(block, self.makes_spirv(block))
     }
 
     fn basis(&self, block: &Struct) -> Basis {
@@ -111,7 +113,7 @@ impl<'a> Layouts<'a> {
         let own = used.map_or(Some(Rules::Std140), |used| used.rules);
         let rules = asked.or(own).unwrap_or(Rules::Std140);
         let shape = match declared.block {
-            Some(_) => self.shapes.of_block(declared, rules),
+            Some(_) => self.shapes.of_block(declared, rules, self.makes_spirv(declared)),
             None => self.shapes.of_struct(declared, used.map_or(MatrixOrder::ColumnMajor, |used| used.order)),
         };
         let layout = match asked.or(own) {

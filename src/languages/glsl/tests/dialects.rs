@@ -79,6 +79,9 @@ vec3 narrow = vec2(1.0);
 
 #[test]
 fn templates_chunks_and_preludes() {
+    check("a.fsh", "#version 150\n#moj_import <fog.glsl>\nfloat fogged = linear_fog(1.0);");
+    check("a.glsl", "#type vertex\n#version 330\nvoid main() {}\n#type fragment\n#version 330\nvoid main() {}");
+    check("a.frag", "VARYING LOWP vec4 colour;\nUSER_HEAD\nvoid main() { gl_FragColor = arrow_$kind(colour); }");
     check("a.vert", "#include <common>\nvoid main() { gl_Position = $transform(<view.position>); }");
     check("a.glsl", "#ifndef FLAT\ndiffuse.rgb *= tint;\nif (diffuse.a < 0.5) discard;\n#endif");
     check("a.glsl", "void mainImage(out vec4 c, vec2 p) { c.xy = p / iResolution; }\n// error: invalid-operation");

@@ -22,7 +22,21 @@ fn each_packing_has_its_offsets() {
     assert_eq!(block("layout(binding = 0, row_major) buffer"), Some(vec![0, 16, 28, 40, 64]));
     assert_eq!(block("layout(scalar) uniform;\nlayout(binding = 0) uniform"), Some(vec![0, 4, 16, 24, 48]));
     assert_eq!(block("layout(scalar) uniform;\nlayout(push_constant) uniform"), Some(vec![0, 16, 28, 48, 80]));
-    assert_eq!(block("layout(binding = 0, align = 32) buffer"), Some(vec![0, 32, 64, 96, 128]));
+    assert_eq!(block("layout(std430, binding = 0, align = 32) buffer"), Some(vec![0, 32, 64, 96, 128]));
+}
+
+#[test]
+fn align_needs_a_stated_packing() {
+    let source = "#version 450
+layout(binding = 0) buffer B { float a; layout(align = 64) float b; layout(offset = 20) vec4 c; };
+// warning: invalid-layout ignores `align`";
+    assert_eq!(offsets(source, "B"), Some(vec![0, 4, 32]));
+}
+
+#[test]
+fn a_set_means_vulkan_and_its_macro() {
+    let source = "#version 450\nlayout(set = 1, binding = 0) buffer B {\n#ifdef VULKAN\nvec4 a;\n#endif\nfloat b; };";
+    assert_eq!(offsets(source, "B"), Some(vec![0, 16]));
 }
 
 #[test]

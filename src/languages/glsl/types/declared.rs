@@ -54,6 +54,8 @@ pub(crate) struct Qualifiers {
     pub words: Vec<Name>,
     /// In lower case, each with its value if it has one that we know. A later one wins.
     pub layout: Vec<(Name, Option<u32>)>,
+    /// A block's packing comes from `layout(...) uniform;` or its kin.
+    pub inherits_packing: bool,
 }
 
 impl Qualifiers {
@@ -80,6 +82,13 @@ impl Qualifiers {
 
     pub(crate) fn packing(&self) -> Option<Name> {
         self.last_of(&["std140", "std430", "scalar", "shared", "packed"])
+    }
+
+    /// Unless a block does, glslang's SPIR-V ignores `align` in it, and rounds an `offset` up instead of refusing it.
+    pub(crate) fn states_packing(&self) -> bool {
+        (self.packing().is_some() && !self.inherits_packing)
+            || self.item("push_constant").is_some()
+            || self.is_shader_record()
     }
 
     pub(crate) fn matrix_order(&self) -> Option<Name> {
