@@ -27,7 +27,10 @@ pub(super) const TABLE: &[Row] = &[
          --ssb|--shift-sampler-binding|--shift-sampler-bindings|-fsampler-binding-base
          --sbb|--shift-ssbo-binding|--shift-ssbo-bindings|-fssbo-binding-base
          --stb|--shift-texture-binding|--shift-texture-bindings|-ftexture-binding-base
-         --sub|--shift-ubo-binding|--shift-UBO-binding|--shift-ubo-bindings|-fubo-binding-base
+         --sub|--shift-ubo-binding|--shift-UBO-binding|--shift-ubo-bindings|-fubo-binding-base|--scb|--shift-cbuffer-binding|--shift-cbuffer-bindings
+         --scsb|--shift-combined-sampler-binding|--shift-combined-sampler-bindings
+         --sab|--shift-as-binding|--shift-as-bindings
+         --suavb|--shift-uav-binding|--shift-uav-bindings|-fuav-binding-base
          --rsb|--resource-set-binding|--resource-set-bindings|-fresource-set-binding",
     ),
     Row(Nothing, Suffix, "-O -g -u --reflect- --hlsl- -fhlsl -mfmt -flimit"),

@@ -85,26 +85,38 @@ impl Survey for Bodies {
     }
 }
 
-/// Whether calls lead from the body `from` to the body `to`. `dead_ends` are bodies from which they do not.
-fn reaches(db: &dyn Db, file: File, from: usize, to: usize, dead_ends: &mut FxHashSet<usize>) -> bool {
-    let mut pending = vec![from];
-    while let Some(number) = pending.pop() {
-        if number == to {
-            return true;
+/// The calls that close a cycle, among those that lead from the bodies `starts`.
+fn recursive_calls(db: &dyn Db, unit: &Unit, starts: &[usize]) -> Vec<Diagnostic> {
+    let calls_of = |number: usize| check_body(db, unit.file, number).calls.iter();
+    let (mut found, mut seen, mut on_path) = (Vec::new(), FxHashSet::default(), FxHashSet::default());
+    for &start in starts {
+        if calls_of(start).all(|(callee, _)| *callee < start) || !seen.insert(start) {
+            continue;
         }
-        if dead_ends.insert(number) {
-            pending.extend(check_body(db, file, number).calls.iter().map(|(callee, _)| *callee));
+        let mut path = vec![(start, calls_of(start))];
+        on_path.insert(start);
+        while let Some((caller, calls)) = path.last_mut() {
+            match calls.next() {
+                Some((callee, span)) if on_path.contains(callee) => {
+                    let message = format!(
+                        "this call is recursive: it is reached from `{}`",
+                        unit.globals.bodies[*callee].function.name.text
+                    );
+                    found.push(Diagnostic::new(rules::RECURSIVE_CALL, *span, message));
+                }
+                Some(&(callee, _)) if seen.insert(callee) => {
+                    on_path.insert(callee);
+                    path.push((callee, calls_of(callee)));
+                }
+                Some(_) => {}
+                None => {
+                    on_path.remove(caller);
+                    path.pop();
+                }
+            }
         }
     }
-    false
-}
-
-fn recursion(db: &dyn Db, file: File, unit: &Unit, number: usize) -> Option<Diagnostic> {
-    let mut dead_ends = FxHashSet::default();
-    let mut downwards = check_body(db, file, number).calls.iter().filter(|(callee, _)| *callee >= number);
-    let (_, span) = downwards.find(|(callee, _)| reaches(db, file, *callee, number, &mut dead_ends))?;
-    let message = format!("this call leads back to `{}`", unit.globals.bodies[number].function.name.text);
-    Some(Diagnostic::new(rules::RECURSIVE_CALL, *span, message))
+    found
 }
 
 /// Not for queries.
@@ -113,9 +125,11 @@ pub(super) fn diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
     let mut found: Vec<_> = unit.report.diagnostics.iter().cloned().filter_map(place).collect();
     found.extend_from_slice(reflection::binding_overlaps(db, file));
     let mut inactive = unit.notes.inactive.clone();
-    for number in functions_to_ask::<Bodies>(db, unit.file).1 {
+    let (_, numbers) = functions_to_ask::<Bodies>(db, unit.file);
+    found.extend(recursive_calls(db, unit, &numbers));
+    for number in numbers {
         let outcome = check_body(db, unit.file, number);
-        found.extend(outcome.diagnostics.iter().cloned().chain(recursion(db, unit.file, unit, number)));
+        found.extend_from_slice(&outcome.diagnostics);
         inactive.extend(&outcome.inactive);
     }
     found.extend(inactive_hints(db, file, inactive));

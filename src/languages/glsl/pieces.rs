@@ -5,7 +5,7 @@ use crate::base::db::{Db, File};
 use crate::base::diagnostic::Severity;
 use crate::base::diagnostic::shared::UNRESOLVED_IMPORT;
 use crate::languages::c_family::preprocess::Preprocessed;
-use crate::languages::c_family::rules::INVALID_DIRECTIVE;
+use crate::languages::c_family::rules::{ERROR_DIRECTIVE, INVALID_DIRECTIVE};
 use crate::languages::c_family::source::Kind;
 use crate::languages::c_family::{Spacing, Symbol, Token};
 
@@ -79,6 +79,9 @@ pub(super) fn excuse_hosts_directives(text: &mut Preprocessed, dialect: &Dialect
         if is_unknown && diagnostic.fixes.is_empty() {
             diagnostic.severity = Severity::Hint;
             text.is_incomplete = true;
+        } else if diagnostic.rule == ERROR_DIRECTIVE {
+            // It asks for a macro, and what follows only lacks that.
+            text.is_incomplete = true;
         } else if diagnostic.rule == UNRESOLVED_IMPORT && dialect.is_open {
             // A host that puts the version in front resolves includes in its own way.
             diagnostic.severity = Severity::Hint;
@@ -94,10 +97,12 @@ pub(super) fn has_sections(db: &dyn Db, file: File, text: &Preprocessed, dialect
 }
 
 /// Makes each placeholder of a template one name that nothing declares. Control lines leave the text incomplete.
-pub(super) fn fill_placeholders(text: &mut Preprocessed, dialect: &Dialect) {
+/// Tells whether there was a placeholder.
+pub(super) fn fill_placeholders(text: &mut Preprocessed, dialect: &Dialect) -> bool {
     if dialect.is_stated {
-        return;
+        return false;
     }
+    let mut has_placeholders = false;
     let (tokens, mut position) = (std::mem::take(&mut text.tokens), 0);
     text.tokens.reserve(tokens.len());
     while let Some(&token) = tokens.get(position) {
@@ -121,6 +126,8 @@ pub(super) fn fill_placeholders(text: &mut Preprocessed, dialect: &Dialect) {
             None if is_marker => {}
             None => text.tokens.push(token),
         }
+        has_placeholders |= length.is_some();
         position += length.unwrap_or(1);
     }
+    has_placeholders
 }

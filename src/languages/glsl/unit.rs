@@ -83,12 +83,12 @@ fn drop_syntax_errors(diagnostics: &mut Vec<Diagnostic>) {
 
 #[salsa::tracked(no_eq)]
 fn own_unit(db: &dyn Db, file: File) -> Arc<Unit> {
-    let (dialect, mut text, macros) = dialect::preprocess(db, file);
+    let (mut dialect, mut text, macros) = dialect::preprocess(db, file);
     // The source tree takes the braces after `layout(...) uniform Name` for a body too.
     let tokens = std::mem::take(&mut text.tokens);
     let holds_members = |position: usize| !follows_parameters(&tokens[..position]);
     open_bodies(db, &tokens, (&dialect, &macros), holds_members, &mut text);
-    pieces::fill_placeholders(&mut text, &dialect);
+    dialect.is_template = pieces::fill_placeholders(&mut text, &dialect);
     pieces::excuse_hosts_directives(&mut text, &dialect);
     let refusal = match pieces::has_sections(db, file, &text, &dialect) {
         true => Some("this holds several shaders, and is not checked"),
@@ -131,7 +131,7 @@ impl Unit {
     pub(super) fn check_body(&self, db: &dyn Db, late: &LateBody, wants_facts: bool) -> Body {
         let mut text = Preprocessed::default();
         open_bodies(db, &late.tokens, (&self.dialect, &self.macros), |_| true, &mut text);
-        pieces::fill_placeholders(&mut text, &self.dialect);
+        let has_placeholders = pieces::fill_placeholders(&mut text, &self.dialect);
         let mut parsed = syntax::parse_body(text.tokens, &self.dialect);
         if self.lacks_text || text.is_incomplete {
             drop_syntax_errors(&mut parsed.diagnostics);
@@ -139,7 +139,10 @@ impl Unit {
         text.diagnostics.append(&mut parsed.diagnostics);
         let is_cut_short =
             text.is_incomplete || text.diagnostics.iter().any(|diagnostic| diagnostic.rule == LIMIT_EXCEEDED);
-        let dialect = self.dialect.in_body(late.tokens.first().and_then(preprocess::body_piece));
+        let mut dialect = self.dialect.in_body(late.tokens.first().and_then(preprocess::body_piece));
+        if has_placeholders {
+            dialect.to_mut().is_template = true;
+        }
         let mut report = check::body(parsed, late, &dialect, &self.globals, wants_facts);
         if is_cut_short {
             report.diagnostics.clear();

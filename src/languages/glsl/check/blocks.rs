@@ -148,6 +148,12 @@ impl Checker<'_> {
                 "std140" | "std430" | "scalar" | "shared" | "packed" | "binding" | "set" | "push_constant" => {
                     "applies to a whole block"
                 }
+                text if super::layout::texel_of_format(text).is_some()
+                    && !member.ty.traits().has_opaque
+                    && !member.ty.is_unjudged() =>
+                {
+                    "applies only to an image"
+                }
                 "row_major" | "column_major" | "offset" | "align"
                     if !is_memory && !own.has("taskNV") && !block.has("taskNV") =>
                 {

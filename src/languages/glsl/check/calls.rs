@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::names::Wanted;
@@ -9,6 +10,7 @@ use super::{Checker, Entity, Gate, Operand, Referent, fold, rules};
 use crate::languages::Role;
 use crate::languages::c_family::{Diagnostic, Loc, Name};
 use crate::languages::glsl::builtins::{self, BuiltInFunction, Overload};
+use crate::languages::glsl::dialect::Api;
 use crate::languages::glsl::syntax::ast::{Expr, ExprKind, TypeSpecifier};
 use crate::languages::glsl::types::{Constancy, Cost, Function, Opaque, Scalar, Storage, TextureKind, Type, names};
 use crate::reflect::Stage;
@@ -101,10 +103,10 @@ impl Checker<'_> {
 
     /// One declaration for each overload in sight.
     pub(super) fn overloads_of(&self, name: Name) -> Vec<Arc<Function>> {
-        let mut found: Vec<Arc<Function>> = Vec::new();
+        let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
         for entity in self.local(name.text).into_iter().chain(self.globals.meanings(name.text, self.position)) {
             if let Entity::Function(function) = entity
-                && found.iter().all(|other| other.overload != function.overload)
+                && seen.insert(function.overload)
             {
                 found.push(function.clone());
             }
@@ -173,7 +175,9 @@ impl Checker<'_> {
                 && !std::ptr::eq(*other, best)
                 && !(self.conversions.ranks_overloads && best.beats(other))
         };
+        // This extension ranks conversions in a way of its own.
         if !best.is_exact()
+            && !self.dialect.has("NV_gpu_shader5")
             && matches.iter().any(|other| is_rival(&other))
             && Operand::unjudged(&call.arguments).is_none()
         {
@@ -293,9 +297,11 @@ impl Checker<'_> {
         self.mention(call.name, Role::Call, || Referent::BuiltInFunction(entry, Some(overload)));
         let name = call.name.text.as_str();
         for ((parameter, argument), expr) in overload.parameters.iter().zip(&call.arguments).zip(call.exprs) {
-            self.check_argument(argument, parameter.storage, expr.loc);
-            let may_vary =
-                parameter.name == "offset" && self.dialect.allows(Gate("EXT_texture_offset_non_const NV_gpu_shader5"));
+            // glslang lets an atomic operation change `writeonly` memory.
+            let storage = if parameter.storage == Storage::InOut { Storage::Out } else { parameter.storage };
+            self.check_argument(argument, storage, expr.loc);
+            let may_vary = parameter.name.starts_with("offset")
+                && self.dialect.allows(Gate("EXT_texture_offset_non_const NV_gpu_shader5"));
             if parameter.storage == Storage::Const && argument.constancy == Constancy::Runtime && !may_vary {
                 let message = format!("`{name}` needs a constant for `{}`", parameter.name);
                 self.error(rules::NEEDS_CONSTANT, expr.loc, message);
@@ -342,6 +348,15 @@ impl Checker<'_> {
         let is_atomic = name.starts_with("imageAtomic");
         if name.starts_with("subgroup") {
             self.check_subgroup_operand(first, call.loc);
+            let needs_constant =
+                self.dialect.api == Some(Api::OpenGl) || self.dialect.refuse_older_spirv(5, call.name).is_some();
+            if name.ends_with("Broadcast") && last.constancy == Constancy::Runtime && needs_constant {
+                self.error(
+                    rules::NEEDS_CONSTANT,
+                    call.loc,
+                    format!("before SPIR-V 1.5, `{name}` needs a constant for `id`"),
+                );
+            }
         } else if name.starts_with("image") {
             self.check_image_access(first, loc, name == "imageLoad" || is_atomic, name == "imageStore" || is_atomic);
         } else if name.starts_with("interpolateAt") && storage != Some(Storage::In) && !first.ty.is_unjudged() {

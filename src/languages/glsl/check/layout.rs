@@ -15,7 +15,7 @@ use crate::languages::glsl::types::{
 use crate::reflect::Stage;
 
 /// Of each group, a stage has one.
-const CHOICES: [&[&str]; 3] = [
+const CHOICES: [&[&str]; 5] = [
     &[
         "points",
         "lines",
@@ -29,10 +29,12 @@ const CHOICES: [&[&str]; 3] = [
     ],
     &["equal_spacing", "fractional_even_spacing", "fractional_odd_spacing"],
     &["cw", "ccw"],
+    &["derivative_group_quadsnv", "derivative_group_linearnv"],
+    &["derivative_group_quadskhr", "derivative_group_linearkhr"],
 ];
 
 /// The scalar type of the texels of an image format. `None` for an item that is no format.
-fn texel_of_format(item: &str) -> Option<Scalar> {
+pub(super) fn texel_of_format(item: &str) -> Option<Scalar> {
     let is_format = item.starts_with('r') && item.contains(|letter: char| letter.is_ascii_digit());
     is_format.then_some(match item {
         "r64i" => Scalar::Int64,
@@ -327,6 +329,9 @@ impl Checker<'_> {
             && !qualifiers.is_shader_record();
         let is_bound =
             storage.is_resource() && has_descriptor && (is_block || matches!(variable.ty.innermost(), Type::Opaque(_)));
+        let is_subpass = storage == Storage::Uniform
+            && matches!(variable.ty.innermost(), Type::Opaque(Opaque::Texture(it)) if it.kind == TextureKind::Subpass);
+        let is_loose_uniform = storage == Storage::Uniform && !is_block && variable.ty.traits().has_data;
         let missing = if storage.is_stage_io() && self.dialect.needs_locations && lacks("location") && !has_own_slots {
             "location"
         } else if is_bound
@@ -334,6 +339,14 @@ impl Checker<'_> {
             && (self.dialect.needs_bindings || (is_counter && !self.dialect.is_relaxed))
         {
             "binding"
+        } else if is_subpass
+            && lacks("input_attachment_index")
+            && !self.dialect.allows(Gate("EXT_optional_input_attachment_index"))
+            && has_descriptor
+        {
+            "input_attachment_index"
+        } else if is_loose_uniform && self.dialect.needs_locations && !self.dialect.is_vulkan() && lacks("location") {
+            "location"
         } else {
             return;
         };

@@ -69,7 +69,7 @@ struct Checker<'a> {
     /// Globals that were declared later than this are not seen.
     position: usize,
     scopes: Vec<Scope>,
-    /// The words of the body's statements that could not be parsed.
+    /// The words of the body's statements that could not be parsed, and the names that were taken for the host's.
     lost_words: FxHashSet<Symbol>,
     flow: Flow,
     report: Report,

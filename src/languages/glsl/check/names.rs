@@ -13,6 +13,8 @@ use crate::languages::glsl::types::{Type, names};
 const MAX_NAME_LENGTH: usize = 1024;
 /// Past so many errors in one body or unit, no spelling is suggested: each search reads every name.
 const MAX_SUGGESTIONS: usize = 100;
+/// How many declared names a misspelling is held against.
+const MAX_CANDIDATES: usize = 2000;
 /// Shorter names often differ by one letter on purpose.
 const LEAST_LENGTH_OF_A_TYPO: usize = 4;
 
@@ -97,6 +99,11 @@ impl Checker<'_> {
             || self.dialect.may_bring(&name.text)
     }
 
+    /// A host that adds the version, or fills a template, may add declarations too.
+    fn is_completed_by_host(&self) -> bool {
+        self.dialect.is_open || self.dialect.is_template
+    }
+
     fn spelling_for(&self, name: Name, wanted: Wanted) -> Option<String> {
         if self.report.diagnostics.len() > MAX_SUGGESTIONS {
             return None;
@@ -108,7 +115,7 @@ impl Checker<'_> {
         };
         let locals = self.scopes.iter().flat_map(|scope| scope.names.values());
         let declared = locals.chain(self.globals.visible(self.position)).filter(fits).filter_map(Entity::name);
-        let mut known: Vec<&str> = declared.map(|name| name.text.as_str()).collect();
+        let mut known: Vec<&str> = declared.take(MAX_CANDIDATES).map(|name| name.text.as_str()).collect();
         let types = if wanted == Wanted::Value { Vec::new() } else { names::all() };
         known.extend(types.iter().map(String::as_str));
         match wanted {
@@ -118,7 +125,7 @@ impl Checker<'_> {
         }
         known.sort_unstable();
         let typo = known.iter().copied().find(|meant| is_typo(&name.text, meant));
-        typo.or_else(|| nearest(&name.text, known).filter(|_| !self.dialect.is_open)).map(str::to_owned)
+        typo.or_else(|| nearest(&name.text, known).filter(|_| !self.is_completed_by_host())).map(str::to_owned)
     }
 
     /// Reports a name that nothing declares, and gives the type that stands for it.
@@ -127,8 +134,8 @@ impl Checker<'_> {
             return Type::Unknown;
         }
         let spelling = self.spelling_for(name, wanted);
-        // A host that adds the version may add declarations too.
-        if self.dialect.is_open && spelling.is_none() {
+        if self.is_completed_by_host() && spelling.is_none() {
+            self.lost_words.insert(name.text);
             return Type::Unknown;
         }
         let mut diagnostic = Diagnostic::new(UNDEFINED_NAME, name.loc, format!("`{}` is not declared", name.text));

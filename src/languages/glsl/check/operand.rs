@@ -125,6 +125,9 @@ impl Checker<'_> {
             Storage::Special("hitAttribute") if !self.dialect.allows(super::Gate("rint")) => {
                 "only an intersection shader writes a hit's attributes"
             }
+            Storage::Special("taskPayloadShared") if !self.dialect.allows(super::Gate("task")) => {
+                "only a task shader writes the payload"
+            }
             _ if place.repeats => "the swizzle names a component twice",
             _ if place.is_foreign_vertex => "an invocation writes only the vertex `[gl_InvocationID]`",
             _ if is_handle => "it is a handle",

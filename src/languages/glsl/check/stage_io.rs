@@ -24,6 +24,8 @@ struct Slot {
     locations: Range<u32>,
     components: Range<u32>,
     index: u32,
+    /// Those that share a location must agree in its kind and width.
+    scalar: Option<Scalar>,
     owner: Name,
 }
 
@@ -218,6 +220,7 @@ impl Checker<'_> {
                 locations: first..first.saturating_add(count),
                 components: self.components_of(part),
                 index: part.qualifiers.value("index").unwrap_or(0),
+                scalar: if let Type::Numeric(scalar, _) = ty.innermost() { Some(*scalar) } else { None },
                 owner: part.name,
             };
             let is_unsure = self.dialect.stage.is_none() && ty.is_array()
@@ -250,10 +253,12 @@ impl Checker<'_> {
     }
 
     fn take_slot(&mut self, slot: Slot, loc: Loc) {
+        let class = |scalar: Scalar| (scalar.is_float(), scalar.bits());
+        let are_alike = |a: Option<Scalar>, b: Option<Scalar>| a.zip(b).is_none_or(|(a, b)| class(a) == class(b));
         let collides = |other: &&Slot| {
             (other.space, other.index) == (slot.space, slot.index)
                 && overlap(&other.locations, &slot.locations)
-                && overlap(&other.components, &slot.components)
+                && (overlap(&other.components, &slot.components) || !are_alike(other.scalar, slot.scalar))
         };
         let Some(other) = self.globals.slots.0.iter().find(collides) else {
             return self.globals.to_mut().slots.0.push(slot);

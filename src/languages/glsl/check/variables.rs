@@ -208,6 +208,9 @@ impl Checker<'_> {
         }
         let is_constant = value.constancy != Constancy::Runtime;
         match variable.storage() {
+            _ if *variable.ty.innermost() == Type::Opaque(Opaque::Named("rayQueryEXT")) => {
+                self.error(rules::INVALID_DECLARATION, loc, "a ray query gets its value from `rayQueryInitializeEXT`");
+            }
             Storage::Const if is_constant || self.is_global() => {
                 if !is_constant {
                     self.error(rules::NEEDS_CONSTANT, loc, "a global constant needs a constant expression");
@@ -221,7 +224,7 @@ impl Checker<'_> {
             Storage::Const => {
                 self.require(Gate("420 ARB_shading_language_420pack"), loc, "a `const` with a variable value");
             }
-            Storage::Uniform if !is_constant => {
+            Storage::Uniform if value.constancy != Constancy::Constant => {
                 self.error(rules::NEEDS_CONSTANT, loc, "a uniform's value must be a constant expression")
             }
             Storage::Uniform => _ = self.require(Gate("120"), loc, "a uniform's initializer"),

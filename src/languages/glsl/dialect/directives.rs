@@ -23,13 +23,19 @@ const DESKTOP: Profile = Profile {
     ..Profile::CLANG
 };
 const ES: Profile = Profile { undefined_in_condition: Some(Severity::Error), ..DESKTOP };
+/// Without flags, the host may define the macro.
+const ES_WITHOUT_FLAGS: Profile = Profile { undefined_in_condition: Some(Severity::Warning), ..DESKTOP };
 
 /// Words that mean nothing to OpenGL, where they stand in `layout(...)`.
 const VULKAN_LAYOUTS: [&str; 4] = ["push_constant", "set", "input_attachment_index", "buffer_reference"];
 
 impl Dialect {
     pub(crate) fn profile(&self) -> &'static Profile {
-        if self.is_es() { &ES } else { &DESKTOP }
+        match self.is_es() {
+            true if self.is_stated => &ES,
+            true => &ES_WITHOUT_FLAGS,
+            false => &DESKTOP,
+        }
     }
 
     fn predefined_macros(&self) -> Vec<(String, String)> {

@@ -69,6 +69,8 @@ pub(super) struct Dialect {
     pub version: Version,
     /// Nothing states the version, so the host probably puts one in front, and perhaps declarations too.
     pub is_open: bool,
+    /// It has placeholders, so the host that fills them may add declarations.
+    pub is_template: bool,
     pub stage: Option<Stage>,
     /// `None` while neither the flags nor the text settle it.
     pub api: Option<Api>,
@@ -145,6 +147,7 @@ impl Dialect {
             // SPIR-V cannot be made from glslang's default version, so such a file is a piece of another.
             is_open: forced.is_none() && api != Some(Api::OpenGl),
             stage: compilation.stage().and_then(Stage::named_in_flag).or_else(|| stage::of_path(file.path(db))),
+            is_template: false,
             api,
             is_stated: api.is_some(),
             is_relaxed: flags.has("-R"),

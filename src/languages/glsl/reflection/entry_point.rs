@@ -1,18 +1,19 @@
 //! `main`, with the inputs and outputs that have locations.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use crate::base::config::Family;
 use crate::base::db::{Db, Diagnostic, File};
+use crate::languages::glsl::dialect::stage;
 use crate::languages::glsl::memory;
 use crate::languages::glsl::types::{Form, Storage, Type, Variable};
 use crate::languages::glsl::unit::{Unit, unit_of};
 use crate::reflect::pipelines::compare;
 use crate::reflect::{EntryPoint, Linkage, Stage, Varying};
 
-/// The extensions of a fragment shader, of its vertex shader, and of the stages that may lie between.
-const NAMING: [(&str, &str, [&str; 2]); 3] =
-    [("frag", "vert", ["geom", "tese"]), ("fs", "vs", ["gs", "tes"]), ("fsh", "vsh", ["gsh", "tes"])];
+/// The extensions of a fragment shader, and of its vertex shader.
+const PARTNERS: [(&str, &str); 3] = [("frag", "vert"), ("fs", "vs"), ("fsh", "vsh")];
 
 fn varying(variable: &Variable, location: u32) -> Option<Varying> {
     let &Type::Numeric(scalar, form) = variable.ty.innermost() else { return None };
@@ -72,14 +73,12 @@ pub(crate) fn partner_mismatches(db: &dyn Db, file: File) -> Option<Vec<Diagnost
     let name = path.file_name()?.to_str().filter(|_| file.settings(db).pipelines.is_empty())?;
     let (stem, suffix) = name.strip_suffix(".glsl").map_or((name, ""), |stem| (stem, ".glsl"));
     let (stem, extension) = stem.rsplit_once('.')?;
-    let (_, vertex, between) = NAMING.iter().find(|(own, ..)| *own == extension)?;
-    let beside = |extension: &str| {
-        Some(db.file(&path.with_file_name(format!("{stem}.{extension}{suffix}")), Family::C))
-            .filter(|file| file.exists(db))
-    };
-    if between.iter().chain(&["mesh"]).any(|extension| beside(extension).is_some()) {
+    let (_, vertex) = PARTNERS.iter().find(|(own, _)| *own == extension)?;
+    let mut stages = db.entries(path.parent()?).iter().filter_map(|entry| stage::of_path(Path::new(&entry.name)));
+    // Any of these may feed the fragment shader instead.
+    if stages.any(|stage| matches!(stage, Stage::Geometry | Stage::Domain | Stage::Mesh)) {
         return None;
     }
-    let vertex = entry_points(db, beside(vertex)?);
-    Some(compare(vertex.first()?, fragment))
+    let vertex = db.file(&path.with_file_name(format!("{stem}.{vertex}{suffix}")), Family::C);
+    vertex.exists(db).then(|| Some(compare(entry_points(db, vertex).first()?, fragment)))?
 }

@@ -31,6 +31,8 @@ pub(crate) struct Layouts<'a> {
     compilation: &'a Compilation,
     has_loose_uniforms: bool,
     uses: FxHashMap<*const Struct, Vec<Use<'a>>>,
+    /// The structs that pass between stages.
+    passed: FxHashSet<*const Struct>,
     shapes: Shapes,
 }
 
@@ -57,8 +59,16 @@ impl<'a> Layouts<'a> {
             variable.storage() == Storage::Uniform && variable.ty.traits().has_data && !is_block
         });
         let compilation = compilation::of(db, unit.file);
-        let mut layouts =
-            Self { unit, compilation, has_loose_uniforms, uses: FxHashMap::default(), shapes: Shapes::default() };
+        let varyings = unit.globals.variables().filter(|variable| variable.storage().is_stage_io());
+        let passed = varyings.filter_map(|variable| variable.ty.innermost().as_struct()).map(Arc::as_ptr).collect();
+        let mut layouts = Self {
+            unit,
+            compilation,
+            has_loose_uniforms,
+            uses: FxHashMap::default(),
+            passed,
+            shapes: Shapes::default(),
+        };
         let mut seen = FxHashSet::default();
         for block in unit.globals.structs().filter(|block| is_memory(block)) {
             let (rules, outer) = (
@@ -160,9 +170,7 @@ impl<'a> Layouts<'a> {
                 .extend(info.filter(|new| !infos.iter().any(|old| old.rules == new.rules && old.layout == new.layout)));
         }
         if uses.is_empty() {
-            let mut variables = self.unit.globals.variables();
-            let holder = variables.find(|variable| variable.ty.innermost().as_struct() == Some(declared));
-            let is_passed = holder.is_some_and(|variable| variable.storage().is_stage_io());
+            let is_passed = self.passed.contains(&Arc::as_ptr(declared));
             infos.extend(self.info(
                 declared,
                 None,

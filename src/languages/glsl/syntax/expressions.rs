@@ -170,6 +170,10 @@ impl Parser<'_> {
                 self.expected("an expression");
                 ExprKind::Missing
             }
+            Kind::Word if token.text == "spirv_type" => {
+                self.type_specifier();
+                ExprKind::Missing
+            }
             Kind::Word if self.after_type().is_some_and(|next| self.tokens.kind(next) == Kind::OpenParen) => {
                 let callee = self.type_specifier();
                 self.expect(Kind::OpenParen);
@@ -179,6 +183,7 @@ impl Parser<'_> {
                 let arguments = self.bracketed(|parser| parser.list(Kind::CloseParen, Self::assignment));
                 ExprKind::Call(callee.into(), arguments)
             }
+
             Kind::Word => ExprKind::Name(self.bump().name()),
             _ => {
                 self.expected("an expression");
@@ -191,8 +196,12 @@ impl Parser<'_> {
     fn parenthesized(&mut self) -> Expr {
         let start = self.bump().loc;
         let is_cast = self.dialect.has("NV_explicit_typecast")
-            && names::built_in(self.word()).is_some()
-            && self.after_type().is_some_and(|next| self.tokens.kind(next) == Kind::CloseParen);
+            && self.at(Kind::Word)
+            && self.after_type().is_some_and(|next| {
+                let is_before_operand = matches!(self.tokens.kind(next + 1), Kind::Word | Kind::Number);
+                self.tokens.kind(next) == Kind::CloseParen
+                    && (is_before_operand || names::built_in(self.word()).is_some())
+            });
         if is_cast {
             let ty = self.type_specifier();
             self.expect(Kind::CloseParen);

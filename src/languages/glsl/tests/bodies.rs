@@ -77,7 +77,7 @@ fn calls_choose_the_nearest_overload() {
         "a.comp",
         "#version 450
 layout(binding = 0, r32f) uniform writeonly image2D target;
-layout(binding = 1) writeonly buffer Out { float results[]; };
+layout(binding = 1) writeonly buffer Out { uint count; float results[]; };
 int pick(float x) { return 1; }
 bool pick(double x) { return true; }
 void both(int a, float b) {}
@@ -87,6 +87,7 @@ float lacking() {}
 // error: missing-return
 void main() {
     int nearest = pick(1);
+    atomicAdd(count, 1);
     float smoothed = smoothstep(0, 4, 2.0);
     both(1, 1);
     // error: no-matching-call equally well
@@ -110,8 +111,8 @@ fn recursion_is_found_through_prototypes() {
 void odd();
 void later();
 void even() { odd(); }
-//            ^^^ error: recursive-call
 void odd() { even(); }
+//           ^^^^ error: recursive-call
 void main() { later(); }
 void later() {}",
     );

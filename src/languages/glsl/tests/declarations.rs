@@ -70,7 +70,7 @@ fn blocks() {
 #extension GL_EXT_buffer_reference : require
 layout(buffer_reference) buffer Node;
 layout(buffer_reference) buffer Node { Node next; float value; };
-layout(set = 0, binding = 0) uniform Head { Node head; layout(offset = 20) vec4 tint; };
+layout(std140, set = 0, binding = 0) uniform Head { Node head; layout(offset = 20) vec4 tint; };
 // error: invalid-layout multiple of 16
 layout(binding = 0) uniform sampler2D image;
 // warning: binding-overlap

@@ -63,7 +63,7 @@ layout(set = 1, binding = 2) uniform Camera { mat4 view; } camera;
 layout(binding = 3) buffer Items { float items[]; };
 layout(binding = 4) uniform sampler2D maps[8];
 uniform sampler2D unplaced;";
-    let project = with_flags("-V --amb --stb 10 --sub vert 20", "a.frag", source);
+    let project = with_flags("-V --amb --stb 5 --scsb 10 --sub vert 20", "a.frag", source);
     let rows = project.front_end("a.frag").bindings(&project.db, project.file("a.frag"));
     let rows: Vec<_> = rows
         .iter()
@@ -79,4 +79,5 @@ fn a_fragment_shader_is_held_against_the_vertex_shader_beside_it() {
     let vertex = "#version 450\nlayout(location = 0) out vec2 uv;\nvoid main() {}";
     let fragment = "#version 450\nlayout(location = 0) in vec3 uv;\n// warning: stage-mismatch\nvoid main() {}";
     Project::new(&[("a.vert", vertex), ("a.frag", fragment)]).check("a.frag");
+    assert_eq!(Project::new(&[("a.vert", vertex), ("b.geom", ""), ("a.frag", fragment)]).diagnostics("a.frag"), []);
 }
