@@ -35,9 +35,9 @@ impl Checker<'_> {
         match called {
             Operand::Functions(overloads) => self.call_overloads(expr, Some(callee), &overloads, &arguments),
             Operand::Value(object) => self.call_object(expr, object, &arguments),
-            // The arguments of the type follow from those of its constructor.
+            // The arguments of one of the library's types may follow from those of its constructor.
             Operand::Generic(generic)
-                if model
+                if generic.def.is_library() && model
                     .decl(generic.def)
                     .generic_parameters()
                     .iter()

@@ -10,6 +10,7 @@ use crate::base::diagnostic::Severity;
 use crate::base::text::TextRange;
 use crate::languages::c_family::{Loc, Symbol};
 use crate::languages::slang::consts::Constant;
+use crate::languages::slang::resolve::Bound;
 use crate::languages::slang::syntax::ast::{AggregateKind, ConstraintKind, ExprId, ExprKind};
 use crate::languages::slang::types::{Cost, Def, Kind, Scalar, Ty, cost};
 
@@ -164,13 +165,17 @@ impl Checker<'_> {
     /// Whether a `where` clause that we do not follow, such as `T == int`, may say more about the type.
     pub(super) fn is_loosely_constrained(&self, ty: Ty) -> bool {
         let model = self.model;
+        let is_about_it = |side: Ty| side.is_vague() || (side.is_generic() && ty.mentions(side));
         let has_loose_clause = |def: Def| {
             let is_about_parameter = |subject: ExprId| {
                 matches!(model.ast(def.unit)[subject].kind, ExprKind::Name(_) | ExprKind::Member { .. })
             };
-            let mut constraints = model.decl(def).generics.iter().flat_map(|generics| &generics.constraints);
-            constraints.any(|constraint| {
-                constraint.kind != ConstraintKind::Conforms || !is_about_parameter(constraint.subject)
+            let constraints = model.decl(def).generics.iter().flat_map(|generics| &generics.constraints);
+            let mut loose = constraints.filter(|it| it.kind != ConstraintKind::Conforms || !is_about_parameter(it.subject));
+            loose.any(|clause| {
+                // In the header itself, the clauses are still being resolved.
+                let is_relevant = |bound: &Bound| bound.kind == clause.kind && [bound.subject, bound.bound].into_iter().any(is_about_it);
+                self.scope.is_header || clause.is_optional || model.bounds(def).iter().any(is_relevant)
             })
         };
         ty.is_generic() && model.ancestors(self.scope.def).any(has_loose_clause) || model.may_be_equated(ty)
@@ -181,7 +186,8 @@ impl Checker<'_> {
         if *value.ty.kind() == Kind::List {
             return self.initialize(value, to);
         }
-        if self.cost(value, to).is_none() {
+        let gains_writing = value.ty.is_read_only_pointer() && matches!(*to.kind(), Kind::Pointer(target, _) if to == Ty::pointer(target));
+        if gains_writing || self.cost(value, to).is_none() {
             self.mismatch(value, to, "");
         }
         match (to.kind(), value.ty.kind()) {

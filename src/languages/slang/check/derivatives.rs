@@ -3,7 +3,7 @@
 use super::calls::counted;
 use super::facts::Target;
 use super::operand::{Operand, Overloads, Place, Value};
-use super::overloads::Choice;
+use super::overloads::{Choice, Misfit};
 use super::{Checker, rules};
 use crate::base::diagnostic::shared::UNDEFINED_NAME;
 use crate::languages::c_family::{Loc, Name, Symbol};
@@ -25,6 +25,13 @@ impl Mode {
             _ => None,
         }
     }
+
+    fn needs(self) -> Differentiability {
+        match self {
+            Mode::Forward => Differentiability::Forward,
+            Mode::Backward => Differentiability::Backward,
+        }
+    }
 }
 
 /// The signature of a derivative: each parameter's type and whether it is written to, and the result.
@@ -41,15 +48,12 @@ fn is_differentiable(decl: &Decl) -> bool {
 
 /// For hover: a line for each derivative that a function is marked as having.
 pub(crate) fn derivative_signatures(model: &Model, function: Def) -> Vec<String> {
-    if !model.is_callable(function) || !is_differentiable(model.decl(function)) {
+    if !model.is_callable(function) || model.is_instance_member(function) || !is_differentiable(model.decl(function)) {
         return Vec::new();
     }
-    let modes = [
-        ("fwd_diff", Mode::Forward, Differentiability::Forward),
-        ("bwd_diff", Mode::Backward, Differentiability::Backward),
-    ];
-    let available = modes.into_iter().filter(|&(.., needed)| model.differentiability(function) >= needed);
-    let show = |(keyword, mode, _)| {
+    let modes = [("fwd_diff", Mode::Forward), ("bwd_diff", Mode::Backward)];
+    let available = modes.into_iter().filter(|&(_, mode)| model.differentiability(function) >= mode.needs());
+    let show = |(keyword, mode)| {
         let derived = Checker::quiet(model, function).derive(function, &Substitution::default(), mode)?;
         let parameter = |&(ty, is_written)| format!("{}{}", if is_written { "inout " } else { "" }, model.display(ty));
         let parameters: Vec<_> = derived.parameters.iter().map(parameter).collect();
@@ -60,12 +64,11 @@ pub(crate) fn derivative_signatures(model: &Model, function: Def) -> Vec<String>
 }
 
 impl Checker<'_> {
-    /// `None` for a method, and where we cannot tell which parameters have derivatives.
+    /// A method's object is left out. `None` where we cannot tell which parameters have derivatives.
     fn derive(&self, function: Def, substitution: &Substitution, mode: Mode) -> Option<Derived> {
         let model = self.model;
         let signature = model.signature(function);
-        if model.is_instance_member(function)
-            || function.is_library()
+        if function.is_library()
             || signature.is_variadic
             || signature.required < signature.parameters.len()
         {
@@ -96,10 +99,25 @@ impl Checker<'_> {
         })
     }
 
-    /// The derivative of the one function that is named, with its generic arguments written or inferred.
-    fn derive_named(&self, overloads: &Overloads, mode: Mode, arguments: &[Value]) -> Option<Derived> {
+    /// The function whose derivative is called, and that derivative: of several, the only one that takes the arguments.
+    fn choose_derivative(&mut self, overloads: &Overloads, mode: Mode, arguments: &[Value]) -> Option<(Def, Derived)> {
+        let derive = |member: &Member| Some((member.def, self.instantiate_derivative(overloads, member, mode, arguments)?));
+        let mut all: Vec<_> = overloads.members.iter().map(derive).collect::<Option<_>>()?;
+        if all.len() > 1 {
+            all.retain(|(_, derived)| {
+                derived.parameters.len() == arguments.len()
+                    && arguments.iter().zip(&derived.parameters).all(|(&it, &(ty, _))| self.cost(it, ty).is_some())
+            });
+        }
+        all.pop().filter(|_| all.is_empty() && !overloads.is_open)
+    }
+
+    /// With the function's generic arguments written or inferred.
+    fn instantiate_derivative(&self, overloads: &Overloads, member: &Member, mode: Mode, arguments: &[Value]) -> Option<Derived> {
         let model = self.model;
-        let ([member], false) = (&overloads.members[..], overloads.is_open) else { return None };
+        if model.is_instance_member(member.def) {
+            return None;
+        }
         if model.decl(member.def).generics.is_none() {
             return self.derive(member.def, &member.substitution, mode);
         }
@@ -133,15 +151,12 @@ impl Checker<'_> {
         let (operand, arguments) = (self.operand(function, false), self.values(arguments));
         let unknown = Value::new(expr, if mode == Mode::Backward { Ty::void() } else { Ty::unknown(Gap::Autodiff) });
         let Operand::Functions(overloads) = operand else { return Value::new(expr, Ty::unknown(Gap::Autodiff)) };
-        let Some(derived) = self.derive_named(&overloads, mode, &arguments) else { return unknown };
+        let Some((chosen, derived)) = self.choose_derivative(&overloads, mode, &arguments) else { return unknown };
         let name = overloads.name;
-        if self.model.differentiability(overloads.members[0].def) == Differentiability::None {
-            self.error(
-                rules::INVALID_DERIVATIVE,
-                "E30027",
-                name.loc,
-                format!("`{}` has no derivative: mark it `[Differentiable]`", name.text),
-            );
+        if self.model.differentiability(chosen) < mode.needs() {
+            let lacking = if self.model.differentiability(chosen) == Differentiability::None { "" } else { "backward " };
+            let message = format!("`{}` has no {lacking}derivative: mark it `[Differentiable]`", name.text);
+            self.error(rules::INVALID_DERIVATIVE, "E30027", name.loc, message);
         } else if arguments.len() == derived.parameters.len() {
             for (&argument, &(ty, is_written)) in arguments.iter().zip(&derived.parameters) {
                 if !is_written
@@ -166,7 +181,7 @@ impl Checker<'_> {
 
     /// `function.name`, which only a derivative or an accessor can be.
     pub(super) fn function_member(&mut self, function: &Overloads, name: Name) -> Ty {
-        let is_plain = |member: &Member| self.model.differentiability(member.def) == Differentiability::None;
+        let is_plain = |member: &Member| !member.def.is_library() && self.model.differentiability(member.def) == Differentiability::None;
         if !function.members.iter().all(is_plain) || function.name.text.starts_with("__") {
             return Ty::unknown(Gap::Autodiff);
         }
@@ -178,19 +193,30 @@ impl Checker<'_> {
         self.model.ancestors(self.scope.def).any(|def| is_differentiable(self.model.decl(def)))
     }
 
-    /// `no_diff operand`
-    pub(super) fn no_diff(&mut self, expr: ExprId, mut operand: ExprId) {
+    /// `no_diff operand`, where the operand has the type `ty`.
+    pub(super) fn no_diff(&mut self, expr: ExprId, mut operand: ExprId, ty: Ty) {
+        let model = self.model;
         while let ExprKind::Paren(inner) = self.ast[operand].kind {
             operand = inner;
         }
-        if self.frame.is_running && matches!(self.ast[operand].kind, ExprKind::Name(_) | ExprKind::Literal(_)) {
-            self.error(
-                rules::INVALID_DERIVATIVE,
-                "E38031",
-                self.loc(expr),
-                "`no_diff` applies to a call: for a value, use `detach`",
-            );
-        }
+        let is_call = match self.ast[operand].kind {
+            ExprKind::Name(_) | ExprKind::Literal(_) => false,
+            ExprKind::Binary { .. } => !ty.is_numeric() || ty.is_generic() || self.frame.last_call.is_some_and(|(call, _)| call == operand),
+            _ => true,
+        };
+        let has_derivative = |def: Def| {
+            let mut names = model.decl(def).modifiers.attributes.iter().map(|attribute| attribute.name.text);
+            is_differentiable(model.decl(def)) || names.any(|name| name.ends_with("Of")) || model.may_be_lent_derivative(def)
+        };
+        let (code, message) = match () {
+            () if !self.frame.is_running => return,
+            () if !is_call => ("E38031", "`no_diff` applies to a call: for a value, use `detach`"),
+            () if !model.ancestors(self.scope.def).any(has_derivative) => {
+                ("E38033", "`no_diff` belongs in a function that is `[Differentiable]`")
+            }
+            () => return,
+        };
+        self.error(rules::INVALID_DERIVATIVE, code, self.loc(expr), message);
     }
 
     /// `?:` whose condition is a vector.
@@ -285,48 +311,59 @@ impl Checker<'_> {
             self.error(rules::INVALID_DERIVATIVE, "E31152", attribute.loc, message);
             return;
         }
-        let mode = match &*attribute.name.text {
-            "ForwardDerivative" => Mode::Forward,
-            "BackwardDerivative" => Mode::Backward,
-            "PrimalSubstituteOf" => return self.primal_substitute(attribute, &overloads),
-            _ => return,
-        };
-        let is_plain = !overloads.is_open && model.is_callable(def) && model.decl(def).generics.is_none();
-        let Some(derived) = is_plain.then(|| self.derive(def, &Substitution::default(), mode)).flatten() else {
-            return;
-        };
-        let arguments: Vec<_> =
-            derived.parameters.iter().map(|&(ty, _)| Value::new(expr, ty).at(Place::Mutable)).collect();
-        let name = overloads.name.text;
-        match self.choose(&overloads, &arguments) {
-            Choice::None(_) => {
-                let message = format!(
-                    "as a derivative of `{}`, `{name}` must take ({})",
-                    model.name(def),
-                    self.show_arguments(&arguments)
-                );
-                self.error(rules::INVALID_DERIVATIVE, "E30019", self.loc(expr), message);
+        let mode = if attribute.name.text.starts_with("Forward") { Mode::Forward } else { Mode::Backward };
+        match (&*attribute.name.text, &overloads.members[..]) {
+            _ if overloads.is_open || !model.is_callable(def) => {}
+            ("ForwardDerivative" | "BackwardDerivative", _) => self.derivative_signature(expr, def, &overloads, mode),
+            ("ForwardDerivativeOf" | "BackwardDerivativeOf", [original])
+                if original.substitution.is_empty() && model.is_instance_member(original.def) == model.is_instance_member(def) =>
+            {
+                let own = Member { def, ..original.clone() };
+                let name = model.decl(def).name;
+                let itself = Overloads { name, members: [own].into_iter().collect(), written: None, ..*overloads };
+                self.derivative_signature(expr, original.def, &itself, mode);
             }
-            Choice::One(index, _) if model.is_instance_member(overloads.members[index].def) => {
-                self.error(
-                    rules::INVALID_DERIVATIVE,
-                    "E31156",
-                    self.loc(expr),
-                    format!("`{name}` must be `static`, as `{}` is", model.name(def)),
-                );
-            }
-            Choice::One(index, _) => {
-                let signature = model.signature(overloads.members[index].def);
-                let mut pairs = signature.parameters.iter().zip(&derived.parameters);
-                if let Some((own, _)) =
-                    pairs.find(|(own, (_, is_written))| *is_written && own.direction == Direction::In)
-                {
-                    let message = format!("`{name}` must write to `{}`: make it `inout`", model.name(own.def));
-                    self.error(rules::INVALID_DERIVATIVE, "E31149", self.loc(expr), message);
-                }
-            }
+            ("PrimalSubstituteOf", _) => self.primal_substitute(attribute, &overloads),
             _ => {}
         }
+    }
+
+    /// One of `candidates` must have the signature of the derivative of `original`. `expr` is in the attribute.
+    fn derivative_signature(&mut self, expr: ExprId, original: Def, candidates: &Overloads, mode: Mode) {
+        let model = self.model;
+        let Some(derived) = self.derive(original, &Substitution::default(), mode) else { return };
+        // A function that is no method takes a method's object as its first parameter.
+        if model.is_instance_member(original) && !candidates.members.iter().all(|it| model.is_instance_member(it.def)) {
+            return;
+        }
+        let stand_in = |&(ty, _): &(Ty, bool)| Value::new(expr, ty).at(Place::Mutable);
+        let arguments: Vec<_> = derived.parameters.iter().map(stand_in).collect();
+        let (name, of) = (candidates.name.text, model.name(original));
+        let is_generic = model.decl(original).generics.is_some();
+        let (code, message) = match self.choose(candidates, &arguments) {
+            // Generic parameters are matched by their places, so only the count is sure.
+            Choice::None(misfits) if !is_generic || misfits.iter().all(|misfit| matches!(misfit, Misfit::Count)) => {
+                ("E30019", format!("as a derivative of `{of}`, `{name}` must take ({})", self.show_arguments(&arguments)))
+            }
+            Choice::One(index, fit) => {
+                let chosen = candidates.members[index].def;
+                let signature = model.signature(chosen);
+                let mut pairs = signature.parameters.iter().zip(&derived.parameters);
+                let read_only = pairs.find(|(own, (_, is_written))| *is_written && own.direction == Direction::In);
+                let result = Value::new(expr, model.substitute(signature.result, &fit.substitution));
+                if model.is_instance_member(chosen) && !model.is_instance_member(original) {
+                    ("E31156", format!("`{name}` must be `static`, as `{of}` is"))
+                } else if let Some((own, _)) = read_only {
+                    ("E31149", format!("`{name}` must write to `{}`: make it `inout`", model.name(own.def)))
+                } else if !is_generic && !derived.result.is_void() && self.cost(result, derived.result).is_none() {
+                    ("E38106", format!("as a derivative of `{of}`, `{name}` must give a `{}`", self.show(derived.result)))
+                } else {
+                    return;
+                }
+            }
+            _ => return,
+        };
+        self.error(rules::INVALID_DERIVATIVE, code, self.loc(expr), message);
     }
 
     /// A function is differentiated through its substitute.

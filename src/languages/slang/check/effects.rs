@@ -84,7 +84,12 @@ impl Checker<'_> {
 
     pub(super) fn record_call(&mut self, function: Def, substitution: &Substitution, loc: Loc) {
         if !function.is_library() {
-            self.record(Action::Call(function, substitution.clone()), loc);
+            // Of a property or a subscript, the accessor is known if it is the only one.
+            let callee = match self.model.decl(function).members() {
+                &[accessor] => function.sibling(accessor),
+                _ => function,
+            };
+            self.record(Action::Call(callee, substitution.clone()), loc);
         } else if self.model.is_marked(function, "require") {
             self.record(Action::Call(function, Substitution::default()), loc);
         }

@@ -161,7 +161,7 @@ impl Checker<'_> {
 
     fn lambda(&mut self, parameters: &[DeclId], body: StmtId) -> Ty {
         let outer = std::mem::take(&mut self.frame);
-        let mut parts = self.in_block(|checker| {
+        let mut parts = self.in_lambda(|checker| {
             let mut types = Tys::new();
             for &parameter in parameters {
                 checker.declare_local(parameter);
@@ -184,14 +184,19 @@ impl Checker<'_> {
 
     fn keyword(&mut self, expr: ExprId, keyword: &str, operands: &[ExprId]) -> Value {
         let int = Ty::scalar(Scalar::Int);
-        if let ("no_diff", &[operand]) = (keyword, operands) {
-            self.no_diff(expr, operand);
-        }
         match (keyword, operands) {
-            ("try" | "no_diff" | "new", &[operand]) => match self.operand(operand, false) {
-                Operand::Value(value) => value,
-                other => Value::new(expr, self.as_type(operand, other)),
-            },
+            ("try" | "no_diff" | "new", &[operand]) => {
+                let value = match self.operand(operand, false) {
+                    Operand::Value(value) => value,
+                    other => Value::new(expr, self.as_type(operand, other)),
+                };
+                match keyword {
+                    "no_diff" => self.no_diff(expr, operand, value.ty),
+                    "try" => self.tried(expr, operand),
+                    _ => {}
+                }
+                value
+            }
             ("sizeof" | "alignof", &[subject, ref rules @ ..]) => {
                 let ty = match self.operand(subject, false) {
                     Operand::Value(value) => value.ty,
@@ -230,6 +235,18 @@ impl Checker<'_> {
                 };
                 Value::new(expr, Ty::unknown(gap))
             }
+        }
+    }
+
+    /// `try operand`
+    fn tried(&mut self, expr: ExprId, operand: ExprId) {
+        let model = self.model;
+        if let Some((_, function)) = self.frame.last_call.filter(|&(call, _)| call == operand)
+            && !function.is_library()
+            && model.function(function).is_some_and(|function| function.throws.is_none())
+        {
+            let message = format!("`{}` does not throw, so its call takes no `try`", model.name(function));
+            self.error(rules::INVALID_OPERATION, "E30091", self.loc(expr), message);
         }
     }
 

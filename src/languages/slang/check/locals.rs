@@ -31,6 +31,8 @@ pub(super) struct Locals {
     stack: Vec<Local>,
     innermost: FxHashMap<Symbol, usize>,
     block_start: usize,
+    /// The locals before this one are outside the lambda being checked, which has copies of them.
+    lambda_start: usize,
     pub usings: Vec<Namespace>,
     /// A statement that could not be parsed may have declared more.
     pub is_open: bool,
@@ -38,9 +40,15 @@ pub(super) struct Locals {
 
 impl Locals {
     pub(super) fn get(&self, name: Symbol, types_only: bool) -> Option<Local> {
-        let first = self.innermost.get(&name).map(|&index| self.stack[index]);
-        let mut all = std::iter::successors(first, |local| local.hides.map(|index| self.stack[index]));
-        all.find(|local| !types_only || matches!(local.meaning, Meaning::Type(_)))
+        let mut all = std::iter::successors(self.innermost.get(&name).copied(), |&index| self.stack[index].hides);
+        let index = all.find(|&index| !types_only || matches!(self.stack[index].meaning, Meaning::Type(_)))?;
+        let mut local = self.stack[index];
+        if let Meaning::Variable { place: place @ Place::Mutable, .. } = &mut local.meaning
+            && index < self.lambda_start
+        {
+            *place = Place::Captured(name);
+        }
+        Some(local)
     }
 
     /// Keeps a name in scope after its block. Another declaration may hide it without a clash.
@@ -79,6 +87,13 @@ impl Checker<'_> {
         }
         locals.usings.truncate(usings);
         (locals.block_start, locals.is_open) = (outer_start, was_open);
+        result
+    }
+
+    pub(super) fn in_lambda<R>(&mut self, check: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = std::mem::replace(&mut self.locals.lambda_start, self.locals.stack.len());
+        let result = self.in_block(check);
+        self.locals.lambda_start = outer;
         result
     }
 

@@ -258,6 +258,9 @@ impl Checker<'_> {
             }
             _ => {}
         }
+        if matches!(decl.kind, DeclKind::Property { .. }) {
+self.record_call(def, &member.substitution, name.loc);
+}
         let ty = model.substitute(model.type_of(def), &member.substitution);
         match decl.kind {
             DeclKind::Aggregate { .. }

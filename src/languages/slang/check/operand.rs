@@ -40,6 +40,7 @@ pub(super) enum Place {
     /// A property or a subscript without a setter.
     ReadOnly,
     BehindReadOnlyPointer,
+    Captured(Symbol),
     ImmutableThis,
     RepeatedComponent,
 }
@@ -101,6 +102,7 @@ impl Place {
             }
             Place::ReadOnly => ("it can only be read".into(), None),
             Place::BehindReadOnlyPointer => ("its pointer only allows reading".into(), None),
+            Place::Captured(name) => (format!("a lambda has only a copy of `{name}`"), None),
             Place::ImmutableThis => {
                 ("the enclosing method may not change its object".into(), Some("mark the method `[mutating]`"))
             }

@@ -178,11 +178,12 @@ impl Checker<'_> {
             let decl = model.decl(member.def);
             let is_linked = decl.modifiers.has("extern") || decl.modifiers.has("export");
             let is_free = model.parent(member.def).is_none_or(|parent| !model.is_type_scope(parent));
+            let are_siblings = model.parent(a.def) == model.parent(b.def) && !model.have_same_parameters(a.def, b.def);
             !member.def.is_library()
                 && decl.generics.is_none()
                 && !decl.is_broken
                 && !is_linked
-                && is_free
+                && (is_free || are_siblings)
                 && model.function(member.def).is_some_and(|function| function.body.is_some())
         };
 

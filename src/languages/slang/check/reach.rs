@@ -9,6 +9,7 @@ use crate::base::config::Target;
 use crate::base::diagnostic::shared::{ASSERTION_FAILED, RECURSION};
 use crate::languages::c_family::Loc;
 use crate::languages::slang::resolve::Model;
+use crate::languages::slang::syntax::ast::FunctionKind;
 use crate::languages::slang::types::{Def, Substitution, Ty};
 use crate::reflect::Stage;
 
@@ -80,6 +81,8 @@ impl Inference<'_, '_> {
     fn of_effect(&mut self, effect: &Effect, depth: usize) -> Capabilities {
         match effect.action {
             _ if effect.presence == Presence::Optional => Capabilities::ALL,
+            // slangc does not pass an accessor's needs on to its users.
+            Action::Call(callee, _) if is_accessor(self.subject.model, callee) => Capabilities::ALL,
             Action::Call(callee, _) => self.of_function(callee, depth),
             Action::Discard => Capabilities::of_stage(Stage::Fragment),
             Action::Assert(_) | Action::Fault(_) => Capabilities::ALL,
@@ -135,6 +138,11 @@ impl Inference<'_, '_> {
         let error = Diagnostic::new(rules::UNAVAILABLE_CAPABILITY, model.decl(root).name.loc, message);
         Some(with_notes(error, notes))
     }
+}
+
+fn is_accessor(model: &Model, def: Def) -> bool {
+    use FunctionKind::{Getter, RefAccessor, Setter};
+    model.function(def).is_some_and(|function| matches!(function.kind, Getter | Setter | RefAccessor))
 }
 
 /// A type among `pending`, or among their arguments, whose `[require]` leaves the stage out.

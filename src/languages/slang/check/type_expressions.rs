@@ -184,6 +184,9 @@ impl Checker<'_> {
     fn describe_library_bound(&self, bound: Ty) -> Option<&'static str> {
         Some(match self.model.library_name(bound)? {
             "__Values" => "a scalar, a vector or a matrix",
+            "__NotMatrix" => "a scalar or a vector",
+            "__Bits" => "an integer or a `bool`, or a vector or matrix of them",
+            "__AtomicNumbers" => "a single number",
             "__Numbers" => "a number, or a vector or matrix of numbers",
             "__Integers" => "an integer, or a vector or matrix of integers",
             "__Floats" => "a floating-point number, or a vector or matrix of them",

@@ -30,35 +30,35 @@ void beginInvocationInterlock();
 void endInvocationInterlock();
 
 /// Atomically adds `value` to `dest`; `original` gets what was there.
-[__atomic] void InterlockedAdd<T : __Numbers>(__ref T dest, T value);
-[__atomic] void InterlockedAdd<T : __Numbers>(__ref T dest, T value, out T original);
+[__atomic] void InterlockedAdd<T : __AtomicNumbers>(__ref T dest, T value);
+[__atomic] void InterlockedAdd<T : __AtomicNumbers>(__ref T dest, T value, out T original);
 /// Atomically keeps the lesser of `value` and `dest`; `original` gets what was there.
-[__atomic] void InterlockedMin<T : __Numbers>(__ref T dest, T value);
-[__atomic] void InterlockedMin<T : __Numbers>(__ref T dest, T value, out T original);
+[__atomic] void InterlockedMin<T : __AtomicNumbers>(__ref T dest, T value);
+[__atomic] void InterlockedMin<T : __AtomicNumbers>(__ref T dest, T value, out T original);
 /// Atomically keeps the greater of `value` and `dest`; `original` gets what was there.
-[__atomic] void InterlockedMax<T : __Numbers>(__ref T dest, T value);
-[__atomic] void InterlockedMax<T : __Numbers>(__ref T dest, T value, out T original);
+[__atomic] void InterlockedMax<T : __AtomicNumbers>(__ref T dest, T value);
+[__atomic] void InterlockedMax<T : __AtomicNumbers>(__ref T dest, T value, out T original);
 /// Atomically ands `value` into `dest`; `original` gets what was there.
-[__atomic] void InterlockedAnd<T : __Numbers>(__ref T dest, T value);
-[__atomic] void InterlockedAnd<T : __Numbers>(__ref T dest, T value, out T original);
+[__atomic] void InterlockedAnd<T : __AtomicNumbers>(__ref T dest, T value);
+[__atomic] void InterlockedAnd<T : __AtomicNumbers>(__ref T dest, T value, out T original);
 /// Atomically ors `value` into `dest`; `original` gets what was there.
-[__atomic] void InterlockedOr<T : __Numbers>(__ref T dest, T value);
-[__atomic] void InterlockedOr<T : __Numbers>(__ref T dest, T value, out T original);
+[__atomic] void InterlockedOr<T : __AtomicNumbers>(__ref T dest, T value);
+[__atomic] void InterlockedOr<T : __AtomicNumbers>(__ref T dest, T value, out T original);
 /// Atomically xors `value` into `dest`; `original` gets what was there.
-[__atomic] void InterlockedXor<T : __Numbers>(__ref T dest, T value);
-[__atomic] void InterlockedXor<T : __Numbers>(__ref T dest, T value, out T original);
+[__atomic] void InterlockedXor<T : __AtomicNumbers>(__ref T dest, T value);
+[__atomic] void InterlockedXor<T : __AtomicNumbers>(__ref T dest, T value, out T original);
 /// Atomically puts `value` in `dest`; `original` gets what was there.
-[__atomic] void InterlockedExchange<T : __Numbers>(__ref T dest, T value);
-[__atomic] void InterlockedExchange<T : __Numbers>(__ref T dest, T value, out T original);
+[__atomic] void InterlockedExchange<T : __AtomicNumbers>(__ref T dest, T value);
+[__atomic] void InterlockedExchange<T : __AtomicNumbers>(__ref T dest, T value, out T original);
 /// Atomically puts `value` in `dest` if that equals `expected`; `original` gets what was there.
-[__atomic] void InterlockedCompareExchange<T : __Numbers>(__ref T dest, T expected, T value, out T original);
+[__atomic] void InterlockedCompareExchange<T : __AtomicNumbers>(__ref T dest, T expected, T value, out T original);
 /// Atomically puts `value` in `dest` if that equals `expected`.
-[__atomic] void InterlockedCompareStore<T : __Numbers>(__ref T dest, T expected, T value);
+[__atomic] void InterlockedCompareStore<T : __AtomicNumbers>(__ref T dest, T expected, T value);
 /// Atomically puts `value` in `dest` if that has the bits of `expected`; `original` gets what was there.
 [__atomic] void InterlockedCompareExchangeFloatBitwise(__ref float dest, float expected, float value);
 [__atomic] void InterlockedCompareExchangeFloatBitwise(__ref float dest, float expected, float value, out float original);
 /// Atomically puts `value` in `dest` if that has the bits of `expected`.
-[__atomic] void InterlockedCompareStoreFloatBitwise<T : __Numbers>(__ref T dest, T expected, T value);
+[__atomic] void InterlockedCompareStoreFloatBitwise<T : __AtomicNumbers>(__ref T dest, T expected, T value);
 /// Atomically adds to a `half`, by way of the pair that it is in.
 [__atomic] void InterlockedAddF16Emulated(half* dest, half value, out half original);
 /// Atomically adds to a pair of `half`s.
@@ -82,7 +82,7 @@ enum MemoryOrder
 /// A type that can be loaded, stored and exchanged atomically.
 interface IAtomicable {}
 /// A type with atomic arithmetic.
-interface IArithmeticAtomicable : IAtomicable, IArithmetic, __Numbers {}
+interface IArithmeticAtomicable : IAtomicable, IArithmetic, __AtomicNumbers {}
 /// A type with atomic bitwise operations.
 interface IBitAtomicable : IArithmeticAtomicable, IInteger {}
 

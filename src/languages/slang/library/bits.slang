@@ -17,20 +17,22 @@ __Like<T, int16_t> asint16<T : __Numbers>(T x);
 /// The bits of a 16-bit `x` as `uint16_t`s.
 __Like<T, uint16_t> asuint16<T : __Numbers>(T x);
 /// The `half` in the low 16 bits of `x`, as a `float`.
-__Like<T, float> f16tof32<T : __Numbers>(T x);
+__Like<T, float> f16tof32<T : __Integers>(T x) where T : __NotMatrix;
+vector<float, N> f16tof32<let N : int>(vector<half, N> x);
+float f16tof32(half x);
 /// `x` rounded to a `half`, in the low 16 bits of a `uint`.
-__Like<T, uint> f32tof16<T : __Floats>(T x);
+__Like<T, uint> f32tof16<T : __Values>(T x) where T : __NotMatrix;
 /// `x` rounded to a `half`.
-__Like<T, half> f32tof16_<T : __Floats>(T x);
+__Like<T, half> f32tof16_<T : __Values>(T x) where T : __NotMatrix;
 
 /// The number of bits that are set.
-__Like<T, uint> countbits<T : __Integers>(T x);
+__Like<T, uint> countbits<T : __Integers>(T x) where T : __NotMatrix;
 /// The place of the highest bit that is set (or clear, in a negative number); all ones if there is none.
-__Like<T, uint> firstbithigh<T : __Integers>(T x);
+__Like<T, uint> firstbithigh<T : __Integers>(T x) where T : __NotMatrix;
 /// The place of the lowest bit that is set; all ones if there is none.
-__Like<T, uint> firstbitlow<T : __Integers>(T x);
+__Like<T, uint> firstbitlow<T : __Integers>(T x) where T : __NotMatrix;
 /// The bits in the opposite order.
-T reversebits<T : __Integers>(T x);
+T reversebits<T : __Integers>(T x) where T : __NotMatrix;
 /// `count` bits of `value`, from bit `offset` up. A signed type extends the sign.
 T bitfieldExtract<T>(T value, uint offset, uint count);
 /// `base` with `count` bits, from bit `offset` up, replaced by the low bits of `insert`.

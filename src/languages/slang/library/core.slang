@@ -143,17 +143,24 @@ interface IFunc<Result, each Parameter> : IMutatingFunc<Result, expand each Para
 interface __Values {}
 /// A scalar, vector or matrix of numbers.
 interface __Numbers : __Values, IComparable {}
+/// A scalar, vector or matrix of booleans or integers.
+interface __Bits : __Values {}
 /// A scalar, vector or matrix of integers.
-interface __Integers : __Numbers {}
+interface __Integers : __Numbers, __Bits {}
+/// A number, or a vector of `half`.
+interface __AtomicNumbers : __Numbers {}
 /// A scalar, vector or matrix of floating-point numbers.
 interface __Floats : __Numbers {}
 
+/// A scalar or a vector.
+interface __NotMatrix {}
+
 /// A built-in scalar.
-interface __BuiltinType : __Values {}
+interface __BuiltinType : __Values, __NotMatrix {}
 /// A built-in scalar with the logical operators: `bool` or an integer.
-interface __BuiltinLogicalType : __BuiltinType, ILogical {}
+interface __BuiltinLogicalType : __BuiltinType, ILogical, __Bits {}
 /// A built-in scalar number.
-interface __BuiltinArithmeticType : __BuiltinType, IArithmetic, ICoopElement, ITexelElement, __Numbers {}
+interface __BuiltinArithmeticType : __BuiltinType, IArithmetic, ICoopElement, ITexelElement, __AtomicNumbers {}
 /// A built-in scalar number that can be negative.
 interface __BuiltinSignedArithmeticType : __BuiltinArithmeticType {}
 /// A built-in integer.
@@ -215,14 +222,18 @@ extension<T, let N : int> vector<T, N> : IRWArray<T>, IDefaultInitializable
     /// The type of each component.
     typealias Element = T;
 }
-extension<T : __BuiltinType, let N : int> vector<T, N> : __Values {}
+extension<T : __BuiltinType, let N : int> vector<T, N> : __Values, __NotMatrix {}
 extension<T : __BuiltinArithmeticType, let N : int> vector<T, N> : __Numbers, ITexelElement {}
+extension<T : __BuiltinLogicalType, let N : int> vector<T, N> : __Bits {}
+extension<T : __BuiltinArithmeticType> vector<T, 1> : __AtomicNumbers {}
+extension<let N : int> vector<half, N> : __AtomicNumbers {}
 extension<T : __BuiltinIntegerType, let N : int> vector<T, N> : IInteger, __Integers {}
 extension<T : __BuiltinFloatingPointType, let N : int> vector<T, N> : IFloat, IDifferentiableArithmetic, __Floats {}
 
 extension<T, let R : int, let C : int> matrix<T, R, C> : IRWArray<vector<T, C>>, IDefaultInitializable {}
 extension<T : __BuiltinType, let R : int, let C : int> matrix<T, R, C> : __Values {}
 extension<T : __BuiltinArithmeticType, let R : int, let C : int> matrix<T, R, C> : __Numbers {}
+extension<T : __BuiltinLogicalType, let R : int, let C : int> matrix<T, R, C> : __Bits {}
 extension<T : __BuiltinIntegerType, let R : int, let C : int> matrix<T, R, C> : __Integers {}
 extension<T : __BuiltinFloatingPointType, let R : int, let C : int> matrix<T, R, C>
     : IFloat, IDifferentiableArithmetic, __Floats {}

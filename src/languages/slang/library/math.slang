@@ -152,22 +152,22 @@ bool all<T : __Values>(T x);
 /// Whether some component is true or not zero.
 bool any<T : __Values>(T x);
 /// The sum of the products of the components.
-__Scalar<T> dot<T : __Numbers>(T x, T y);
+__Scalar<T> dot<T : __Numbers>(T x, T y) where T : __NotMatrix;
 BFloat16 dot<let N : int>(vector<BFloat16, N> x, vector<BFloat16, N> y);
 /// The vector at right angles to both, as long as the area that they span.
 vector<T, 3> cross<T : __BuiltinArithmeticType>(vector<T, 3> left, vector<T, 3> right);
 /// The Euclidean length of `x`.
-__Scalar<T> length<T : __Floats>(T x);
+__Scalar<T> length<T : __Floats>(T x) where T : __NotMatrix;
 /// The length of `x - y`.
-__Scalar<T> distance<T : __Floats>(T x, T y);
+__Scalar<T> distance<T : __Floats>(T x, T y) where T : __NotMatrix;
 /// `x` scaled to length 1.
-T normalize<T : __Floats>(T x);
+T normalize<T : __Floats>(T x) where T : __NotMatrix;
 /// The direction of `incident` after it bounces off a surface.
-T reflect<T : __Floats>(T incident, T normal);
+T reflect<T : __Floats>(T incident, T normal) where T : __NotMatrix;
 /// The direction of `incident` after it enters a surface; `eta` is the ratio of the refractive indices.
-T refract<T : __Floats>(T incident, T normal, __Scalar<T> eta);
+T refract<T : __Floats>(T incident, T normal, __Scalar<T> eta) where T : __NotMatrix;
 /// `normal`, turned round if `reference` does not face against `incident`.
-T faceforward<T : __Floats>(T normal, T incident, T reference);
+T faceforward<T : __Floats>(T normal, T incident, T reference) where T : __NotMatrix;
 /// The distance vector of fixed-function lighting: `(1, x.y * y.y, x.z, y.w)`.
 vector<T, 4> dst<T : __BuiltinFloatingPointType>(vector<T, 4> x, vector<T, 4> y);
 /// Blinn-Phong coefficients: `(1, diffuse, specular, 1)`.

@@ -13,6 +13,10 @@ use super::syntax::parse_library;
 /// The namespace whose names `import glsl;` brings into scope.
 pub(crate) const GLSL_NAMESPACE: &str = "__glsl";
 
+const SAMPLING: &str = include_str!("sampling.slang");
+const WAVES: &str = include_str!("waves.slang");
+const STAGES: &str = include_str!("stages.slang");
+
 const SOURCES: &[&str] = &[
     include_str!("core.slang"),
     include_str!("values.slang"),
@@ -20,11 +24,11 @@ const SOURCES: &[&str] = &[
     include_str!("bits.slang"),
     include_str!("buffers.slang"),
     include_str!("textures.slang"),
-    include_str!("sampling.slang"),
+    SAMPLING,
     include_str!("descriptors.slang"),
     include_str!("atomics.slang"),
-    include_str!("waves.slang"),
-    include_str!("stages.slang"),
+    WAVES,
+    STAGES,
     include_str!("rays.slang"),
     include_str!("derivatives.slang"),
     include_str!("cooperative.slang"),
@@ -40,6 +44,11 @@ type Sections = u32;
 pub(crate) fn ast(section: usize) -> &'static Ast {
     static TREES: [OnceLock<Ast>; SECTIONS] = [const { OnceLock::new() }; SECTIONS];
     TREES[section].get_or_init(|| parse_library(SOURCES[section]))
+}
+
+/// Whether none of the section's functions is differentiable.
+pub(crate) fn lacks_derivatives(section: usize) -> bool {
+    [SAMPLING, WAVES, STAGES].contains(&SOURCES[section])
 }
 
 /// The sections that may declare a global, or a type at any depth, of this name.

@@ -54,9 +54,9 @@ T WaveBroadcastLaneAt<T : __Values>(T value, int lane);
 /// `value` from `lane`, which each lane may choose for itself.
 T WaveShuffle<T : __Values>(T value, int lane);
 /// `value` from the lane `delta` above this one, wrapping round the wave.
-T WaveRotate<T : __Values>(T value, uint delta);
+T WaveRotate<T : __NotMatrix>(T value, uint delta);
 /// `value` from the lane `delta` above this one, wrapping round a cluster of lanes.
-T WaveClusteredRotate<T : __Values>(T value, uint delta, uint clusterSize);
+T WaveClusteredRotate<T : __NotMatrix>(T value, uint delta, uint clusterSize);
 
 /// The sum of `value` over the active lanes.
 T WaveActiveSum<T : __Numbers>(T value);
@@ -67,11 +67,11 @@ T WaveActiveMin<T : __Numbers>(T value);
 /// The greatest of `value` over the active lanes.
 T WaveActiveMax<T : __Numbers>(T value);
 /// The bitwise and of `value` over the active lanes.
-T WaveActiveBitAnd<T : __Values>(T value);
+T WaveActiveBitAnd<T : __Bits>(T value);
 /// The bitwise or of `value` over the active lanes.
-T WaveActiveBitOr<T : __Values>(T value);
+T WaveActiveBitOr<T : __Bits>(T value);
 /// The bitwise exclusive or of `value` over the active lanes.
-T WaveActiveBitXor<T : __Values>(T value);
+T WaveActiveBitXor<T : __Bits>(T value);
 
 /// The sum of `value` over the active lanes below this one.
 T WavePrefixSum<T : __Numbers>(T value);
@@ -82,11 +82,11 @@ T WavePrefixMin<T : __Numbers>(T value);
 /// The greatest of `value` over the active lanes below this one.
 T WavePrefixMax<T : __Numbers>(T value);
 /// The bitwise and of `value` over the active lanes below this one.
-T WavePrefixBitAnd<T : __Values>(T value);
+T WavePrefixBitAnd<T : __Bits>(T value);
 /// The bitwise or of `value` over the active lanes below this one.
-T WavePrefixBitOr<T : __Values>(T value);
+T WavePrefixBitOr<T : __Bits>(T value);
 /// The bitwise exclusive or of `value` over the active lanes below this one.
-T WavePrefixBitXor<T : __Values>(T value);
+T WavePrefixBitXor<T : __Bits>(T value);
 
 /// The sum of `value` over the lanes of `mask`.
 T WaveMultiSum<T : __Numbers>(T value, uint4 mask);
@@ -97,22 +97,22 @@ T WaveMultiMin<T : __Numbers>(T value, uint4 mask);
 /// The greatest of `value` over the lanes of `mask`.
 T WaveMultiMax<T : __Numbers>(T value, uint4 mask);
 /// The bitwise and of `value` over the lanes of `mask`.
-T WaveMultiBitAnd<T : __Values>(T value, uint4 mask);
+T WaveMultiBitAnd<T : __Bits>(T value, uint4 mask);
 /// The bitwise or of `value` over the lanes of `mask`.
-T WaveMultiBitOr<T : __Values>(T value, uint4 mask);
+T WaveMultiBitOr<T : __Bits>(T value, uint4 mask);
 /// The bitwise exclusive or of `value` over the lanes of `mask`.
-T WaveMultiBitXor<T : __Values>(T value, uint4 mask);
+T WaveMultiBitXor<T : __Bits>(T value, uint4 mask);
 
 /// The sum of `value` over the lanes of `mask` below this one.
 T WaveMultiPrefixSum<T : __Numbers>(T value, uint4 mask);
 /// The product of `value` over the lanes of `mask` below this one.
 T WaveMultiPrefixProduct<T : __Numbers>(T value, uint4 mask);
 /// The bitwise and of `value` over the lanes of `mask` below this one.
-T WaveMultiPrefixBitAnd<T : __Values>(T value, uint4 mask);
+T WaveMultiPrefixBitAnd<T : __Bits>(T value, uint4 mask);
 /// The bitwise or of `value` over the lanes of `mask` below this one.
-T WaveMultiPrefixBitOr<T : __Values>(T value, uint4 mask);
+T WaveMultiPrefixBitOr<T : __Bits>(T value, uint4 mask);
 /// The bitwise exclusive or of `value` over the lanes of `mask` below this one.
-T WaveMultiPrefixBitXor<T : __Values>(T value, uint4 mask);
+T WaveMultiPrefixBitXor<T : __Bits>(T value, uint4 mask);
 
 /// The sum of `value` over the lanes of `mask` below this one.
 T WaveMultiPrefixExclusiveSum<T : __Numbers>(T value, uint4 mask);
@@ -123,11 +123,11 @@ T WaveMultiPrefixExclusiveMin<T : __Numbers>(T value, uint4 mask);
 /// The greatest of `value` over the lanes of `mask` below this one.
 T WaveMultiPrefixExclusiveMax<T : __Numbers>(T value, uint4 mask);
 /// The bitwise and of `value` over the lanes of `mask` below this one.
-T WaveMultiPrefixExclusiveBitAnd<T : __Values>(T value, uint4 mask);
+T WaveMultiPrefixExclusiveBitAnd<T : __Bits>(T value, uint4 mask);
 /// The bitwise or of `value` over the lanes of `mask` below this one.
-T WaveMultiPrefixExclusiveBitOr<T : __Values>(T value, uint4 mask);
+T WaveMultiPrefixExclusiveBitOr<T : __Bits>(T value, uint4 mask);
 /// The bitwise exclusive or of `value` over the lanes of `mask` below this one.
-T WaveMultiPrefixExclusiveBitXor<T : __Values>(T value, uint4 mask);
+T WaveMultiPrefixExclusiveBitXor<T : __Bits>(T value, uint4 mask);
 
 /// The sum of `value` over the lanes of `mask` up to and including this one.
 T WaveMultiPrefixInclusiveSum<T : __Numbers>(T value, uint4 mask);
@@ -138,11 +138,11 @@ T WaveMultiPrefixInclusiveMin<T : __Numbers>(T value, uint4 mask);
 /// The greatest of `value` over the lanes of `mask` up to and including this one.
 T WaveMultiPrefixInclusiveMax<T : __Numbers>(T value, uint4 mask);
 /// The bitwise and of `value` over the lanes of `mask` up to and including this one.
-T WaveMultiPrefixInclusiveBitAnd<T : __Values>(T value, uint4 mask);
+T WaveMultiPrefixInclusiveBitAnd<T : __Bits>(T value, uint4 mask);
 /// The bitwise or of `value` over the lanes of `mask` up to and including this one.
-T WaveMultiPrefixInclusiveBitOr<T : __Values>(T value, uint4 mask);
+T WaveMultiPrefixInclusiveBitOr<T : __Bits>(T value, uint4 mask);
 /// The bitwise exclusive or of `value` over the lanes of `mask` up to and including this one.
-T WaveMultiPrefixInclusiveBitXor<T : __Values>(T value, uint4 mask);
+T WaveMultiPrefixInclusiveBitXor<T : __Bits>(T value, uint4 mask);
 
 /// The sum of `value` over the lanes of `mask`.
 T WaveMaskSum<T : __Numbers>(WaveMask mask, T value);
@@ -153,11 +153,11 @@ T WaveMaskMin<T : __Numbers>(WaveMask mask, T value);
 /// The greatest of `value` over the lanes of `mask`.
 T WaveMaskMax<T : __Numbers>(WaveMask mask, T value);
 /// The bitwise and of `value` over the lanes of `mask`.
-T WaveMaskBitAnd<T : __Values>(WaveMask mask, T value);
+T WaveMaskBitAnd<T : __Bits>(WaveMask mask, T value);
 /// The bitwise or of `value` over the lanes of `mask`.
-T WaveMaskBitOr<T : __Values>(WaveMask mask, T value);
+T WaveMaskBitOr<T : __Bits>(WaveMask mask, T value);
 /// The bitwise exclusive or of `value` over the lanes of `mask`.
-T WaveMaskBitXor<T : __Values>(WaveMask mask, T value);
+T WaveMaskBitXor<T : __Bits>(WaveMask mask, T value);
 
 /// The sum of `value` over the lanes of `mask` below this one.
 T WaveMaskPrefixSum<T : __Numbers>(WaveMask mask, T value);
@@ -168,11 +168,11 @@ T WaveMaskPrefixMin<T : __Numbers>(WaveMask mask, T value);
 /// The greatest of `value` over the lanes of `mask` below this one.
 T WaveMaskPrefixMax<T : __Numbers>(WaveMask mask, T value);
 /// The bitwise and of `value` over the lanes of `mask` below this one.
-T WaveMaskPrefixBitAnd<T : __Values>(WaveMask mask, T value);
+T WaveMaskPrefixBitAnd<T : __Bits>(WaveMask mask, T value);
 /// The bitwise or of `value` over the lanes of `mask` below this one.
-T WaveMaskPrefixBitOr<T : __Values>(WaveMask mask, T value);
+T WaveMaskPrefixBitOr<T : __Bits>(WaveMask mask, T value);
 /// The bitwise exclusive or of `value` over the lanes of `mask` below this one.
-T WaveMaskPrefixBitXor<T : __Values>(WaveMask mask, T value);
+T WaveMaskPrefixBitXor<T : __Bits>(WaveMask mask, T value);
 
 /// One bit for each of up to 32 lanes.
 typedef uint WaveMask;

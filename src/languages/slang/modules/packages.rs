@@ -10,6 +10,8 @@ const ENVIRONMENTS: [&str; 4] = [".venv", "venv", "env", ".conda"];
 const ACTIVE_ENVIRONMENTS: [&str; 2] = ["VIRTUAL_ENV", "CONDA_PREFIX"];
 /// Where in a package its modules lie.
 const MODULE_FOLDERS: [&str; 3] = ["slang", "shaders", ""];
+/// With a version after it, the folder of the modules that come with the compiler, such as `slang.neural`.
+const STANDARD_MODULES: &str = "slang-standard-module";
 /// Its modules have names of their own, such as `sgl.device.print`.
 const SLANGPY: &str = "slangpy";
 
@@ -45,7 +47,9 @@ pub(super) fn folders(db: &dyn Db, file: File, name: &str) -> Vec<PathBuf> {
     let mut folders = Vec::new();
     for site in site_packages(db, file) {
         for package in subfolders(db, site).filter(|&package| package == first || package == SLANGPY) {
-            folders.extend(MODULE_FOLDERS.map(|inner| site.join(package).join(inner)));
+            let root = site.join(package);
+            folders.extend(MODULE_FOLDERS.map(|inner| root.join(inner)));
+            folders.extend(subfolders(db, &root).filter(|it| it.starts_with(STANDARD_MODULES)).map(|it| root.join(it)));
             folders.extend((package == first).then(|| site.clone()));
         }
     }

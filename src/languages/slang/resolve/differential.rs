@@ -1,6 +1,7 @@
 //! Which types and functions derivatives flow through.
 
 use super::Model;
+use crate::languages::slang::library;
 use crate::languages::slang::syntax::ast::{AggregateKind, Modifiers};
 use crate::languages::slang::types::{Def, Gap, Kind, Ty};
 
@@ -32,6 +33,9 @@ impl Model {
         let has = |name| self.is_marked(function, name);
         let is_prototype = self.function(function).is_some_and(|it| it.body.is_none() && it.accessors.is_empty())
             && !self.parent(function).is_some_and(|parent| self.is_interface(parent));
+        if function.is_library() && library::lacks_derivatives((function.unit - Def::LIBRARY) as usize) {
+return Differentiability::None;
+}
         if function.is_library()
             || is_prototype
             || ["BackwardDerivative", "PrimalSubstitute", "MaybeDifferentiable"].into_iter().any(has)

@@ -321,6 +321,8 @@ impl<'a> Solver<'a> {
         let Some(from) = held.element().as_scalar().filter(|_| !self.may_conform(held, bound)) else { return };
         let preferred = [Scalar::Int, Scalar::UInt, Scalar::Float];
         let mut scalars: SmallVec<[Scalar; 17]> = preferred.into_iter().chain(Scalar::ALL).collect();
+        // To meet a bound, a fraction is not dropped and a `bool` does not become one.
+        scalars.retain(|to| if to.is_float() { from != Scalar::Bool } else { !from.is_float() });
         scalars.sort_by_key(|&to| from.cost_to(to));
         let mut promotions = scalars.into_iter().map(|to| held.with_element(Ty::scalar(to)));
         if let Some(promoted) = promotions.find(|&ty| self.model.is_subtype(ty, bound)) {

@@ -40,11 +40,11 @@ impl Flow<'_> {
     fn differentiable_arguments(&self, callee: ExprId, function: Def, arguments: &[ExprId]) -> Vec<ExprId> {
         let model = self.model;
         let signature = model.signature(function);
-        let given = signature.parameters.iter().zip(arguments).filter(|(parameter, _)| {
+        let given = signature.parameters.iter().zip(arguments).filter(|(parameter, argument)| {
             // One of the library's generics stands for an overload for each type of number.
-            let is_any_number = function.is_library() && parameter.ty == signature.result && parameter.ty.is_generic();
+            let is_any_number = function.is_library() && parameter.ty.is_generic() && self.type_of(**argument).is_numeric();
             parameter.direction == Direction::In
-                && (is_any_number || model.carries_derivative(parameter.def) == Some(true))
+                && ((is_any_number && self.has_differentiable_type(**argument)) || model.carries_derivative(parameter.def) == Some(true))
         });
         let takes_object = model.is_instance_member(function)
             && !model.is_marked(function, "NoDiffThis")
@@ -123,7 +123,7 @@ impl Flow<'_> {
         };
         let has = model.differentiability(function);
         if has >= Differentiability::asked_by(&model.decl(self.function).modifiers)
-            || model.carries_derivative(function) != Some(true)
+            || !(function.is_library() || model.carries_derivative(function) == Some(true))
             || !self.differentiable_arguments(*callee, function, arguments).iter().any(|&it| self.is_dynamic(it))
         {
             return;
@@ -132,8 +132,12 @@ impl Flow<'_> {
         let lacking = if has == Differentiability::Forward { "backward derivative" } else { "derivative" };
         let message = format!("`{}` has no {lacking}, so the derivative of this call would be lost", name.text);
         let error = Diagnostic::new(rules::INVALID_DERIVATIVE, self.ast[expr].loc, message).compiler_code("E41022");
-        let error = error.help("mark the function `[Differentiable]`, or write `no_diff` before the call");
-        self.found.errors.push(error.related(name.loc, format!("`{}` is declared here", name.text)));
+        self.found.errors.push(match function.is_library() {
+            true => error.help("write `no_diff` before the call"),
+            false => error
+                .help("mark the function `[Differentiable]`, or write `no_diff` before the call")
+                .related(name.loc, format!("`{}` is declared here", name.text)),
+        });
     }
 
     fn check_stores(&mut self) {

@@ -149,7 +149,8 @@ impl Checker<'_> {
         let arguments = self.stand_ins(expr, requirement, substitution);
         let mut overloads =
             Overloads { name: decl.name, members: found.members, receiver: None, written: None, is_open: false };
-        if decl.generics.is_some() {
+        let is_generic = |member: &Member| model.decl(member.def).generics.is_some();
+        if decl.generics.is_some() && overloads.members.iter().any(is_generic) {
             // Its parameters stand for those of the member in the same places.
             let count = decl.generic_parameters().len();
             let is_alike = |member: &Member| model.decl(member.def).generic_parameters().len() == count;

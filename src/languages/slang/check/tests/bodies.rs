@@ -246,3 +246,44 @@ void f(DifferentialPair<float> pair) {
 }",
     );
 }
+
+#[test]
+fn the_library_takes_no_more_than_slangc_does() {
+    check(
+        "
+RWStructuredBuffer<uint2> pairs;
+void f(float2x2 m, float x, bool b) {
+    sin(1); countbits(b); WaveActiveBitOr(b);
+    length(m);
+//  ^^^^^^ error: unmet-constraint a scalar or a vector
+    countbits(x);
+//  ^^^^^^^^^ error: unmet-constraint
+    sin(b);
+//  ^^^ error: no-matching-call
+    WaveActiveBitOr(x);
+//  ^^^^^^^^^^^^^^^ error: unmet-constraint
+    InterlockedAdd(pairs[0], uint2(1));
+//  ^^^^^^^^^^^^^^ error: unmet-constraint a single number
+}",
+    );
+}
+
+#[test]
+fn a_lambda_has_copies_and_try_needs_a_thrower() {
+    check(
+        "
+struct Box<T> { T held; };
+float plain() { return 1; }
+void f(Ptr<float, Access.Read> readable) {
+    float outer = 1;
+    let set = (int x) => { outer = x; return x; };
+//                         ^^^^^ error: not-mutable only a copy
+    outer = try plain();
+//          ^^^^^^^^^^^ error: invalid-operation
+    let box = Box(1.0);
+//            ^^^ error: generic-arguments
+    float* writable = readable;
+//                    ^^^^^^^^ error: incompatible-types
+}",
+    );
+}

@@ -92,3 +92,25 @@ struct Point : IDifferentiable { typealias Differential = Slope; float y; };
 //                                                                     ^ error: invalid-derivative",
     );
 }
+
+#[test]
+fn derivatives_of_overloads_and_lent_derivatives_are_checked() {
+    check(
+        "
+[Differentiable] float g(float x) { return x; }
+[Differentiable] float2 g(float2 x) { return x; }
+[ForwardDifferentiable] float forward(float x) { return x; }
+float plain(float x) { return x; }
+[BackwardDerivativeOf(plain)] void back(inout DifferentialPair<float> x) {}
+//                    ^^^^^ error: invalid-derivative must take
+[Differentiable] float summed(float x) { return WaveActiveSum(x); }
+//                                              ^^^^^^^^^^^^^^^^ error: invalid-derivative
+void f(inout DifferentialPair<float> x) {
+    float slope = fwd_diff(g)(x).d;
+    bwd_diff(forward)(x, 1);
+//           ^^^^^^^ error: invalid-derivative no backward derivative
+    slope = no_diff sin(slope);
+//          ^^^^^^^^^^^^^^^^^^ error: invalid-derivative
+}",
+    );
+}

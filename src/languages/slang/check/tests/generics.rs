@@ -196,3 +196,19 @@ fn constrained_blanket_extensions_do_not_need_one_another() {
     let start = "interface IAdd {}; interface IGrid<T : IDifferentiable, let D : int> { T read(); };\n";
     check(&format!("{start}{}", (0..100).map(extension).collect::<String>()));
 }
+
+#[test]
+fn an_equality_loosens_only_the_types_in_it() {
+    check(
+        "
+interface ISource { associatedtype Value; Value get(); };
+int f<S : ISource>(S source) where S.Value == int {
+    source.put();
+//         ^^^ error: no-such-member
+    return source.get() + 1;
+}
+struct Pair { void pick(int a, float b) {} void pick(float a, int b) {} };
+void g(Pair pair) { pair.pick(1, 1); }
+//                       ^^^^ error: no-matching-call equally well",
+    );
+}
