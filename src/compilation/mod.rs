@@ -10,6 +10,7 @@ mod includes;
 mod neighbours;
 mod origin;
 mod roots;
+mod signs;
 #[cfg(test)]
 mod tests;
 
@@ -46,6 +47,8 @@ pub struct Compilation {
     pub stage: Option<Fact<String>>,
     /// Whether a command line was stated, or found in the build. Without one, the defaults are only assumed.
     pub has_command: bool,
+    /// It is a `.hlsl` file that goes to slangc because of what its text, or its project's, is like.
+    pub is_written_in_slang: bool,
     mistakes: Vec<Mistake>,
     root: PathBuf,
 }
@@ -60,8 +63,10 @@ pub fn of(db: &dyn Db, file: File) -> Compilation {
     let found =
         if is_pinned { None } else { build::command_for(db, file, language, chosen.as_ref().map(|it| it.value)) };
     let compiler = chosen.or_else(|| found.as_ref().map(|found| found.compiler.clone()));
-    let mut compilation =
-        Compilation::new(compiler.unwrap_or_else(|| usual_compiler(language)), &file.settings(db).root);
+    let is_written_in_slang = compiler.is_none() && language == Language::Hlsl && signs::is_written_in_slang(db, file);
+    let usual = || usual_compiler(if is_written_in_slang { Language::Slang } else { language });
+    let mut compilation = Compilation::new(compiler.unwrap_or_else(usual), &file.settings(db).root);
+    compilation.is_written_in_slang = is_written_in_slang;
     if let Some(found) = found {
         compilation.has_command = found.is_whole;
         compilation.obey(found.flags, &found.folder);
@@ -134,6 +139,7 @@ impl Compilation {
             entry: None,
             stage: None,
             has_command: false,
+            is_written_in_slang: false,
             mistakes: Vec::new(),
             root: root.into(),
         }

@@ -19,13 +19,13 @@ use std::sync::Arc;
 
 use self::editor::View;
 use super::c_family::{self, editing};
-use crate::base::config::{Compiler, Language, Target};
+use crate::base::config::{Compiler, Language};
 use crate::base::db::{Db, Diagnostic, File, Span};
 use crate::base::diagnostic::Rule;
 use crate::base::diagnostic::shared::{LIMIT_EXCEEDED, SYNTAX};
 use crate::base::syntax::Grammar;
 use crate::base::text::{TextRange, TextSize};
-use crate::compilation::{self, Origin};
+use crate::compilation;
 use crate::languages::{
     Call, Census, Checking, Completion, Description, Disassembly, FormatError, FrontEnd, Hint, Navigation, Notation,
     Occurrence, OutlineItem, Reflection, Rewriting, Typing,
@@ -41,10 +41,7 @@ impl FrontEnd for Hlsl {
     }
 
     fn judges(&self, db: &dyn Db, file: File) -> bool {
-        let own = compilation::of(db, file);
-        // Slang's allowances for DXC still serve a project that names Direct3D as its target, and no compiler.
-        let is_left_to_slang = own.compiler.origin == Origin::Default && own.target() == Some(Target::Hlsl);
-        compilation::compiler_for(db, file) == Compiler::Dxc && !is_left_to_slang
+        compilation::compiler_for(db, file) == Compiler::Dxc
     }
 
     fn grammar(&self) -> &'static dyn Grammar {

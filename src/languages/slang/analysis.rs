@@ -42,6 +42,7 @@ fn program(db: &dyn Db, file: File) -> Program {
         entry: compilation.entry().map(Into::into),
         stage: compilation.stage().map(Into::into),
         target: compilation.target().unwrap_or_default(),
+        are_enums_unscoped: compilation.flags.has("-unscoped-enum"),
     }
 }
 
@@ -59,7 +60,7 @@ pub(crate) struct Outcome {
 
 impl Outcome {
     /// The checker's errors in code that did not parse only follow from that.
-    fn add(&mut self, diagnostics: &Vec<Diagnostic<Loc>>, report: Report, broken: &[Loc]) {
+    fn add(&mut self, diagnostics: &[Diagnostic<Loc>], report: Report, broken: &[Loc]) {
         let is_inside = |span: Span, outer: &Loc| {
             outer.span.is_some_and(|outer| outer.piece == span.piece && outer.range.contains_range(span.range))
         };

@@ -1,4 +1,4 @@
-//! Slang, and HLSL as a dialect of it.
+//! Slang, and HLSL as slangc reads it.
 
 mod analysis;
 mod check;

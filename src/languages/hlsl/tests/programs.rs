@@ -74,5 +74,6 @@ fn typing_in_a_body_rechecks_that_body_alone() {
     project.executions();
     project.replace("main.hlsl", "return 2", "return 2 + 3");
     project.check("main.hlsl");
-    assert_eq!(project.executions(), ["check_body"]);
+    // The start of the text tells which compiler it is written for.
+    assert_eq!(project.executions(), ["has_sign", "check_body"]);
 }

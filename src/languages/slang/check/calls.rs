@@ -37,11 +37,12 @@ impl Checker<'_> {
             Operand::Value(object) => self.call_object(expr, object, &arguments),
             // The arguments of one of the library's types may follow from those of its constructor.
             Operand::Generic(generic)
-                if generic.def.is_library() && model
-                    .decl(generic.def)
-                    .generic_parameters()
-                    .iter()
-                    .any(|&id| model.default_argument(generic.def.sibling(id)).is_none()) =>
+                if generic.def.is_library()
+                    && model
+                        .decl(generic.def)
+                        .generic_parameters()
+                        .iter()
+                        .any(|&id| model.default_argument(generic.def.sibling(id)).is_none()) =>
             {
                 Value::new(expr, Ty::unknown(Gap::Inference))
             }
@@ -172,8 +173,6 @@ impl Checker<'_> {
         for (parameter, &argument) in signature.parameters.iter().zip(arguments) {
             if parameter.direction != Direction::In {
                 self.written_argument(parameter, argument, model.substitute(parameter.ty, &fit.substitution));
-            } else if self.follows_dxc() {
-                self.coerce(argument, model.substitute(parameter.ty, &fit.substitution));
             } else if argument.constant == Constant::Runtime && model.decl(parameter.def).modifiers.has("constexpr") {
                 self.constexpr_argument(parameter.def, argument);
             }
@@ -309,8 +308,7 @@ impl Checker<'_> {
         }
         let same_bits = match (from.element().as_scalar(), ty.element().as_scalar()) {
             (Some(a), Some(b)) => {
-                let is_cast =
-                    self.is_hlsl() || self.uses_glsl() || (a.is_integer() && b.is_integer() && a.bits() == b.bits());
+                let is_cast = self.uses_glsl() || (a.is_integer() && b.is_integer() && a.bits() == b.bits());
                 is_cast && (from.with_element(ty.element()).may_equal(ty) || truncates(from, ty))
             }
             _ => !from.is_numeric() || !ty.is_numeric() || from.is_generic(),
@@ -331,16 +329,8 @@ impl Checker<'_> {
     pub(super) fn excuse(&self, overloads: &Overloads, arguments: &[Value]) -> Option<Ty> {
         let types = || arguments.iter().map(|argument| argument.ty).chain(overloads.written.iter().flatten().copied());
         let is_library = overloads.members.iter().all(|member| member.def.is_library());
-        // DXC cuts either operand of a product down to fit, and the longer vectors of another intrinsic.
-        let may_be_cut_down = || match overloads.name.text == "mul" {
-            true => arguments.len() == 2,
-            false => types().any(|longer| types().any(|shorter| is_cut_to(longer, shorter))),
-        };
         types().find(|ty| ty.is_pack() || *ty.kind() == Kind::Error).or_else(|| match () {
             () if overloads.is_open => Some(Ty::unknown(Gap::Library)),
-            () if is_library && self.follows_dxc() && types().all(Ty::is_numeric) && may_be_cut_down() => {
-                Some(Ty::unknown(Gap::Library))
-            }
             () if is_library && self.uses_glsl() => Some(Ty::unknown(Gap::Glsl)),
             () if types().any(|ty| self.is_loosely_constrained(ty)) => Some(Ty::unknown(Gap::Constraint)),
             () => None,
@@ -420,10 +410,6 @@ impl Checker<'_> {
             error.help(format!("it is declared as {}", in_library.join(", or ")))
         }
     }
-}
-
-fn is_cut_to(longer: Ty, shorter: Ty) -> bool {
-    matches!(shorter.kind(), Kind::Vector(..)) && truncates(longer, shorter) && !truncates(shorter, longer)
 }
 
 /// A result may be known when compiling unless an argument is not.

@@ -49,7 +49,7 @@ impl Checker<'_> {
 
     /// `(Light)0` clears a struct.
     fn is_zero_cast(&self, value: Value, ty: Ty) -> bool {
-        value.is_literal && value.constant == Constant::Int(0) && (self.is_hlsl() || !self.declares_constructor(ty))
+        value.is_literal && value.constant == Constant::Int(0) && !self.declares_constructor(ty)
     }
 
     /// Whether a cast takes a value from one type to the other without a constructor.
@@ -72,10 +72,7 @@ impl Checker<'_> {
             _ if is_pointer(from) || is_pointer(to) => [from, to]
                 .into_iter()
                 .all(|ty| is_pointer(ty) || ty.is_numeric() && !matches!(ty.kind(), Kind::Matrix(..))),
-            _ if is_single(from) => to.is_numeric() || self.is_scalar(to) || (self.is_hlsl() && !to.is_generic()),
-            _ if self.is_hlsl() && truncates(from, to) => true,
-            // DXC casts between any two aggregates by flattening them.
-            _ if self.follows_dxc() => !(from.is_numeric() && to.is_numeric()) || components(from) == components(to),
+            _ if is_single(from) => to.is_numeric() || self.is_scalar(to),
             (Kind::Vector(_, n), Kind::Vector(_, m)) => !differ(*n, *m),
             (Kind::Vector(_, count), Kind::Matrix(_, _, columns)) => {
                 !differ(*count, *columns) || components(to) == Some(1) || components(from) == components(to)
@@ -108,7 +105,7 @@ impl Checker<'_> {
         let is_matrix = |argument: &Value| matches!(argument.ty.kind(), Kind::Matrix(..));
         let adds_up = sizes.iter().try_fold(0, |sum: i64, &size| sum.checked_add(size)) == Some(needed);
         match *ty.kind() {
-            _ if adds_up && (self.follows_dxc() || self.uses_glsl()) => true,
+            _ if adds_up && self.uses_glsl() => true,
             // A scalar beside a pair is widened into the other pair.
             Kind::Vector(..) => {
                 (adds_up || needed == 4 && matches!(sizes[..], [1, 2] | [2, 1])) && !arguments.iter().any(is_matrix)
@@ -204,7 +201,7 @@ impl Checker<'_> {
             let is_made = self.declares_constructor(ty) && ty.def().is_some_and(|def| !def.is_library());
             !has_default(def) && (self.holds_resource(ty) || is_made && !model.is_existential(ty))
         };
-        let is_sure = !self.is_hlsl() && !arguments.iter().any(|argument| argument.ty.is_silent());
+        let is_sure = !arguments.iter().any(|argument| argument.ty.is_silent());
         let is_alike =
             fields.iter().all(|&(def, _)| !has_default(def) && model.visibility(def) == model.visibility(fields[0].0));
         fields.iter().skip(arguments.len()).find(needs_value).filter(|_| is_sure && is_alike).map(|&(def, _)| def)

@@ -4,9 +4,7 @@ use std::sync::LazyLock;
 
 use super::operand::Value;
 use super::{Checker, Diagnostic, rules};
-use crate::base::config::Target;
 use crate::base::db::Span;
-use crate::base::diagnostic::Severity;
 use crate::base::text::TextRange;
 use crate::languages::c_family::{Loc, Symbol};
 use crate::languages::slang::consts::Constant;
@@ -107,10 +105,9 @@ impl Checker<'_> {
     fn indirect_cost(&mut self, value: Value, to: Ty) -> Option<Cost> {
         let (model, from) = (self.model, value.ty);
         if let Some(tag) = model.enum_tag(from) {
-            let is_open_to_all = self.is_hlsl() && to.as_scalar().is_some();
             match to.as_scalar() {
                 _ if tag.may_equal(to) => return Some(cost::PROMOTION),
-                Some(scalar) if scalar == Scalar::Bool || is_open_to_all => return Some(cost::GENERAL),
+                Some(Scalar::Bool) => return Some(cost::GENERAL),
                 _ => {}
             }
         }
@@ -171,10 +168,13 @@ impl Checker<'_> {
                 matches!(model.ast(def.unit)[subject].kind, ExprKind::Name(_) | ExprKind::Member { .. })
             };
             let constraints = model.decl(def).generics.iter().flat_map(|generics| &generics.constraints);
-            let mut loose = constraints.filter(|it| it.kind != ConstraintKind::Conforms || !is_about_parameter(it.subject));
+            let mut loose =
+                constraints.filter(|it| it.kind != ConstraintKind::Conforms || !is_about_parameter(it.subject));
             loose.any(|clause| {
                 // In the header itself, the clauses are still being resolved.
-                let is_relevant = |bound: &Bound| bound.kind == clause.kind && [bound.subject, bound.bound].into_iter().any(is_about_it);
+                let is_relevant = |bound: &Bound| {
+                    bound.kind == clause.kind && [bound.subject, bound.bound].into_iter().any(is_about_it)
+                };
                 self.scope.is_header || clause.is_optional || model.bounds(def).iter().any(is_relevant)
             })
         };
@@ -186,7 +186,8 @@ impl Checker<'_> {
         if *value.ty.kind() == Kind::List {
             return self.initialize(value, to);
         }
-        let gains_writing = value.ty.is_read_only_pointer() && matches!(*to.kind(), Kind::Pointer(target, _) if to == Ty::pointer(target));
+        let gains_writing = value.ty.is_read_only_pointer()
+            && matches!(*to.kind(), Kind::Pointer(target, _) if to == Ty::pointer(target));
         if gains_writing || self.cost(value, to).is_none() {
             self.mismatch(value, to, "");
         }
@@ -216,10 +217,7 @@ impl Checker<'_> {
             let error = if is_castable { self.offer_cast(error, value, to) } else { error };
             return self.report(error);
         }
-        let mut error = Diagnostic::new(rules::IMPLICIT_TRUNCATION, loc, message);
-        if self.follows_dxc() {
-            error = error.severity(Severity::Warning);
-        }
+        let error = Diagnostic::new(rules::IMPLICIT_TRUNCATION, loc, message);
         let kept = match to.kind() {
             Kind::Vector(_, count) => count.as_int(),
             _ => Some(1).filter(|_| matches!(from.kind(), Kind::Vector(..))),
@@ -237,11 +235,6 @@ impl Checker<'_> {
             None if matches!(to.kind(), Kind::Matrix(..)) => self.offer_cast(error, value, to),
             None => error,
         });
-    }
-
-    /// Whether the file is HLSL for Direct3D, where DXC's laxer conversions hold.
-    pub(super) fn follows_dxc(&self) -> bool {
-        self.is_hlsl() && self.model.program.target == Target::Hlsl
     }
 
     fn offer_cast(&self, error: Diagnostic, value: Value, to: Ty) -> Diagnostic {

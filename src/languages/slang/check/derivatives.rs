@@ -68,10 +68,7 @@ impl Checker<'_> {
     fn derive(&self, function: Def, substitution: &Substitution, mode: Mode) -> Option<Derived> {
         let model = self.model;
         let signature = model.signature(function);
-        if function.is_library()
-            || signature.is_variadic
-            || signature.required < signature.parameters.len()
-        {
+        if function.is_library() || signature.is_variadic || signature.required < signature.parameters.len() {
             return None;
         }
         let pair = model.library_type("DifferentialPair")?.def()?;
@@ -101,7 +98,8 @@ impl Checker<'_> {
 
     /// The function whose derivative is called, and that derivative: of several, the only one that takes the arguments.
     fn choose_derivative(&mut self, overloads: &Overloads, mode: Mode, arguments: &[Value]) -> Option<(Def, Derived)> {
-        let derive = |member: &Member| Some((member.def, self.instantiate_derivative(overloads, member, mode, arguments)?));
+        let derive =
+            |member: &Member| Some((member.def, self.instantiate_derivative(overloads, member, mode, arguments)?));
         let mut all: Vec<_> = overloads.members.iter().map(derive).collect::<Option<_>>()?;
         if all.len() > 1 {
             all.retain(|(_, derived)| {
@@ -113,7 +111,13 @@ impl Checker<'_> {
     }
 
     /// With the function's generic arguments written or inferred.
-    fn instantiate_derivative(&self, overloads: &Overloads, member: &Member, mode: Mode, arguments: &[Value]) -> Option<Derived> {
+    fn instantiate_derivative(
+        &self,
+        overloads: &Overloads,
+        member: &Member,
+        mode: Mode,
+        arguments: &[Value],
+    ) -> Option<Derived> {
         let model = self.model;
         if model.is_instance_member(member.def) {
             return None;
@@ -154,7 +158,8 @@ impl Checker<'_> {
         let Some((chosen, derived)) = self.choose_derivative(&overloads, mode, &arguments) else { return unknown };
         let name = overloads.name;
         if self.model.differentiability(chosen) < mode.needs() {
-            let lacking = if self.model.differentiability(chosen) == Differentiability::None { "" } else { "backward " };
+            let lacking =
+                if self.model.differentiability(chosen) == Differentiability::None { "" } else { "backward " };
             let message = format!("`{}` has no {lacking}derivative: mark it `[Differentiable]`", name.text);
             self.error(rules::INVALID_DERIVATIVE, "E30027", name.loc, message);
         } else if arguments.len() == derived.parameters.len() {
@@ -181,7 +186,9 @@ impl Checker<'_> {
 
     /// `function.name`, which only a derivative or an accessor can be.
     pub(super) fn function_member(&mut self, function: &Overloads, name: Name) -> Ty {
-        let is_plain = |member: &Member| !member.def.is_library() && self.model.differentiability(member.def) == Differentiability::None;
+        let is_plain = |member: &Member| {
+            !member.def.is_library() && self.model.differentiability(member.def) == Differentiability::None
+        };
         if !function.members.iter().all(is_plain) || function.name.text.starts_with("__") {
             return Ty::unknown(Gap::Autodiff);
         }
@@ -201,12 +208,16 @@ impl Checker<'_> {
         }
         let is_call = match self.ast[operand].kind {
             ExprKind::Name(_) | ExprKind::Literal(_) => false,
-            ExprKind::Binary { .. } => !ty.is_numeric() || ty.is_generic() || self.frame.last_call.is_some_and(|(call, _)| call == operand),
+            ExprKind::Binary { .. } => {
+                !ty.is_numeric() || ty.is_generic() || self.frame.last_call.is_some_and(|(call, _)| call == operand)
+            }
             _ => true,
         };
         let has_derivative = |def: Def| {
             let mut names = model.decl(def).modifiers.attributes.iter().map(|attribute| attribute.name.text);
-            is_differentiable(model.decl(def)) || names.any(|name| name.ends_with("Of")) || model.may_be_lent_derivative(def)
+            is_differentiable(model.decl(def))
+                || names.any(|name| name.ends_with("Of"))
+                || model.may_be_lent_derivative(def)
         };
         let (code, message) = match () {
             () if !self.frame.is_running => return,
@@ -316,7 +327,8 @@ impl Checker<'_> {
             _ if overloads.is_open || !model.is_callable(def) => {}
             ("ForwardDerivative" | "BackwardDerivative", _) => self.derivative_signature(expr, def, &overloads, mode),
             ("ForwardDerivativeOf" | "BackwardDerivativeOf", [original])
-                if original.substitution.is_empty() && model.is_instance_member(original.def) == model.is_instance_member(def) =>
+                if original.substitution.is_empty()
+                    && model.is_instance_member(original.def) == model.is_instance_member(def) =>
             {
                 let own = Member { def, ..original.clone() };
                 let name = model.decl(def).name;
@@ -342,9 +354,10 @@ impl Checker<'_> {
         let is_generic = model.decl(original).generics.is_some();
         let (code, message) = match self.choose(candidates, &arguments) {
             // Generic parameters are matched by their places, so only the count is sure.
-            Choice::None(misfits) if !is_generic || misfits.iter().all(|misfit| matches!(misfit, Misfit::Count)) => {
-                ("E30019", format!("as a derivative of `{of}`, `{name}` must take ({})", self.show_arguments(&arguments)))
-            }
+            Choice::None(misfits) if !is_generic || misfits.iter().all(|misfit| matches!(misfit, Misfit::Count)) => (
+                "E30019",
+                format!("as a derivative of `{of}`, `{name}` must take ({})", self.show_arguments(&arguments)),
+            ),
             Choice::One(index, fit) => {
                 let chosen = candidates.members[index].def;
                 let signature = model.signature(chosen);
@@ -356,7 +369,10 @@ impl Checker<'_> {
                 } else if let Some((own, _)) = read_only {
                     ("E31149", format!("`{name}` must write to `{}`: make it `inout`", model.name(own.def)))
                 } else if !is_generic && !derived.result.is_void() && self.cost(result, derived.result).is_none() {
-                    ("E38106", format!("as a derivative of `{of}`, `{name}` must give a `{}`", self.show(derived.result)))
+                    (
+                        "E38106",
+                        format!("as a derivative of `{of}`, `{name}` must give a `{}`", self.show(derived.result)),
+                    )
                 } else {
                     return;
                 }

@@ -38,12 +38,7 @@ impl Checker<'_> {
 
     /// With `as_type`, a type is preferred to a variable of the same name.
     pub(super) fn operand(&mut self, expr: ExprId, as_type: bool) -> Operand {
-        let operand = match self.find_operand(expr, as_type) {
-            Operand::Value(Value { ty, .. }) | Operand::Type(ty) if self.is_in_template && ty.is_generic() => {
-                Operand::of(expr, Ty::unknown(Gap::Template))
-            }
-            operand => operand,
-        };
+        let operand = self.find_operand(expr, as_type);
         self.note_operand(expr, &operand);
         operand
     }

@@ -57,9 +57,7 @@ impl Checker<'_> {
             }
             return ty;
         }
-        if self.succeeds(|checker| _ = checker.read_list(list, ty, items))
-            && !matches!(ty.kind(), Kind::Array(_, None))
-            && !self.follows_dxc()
+        if self.succeeds(|checker| _ = checker.read_list(list, ty, items)) && !matches!(ty.kind(), Kind::Array(_, None))
         {
             return ty;
         }
@@ -133,14 +131,8 @@ impl Checker<'_> {
         let has_parts =
             matches!(ty.kind(), Kind::Vector(..) | Kind::Matrix(..) | Kind::Array(..)) || self.has_fields(ty);
         if *item.ty.kind() != Kind::List {
-            // DXC takes the items apart too.
-            let is_split = self.is_hlsl()
-                && ty.as_scalar().is_some()
-                && item.ty.as_scalar().is_none()
-                && self.model.enum_tag(item.ty).is_none();
             if (item.ty.is_silent() && has_parts)
                 || (ty.is_silent() && item.ty.is_numeric())
-                || (is_split && self.follows_dxc())
                 || items.idle_steps > MAX_IDLE_STEPS
             {
                 items.is_lost = true;

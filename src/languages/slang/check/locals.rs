@@ -144,7 +144,9 @@ impl Checker<'_> {
                 let namespace = self.used_namespace(*target);
                 self.locals.usings.extend(namespace);
             }
-            _ => each_named(ast, &[id], self.is_hlsl(), &mut |_, id| self.bind_local(id, Meaning::Type(unknown))),
+            _ => each_named(ast, &[id], self.model.program.are_enums_unscoped, &mut |_, id| {
+                self.bind_local(id, Meaning::Type(unknown))
+            }),
         }
     }
 

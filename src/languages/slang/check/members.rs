@@ -36,9 +36,6 @@ fn matrix_swizzle(name: &str) -> Option<Components> {
 
 impl Checker<'_> {
     pub(super) fn member(&mut self, expr: ExprId, base: ExprId, name: Name, access: Access, as_type: bool) -> Operand {
-        if access == Access::Scope && self.is_dxc_namespace(base) {
-            return Operand::of(expr, Ty::unknown(Gap::Library));
-        }
         let owner = self.operand(base, as_type || access == Access::Scope);
         if name.text.is_empty() {
             return Operand::of(expr, Ty::error());
@@ -62,12 +59,6 @@ impl Checker<'_> {
                 }
             }
         }
-    }
-
-    /// `dx` is too common a variable's name for the library to declare it.
-    fn is_dxc_namespace(&self, expr: ExprId) -> bool {
-        matches!(self.ast[expr].kind, ExprKind::Name(name)
-            if name == "dx" && self.is_hlsl() && self.model.lookup(self.scope, name, true).members.is_empty())
     }
 
     pub(super) fn in_namespace(&mut self, expr: ExprId, namespace: Namespace, name: Name) -> Operand {
@@ -252,9 +243,6 @@ impl Checker<'_> {
             return element.worth(element.constant.mixed_with(index.constant));
         }
         let mut found = self.members_named(object.ty, NAMES[0]);
-        if found.members.is_empty() {
-            found = self.members_named(object.ty, NAMES[1]);
-        }
         if found.members.is_empty() {
             if let Some(content) = self.pointee(object).filter(|_| element.is_none()) {
                 return self.subscript(expr, content, indices);

@@ -106,8 +106,6 @@ pub(crate) struct Checker<'a> {
     tried_lists: FxHashMap<(ExprId, Ty), (Ty, bool)>,
     /// How many conversions of parts the conversion in hand has tried; zero outside one.
     conversion_steps: u32,
-    /// Inside a C++ template, whatever depends on a parameter is unknown.
-    is_in_template: bool,
     /// Inside a constructor that is tried as an implicit conversion, where no second one may be tried.
     is_converting: bool,
     is_reporting: bool,
@@ -136,7 +134,6 @@ impl<'a> Checker<'a> {
             lists: FxHashMap::default(),
             tried_lists: FxHashMap::default(),
             conversion_steps: 0,
-            is_in_template: false,
             is_converting: false,
             is_reporting: false,
             failures: 0,
@@ -156,22 +153,17 @@ impl<'a> Checker<'a> {
     }
 
     fn reporting(model: &'a Model, def: Def, ast: &'a Ast, wants_facts: bool) -> Self {
-        let mut checker = Checker {
+        Checker {
             ast,
             is_reporting: !wants_facts,
             judged: vec![false; ast.exprs.len()],
             facts: wants_facts.then(|| Box::new(Facts::new(ast))),
             ..Self::quiet(model, def)
-        };
-        checker.enter(def);
-        checker
+        }
     }
 
     fn enter(&mut self, def: Def) {
-        let model = self.model;
-        let is_template = |outer| model.decl(outer).generics.as_ref().is_some_and(|generics| generics.is_template);
         self.scope = Scope { def, is_header: false };
-        self.is_in_template = model.is_hlsl(def) && model.ancestors(def).any(is_template);
     }
 
     fn into_report(self) -> Report {
@@ -217,10 +209,6 @@ impl<'a> Checker<'a> {
 
     fn show(&self, ty: Ty) -> String {
         self.model.display(ty)
-    }
-
-    fn is_hlsl(&self) -> bool {
-        self.model.is_hlsl(self.scope.def)
     }
 
     fn uses_glsl(&self) -> bool {

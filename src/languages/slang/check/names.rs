@@ -34,27 +34,11 @@ impl Checker<'_> {
             let used = model.lookup_in_namespace(self.scope.def, namespace, text).members;
             found.members.insert_many(0, used);
         }
-        if let [first, second] = &found.members[..]
-            && self.is_hlsl()
-            && self.frame.is_running
-            && let [DeclKind::Aggregate { .. }, DeclKind::Variable(_)] =
-                [first, second].map(|member| &model.decl(member.def).kind)
-        {
-            // As in C, a variable hides the struct whose name it has.
-            found.members.remove(0);
-        }
         if !found.members.is_empty() {
             return self.found(expr, name, found, Qualifier::Nothing);
         }
         if let Some(builtin) = self.builtin(expr, text) {
             return builtin;
-        }
-        if text == "sampler"
-            && types_only
-            && self.is_hlsl()
-            && let Some(sampler) = model.library_type("SamplerState")
-        {
-            return Operand::Type(sampler);
         }
         if text == "This"
             && let Some(container) = self.enclosing_type()
@@ -167,7 +151,7 @@ impl Checker<'_> {
         let model = self.model;
         let container = self.enclosing_type()?;
         let ty = model.this_type(container);
-        let mut is_mutable = self.is_hlsl() || model.aggregate_kind(ty) == Some(AggregateKind::Class);
+        let mut is_mutable = model.aggregate_kind(ty) == Some(AggregateKind::Class);
         for def in model.ancestors(self.scope.def).take_while(|&def| def != container) {
             if model.decl(def).modifiers.has("static") {
                 return None;
@@ -224,9 +208,6 @@ impl Checker<'_> {
     fn clash(&mut self, name: Name, first: &Member, second: &Member) -> Option<Ty> {
         let model = self.model;
         let decls = [first, second].map(|member| model.decl(member.def));
-        if decls.iter().any(|decl| decl.generics.as_ref().is_some_and(|generics| generics.is_template)) {
-            return Some(Ty::unknown(Gap::Template));
-        }
         let is_distinct = decls.iter().all(|decl| {
             matches!(decl.kind, DeclKind::Variable(_) | DeclKind::Aggregate { .. })
                 && !decl.modifiers.has("extern")
@@ -259,8 +240,8 @@ impl Checker<'_> {
             _ => {}
         }
         if matches!(decl.kind, DeclKind::Property { .. }) {
-self.record_call(def, &member.substitution, name.loc);
-}
+            self.record_call(def, &member.substitution, name.loc);
+        }
         let ty = model.substitute(model.type_of(def), &member.substitution);
         match decl.kind {
             DeclKind::Aggregate { .. }
@@ -351,8 +332,6 @@ self.record_call(def, &member.substitution, name.loc);
         match self.operand(target, true) {
             Operand::Namespace(namespace) => return Some(namespace),
             Operand::Value(value) if value.ty.is_silent() => {}
-            // DXC lets `using` name one declaration of a namespace.
-            _ if self.is_hlsl() => {}
             _ => _ = self.error(rules::WRONG_KIND_OF_NAME, "E30061", self.loc(target), "`using` needs a namespace"),
         }
         self.locals.is_open = true;

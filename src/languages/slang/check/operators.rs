@@ -1,6 +1,5 @@
 //! Operators: the built-in ones over numbers and pointers, then those that are declared.
 
-use super::convert::truncates;
 use super::operand::{Overloads, Place, Value};
 use super::overloads::Choice;
 use super::{Checker, Diagnostic, rules};
@@ -70,8 +69,7 @@ impl Checker<'_> {
 
     fn built_in_binary(&mut self, expr: ExprId, op: BinaryOp, loc: Loc, [left, right]: [Value; 2]) -> Option<Value> {
         let boolean = Ty::scalar(Scalar::Bool);
-        let Some(mut common) = self.operand_type(left.ty, right.ty).or_else(|| self.truncated(loc, left.ty, right.ty))
-        else {
+        let Some(mut common) = self.operand_type(left.ty, right.ty) else {
             return self.other_binary(op, left, right).map(|ty| Value::new(expr, ty));
         };
         if is_bitwise(op) && is_float(common) {
@@ -110,17 +108,6 @@ impl Checker<'_> {
         let error = Diagnostic::new(rules::NEEDS_CONSTANT, loc, "this divides by zero").compiler_code("E30002");
         self.report(if self.frame.is_running { error.severity(Severity::Warning) } else { error });
         Ty::error()
-    }
-
-    /// DXC cuts the longer of two vectors down, with a warning.
-    fn truncated(&mut self, loc: Loc, left: Ty, right: Ty) -> Option<Ty> {
-        let (long, short) = if truncates(left, right) { (left, right) } else { (right, left) };
-        if !self.follows_dxc() || !truncates(long, short) {
-            return None;
-        }
-        let message = format!("`{}` is cut down to the size of `{}`", self.show(long), self.show(short));
-        self.report(Diagnostic::new(rules::IMPLICIT_TRUNCATION, loc, message).severity(Severity::Warning));
-        Some(short.with_element(short.element().join(long.element())?))
     }
 
     /// Pointers, optionals, and shifts of generic integers.
@@ -304,9 +291,7 @@ impl Checker<'_> {
         let common = self.model.common_type(then.ty, otherwise.ty).or_else(|| match () {
             () if self.cost(otherwise, then.ty).is_some() => Some(then.ty),
             () if self.cost(then, otherwise.ty).is_some() => Some(otherwise.ty),
-            () => self
-                .operand_type(then.ty, otherwise.ty)
-                .or_else(|| self.truncated(self.loc(expr), then.ty, otherwise.ty)),
+            () => self.operand_type(then.ty, otherwise.ty),
         });
         let ty = match common {
             Some(ty) if matches!(ty.kind(), Kind::List | Kind::NoneLiteral) => Some(Ty::unknown(Gap::Inference)),

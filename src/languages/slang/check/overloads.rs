@@ -3,7 +3,6 @@
 use smallvec::SmallVec;
 
 use super::Checker;
-use super::convert::truncates;
 use super::operand::{Overloads, Value};
 use crate::languages::slang::resolve::{Bound, Direction, Firmness, Member, Parameter, Solver, Unsolved};
 use crate::languages::slang::syntax::ast::{Attribute, ConstraintKind, ExprId};
@@ -114,11 +113,8 @@ impl Checker<'_> {
     }
 
     fn argument_cost(&mut self, parameter: &Parameter, argument: Value, ty: Ty) -> Option<Cost> {
-        match self.cost(argument, ty) {
-            Some(cost) if parameter.direction == Direction::In || cost == 0 => Some(cost),
-            Some(cost) => Some(cost + cost::GENERAL),
-            None => (self.follows_dxc() && truncates(argument.ty, ty)).then_some(4 * cost::GENERAL),
-        }
+        let cost = self.cost(argument, ty)?;
+        Some(if parameter.direction == Direction::In || cost == 0 { cost } else { cost + cost::GENERAL })
     }
 
     pub(super) fn choose(&mut self, overloads: &Overloads, arguments: &[Value]) -> Choice {
@@ -208,7 +204,7 @@ impl Checker<'_> {
             && is_plain(b)
             && match model.have_same_parameters(a.def, b.def) {
                 true => model.module_of(a.def) != model.module_of(b.def) || are_in_rival_namespaces(),
-                false => !self.is_hlsl() && takes_numbers(a) && takes_numbers(b),
+                false => takes_numbers(a) && takes_numbers(b),
             }
     }
 }

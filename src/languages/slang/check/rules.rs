@@ -32,7 +32,7 @@ crate::base::diagnostic::rules! {
 
     /// A vector or matrix would lose components without a swizzle or a cast.
     ///
-    /// slangc refuses this and DXC only warns, so it is a warning in an HLSL file whose target is `hlsl`.
+    /// slangc refuses this, where DXC only warns.
     IMPLICIT_TRUNCATION = Error "implicit-truncation" "E30019";
 
     /// A call has more or fewer arguments than the function takes.

@@ -45,7 +45,6 @@ impl Checker<'_> {
         let is_constructor = model.function(def).is_some_and(|function| function.kind == FunctionKind::Constructor);
         let result = match model.type_of(def) {
             _ if is_constructor => Ty::unknown(Gap::Inference),
-            ty if self.is_in_template && ty.is_generic() => Ty::unknown(Gap::Template),
             ty => ty,
         };
         let has_mesh_outputs = model.decl(def).parameters().iter().any(|&id| is_mesh_output(model, def.sibling(id)));
@@ -205,7 +204,7 @@ impl Checker<'_> {
     }
 
     fn for_loop(&mut self, start: Option<StmtId>, condition: Option<ExprId>, step: Option<ExprId>, body: StmtId) {
-        let is_hlsl = self.is_hlsl();
+        let is_hlsl = self.model.is_hlsl(self.scope.def);
         let mut leaked = Vec::new();
         self.in_block(|checker| {
             start.into_iter().for_each(|start| checker.statement(start));
@@ -216,7 +215,7 @@ impl Checker<'_> {
                 leaked.extend(decls.iter().filter_map(|&id| checker.locals.get(checker.ast[id].name.text, false)));
             }
         });
-        // Before HLSL 2021, a loop's variable outlives the loop.
+        // In HLSL, a loop's variable outlives the loop.
         leaked.into_iter().for_each(|local| self.locals.leak(local));
     }
 
@@ -247,7 +246,7 @@ impl Checker<'_> {
     /// Gives the presence of the code that depends on it.
     fn condition(&mut self, expr: ExprId) -> Presence {
         let value = self.value(expr);
-        if matches!(self.ast[expr].kind, ExprKind::Assign { op: None, .. }) && !self.is_hlsl() {
+        if matches!(self.ast[expr].kind, ExprKind::Assign { op: None, .. }) {
             let error = Diagnostic::new(rules::INVALID_STATEMENT, self.loc(expr), "this condition is an assignment");
             self.report(error.compiler_code("E30057").help("compare with `==`, or put the assignment in parentheses"));
         } else {
@@ -284,9 +283,7 @@ impl Checker<'_> {
             return;
         }
         let is_integral = |ty: Ty| ty.as_scalar().is_some() || self.model.enum_tag(ty).is_some();
-        if !(is_integral(ty) && is_integral(value.ty))
-            || (ty.def().is_some() && (value.ty.def().is_some() || !self.is_hlsl()))
-        {
+        if !(is_integral(ty) && is_integral(value.ty)) || ty.def().is_some() {
             self.coerce(value, ty);
         }
         if let Some(number) = self.constant_argument(label, value.constant, "a `case` label").as_int()

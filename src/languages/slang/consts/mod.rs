@@ -62,7 +62,9 @@ impl Constant {
             (UnaryOp::Negate, Constant::Int(value)) => Constant::Int(scalar.wrap(value.wrapping_neg())),
             (UnaryOp::BitNot, Constant::Int(value)) => Constant::Int(scalar.wrap(!value)),
             (UnaryOp::Not, Constant::Int(value)) => Constant::Int(i64::from(value == 0)),
-            (UnaryOp::Not, Constant::Deferred(value)) => Constant::Deferred(arithmetic(BinaryOp::Equal, value, Ty::int(0))),
+            (UnaryOp::Not, Constant::Deferred(value)) => {
+                Constant::Deferred(arithmetic(BinaryOp::Equal, value, Ty::int(0)))
+            }
             (UnaryOp::Negate | UnaryOp::BitNot | UnaryOp::Not, _) => self.obscured(),
             _ => Constant::Runtime,
         }

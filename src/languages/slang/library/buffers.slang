@@ -109,7 +109,7 @@ interface __Texels<T> : __Descriptor
 
 /// An array of texels that is only read, converted from the format of its view.
 [__resource("texel-buffer")]
-struct Buffer<T = float4, let format : int = 0> : __Texels<T>
+struct Buffer<T, let format : int = 0> : __Texels<T>
 {
     /// The element at `index`.
     __subscript(uint index) -> T { get; }
@@ -117,7 +117,7 @@ struct Buffer<T = float4, let format : int = 0> : __Texels<T>
 
 /// An array of texels that is read and written, converted from and to the format of its view.
 [__resource("storage-texel-buffer")]
-struct RWBuffer<T = float4, let format : int = 0> : __Texels<T>
+struct RWBuffer<T, let format : int = 0> : __Texels<T>
 {
     /// The element at `index`.
     __subscript(uint index) -> T { get; [nonmutating] set; }
@@ -125,7 +125,7 @@ struct RWBuffer<T = float4, let format : int = 0> : __Texels<T>
 
 /// An array of texels that fragments read and write in the order of their primitives.
 [__resource("storage-texel-buffer")]
-struct RasterizerOrderedBuffer<T = float4, let format : int = 0> : __Texels<T>
+struct RasterizerOrderedBuffer<T, let format : int = 0> : __Texels<T>
 {
     /// The element at `index`.
     __subscript(uint index) -> T { get; [nonmutating] set; }

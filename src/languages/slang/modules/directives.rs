@@ -20,12 +20,9 @@ pub(crate) static SLANG: Profile = Profile {
     has_slangc_codes: true,
 };
 
-/// It also accepts what DXC does.
 pub(crate) static HLSL: Profile = Profile {
-    predefined: &[("__SLANG_COMPILER__", "1"), ("__SLANG__", "0"), ("__HLSL__", "1"), ("__HLSL_VERSION", "2021")],
-    own_directives: SLANG.own_directives,
-    has_slangc_codes: true,
-    ..Profile::CLANG
+    predefined: &[("__SLANG_COMPILER__", "1"), ("__SLANG__", "0"), ("__HLSL__", "1"), ("__HLSL_VERSION", "2018")],
+    ..SLANG
 };
 
 /// The language of a text that starts in `dialect`, after its `#language` and `#version`.

@@ -16,6 +16,7 @@ use super::resolve::{self, Module};
 use super::syntax::{LateBody, Meaning, Meanings};
 use crate::base::config::Language;
 use crate::base::db::{Db, File, Span};
+use crate::compilation;
 use crate::languages::c_family::Diagnostic;
 use crate::languages::c_family::Symbol;
 use crate::languages::c_family::preprocess::{Environment, Search};
@@ -60,8 +61,12 @@ fn library_meaning(name: Symbol) -> Meaning {
     Meaning { is_type, is_generic }
 }
 
+/// A `.hlsl` file that is known for slangc's by its text is written in Slang.
 fn is_hlsl(db: &dyn Db, file: File) -> bool {
+    let compilation = compilation::of(db, file);
     file.language(db) == Some(Language::Hlsl)
+        && compilation.flags.last_of(&["-lang"]).is_none_or(|flag| flag.value() != "slang")
+        && !compilation.is_written_in_slang
 }
 
 /// `a.b_c` is `a/b_c.slang` or `a/b-c.slang`.

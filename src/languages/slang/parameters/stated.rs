@@ -18,10 +18,7 @@ pub(super) const SPECIALIZATION: &[&str] =
 pub(super) const INPUT_ATTACHMENT: &[&str] = &["vk_input_attachment_index", "layout_input_attachment_index"];
 
 pub(super) fn attribute<'a>(model: &'a Model, def: Def, names: &[&str]) -> Option<&'a Attribute> {
-    // DXC ignores an attribute's case.
-    let is_same = |a: &str, b: &str| a == b || a.eq_ignore_ascii_case(b) && model.is_hlsl(def);
-    let mut attributes = model.decl(def).modifiers.attributes.iter();
-    attributes.find(|attribute| names.iter().any(|name| is_same(name, &attribute.name.text)))
+    model.decl(def).modifiers.attributes.iter().find(|attribute| names.contains(&attribute.name.text.as_str()))
 }
 
 pub(super) fn number_argument(model: &Model, def: Def, attribute: &Attribute, index: usize) -> Option<u64> {

@@ -34,8 +34,8 @@ impl Model {
         let is_prototype = self.function(function).is_some_and(|it| it.body.is_none() && it.accessors.is_empty())
             && !self.parent(function).is_some_and(|parent| self.is_interface(parent));
         if function.is_library() && library::lacks_derivatives((function.unit - Def::LIBRARY) as usize) {
-return Differentiability::None;
-}
+            return Differentiability::None;
+        }
         if function.is_library()
             || is_prototype
             || ["BackwardDerivative", "PrimalSubstitute", "MaybeDifferentiable"].into_iter().any(has)

@@ -198,7 +198,6 @@ impl Builder<'_> {
         };
         // A method may constrain its type's parameter further. Granting that to every method errs towards silence.
         if let Some(owner) = owner {
-            self.hierarchy.is_open |= model.decl(owner).generics.as_ref().is_some_and(|generics| generics.is_template);
             for id in model.decl(owner).members().iter().copied().chain([owner.id]) {
                 self.add_where_clauses(owner.sibling(id), def, ty, &Substitution::default());
             }

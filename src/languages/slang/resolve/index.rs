@@ -58,33 +58,40 @@ pub(super) struct Blankets {
 }
 
 impl Index {
-    pub(super) fn add_unit(&mut self, unit: u32, ast: &Ast, is_hlsl: bool) {
-        self.add_namespace(Namespace::global(), unit, ast, &ast.top_level, is_hlsl);
+    pub(super) fn add_unit(&mut self, unit: u32, ast: &Ast, are_enums_unscoped: bool) {
+        self.add_namespace(Namespace::global(), unit, ast, &ast.top_level, are_enums_unscoped);
         for (id, decl) in ast.all_decls() {
             self.has_function_extensions |= decl.kind == DeclKind::Other && decl.name.text == "__func_extension";
             let lending = decl.modifiers.attributes.iter().filter(|attribute| attribute.name.text.ends_with("Of"));
             self.lent_derivatives.extend(lending.filter_map(|attribute| last_name(ast, *attribute.arguments.first()?)));
             if has_table(ast, id) {
-                self.add_members(Holder::Type(Def { unit, id }), unit, ast, decl.members(), is_hlsl);
+                self.add_members(Holder::Type(Def { unit, id }), unit, ast, decl.members(), are_enums_unscoped);
             }
         }
     }
 
-    fn add_members(&mut self, holder: Holder, unit: u32, ast: &Ast, members: &[DeclId], is_hlsl: bool) {
-        each_named(ast, members, is_hlsl, &mut |name, id| {
+    fn add_members(&mut self, holder: Holder, unit: u32, ast: &Ast, members: &[DeclId], are_enums_unscoped: bool) {
+        each_named(ast, members, are_enums_unscoped, &mut |name, id| {
             self.names.entry((holder, name)).or_default().push(Def { unit, id });
         });
     }
 
-    fn add_namespace(&mut self, namespace: Namespace, unit: u32, ast: &Ast, members: &[DeclId], is_hlsl: bool) {
-        self.add_members(Holder::Namespace(namespace), unit, ast, members, is_hlsl);
+    fn add_namespace(
+        &mut self,
+        namespace: Namespace,
+        unit: u32,
+        ast: &Ast,
+        members: &[DeclId],
+        are_enums_unscoped: bool,
+    ) {
+        self.add_members(Holder::Namespace(namespace), unit, ast, members, are_enums_unscoped);
         for &id in members {
             let def = Def { unit, id };
             match &ast[id].kind {
                 DeclKind::Namespace { members } => {
                     let inner = namespace.child(ast[id].name.text);
                     self.namespaces.insert(def, inner);
-                    self.add_namespace(inner, unit, ast, members, is_hlsl);
+                    self.add_namespace(inner, unit, ast, members, are_enums_unscoped);
                 }
                 DeclKind::Using { .. } => self.usings.push((namespace, def)),
                 DeclKind::Extension { target, bases, members } => {
@@ -109,15 +116,21 @@ pub(super) fn has_table(ast: &Ast, id: DeclId) -> bool {
 }
 
 /// Visits each name that `members` declare, with those that a `cbuffer` or an unscoped enum lets out.
-pub(crate) fn each_named(ast: &Ast, members: &[DeclId], is_hlsl: bool, visit: &mut dyn FnMut(Symbol, DeclId)) {
+pub(crate) fn each_named(
+    ast: &Ast,
+    members: &[DeclId],
+    are_enums_unscoped: bool,
+    visit: &mut dyn FnMut(Symbol, DeclId),
+) {
     for &id in members {
         let decl = &ast[id];
         match &decl.kind {
             DeclKind::Buffer { instance: Some(instance), .. } => visit(instance.text, id),
-            DeclKind::Buffer { members, .. } => each_named(ast, members, is_hlsl, visit),
+            DeclKind::Buffer { members, .. } => each_named(ast, members, are_enums_unscoped, visit),
             DeclKind::Aggregate { kind: AggregateKind::Enum, members, .. } => {
                 visit(decl.name.text, id);
-                if is_hlsl || decl.name.text.is_empty() || decl.modifiers.attribute("UnscopedEnum").is_some() {
+                if are_enums_unscoped || decl.name.text.is_empty() || decl.modifiers.attribute("UnscopedEnum").is_some()
+                {
                     let cases = members.iter().filter(|&&case| matches!(ast[case].kind, DeclKind::EnumCase { .. }));
                     cases.for_each(|&case| visit(ast[case].name.text, case));
                 }

@@ -46,6 +46,8 @@ pub(crate) struct Program {
     pub entry: Option<String>,
     pub stage: Option<String>,
     pub target: Target,
+    /// By `-unscoped-enum`.
+    pub are_enums_unscoped: bool,
 }
 
 /// One file after preprocessing.
@@ -187,7 +189,7 @@ impl Model {
     pub(crate) fn new(program: Program) -> Model {
         let mut index = Index::default();
         for (number, unit) in (0..).zip(&program.units) {
-            index.add_unit(number, &unit.ast, unit.is_hlsl);
+            index.add_unit(number, &unit.ast, program.are_enums_unscoped);
         }
         let mut model = Model {
             modules: module_traits(&program),
@@ -257,6 +259,10 @@ impl Model {
 
     pub(crate) fn is_hlsl(&self, def: Def) -> bool {
         self.unit(def).is_some_and(|unit| unit.is_hlsl)
+    }
+
+    pub(crate) fn has_unscoped_enums(&self, def: Def) -> bool {
+        self.program.are_enums_unscoped && !def.is_library()
     }
 
     pub(crate) fn uses_glsl(&self, def: Def) -> bool {

@@ -96,7 +96,7 @@ impl Search<'_> {
                 self.offer(def, substitution, through);
             }
         } else {
-            each_named(ast, ast[container.id].members(), model.is_hlsl(container), &mut |found, id| {
+            each_named(ast, ast[container.id].members(), model.has_unscoped_enums(container), &mut |found, id| {
                 if found == name {
                     self.offer(container.sibling(id), substitution, through);
                 }
@@ -304,7 +304,9 @@ impl Model {
         for facet in &self.hierarchy_within(ty, Reach::Members).facets {
             let (container, ast) = (facet.container, self.ast(facet.container.unit));
             let members = ast[container.id].members();
-            each_named(ast, members, self.is_hlsl(container), &mut |name, id| visit(name, container.sibling(id)));
+            each_named(ast, members, self.has_unscoped_enums(container), &mut |name, id| {
+                visit(name, container.sibling(id))
+            });
         }
     }
 

@@ -57,7 +57,7 @@ pub(crate) struct Decl {
     /// The declaration that holds this one as a member, parameter, generic parameter or accessor.
     pub parent: Option<DeclId>,
     pub modifiers: Modifiers,
-    /// From `<...>`, `__generic<...>` or `template<...>`, and `where`.
+    /// From `<...>` or `__generic<...>`, and `where`.
     pub generics: Option<Box<Generics>>,
     /// Only in the standard library. Elsewhere, comments are read from the source tree.
     pub doc: Option<Symbol>,
@@ -95,7 +95,7 @@ pub(crate) enum DeclKind {
         members: List<DeclId>,
         instance: Option<Name>,
     },
-    /// `typedef`, `typealias` and `using Name = Type`.
+    /// `typedef` and `typealias`.
     Alias {
         ty: ExprId,
     },
@@ -209,10 +209,6 @@ pub(crate) struct Generics {
     pub parameters: Vec<DeclId>,
     pub constraints: Vec<Constraint>,
     pub pack_counts: Vec<PackCount>,
-    /// A C++ template, whose body means nothing until it is instantiated.
-    pub is_template: bool,
-    /// The arguments of a template's specialisation: `template<> struct S<int>`.
-    pub specialization: Option<List<ExprId>>,
 }
 
 /// `where countof(pack) == count`, or without a count `where nonempty(pack)`.
@@ -299,7 +295,7 @@ pub(crate) enum ExprKind {
     Error,
     /// Parsed, and of a type that we do not judge: `spirv_asm { }`, `__dispatch_kernel(...)`, `functype(...) -> T`.
     Opaque(Symbol),
-    /// `This` is a name. `unsigned int` is the name `uint`.
+    /// `This` is a name.
     Name(Symbol),
     /// `::name`
     GlobalName(Symbol),

@@ -29,40 +29,17 @@ bool g(int a, int b, int c)
 }
 
 #[test]
-fn hlsl_as_dxc_takes_it() {
-    check(
-        "a.hlsl",
-        "
-#if __HLSL_VERSION < 2021 || (1 ? 0 : 1) || !__has_include(\"a.hlsl\")
-#error too old
-#endif comment
-[[vk::binding(0)]] cbuffer Frame : register(b0, space1) { float4 tint : packoffset(c0); unsigned int count : packoffset(c1.x); };
-template <typename T, int N = 2> struct Pair { T items[N]; T first() const { return items[0]; } };
-template <typename T> T twice(T value) { return value + value; }
-using Colour = float4;
+fn hlsl_as_slangc_takes_it() {
+    let source = "
+#if __HLSL_VERSION != 2018 || !__HLSL__ || __SLANG__
+#error not slangc
+#endif
+[[vk::binding(0)]] cbuffer Frame : register(b0, space1) { float4 tint : packoffset(c0); };
 typedef struct { float x; } Wrapped;
-enum Mode { Off, On };
-struct Late { float get(); static int COUNT; };
-float Late::get() { return 1; }
-int Late::COUNT = 2;
-[[vk::binding(1)]] Texture2D old <string file = \"a.png\";> : register(ps, t0[1]);
-[[vk::binding(2)]] SamplerState filter { Filter = MIN_MAG_MIP_LINEAR; };
-technique11 Draw { pass P0 { SetPixelShader(0); } }
-GlobalRootSignature root = { \"UAV(u0)\" };
-TriangleHitGroup group = { \"\", \"hit\" };
-struct Tone { float gain; };
-[[vk::binding(3)]] ConstantBuffer<Tone> Tone;
-[[vk::ext_builtin_input(15)]] static const float4 fragment;
-float gained(uint const steps) { float const gain = Tone.gain; dx::MaybeReorderThread(1, 1); return gain * steps; }
 struct Bits { uint low : 4; uint high : 28; };
-Colour main(float4 at : SV_Position) : SV_Target
-{
-    Pair<float> pair = (Pair<float>)0;
-    [unroll] for (uint i = 0; i < count; ++i) pair.items[0] += 1.f;
-    return tint * twice<float>(pair.first()) * (float)On;
-}
-",
-    );
+int last() { for (int i = 0; i < 2; ++i) {} return i; }
+";
+    crate::testing::Project::new(&[("shaderlens.toml", "compiler = \"slangc\""), ("a.hlsl", source)]).check("a.hlsl");
 }
 
 #[test]

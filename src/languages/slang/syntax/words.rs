@@ -183,16 +183,3 @@ pub(crate) fn is_numeric_type(word: &str) -> bool {
 pub(crate) fn is_swizzle(word: &str) -> bool {
     word.len() <= 4 && ["xyzw", "rgba"].iter().any(|set| word.chars().all(|letter| set.contains(letter)))
 }
-
-/// What DXC declares a ray-tracing pipeline's settings with. They look like variables, and take no slot.
-pub(crate) const SUBOBJECTS: [&str; 9] = [
-    "GlobalRootSignature",
-    "LocalRootSignature",
-    "ProceduralPrimitiveHitGroup",
-    "RaytracingPipelineConfig",
-    "RaytracingPipelineConfig1",
-    "RaytracingShaderConfig",
-    "StateObjectConfig",
-    "SubobjectToExportsAssociation",
-    "TriangleHitGroup",
-];

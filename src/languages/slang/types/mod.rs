@@ -62,7 +62,6 @@ pub(crate) enum Gap {
     Limit,
     LocalType,
     Pack,
-    Template,
 }
 
 impl Gap {
@@ -79,7 +78,6 @@ impl Gap {
             Self::Limit => "a type past the limits on nesting and size",
             Self::LocalType => "a type declared inside a function",
             Self::Pack => "a variadic generic",
-            Self::Template => "a template's parameter",
         }
     }
 }

@@ -42,9 +42,11 @@ impl Flow<'_> {
         let signature = model.signature(function);
         let given = signature.parameters.iter().zip(arguments).filter(|(parameter, argument)| {
             // One of the library's generics stands for an overload for each type of number.
-            let is_any_number = function.is_library() && parameter.ty.is_generic() && self.type_of(**argument).is_numeric();
+            let is_any_number =
+                function.is_library() && parameter.ty.is_generic() && self.type_of(**argument).is_numeric();
             parameter.direction == Direction::In
-                && ((is_any_number && self.has_differentiable_type(**argument)) || model.carries_derivative(parameter.def) == Some(true))
+                && ((is_any_number && self.has_differentiable_type(**argument))
+                    || model.carries_derivative(parameter.def) == Some(true))
         });
         let takes_object = model.is_instance_member(function)
             && !model.is_marked(function, "NoDiffThis")

@@ -23,8 +23,7 @@ impl Checker<'_> {
         let decls = [earlier, later].map(|def| model.decl(def));
         let any = |test: &dyn Fn(&Decl) -> bool| decls.into_iter().any(test);
         let is_linked = |decl: &Decl| decl.modifiers.has("extern") || decl.modifiers.has("export");
-        let is_template = |decl: &Decl| decl.generics.as_ref().is_some_and(|generics| generics.is_template);
-        if any(&|decl| decl.is_broken || is_template(decl)) {
+        if any(&|decl| decl.is_broken) {
             return None;
         }
         match decls.map(|decl| &decl.kind) {
@@ -48,18 +47,6 @@ impl Checker<'_> {
             }
             // A generic and a plain declaration of one name are told apart by their use.
             _ if any(&is_linked) || any(&|decl| decl.generics.is_some()) => None,
-            [DeclKind::Alias { .. }, DeclKind::Alias { .. }]
-                if self.is_hlsl() && model.type_of(earlier).may_equal(model.type_of(later)) =>
-            {
-                None
-            }
-            [DeclKind::Aggregate { members, .. }, DeclKind::Aggregate { .. } | DeclKind::Alias { .. }]
-                if self.is_hlsl() && (members.is_empty() || matches!(decls[1].kind, DeclKind::Alias { .. })) =>
-            {
-                None
-            }
-            // As in C, a variable may have its struct's name.
-            [DeclKind::Aggregate { .. }, DeclKind::Variable(_)] if self.is_hlsl() => None,
             _ => Some(("E30200", "is already declared here")),
         }
     }

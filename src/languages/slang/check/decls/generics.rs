@@ -12,7 +12,6 @@ impl Checker<'_> {
         self.enter_header(def);
         self.pack_order(def);
         generics.constraints.iter().for_each(|constraint| self.constraint(constraint));
-        generics.specialization.iter().flatten().for_each(|&argument| _ = self.generic_argument(argument));
     }
 
     fn constraint(&mut self, constraint: &Constraint) {

@@ -1,6 +1,5 @@
 //! Which keywords and attributes may stand on what.
 
-use crate::base::diagnostic::Severity;
 use crate::languages::slang::check::{Checker, Diagnostic, rules};
 use crate::languages::slang::syntax::ast::{AggregateKind, Attribute, DeclKind, Modifiers, StmtKind};
 use crate::languages::slang::types::Def;
@@ -98,10 +97,7 @@ impl Checker<'_> {
         let is_type = matches!(site, Site::Struct | Site::Enum);
         let is_static_local = site == Site::Local && modifiers.has("static");
         for keyword in modifiers.keywords.iter().filter(|_| !is_type && !is_static_local) {
-            if sites_of_keyword(&keyword.text).is_some_and(|sites| !sites.contains(&site))
-                && !self.uses_glsl()
-                && !self.follows_dxc()
-            {
+            if sites_of_keyword(&keyword.text).is_some_and(|sites| !sites.contains(&site)) && !self.uses_glsl() {
                 self.error(
                     rules::INVALID_MODIFIER,
                     "E31201",
@@ -124,6 +120,6 @@ impl Checker<'_> {
     pub(super) fn misplaced(&mut self, attribute: &Attribute, site: Site) {
         let message = format!("`[{}]` does not apply to {}", attribute.name.text.replace("vk_", "vk::"), site.noun());
         let error = Diagnostic::new(rules::INVALID_MODIFIER, attribute.loc, message).compiler_code("E31002");
-        self.report(if self.follows_dxc() { error.severity(Severity::Warning) } else { error });
+        self.report(error);
     }
 }

@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::base::diagnostic::Severity;
 use crate::languages::c_family::Loc;
 use crate::languages::slang::check::{Checker, Diagnostic, convert::surround, rules};
 use crate::languages::slang::consts::Constant;
@@ -88,9 +87,7 @@ impl Checker<'_> {
         {
             self.error(rules::UNUSABLE_TYPE, "E30009", name.loc, format!("`{}` cannot be `void`", name.text));
         } else if has("static") && has("const") && variable.value.is_none() && !has("extern") && !is_specialized(decl) {
-            // In HLSL a member may get its value outside its type, and a built-in input gets it from the device.
-            let is_given = decl.parent.is_some() || decl.modifiers.attribute("vk_ext_builtin_input").is_some();
-            if ty.def().is_none() && !ty.is_silent() && !(self.is_hlsl() && is_given) {
+            if ty.def().is_none() && !ty.is_silent() {
                 self.error(
                     rules::MALFORMED_DECLARATION,
                     "E31225",
@@ -109,7 +106,7 @@ impl Checker<'_> {
 
     fn global(&mut self, decl: &Decl, variable: &Variable, ty: Ty) {
         let (name, has) = (decl.name, |keyword| decl.modifiers.has(keyword));
-        if let Some(value) = variable.value.filter(|_| has("static") && has("const") && !self.is_hlsl())
+        if let Some(value) = variable.value.filter(|_| has("static") && has("const"))
             && let Some(cause) = self.runtime_part(value, ty)
         {
             let message = format!("`{}` is `static const`, so its value must be known when compiling", name.text);
@@ -129,7 +126,7 @@ impl Checker<'_> {
                 let message = format!("a specialization constant must be a scalar, not `{}`", self.show(ty));
                 self.error(rules::UNUSABLE_TYPE, "E31218", name.loc, message);
             }
-        } else if (has("extern") || has("export")) && has("const") != has("static") && !self.is_hlsl() {
+        } else if (has("extern") || has("export")) && has("const") != has("static") {
             self.error(
                 rules::INVALID_MODIFIER,
                 "E31223",
@@ -146,7 +143,7 @@ impl Checker<'_> {
                     surround(Diagnostic::new(error.rule, keyword.loc, ""), "Make it `static`".into(), "static ", "")
                         .fixes;
             }
-            self.report(if self.follows_dxc() { error.severity(Severity::Warning) } else { error });
+            self.report(error);
         }
     }
 
@@ -232,7 +229,6 @@ impl Checker<'_> {
             let message = format!("`{}` is or holds a resource, which an `Optional` cannot", self.show(content));
             self.error(rules::UNUSABLE_TYPE, "E30902", loc, message);
         } else if has_texels
-            && !self.follows_dxc()
             && (matches!(content.kind(), Kind::Matrix(..) | Kind::Array(..))
                 || self.holds_resource(content)
                 || content.def().is_some_and(|def| !def.is_library() && !model.implements(content, "ITexelElement")))

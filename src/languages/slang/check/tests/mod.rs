@@ -1,4 +1,4 @@
-//! Each verdict here is slangc's, unless a test says that it is DXC's.
+//! Each verdict here is slangc's.
 
 mod bodies;
 mod declarations;

@@ -35,21 +35,25 @@ float f(Light light, float2 v) { return shade(light) + v.z; }
 }
 
 #[test]
-fn hlsl_for_direct3d_follows_dxc() {
+fn slangc_makes_no_allowance_for_what_dxc_takes() {
     let main = "
 enum Mode { Fast, Slow };
-template<typename T> T first(T pair) { return pair.anything; }
-struct Counter { uint n; void bump() { n += Slow; } };
+struct Counter { uint n; void bump() { n = 1; } };
+//                                     ^ error: not-mutable
 float3 f(float4 v) {
-    float3 cast = (float3)first(v) * dot(v, v.xyz);
-    float const scale = dx;
-//                      ^^ error: undefined-name
-    scale = 2;
-//  ^^^^^ error: not-mutable
+    Mode mode = Slow;
+//              ^^^^ error: undefined-name
     return v;
-//         ^ warning: implicit-truncation
+//         ^ error: implicit-truncation
 }";
-    Project::new(&[("shaderlens.toml", "target = \"hlsl\""), ("main.hlsl", main)]).check("main.hlsl");
+    let settings = "compiler = \"slangc\"\ntarget = \"hlsl\"";
+    Project::new(&[("shaderlens.toml", settings), ("main.hlsl", main)]).check("main.hlsl");
+}
+
+#[test]
+fn a_flag_lets_the_cases_of_enums_out() {
+    let main = "enum Mode { Fast, Slow };\nMode f() { return Slow; }";
+    Project::new(&[("shaderlens.toml", "flags = \"-unscoped-enum\""), ("main.slang", main)]).check("main.slang");
 }
 
 #[test]

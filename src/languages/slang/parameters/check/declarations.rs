@@ -131,20 +131,13 @@ impl Checker<'_, '_> {
         if text.is_empty() {
             return;
         }
-        let is_hlsl = self.model.is_hlsl(def);
-        let suits = |class: &Class| {
-            class
-                .register()
-                .is_some_and(|own| text.starts_with(own) || is_hlsl && text.starts_with(own.to_ascii_uppercase()))
-        };
+        let suits = |class: &Class| class.register().is_some_and(|own| text.starts_with(own));
         // slangc takes any letter on these.
         let is_free = |kind: &&ResourceKind| {
             kind.name == "input-attachment"
                 || matches!(kind.holds, Some(BufferKind::Block | BufferKind::Texture | BufferKind::Storage))
         };
-        let is_bare_space = is_hlsl && letters == "space";
-        if let Some(kind) = resource.filter(|kind| !is_free(kind) && !is_bare_space && !kind.direct3d.iter().any(suits))
-        {
+        if let Some(kind) = resource.filter(|kind| !is_free(kind) && !kind.direct3d.iter().any(suits)) {
             let letter = kind.direct3d[0].register().unwrap_or('t');
             let message = format!("`{name}` takes a `{letter}` register, not `{text}`");
             let diagnostic = Diagnostic::new(INVALID_REGISTER, register.name.loc, message);
@@ -158,7 +151,7 @@ impl Checker<'_, '_> {
         };
         let space = register.space.map(|space| (space, split_number(space.text.as_str())));
         let (code, place, message) = match space {
-            _ if !is_parameter || !is_read || register.class().is_none() && is_hlsl => return,
+            _ if !is_parameter || !is_read => return,
             _ if register.class().is_none() => {
                 ("E39007", register.name, format!("`{letters}` is no kind of register: use `b`, `t`, `u` or `s`"))
             }

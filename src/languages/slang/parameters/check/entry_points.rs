@@ -176,7 +176,7 @@ impl Checker<'_, '_> {
     fn varying_type(&self, entry: EntryPoint, varying: &Varying) -> Option<Diagnostic> {
         let (model, stage, element) = (self.model, entry.stage, varying.element);
         let is_result = varying.root == entry.def;
-        let on_spirv = stage.has_locations() && self.lowering.target == Target::Spirv && !model.is_hlsl(entry.def);
+        let on_spirv = stage.has_locations() && self.lowering.target == Target::Spirv;
         let is_index = || {
             element.element().as_scalar() == Some(Scalar::UInt)
                 && matches!(form(model, element), Form::Numbers(_, None | Some(2 | 3)))

@@ -19,7 +19,7 @@ impl Checker<'_, '_> {
                 .related(self.loc(parent), format!("`{name}` is a field of `{}`", model.name(parent)));
             self.report(self.offer_removal(diagnostic, binding));
         }
-        if let Some(keyword) = decl.modifiers.keyword("row_major").filter(|_| !model.is_hlsl(def))
+        if let Some(keyword) = decl.modifiers.keyword("row_major")
             && matches!(form(model, model.type_of(def)), Form::Array(..))
             && matches!(element_form(model, model.type_of(def)), Form::Matrix(..))
         {

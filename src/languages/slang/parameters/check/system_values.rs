@@ -97,16 +97,6 @@ static SYSTEM_VALUES: &[SystemValue] = &[
 
 const PER_PRIMITIVE: [&str; 5] =
     ["sv_cullprimitive", "sv_primitiveid", "sv_rendertargetarrayindex", "sv_viewportarrayindex", "sv_shadingrate"];
-/// DXC lets these be plain varyings in the stages that give them no meaning, and of more types.
-const LOOSE_IN_HLSL: [&str; 7] = [
-    "sv_position",
-    "sv_clipdistance",
-    "sv_culldistance",
-    "sv_instanceid",
-    "sv_isfrontface",
-    "sv_rendertargetarrayindex",
-    "sv_viewportarrayindex",
-];
 
 impl Values {
     fn admits(&self, element: &Form, is_array: bool) -> bool {
@@ -181,8 +171,7 @@ impl Checker<'_, '_> {
             let hint = near.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
             return Some(("E49999", format!("there is no system value `{written}`{hint}")));
         };
-        let is_loose = self.model.is_hlsl(entry.def) && LOOSE_IN_HLSL.contains(&&*semantic.name);
-        if matches!(known.values, Values::Any) || is_loose {
+        if matches!(known.values, Values::Any) {
             return None;
         }
         let (stages, verb) = if varying.is_output { (known.written_in, "write") } else { (known.read_in, "read") };

@@ -63,13 +63,6 @@ Output helper(uint id : SV_VertexID) { return {}; }
 }
 
 #[test]
-fn hlsl_keeps_what_only_dxc_allows() {
-    let source =
-        "float4 main(float4 p : SV_Position, out float2 clip : SV_ClipDistance) : SV_Position { clip = 0; return p; }";
-    Project::new(&[("shaderlens.toml", "entry = \"main\"\nstage = \"vertex\""), ("a.hlsl", source)]).check("a.hlsl");
-}
-
-#[test]
 fn a_misspelt_stage_in_the_settings_is_reported() {
     project("stage = \"vertx\"", "void main() {}\n// error: invalid-configuration `vertex`").check(FILE);
 }
@@ -87,11 +80,4 @@ fn a_parameter_whose_type_grows_without_end_is_refused() {
             ),
         );
     });
-}
-
-#[test]
-fn an_attribute_of_hlsl_has_any_case() {
-    let source = "struct V { float4 at : SV_Position; };
-[NumThreads(1, 1, 1)] [OutputTopology(\"line\")] void main(out vertices V points[2], out indices uint2 lines[1]) {}";
-    crate::testing::Project::new(&[("main.hlsl", source)]).check("main.hlsl");
 }

@@ -130,12 +130,11 @@ impl Parser<'_> {
         }
     }
 
-    /// `__generic<...>` and `template<...>`.
+    /// `__generic<...>`
     fn generic_prefixes(&mut self, header: &mut Header) {
-        while self.word() == "__generic" || (self.word() == "template" && self.language.dialect == Dialect::Hlsl) {
-            let is_template = self.bump().is_word("template");
+        while self.eat_word("__generic") {
             self.generic_parameters(header);
-            header.generics.get_or_insert_default().is_template = is_template;
+            header.generics.get_or_insert_default();
             let more = self.modifiers();
             header.modifiers.keywords.extend(more.keywords);
             header.modifiers.attributes.extend(more.attributes);
@@ -177,12 +176,6 @@ impl Parser<'_> {
             | "__require_capability"
             | "__ignored_block" => Self::other,
             "precision" if is_glsl => Self::other,
-            "_Static_assert" | "technique" | "technique10" | "technique11"
-                if self.language.dialect == Dialect::Hlsl =>
-            {
-                Self::other
-            }
-            _ if self.language.dialect == Dialect::Hlsl && words::SUBOBJECTS.contains(&word) => Self::other,
             _ => return None,
         })
     }
@@ -292,9 +285,6 @@ impl Parser<'_> {
     }
 
     fn using(&mut self, header: Header) -> DeclId {
-        if self.language.dialect == Dialect::Hlsl && self.nth(2).kind == Kind::Equal {
-            return self.type_alias(header);
-        }
         let name = Name { loc: self.bump().loc, ..self.no_name() };
         self.eat_word("namespace");
         let target = self.simple_type();

@@ -31,18 +31,9 @@ impl Parser<'_> {
             ty
         } else {
             let ty = self.simple_type();
-            self.modifiers_after_type(&mut header.modifiers);
             self.array_suffixes(ty)
         };
 
-        if self.language.dialect == Dialect::Hlsl && self.at(Kind::Word) && self.nth(1).kind == Kind::Scope {
-            // A member that is defined outside its type is not judged.
-            let mut definition = Header { generics: None, ..header };
-            definition.modifiers = Modifiers::default();
-            let other = self.other(definition);
-            self.out.ast.decls[other.0 as usize].name.text = self.end.text;
-            return list.push(other);
-        }
         let (mut name, mut whole) = self.declarator(ty, false);
         self.effect_annotation();
         if matches!(self.peek(), Kind::OpenParen | Kind::Less) {
@@ -54,7 +45,6 @@ impl Parser<'_> {
             }
             let mut own = header.clone();
             let variable = self.variable_tail(&mut own, Some(whole), false);
-            self.effect_state();
             list.push(self.declare(own, name, DeclKind::Variable(variable)));
             if !self.eat(Kind::Comma) {
                 return self.semicolon();
@@ -63,7 +53,7 @@ impl Parser<'_> {
         }
     }
 
-    /// DXC passes over the Effects framework's `<string name = "value";>`.
+    /// With `-enable-effect-annotations`, slangc passes over the Effects framework's `<string name = "value";>`.
     fn effect_annotation(&mut self) {
         let is_there = [Kind::Less, Kind::Word, Kind::Word, Kind::Equal]
             .iter()
@@ -81,26 +71,13 @@ impl Parser<'_> {
         self.expect(Kind::Greater);
     }
 
-    /// It also passes over a sampler's `{ Filter = LINEAR; }`.
-    fn effect_state(&mut self) {
-        let is_there = self.at(Kind::Body) || (self.at(Kind::OpenBrace) && self.nth(2).kind == Kind::Equal);
-        if is_there && self.language.dialect == Dialect::Hlsl && !self.is_in_body {
-            self.skip_group(Kind::OpenBrace);
-        }
-    }
-
     fn at_declarators(&self) -> bool {
         self.at(Kind::Word)
             && matches!(self.nth(1).kind, Kind::Semicolon | Kind::Comma | Kind::OpenBracket | Kind::Colon | Kind::Equal)
     }
 
     pub(super) fn at_type_definition(&self) -> bool {
-        let is_elaborated =
-            self.nth(1).kind == Kind::Word && self.nth(2).kind == Kind::Word && self.language.dialect == Dialect::Hlsl;
-        match self.word() {
-            "struct" => !is_elaborated,
-            word => matches!(word, "class" | "enum"),
-        }
+        matches!(self.word(), "struct" | "class" | "enum")
     }
 
     pub(super) fn type_definition(&mut self, header: Header, list: &mut Vec<DeclId>) -> ExprId {
@@ -166,7 +143,6 @@ impl Parser<'_> {
         let start = self.bump().loc;
         let text = match (self.peek(), self.nth(1).kind) {
             (Kind::OpenParen, Kind::CloseParen) => "()",
-            (Kind::OpenBracket, Kind::CloseBracket) if self.language.dialect == Dialect::Hlsl => "[]",
             (Kind::Question, Kind::Colon) => "?:",
             (kind, _) if is_overloadable(kind) => return Name { text: self.bump().text, loc: self.since(start) },
             _ => {

@@ -163,9 +163,6 @@ impl Parser<'_> {
             Kind::Arrow => Access::Arrow,
             _ => Access::Dot,
         };
-        if self.language.dialect == Dialect::Hlsl && self.nth(1).kind == Kind::Word {
-            self.eat_word("template");
-        }
         ExprKind::Member { base, name: self.declared_name(), access }
     }
 
@@ -238,9 +235,6 @@ impl Parser<'_> {
                 return self.expr(ExprKind::Opaque(token.text), token.loc);
             }
             "functype" if next == Kind::OpenParen => return self.ty(),
-            "unsigned" | "typename" if next == Kind::Word && self.language.dialect == Dialect::Hlsl => {
-                return self.simple_type();
-            }
             word if next == Kind::OpenParen && words::is_call_keyword(word) => return self.keyword_call(),
             _ => ExprKind::Name(token.text),
         };

@@ -10,9 +10,6 @@ impl Parser<'_> {
         let kind = if is_operator { FunctionKind::Operator } else { FunctionKind::Ordinary };
         let mut function = self.signature(&mut header, kind, false);
         function.result = Some(result);
-        if self.language.dialect == Dialect::Hlsl {
-            self.eat_word("const");
-        }
         self.semantics(&mut header.modifiers);
         self.finish_function(header, name, function)
     }
@@ -130,7 +127,6 @@ impl Parser<'_> {
             self.modern_variable(&mut header, false)
         } else {
             let ty = self.ty();
-            self.modifiers_after_type(&mut header.modifiers);
             let (name, ty) = self.declarator(ty, true);
             (name, self.variable_tail(&mut header, Some(ty), false))
         };

@@ -9,13 +9,8 @@ impl Parser<'_> {
         if !self.at(Kind::Less) {
             return;
         }
-        if header.generics.as_ref().is_some_and(|generics| generics.is_template) {
-            let arguments = self.generic_arguments();
-            header.generics.get_or_insert_default().specialization = Some(arguments);
-        } else {
-            let parameters = self.angled(Self::generic_parameter);
-            header.generics.get_or_insert_default().parameters.extend(parameters);
-        }
+        let parameters = self.angled(Self::generic_parameter);
+        header.generics.get_or_insert_default().parameters.extend(parameters);
     }
 
     fn generic_parameter(&mut self) -> DeclId {

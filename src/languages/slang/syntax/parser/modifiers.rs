@@ -8,11 +8,7 @@ impl Parser<'_> {
     pub(super) fn at_modifier(&self) -> bool {
         let word = self.word();
         let is_glsl = self.language.dialect == Dialect::Glsl;
-        let is_dxc_modifier = self.language.dialect == Dialect::Hlsl && matches!(word, "reordercoherent" | "center");
-        if !(words::is_modifier(word)
-            || is_dxc_modifier
-            || (is_glsl && matches!(word, "flat" | "smooth" | "invariant" | "patch")))
-        {
+        if !(words::is_modifier(word) || (is_glsl && matches!(word, "flat" | "smooth" | "invariant" | "patch"))) {
             return false;
         }
         let name = self.nth(0).text;
@@ -39,13 +35,6 @@ impl Parser<'_> {
             } else {
                 return modifiers;
             }
-        }
-    }
-
-    /// DXC also takes `float const x`.
-    pub(super) fn modifiers_after_type(&mut self, modifiers: &mut Modifiers) {
-        while self.language.dialect == Dialect::Hlsl && matches!(self.word(), "const" | "volatile") {
-            modifiers.keywords.push(self.bump().name());
         }
     }
 
@@ -154,15 +143,7 @@ impl Parser<'_> {
     fn register(&mut self) -> (Name, Option<Name>) {
         self.bump();
         self.expect(Kind::OpenParen);
-        let is_hlsl = self.language.dialect == Dialect::Hlsl;
-        // DXC takes a profile before the register, and an offset after it.
-        if is_hlsl && self.nth(1).kind == Kind::Comma && self.word().get(1..2) == Some("s") {
-            self.position += 2;
-        }
         let register = self.name();
-        if is_hlsl && self.at(Kind::OpenBracket) {
-            self.skip_group(Kind::OpenBracket);
-        }
         (register, self.eat(Kind::Dot).then(|| self.name()))
     }
 }

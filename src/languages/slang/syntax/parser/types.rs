@@ -74,7 +74,6 @@ impl Parser<'_> {
 
     fn first_of_type(&mut self) -> ExprId {
         let start = self.here();
-        let is_hlsl = self.language.dialect == Dialect::Hlsl;
         let kind = match self.word() {
             "" if self.eat(Kind::Scope) => ExprKind::GlobalName(self.name().text),
             "" => return self.missing("a type"),
@@ -95,16 +94,6 @@ impl Parser<'_> {
                 let keyword = self.bump().text;
                 self.skip_group(Kind::OpenBrace);
                 ExprKind::Opaque(keyword)
-            }
-            "typename" | "struct" if is_hlsl && self.nth(1).kind == Kind::Word => {
-                self.bump();
-                ExprKind::Name(self.bump().text)
-            }
-            "unsigned" if is_hlsl => {
-                self.bump();
-                let is_signed_type = self.word().starts_with("int") && words::is_numeric_type(self.word());
-                let signed = if is_signed_type { self.bump().text.as_str() } else { "int" };
-                ExprKind::Name(Symbol::new(&format!("u{signed}")))
             }
             word if words::is_type_operator(word) => return self.keyword_call(),
             _ => ExprKind::Name(self.bump().text),
