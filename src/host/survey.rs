@@ -116,7 +116,9 @@ fn best_fits<'p>(host: &Path, written: &str, candidates: &[&'p Path]) -> Vec<&'p
     let source = Path::new(compiled.unwrap_or(written));
     // One Slang or HLSL file may be compiled to several, such as `sky.vert.spv` and `sky.frag.spv`.
     let has_all_stages = |path: &Path| path.extension().is_some_and(|it| it == "slang" || it == "hlsl");
-    let fits = |path: &&Path| path.file_name() == source.file_name() || compiled.is_some() && has_all_stages(path);
+    // `cull.comp` may be `cull.comp.glsl`.
+    let is_named = |path: &Path| [path.file_name(), path.file_stem()].contains(&source.file_name());
+    let fits = |path: &&Path| is_named(path) || compiled.is_some() && has_all_stages(path);
     let shared_folders =
         |path: &Path| path.iter().rev().zip(source.iter().rev()).skip(1).take_while(|(a, b)| a == b).count();
     let mut fitting: Vec<_> = candidates.iter().copied().filter(fits).collect();
@@ -129,14 +131,22 @@ fn best_fits<'p>(host: &Path, written: &str, candidates: &[&'p Path]) -> Vec<&'p
 fn likeliest<'db>(db: &'db dyn Db, host: File, info: &StructInfo) -> Option<(&'db Arc<Record>, Evidence)> {
     let data = |name: &str| (!is_padding(name)).then(|| folded(name));
     let layout = info.layout.as_ref().ok().filter(|_| info.placement != Placement::Unused)?;
-    let wanted: FxHashSet<_> = layout.members().iter().filter_map(|member| data(&member.name)).collect();
+    let ordered: Vec<_> = layout.members().iter().filter_map(|member| data(&member.name)).collect();
+    let wanted: FxHashSet<_> = ordered.iter().collect();
     let declared = declarations(db, host);
     let is_vertex = |record: &Record| {
         declared.vertex_buffers.iter().any(|buffer| buffer.owner.as_ref().is_some_and(|it| it.place == record.place))
     };
     let rank = |record: &'db Arc<Record>| {
         let own: Vec<_> = record.members.iter().filter_map(|member| data(&member.name)).collect();
-        let shared = own.iter().filter(|name| wanted.contains(*name)).count();
+        // In the same position, `modelView` may be the shader's `model`.
+        let is_shared = |(index, name): &(usize, &String)| {
+            let is_akin = |other: &String| {
+                name.len().min(other.len()) > 2 && (name.starts_with(other) || other.starts_with(*name))
+            };
+            wanted.contains(name) || ordered.get(*index).is_some_and(is_akin)
+        };
+        let shared = own.iter().enumerate().filter(is_shared).count();
         let is_namesake = record.names.iter().any(|name| is_same_name(name, &info.name));
         let is_alike = shared * 2 > wanted.len() && shared * 2 >= own.len() && (shared > 1 || own.len() == 1);
         let is_for_gpu = matches!(record.representation, Representation::C | Representation::Encase)

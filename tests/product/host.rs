@@ -71,6 +71,14 @@ fn a_shader_learns_of_a_host_file_that_is_not_open_and_both_follow_edits() {
 }
 
 #[test]
+fn a_pair_is_found_through_a_shortened_path_and_a_shortened_member() {
+    let glsl = "#version 450\nlayout(binding = 0) uniform UBO { vec4 tint; mat4 model; } ubo;\nvoid main() {}";
+    let cpp = "struct Data { float tint[4]; float modelView[16]; }; const char* path = \"cull.comp\";";
+    let found = Sandbox::new(&[("a.cpp", cpp), ("shaders/cull.comp.glsl", glsl)]).run("host --format json").json();
+    assert_eq!((&found["pairs"][0]["host"], &found["pairs"][0]["verdict"]), (&json!("Data"), &json!("same")));
+}
+
+#[test]
 fn pairs_are_found_with_no_configuration_and_a_guess_is_no_error() {
     let slang = "struct UBO { float radius; float3 colour; }; ConstantBuffer<UBO> ubo;";
     let cpp = "struct Uniforms { float radius; float colour[3]; };\nstruct Other { float radius, a, b; };

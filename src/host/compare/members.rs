@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::names::{folded, is_padding};
 use super::types::{Misfit, Site};
-use super::{Comparer, Fault, Intruder, What, differs};
-use crate::host::model::{Record, Representation};
+use super::{Comparer, Fault, Intruder, TypeDifference, What, differs};
+use crate::host::model::{Record, Representation, Unknown};
 use crate::reflect::layout::{Layout, Member};
 
 struct Pairing<'a> {
@@ -120,6 +120,11 @@ impl Comparer<'_> {
         match self.fit(&member.layout, &ty, is_exact, (offset, &spare)) {
             Ok(()) => Ok(()),
             Err(Misfit::Inside(fault)) => Err(fault),
+            // glslang lays out one element where a specialization constant computes the length.
+            Err(Misfit::Here(TypeDifference::Length { noun: "element", shader: 1, .. })) => {
+                let reason = format!("the shader's `{}` has one element, which may stand for more", member.name);
+                Err(Unknown::because(record.members[host].place, reason).into())
+            }
             Err(Misfit::Here(how)) => Err(differs(record, What::Type { shader: member.clone(), host, how })),
         }
     }

@@ -154,3 +154,10 @@ fn compile_commands_give_macros_and_include_paths() {
         assert_eq!(verdict(&[(name, host), header, ("build/compile_commands.json", &commands)], LIGHT), expected);
     }
 }
+
+#[test]
+fn an_array_of_one_may_stand_for_more() {
+    let host = [("a.c", "struct S { int counts[6]; };")];
+    assert_eq!(verdict(&host, "struct S { counts: array<u32, 1> }"), Verdict::Unknown);
+    assert_eq!(verdict(&host, "struct S { counts: array<u32, 2> }"), Verdict::Different);
+}
