@@ -34,10 +34,11 @@ pub(super) const TABLE: &[Row] = &[
          -fvk-bind-sampler-heap -fvk-bind-counter-heap",
     ),
     Row(Other, Words(4), "-fvk-bind-register|-vkbr"),
+    Row(Other, Suffix, "-W"),
     Row(
         Nothing,
         Suffix,
-        "-O -W -Q -fno- -fdiagnostics- -fconstexpr- -ftime- -fspv- -fvk-support- -fvk-stage-io-order -ferror-limit
+        "-O -Q -fno- -fdiagnostics- -fconstexpr- -ftime- -fspv- -fvk-support- -fvk-stage-io-order -ferror-limit
          -ast-dump -pack- -pack_",
     ),
     Row(

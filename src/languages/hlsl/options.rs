@@ -22,6 +22,8 @@ pub struct Options {
     pub order: MatrixOrder,
     /// `-Gec`: a global may be written to.
     pub is_backward_compatible: bool,
+    /// `-Wno-return-type`
+    pub allows_missing_return: bool,
     pub engine: Option<Engine>,
     /// Declarations and macros may be out of sight.
     pub lacks_headers: bool,
@@ -47,6 +49,7 @@ impl Options {
             is_spirv: compilation.target() == Some(Target::Spirv),
             order: if is_row_major { MatrixOrder::RowMajor } else { MatrixOrder::ColumnMajor },
             is_backward_compatible: flags.has("-Gec") || version == Some(2016),
+            allows_missing_return: flags.iter().any(|flag| flag.name == "-W" && flag.value() == "no-return-type"),
             engine: None,
             lacks_headers: false,
         }

@@ -41,7 +41,7 @@ crate::base::diagnostic::rules! {
     NEEDS_CONSTANT = Error "needs-constant";
 
     /// A constant index lies outside its vector, matrix or array.
-    INDEX_OUT_OF_RANGE = Error "index-out-of-range";
+    INDEX_OUT_OF_BOUNDS = Error "index-out-of-bounds";
 
     /// A type cannot be formed, or cannot be used in this place.
     UNUSABLE_TYPE = Error "unusable-type";
@@ -61,17 +61,15 @@ crate::base::diagnostic::rules! {
     /// A function that returns a value can reach its end, or a `return` without one.
     MISSING_RETURN = Error "missing-return";
 
-    /// The condition of a `_Static_assert` is false.
-    FAILED_ASSERTION = Error "failed-assertion";
 
-    /// An entry point or an exported function reaches a function that calls itself.
-    RECURSION = Error "recursion";
+
+
 
     /// This needs a later version of HLSL, a later shader model, or a flag that the compilation lacks.
     NEEDS_NEWER_VERSION = Error "needs-newer-version";
 
     /// The entry point's stage, or the target, lacks something that it uses.
-    UNAVAILABLE = Error "unavailable";
+    UNAVAILABLE = Error "unavailable-feature";
 
     /// A `register` or a `packoffset` is malformed, or does not suit what it is on.
     ///

@@ -39,6 +39,8 @@ pub struct Class {
     pub coordinates: u8,
     /// Without the layer.
     pub dimensions: u8,
+    /// How many items the list that initialises it has.
+    pub parts: u8,
     /// The sections of the table of intrinsics that hold its methods.
     pub sections: &'static str,
 }
@@ -53,6 +55,7 @@ impl Class {
             subscript: Subscript::None,
             coordinates: 1,
             dimensions: 1,
+            parts: 1,
             sections,
         }
     }
@@ -86,11 +89,6 @@ impl Class {
     pub fn needs_counter(&self) -> bool {
         self.has_section("append") || self.has_section("consume")
     }
-
-    /// It describes a ray-tracing pipeline, and is initialised from a list.
-    pub fn is_subobject(&self) -> bool {
-        self.sections == "subobject"
-    }
 }
 
 const fn texture(name: &'static str, dimensions: u8, layers: u8, sections: &'static str) -> Class {
@@ -112,6 +110,11 @@ const fn structured(name: &'static str, sections: &'static str) -> Class {
 
 const fn plain(name: &'static str, sections: &'static str) -> Class {
     Class::new(name, Element::None, sections)
+}
+
+/// A part of a ray-tracing pipeline's description.
+const fn subobject(name: &'static str, parts: u8) -> Class {
+    Class { parts, ..plain(name, "") }
 }
 
 const fn node(name: &'static str, sections: &'static str) -> Class {
@@ -187,15 +190,15 @@ pub static CLASSES: &[Class] = &[
     plain("EmptyNodeInput", "node-count"),
     plain("EmptyNodeOutput", "node-empty-output node-valid"),
     plain("EmptyNodeOutputArray", "").indexed(Subscript::Class("EmptyNodeOutput")),
-    plain("GlobalRootSignature", "subobject"),
-    plain("LocalRootSignature", "subobject"),
-    plain("StateObjectConfig", "subobject"),
-    plain("SubobjectToExportsAssociation", "subobject"),
-    plain("RaytracingShaderConfig", "subobject"),
-    plain("RaytracingPipelineConfig", "subobject"),
-    plain("RaytracingPipelineConfig1", "subobject"),
-    plain("TriangleHitGroup", "subobject"),
-    plain("ProceduralPrimitiveHitGroup", "subobject"),
+    subobject("GlobalRootSignature", 1),
+    subobject("LocalRootSignature", 1),
+    subobject("StateObjectConfig", 1),
+    subobject("SubobjectToExportsAssociation", 2),
+    subobject("RaytracingShaderConfig", 2),
+    subobject("RaytracingPipelineConfig", 1),
+    subobject("RaytracingPipelineConfig1", 2),
+    subobject("TriangleHitGroup", 2),
+    subobject("ProceduralPrimitiveHitGroup", 3),
 ];
 
 pub fn class_named(name: &str) -> Option<&'static Class> {

@@ -6,7 +6,7 @@ use crate::languages::hlsl::builtins::{self, Subject};
 use crate::languages::hlsl::rules::*;
 use crate::languages::hlsl::syntax::ast::{Attribute, Decl, DeclKind};
 use crate::languages::hlsl::syntax::words::Modifiers;
-use crate::languages::hlsl::types::{Form, Item, Scalar, Type, Value};
+use crate::languages::hlsl::types::{Form, Item, Numeric, Scalar, Type, Value};
 use crate::reflect::layout::ScalarKind;
 
 /// Attributes that cannot be on one declaration.
@@ -30,6 +30,20 @@ impl Checker<'_> {
             let wanted = if least == most { counted(most, "argument") } else { format!("{least} to {most} arguments") };
             self.error(INVALID_MODIFIER, name.loc, format!("`{}` takes {wanted}", name.text));
         }
+        let choices: &[&str] = match known.name {
+            "domain" => &["tri", "quad", "isoline"],
+            "partitioning" => &["integer", "fractional_even", "fractional_odd", "pow2"],
+            "outputtopology" => &["point", "line", "triangle", "triangle_cw", "triangle_ccw"],
+            _ => &[],
+        };
+        let is_choice = |text: &str| choices.iter().any(|choice| choice.eq_ignore_ascii_case(text));
+        if !choices.is_empty() && !attribute.text().is_some_and(is_choice) && !self.options.lacks_headers {
+            self.error(
+                INVALID_MODIFIER,
+                name.loc,
+                format!("`{}` takes one of \"{}\"", name.text, choices.join("\", \"")),
+            );
+        }
         // These name a parameter or a variable, and take no constant.
         if !matches!(known.name, "MaxRecordsSharedWith" | "clipplanes") {
             for argument in &attribute.arguments {
@@ -42,7 +56,13 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_statement_attributes(&mut self, attributes: &[Attribute]) {
-        attributes.iter().for_each(|attribute| _ = self.check_attribute(attribute));
+        let has = |name: &str| attributes.iter().any(|attribute| attribute.name.text.eq_ignore_ascii_case(name));
+        for attribute in attributes {
+            self.check_attribute(attribute);
+            if attribute.name.text.eq_ignore_ascii_case("unroll") && (has("loop") || has("fastopt")) {
+                self.error(INVALID_MODIFIER, attribute.name.loc, "`unroll` contradicts `loop` and `fastopt`");
+            }
+        }
     }
 
     pub(super) fn check_attributes(&mut self, item: &Item, ty: &Type) {
@@ -73,6 +93,21 @@ impl Checker<'_> {
             .filter(|_| !matches!(self.decl(decl.parent).kind, DeclKind::Buffer { .. }) && !self.options.lacks_headers)
         {
             self.error(INVALID_REGISTER, loc, "`packoffset` applies only to the members of a `cbuffer` or a `tbuffer`");
+        }
+        if let Some((offset, loc)) = decl.packoffset().filter(|(offset, _)| offset % 16 != 0) {
+            let bytes = |number: Numeric| {
+                number.form.count() * u64::from(number.scalar.bytes(self.options.has_16_bit_types != Some(false)))
+            };
+            let fits = ty
+                .as_numeric()
+                .map_or(!matches!(ty, Type::Struct(_) | Type::Array(..)), |number| offset % 16 + bytes(number) <= 16);
+            if !fits {
+                self.error(
+                    INVALID_REGISTER,
+                    loc,
+                    format!("`{}` must start a register, or fit in the rest of one", decl.name.text),
+                );
+            }
         }
         if is_global {
             self.check_registers(decl, ty);

@@ -116,9 +116,7 @@ impl Checker<'_> {
                 let each = self.cost(from_element, to_element).filter(|each| each.truncations == 0 && each.splats == 0);
                 each.filter(|_| given == needed).or_else(|| self.flat_cost(from, to))
             }
-            (Type::Struct(_) | Type::Array(..), Type::Numeric(number)) if number.form.count() == 1 => {
-                self.flat_cost(from, to)
-            }
+            (Type::Struct(_), Type::Numeric(number)) if number.form.count() == 1 => self.flat_cost(from, to),
             (Type::Array(..), Type::Numeric(_)) | (Type::Numeric(_), Type::Array(..))
                 if self.options.engine.is_some() =>
             {
@@ -197,7 +195,8 @@ impl Checker<'_> {
         match ty {
             Type::Numeric(numeric) => Some(numeric.form.count()),
             Type::Object(object) if object.class.is_constant_buffer() => None,
-            Type::Enum(_) | Type::Object(_) | Type::String => Some(1),
+            Type::Object(object) => Some(object.class.parts.into()),
+            Type::Enum(_) | Type::String => Some(1),
             Type::Array(element, Length::Fixed(length)) => self.scalar_count(element)?.checked_mul(*length),
             Type::Struct(item) => {
                 if let Some(known) = self.memo.counts.get(item) {

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::facts::Target;
 use super::lookup::Wanted;
 use super::{Checker, Operand};
+use crate::base::diagnostic::shared::ASSERTION_FAILED;
 use crate::languages::Role;
 use crate::languages::c_family::Symbol;
 use crate::languages::hlsl::rules::*;
@@ -118,7 +119,7 @@ impl Checker<'_> {
             }
             DeclKind::Assertion(condition) => {
                 if self.expression(condition).value.truth() == Some(false) {
-                    self.error(FAILED_ASSERTION, condition.loc, "this assertion does not hold");
+                    self.error(ASSERTION_FAILED, condition.loc, "this assertion does not hold");
                 }
                 Type::Void
             }
@@ -165,6 +166,24 @@ impl Checker<'_> {
         let is_static = decl.modifiers.has(Modifiers::STATIC);
         match ty.innermost() {
             Type::Void => _ = self.error(UNUSABLE_TYPE, loc, "a variable cannot be `void`"),
+            Type::String if is_field || id.is_local() || variable.is_parameter || *ty != Type::String => {
+                self.error(UNUSABLE_TYPE, loc, "only a global can be a `string`, and no array of them");
+            }
+            Type::Object(object)
+                if variable.is_parameter
+                    && object.class.has_section("stream")
+                    && !decl.modifiers.is_output()
+                    && self.options.is_library =>
+            {
+                self.error(INVALID_MODIFIER, loc, "a stream must be an `inout` parameter");
+            }
+            Type::Object(object)
+                if object.class.is_constant_buffer()
+                    && matches!(ty, Type::Array(..))
+                    && self.holds_objects(&object.element) =>
+            {
+                self.error(UNUSABLE_TYPE, loc, "the buffers of an array cannot hold objects");
+            }
             Type::Struct(held) if !variable.is_parameter && !is_static && held.instance.is_empty() => {
                 let is_defined = matches!(self.decl(held.decl).kind, DeclKind::Struct { is_defined: true, .. });
                 let is_around = is_field && self.ancestors(decl.parent).any(|outer| outer == held.decl);
@@ -187,6 +206,12 @@ impl Checker<'_> {
             && !(is_field && is_static)
         {
             self.error(UNUSABLE_TYPE, loc, "this array needs a length");
+        }
+        if let Some(semantic) = decl
+            .semantic()
+            .filter(|_| id.is_local() && !is_field && !variable.is_parameter && self.options.engine.is_none())
+        {
+            self.error(INVALID_MODIFIER, semantic.loc, "a local variable takes no semantic");
         }
         if is_field && !is_static && variable.initializer.is_some() {
             self.error(MALFORMED_DECLARATION, loc, "a field cannot have an initializer");

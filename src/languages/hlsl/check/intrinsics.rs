@@ -38,6 +38,11 @@ impl Checker<'_> {
         if intrinsic.has_trait("product") {
             return self.product(&arguments[0].0.ty, &arguments[1].0.ty);
         }
+        let takes_type =
+            prototype.result == Pattern::Stated || parameters.clone().any(|it| it.pattern == Pattern::Stated);
+        if stated.is_some_and(|stated| stated.len() > usize::from(takes_type)) && this.is_some() {
+            return Err(Mismatch::Deduction);
+        }
         let stated =
             stated.and_then(<[Arg]>::first).map(|it| if let Arg::Type(ty) = it { ty.clone() } else { Type::Unknown });
         let mut shared = Shared { stated, ..Shared::default() };

@@ -7,7 +7,7 @@ use crate::base::text::nearest;
 use crate::languages::Role;
 use crate::languages::c_family::{Diagnostic, Loc, Name};
 use crate::languages::hlsl::builtins::{self, Subscript};
-use crate::languages::hlsl::rules::{INDEX_OUT_OF_RANGE, INVALID_OPERATION, NO_SUCH_MEMBER};
+use crate::languages::hlsl::rules::{INDEX_OUT_OF_BOUNDS, INVALID_OPERATION, NO_SUCH_MEMBER};
 use crate::languages::hlsl::syntax::ast::{DeclKind, Expr, Path};
 use crate::languages::hlsl::syntax::words::Modifiers;
 use crate::languages::hlsl::types::{Form, Item, Length, Numeric, Object, Scalar, Type, Value};
@@ -210,7 +210,7 @@ impl Checker<'_> {
             && !self.is_dead
         {
             let message = format!("`{}` has no element {position}", self.type_name(&base.ty));
-            self.error(INDEX_OUT_OF_RANGE, index.loc, message);
+            self.error(INDEX_OUT_OF_BOUNDS, index.loc, message);
         }
         if let Some(origin) = base.origin
             && (!self.summary.uses[origin].path.is_empty() || matches!(element.innermost(), Type::Struct(_)))

@@ -116,16 +116,20 @@ impl Checker<'_> {
             return Operand::new(first.ty.vaguer(&second.ty));
         }
         let numbers = self.as_number(&first.ty).zip(self.as_number(&second.ty));
-        let is_bitwise = matches!(operator, ShiftLeft | ShiftRight | BitAnd | BitOr | BitXor);
-        let suits =
-            |(left, right): &(Numeric, Numeric)| !is_bitwise || !(left.scalar.is_float() || right.scalar.is_float());
+
+        let suits = |(left, right): &(Numeric, Numeric)| match operator {
+            _ if is_bitwise(operator) => !left.scalar.is_float() && !right.scalar.is_float(),
+            Divide | Remainder if matches!(left.scalar.common(right.scalar), Scalar::Min16Int | Scalar::Min12Int) => {
+                self.options.has_16_bit_types != Some(false)
+            }
+            Remainder => left.scalar != Scalar::Double && right.scalar != Scalar::Double,
+            _ => true,
+        };
         let Some(((left, right), form)) =
             numbers.filter(suits).and_then(|(left, right)| Some(((left, right), left.form.common(right.form)?)))
         else {
-            if numbers.is_none()
-                && (self.has_operators(&first.ty) || self.has_operators(&second.ty))
-                && self.scope.instance.is_empty()
-            {
+            let converts = |ty: &Type| matches!(ty, Type::Struct(item) if self.has_conversion_operator(item));
+            if converts(&first.ty) || converts(&second.ty) {
                 return Operand::new(Type::Unknown);
             }
             let (left, right) = (self.type_name(&first.ty), self.type_name(&second.ty));
@@ -151,6 +155,13 @@ impl Checker<'_> {
         self.require_writable(&target, left);
         match operator {
             Some(_) if matches!(target.ty, Type::Struct(_)) && self.has_operators(&target.ty) => {}
+            Some(operator)
+                if target.ty.as_numeric().is_some_and(|it| it.scalar == Scalar::Bool)
+                    && !is_bitwise(operator)
+                    && self.options.engine.is_none() =>
+            {
+                self.error(INVALID_OPERATION, loc, format!("`{}=` does not apply to a `bool`", operator.spelling()));
+            }
             Some(operator) => {
                 let diagnostics = self.diagnostics.len();
                 let result = self.operate(operator, &target, &source, loc);
@@ -225,6 +236,11 @@ impl Checker<'_> {
             self.report(if is_vector { diagnostic.help("call `any` or `all`") } else { diagnostic });
         }
     }
+}
+
+fn is_bitwise(operator: BinaryOp) -> bool {
+    use BinaryOp::*;
+    matches!(operator, ShiftLeft | ShiftRight | BitAnd | BitOr | BitXor)
 }
 
 fn promoted(scalar: Scalar) -> Scalar {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{Checker, Operand, Scope};
 use crate::languages::c_family::{Diagnostic, Loc};
 use crate::languages::hlsl::rules::*;
-use crate::languages::hlsl::syntax::ast::{Condition, Expr, Loop, Stmt, StmtKind};
+use crate::languages::hlsl::syntax::ast::{Condition, Expr, Loop, Stmt, StmtKind, TypeBase};
 use crate::languages::hlsl::types::{Item, Type, Value};
 
 /// Where control stands in a function.
@@ -14,7 +14,8 @@ pub(super) struct Flow {
     result: Option<Type>,
     /// The loops and switches around, the innermost last.
     targets: Vec<JumpTarget>,
-    has_broken_statements: bool,
+    /// A statement did not parse, or a condition may be a constant that we have not worked out.
+    is_unsure: bool,
 }
 
 #[derive(Default)]
@@ -45,8 +46,9 @@ impl Checker<'_> {
         if let StmtKind::Block(statements, closer) = &body.kind {
             let goes_on = self.statements(statements);
             // A macro that is out of sight may hold the `return`.
-            let may_hide_return =
-                self.flow.has_broken_statements || (self.options.lacks_headers && self.summary.is_partial);
+            let may_hide_return = self.flow.is_unsure
+                || self.options.allows_missing_return
+                || (self.options.lacks_headers && self.summary.is_partial);
             if goes_on && result.is_known() && result != Type::Void && !may_hide_return && !self.is_dependent(function)
             {
                 let message = format!("`{}` can reach its end without returning a value", decl.name.text);
@@ -113,8 +115,7 @@ impl Checker<'_> {
             StmtKind::Broken(inner) => {
                 let was_in_broken = std::mem::replace(&mut self.is_in_broken, true);
                 self.statement(inner);
-                (self.is_in_broken, self.flow.has_broken_statements, self.summary.is_partial) =
-                    (was_in_broken, true, true);
+                (self.is_in_broken, self.flow.is_unsure, self.summary.is_partial) = (was_in_broken, true, true);
             }
         }
         true
@@ -135,7 +136,7 @@ impl Checker<'_> {
         let (operand, loc) = self.tested(condition);
         self.require_condition(&operand, loc);
         // It may be a constant that we have not worked out, and then one side never runs.
-        self.flow.has_broken_statements |=
+        self.flow.is_unsure |=
             operand.ty == Type::Unknown || (operand.value == Value::Unknown && !self.scope.instance.is_empty());
         operand.value.truth()
     }
@@ -225,7 +226,6 @@ impl Checker<'_> {
 
     /// Whether the function's result is a vector or a matrix, whatever the template's arguments are.
     fn returns_instance(&self) -> bool {
-        use crate::languages::hlsl::syntax::ast::TypeBase;
         let result = self.decl(self.scope.owner).function().map(|function| &function.result.base);
         matches!(result, Some(TypeBase::Path(path)) if matches!(path.last.name.text.as_str(), "vector" | "matrix"))
     }

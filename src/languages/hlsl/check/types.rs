@@ -75,7 +75,17 @@ impl Checker<'_> {
         if modifiers.has(Modifiers::SNORM | Modifiers::UNORM) && numeric.is_some_and(|it| !it.scalar.is_float()) {
             self.error(INVALID_MODIFIER, loc, "`snorm` and `unorm` apply only to floating-point types");
         }
-        if !is_matrix && !modifiers.has(Modifiers::UNSIGNED) {
+        let is_snorm = modifiers.has(Modifiers::SNORM | Modifiers::UNORM).then(|| modifiers.has(Modifiers::SNORM));
+        if is_snorm.zip(numeric.and_then(|it| it.is_snorm)).is_some_and(|(own, inner)| own != inner) {
+            self.error(INVALID_MODIFIER, loc, "a type cannot be both `snorm` and `unorm`");
+        }
+        if modifiers.has(Modifiers::UNSIGNED)
+            && numeric.is_some_and(|it| !it.scalar.is_integer())
+            && self.scope.instance.is_empty()
+        {
+            self.error(INVALID_MODIFIER, loc, "`unsigned` applies only to integers");
+        }
+        if !is_matrix && is_snorm.is_none() && !modifiers.has(Modifiers::UNSIGNED) {
             return ty;
         }
         let packing = self.decl(self.scope.owner).packing;
@@ -86,7 +96,12 @@ impl Checker<'_> {
                 Scalar::Min16Int if modifiers.has(Modifiers::UNSIGNED) => Scalar::Min16Uint,
                 scalar => scalar,
             };
-            Numeric { scalar, form: numeric.form, order: stated.or(numeric.order).or(packing) }
+            Numeric {
+                scalar,
+                form: numeric.form,
+                order: stated.or(numeric.order).or(packing),
+                is_snorm: is_snorm.or(numeric.is_snorm),
+            }
         })
     }
 
@@ -214,12 +229,13 @@ impl Checker<'_> {
             Some(Arg::Value(size @ 1..=4)) => Some(*size as u8),
             _ => None,
         };
+        let is_snorm =
+            arguments.first().and_then(|it| if let Arg::Type(ty) = it { ty.as_numeric()?.is_snorm } else { None });
+        let formed = |scalar, form| Type::Numeric(Numeric { scalar, form, order: None, is_snorm });
         match (scalar, size(1), size(2)) {
-            (Some(scalar), Some(count), _) if is_vector && arguments.len() <= 2 => {
-                Type::numeric(scalar, Form::Vector(count))
-            }
+            (Some(scalar), Some(count), _) if is_vector && arguments.len() <= 2 => formed(scalar, Form::Vector(count)),
             (Some(scalar), Some(rows), Some(columns)) if !is_vector && arguments.len() <= 3 => {
-                Type::numeric(scalar, Form::Matrix(rows, columns))
+                formed(scalar, Form::Matrix(rows, columns))
             }
             // Shader model 6.9 has longer vectors.
             (Some(_), None, _)
@@ -306,6 +322,9 @@ impl Checker<'_> {
                 "an element of at most four scalars"
             }
             (Element::Texel | Element::Data, Type::Object(_) | Type::Void) => "plain data",
+            (Element::Struct, Type::Struct(_)) if !class.is_constant_buffer() && self.holds_objects(element) => {
+                "a struct without objects"
+            }
             (Element::Struct, Type::Numeric(_) | Type::Array(..) | Type::Object(_) | Type::Void) => "a struct",
             _ => return,
         };

@@ -121,9 +121,7 @@ impl Checker<'_> {
             let each = self.scalar_count(element).filter(|&each| each > 0);
             *length = given.zip(each).map_or(Length::Unknown, |(given, each)| Length::Fixed(given.div_ceil(each)));
         }
-        if ty.as_object().is_none_or(|object| !object.class.is_subobject()) {
-            self.require_count(ty, given, initializer.loc);
-        }
+        self.require_count(ty, given, initializer.loc);
         last.converted(ty)
     }
 

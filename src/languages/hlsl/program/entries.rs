@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::{Reach, varyings};
 use crate::base::db::{Db, File};
+use crate::base::diagnostic::shared::DUPLICATE_NAME;
 use crate::languages::c_family::{Diagnostic, Symbol};
 use crate::languages::hlsl::builtins::split_semantic;
 use crate::languages::hlsl::engines;
@@ -104,6 +107,16 @@ pub fn entries(unit: &Unit) -> Vec<Entry> {
 
 /// Holds each `[shader]` against the others, and against the profile.
 pub(super) fn check_declared(unit: &Unit, entries: &[Entry], found: &mut Vec<Diagnostic>) {
+    let mut names = FxHashSet::default();
+    for decl in entries.iter().filter(|entry| !entry.is_presumed).map(|entry| &unit.tree[entry.function]) {
+        if !names.insert((decl.parent, decl.name.text)) && unit.options.is_library {
+            found.push(Diagnostic::new(
+                DUPLICATE_NAME,
+                decl.name.loc,
+                format!("another entry point is named `{}`", decl.name.text),
+            ));
+        }
+    }
     for (id, decl) in unit.tree.all().filter(|(_, decl)| decl.function().is_some() && !decl.attributes.is_empty()) {
         let mut stage = unit
             .options

@@ -12,12 +12,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use self::entries::{Entry, entries, entry_points};
 use super::analysis::{Outcome, outcome_of};
 use super::reflection;
-use super::rules::{BINDING_OVERLAP, RECURSION};
+use super::rules::BINDING_OVERLAP;
 use super::syntax::words::Modifiers;
 use super::types::Item;
 use super::unit::Unit;
 use crate::base::db::{Db, Diagnostic};
 use crate::base::diagnostic::Severity;
+use crate::base::diagnostic::shared::RECURSION;
 use crate::compilation;
 use crate::languages::c_family::{self, place};
 

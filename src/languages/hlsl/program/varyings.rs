@@ -172,6 +172,16 @@ pub(super) fn check(unit: &Unit, entry: &Entry, found: &mut Vec<Diagnostic>) {
                 found.push(Diagnostic::new(INVALID_VARYING, decl.name.loc, message));
                 continue;
             };
+            let is_interpolated = decl
+                .modifiers
+                .has(Modifiers::LINEAR | Modifiers::CENTROID | Modifiers::NOPERSPECTIVE | Modifiers::SAMPLE);
+            if is_interpolated
+                && entry.stage == Stage::Fragment
+                && !is_output
+                && leaf.ty.as_numeric().is_some_and(|it| !it.scalar.is_float())
+            {
+                found.push(Diagnostic::new(INVALID_VARYING, decl.name.loc, "an integer cannot be interpolated"));
+            }
             let (name, index) = split_semantic(&semantic.text);
             if has_one_list && !leaf.is_semantic_inherited && !semantics.insert((name.to_ascii_lowercase(), index)) {
                 found.push(Diagnostic::new(
@@ -228,6 +238,7 @@ fn system_value_fault(unit: &Unit, stage: Stage, leaf: &Leaf, semantic: Name, is
         Compute | Amplification | Mesh if !is_output => is_for_threads || (stage == Mesh && known.name == "SV_ViewID"),
         _ => !is_for_pixels && !is_for_threads,
     };
+    let is_distance = matches!(known.name, "SV_ClipDistance" | "SV_CullDistance");
     let is_position = known.name == "SV_Position" && is_output && !leaf.is_semantic_inherited;
     match () {
         () if !suits => {
@@ -238,6 +249,12 @@ fn system_value_fault(unit: &Unit, stage: Stage, leaf: &Leaf, semantic: Name, is
         }
         () if is_position && leaf.ty.as_numeric().is_some_and(|it| it.form.count() != 4 || !it.scalar.is_float()) => {
             fault("must be a `float4`".into())
+        }
+        () if let Some(number) = leaf.ty.innermost().as_numeric()
+            && is_distance
+            && !number.scalar.is_float() =>
+        {
+            fault("must hold floats".into())
         }
         () => None,
     }

@@ -13,7 +13,7 @@ use crate::reflect::binding::{Binding, Slots};
 
 const IMPLICIT: &str =
     "DXC numbers only the resources that are left after optimising: write `register` to be sure of it";
-const SCATTERED: &str = "DXC numbers the elements of an array in a struct as they are used, and this is the lowest";
+const SCATTERED: &str = "DXC numbers the elements of an array in a struct one by one, and this is the lowest";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Place {
@@ -35,8 +35,11 @@ enum Turn {
     Globals,
     /// In the order of their declarations.
     Plain,
-    /// In the order of their uses.
-    InStruct,
+    /// One variable after the other, the last use first.
+    InStruct {
+        variable: DeclId,
+        is_array: bool,
+    },
     TextureBuffer,
 }
 
@@ -44,7 +47,9 @@ impl Turn {
     fn of(resource: &Declared) -> Self {
         match resource.kind {
             _ if resource.is_globals() => Self::Globals,
-            _ if !resource.path.is_empty() => Self::InStruct,
+            _ if !resource.path.is_empty() => {
+                Self::InStruct { variable: resource.decl, is_array: resource.length != Length::Fixed(1) }
+            }
             "texture-buffer" => Self::TextureBuffer,
             _ => Self::Plain,
         }
@@ -104,7 +109,7 @@ fn assign(flags: &Flags, declared: &[Declared], reach: &Reach<'_>) -> Assignment
     turns.extend(
         (0..declared.len()).filter(|it| is_waiting(it) && declared[*it].path.is_empty()).map(|it| (it, &[][..])),
     );
-    for used in uses() {
+    for used in uses().rev() {
         let in_structs = index.touched_by(used).filter(|it| is_waiting(it) && !declared[*it].path.is_empty());
         turns.extend(in_structs.map(|position| (position, &used.subscripts[..])));
     }

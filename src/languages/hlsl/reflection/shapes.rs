@@ -149,25 +149,15 @@ impl<'c, 'a> Lowering<'c, 'a> {
     }
 
     /// Among a `cbuffer`'s own members, minimum and full precision keep to separate registers. An array does not count.
-    fn changes_precision(&mut self, ty: &Type, was_minimum: &mut bool) -> bool {
+    fn changes_precision(&self, ty: &Type, was_minimum: &mut bool) -> bool {
         let is_minimum = match ty {
             _ if self.packing.has_16_bit_types => return false,
             Type::Array(..) => return false,
             // DXC goes by the bits of a matrix's scalar, and a `bool` there has one.
             Type::Numeric(Numeric { scalar: types::Scalar::Bool, form: Form::Matrix(..), .. }) => true,
-            _ => self.ends_in_minimum(ty, 0),
+            _ => ty.as_numeric().is_some_and(|numeric| numeric.scalar.is_minimum_precision()),
         };
         std::mem::replace(was_minimum, is_minimum) != is_minimum
-    }
-
-    fn ends_in_minimum(&mut self, ty: &Type, depth: usize) -> bool {
-        match ty.innermost() {
-            Type::Struct(item) if depth < MAX_DEPTH => {
-                let last = self.checker.fields(item).and_then(|fields| fields.all.last().cloned());
-                last.map(|last| self.checker.value_of(&last).ty).is_some_and(|ty| self.ends_in_minimum(&ty, depth + 1))
-            }
-            other => other.as_numeric().is_some_and(|numeric| numeric.scalar.is_minimum_precision()),
-        }
     }
 
     /// In a constant buffer's struct, even an empty struct starts a register, and minimum precision lies as 32 bits do.

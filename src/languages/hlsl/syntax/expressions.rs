@@ -3,7 +3,7 @@
 use super::Parser;
 use super::ast::*;
 use super::types::Expecting;
-use super::words;
+use super::words::{self, Modifiers};
 use crate::languages::c_family::cursor::Parse;
 use crate::languages::c_family::operators::{LOGICAL_OR, compound_assignment};
 use crate::languages::c_family::rules::INVALID_LITERAL;
@@ -213,7 +213,10 @@ impl Parser<'_> {
                 ExprKind::This
             }
             (_, "typename" | "unsigned" | "__decltype") => ExprKind::Type(Box::new(self.nested(Self::type_expr))),
-            (Kind::Word | Kind::Scope, word) if word == "operator" || !words::is_keyword(word) => {
+            (Kind::Word | Kind::Scope, word)
+                if word == "operator"
+                    || !(words::is_keyword(word) || Modifiers::named(word).is_some_and(|it| !it.is_contextual())) =>
+            {
                 ExprKind::Path(Box::new(self.path(Expecting::Value)))
             }
             _ => {

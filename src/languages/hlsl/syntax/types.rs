@@ -107,7 +107,12 @@ impl Parser<'_> {
             }
         };
         let loc = self.since(start);
-        modifiers = modifiers | self.modifiers();
+        let (after, trailing) = (self.here(), self.modifiers());
+        if trailing.has(Modifiers::ROW_MAJOR | Modifiers::COLUMN_MAJOR | Modifiers::SNORM | Modifiers::UNORM) {
+            let loc = self.since(after);
+            self.report(INVALID_MODIFIER, loc, "this modifier must come before the type");
+        }
+        modifiers = modifiers | trailing;
         if matches!(self.peek(), Kind::Star | Kind::Ampersand) {
             let token = self.bump();
             self.refuse(token.loc, "HLSL has no pointers or references: use `inout` for a parameter");

@@ -68,7 +68,24 @@ uint count;
 float sized[count];
 //          ^^^^^ error: needs-constant
 _Static_assert(sizeof(float3) == 16, \"\");
-// error: failed-assertion
+// error: assertion-failed
+",
+    );
+}
+
+#[test]
+fn modifiers_and_places_that_do_not_fit() {
+    check(
+        "
+typedef unorm float4 Colour;
+snorm Colour both;
+// error: invalid-modifier both `snorm` and `unorm`
+unsigned float2 signless;
+// error: invalid-modifier only to integers
+cbuffer Frame { float3 across : packoffset(c0.z); };
+// error: invalid-register fit in the rest
+TriangleHitGroup group = { \"any\" };
+// error: wrong-component-count
 ",
     );
 }

@@ -15,7 +15,7 @@ void f(float4 wide, float2 narrow, float2x2 square) {
     //           ^^^^^^^^^^^^^^ error: wrong-component-count has 3 scalars, but is given 2
     float list[] = { wide, { narrow } };
     list[6] = 1;
-    //   ^ error: index-out-of-range
+    //   ^ error: index-out-of-bounds
 }
 ",
     );

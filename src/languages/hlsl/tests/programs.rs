@@ -26,7 +26,7 @@ fn a_stage_has_its_own_needs() {
 [shader(\"vertex\")] float4 place(float3 at, float w : SV_Target) : SV_Position { return ddx(w); }
 // error: invalid-varying needs a semantic
 // error: invalid-system-value no input of a vertex shader
-// error: unavailable in a vertex shader
+// error: unavailable-feature in a vertex shader
 ",
     );
 }

@@ -68,6 +68,14 @@ fn direct3d_numbers_only_what_is_used() {
 }
 
 #[test]
+fn a_structs_resources_come_last_and_the_last_used_first() {
+    let source =
+        "struct Set { Buffer<float> many[2]; Buffer<float> a; Buffer<float> b; }; Set set; Buffer<float> plain;
+float4 main() : SV_Target { return set.a[0] + set.b[0] + set.many[1][0] + plain[0]; }";
+    assert_eq!(places("", source), "set.many=0.3 set.a=0.2 set.b=0.1 plain=0.0");
+}
+
+#[test]
 fn vulkan_numbers_everything() {
     let plain = "spare=0.0 table=0.2 paper=0.3 $Globals=0.4 ink=0.1 hits=0.5 counter.var.hits=0.6";
     assert_eq!(places("-spirv", RESOURCES), plain);

@@ -24,7 +24,7 @@ template <uint N> struct Sum { static const uint value = N + Sum<N - 1>::value; 
 template <> struct Sum<0> { static const uint value = 0; };
 _Static_assert(Lanes<int>::count == 1 && Lanes<uint3>::count == 3 && Lanes<float4>::count == 40, \"\");
 _Static_assert(Sum<4>::value != 10, \"\");
-// error: failed-assertion
+// error: assertion-failed
 Lanes<float4>::scalar none;
 //             ^^^^^^ error: no-such-member
 ",

@@ -31,6 +31,8 @@ pub struct Numeric {
     pub form: Form,
     /// It moves a layout, but makes no other type.
     pub order: Option<MatrixOrder>,
+    /// `snorm` if true, and `unorm` if false. It makes no other type either.
+    pub is_snorm: Option<bool>,
 }
 
 impl PartialEq for Numeric {
@@ -160,7 +162,7 @@ impl Type {
     pub const UINT: Self = Self::scalar(Scalar::Uint);
 
     pub const fn numeric(scalar: Scalar, form: Form) -> Self {
-        Self::Numeric(Numeric { scalar, form, order: None })
+        Self::Numeric(Numeric { scalar, form, order: None, is_snorm: None })
     }
 
     pub const fn scalar(scalar: Scalar) -> Self {
