@@ -40,7 +40,7 @@ fn names_in(db: &dyn Db, file: File) -> Vec<(Box<str>, usize)> {
     quotes.chain(flags).filter_map(name_at).collect()
 }
 
-fn program_files<'db>(db: &'db dyn Db, folder: &Path) -> impl Iterator<Item = File> {
+fn program_files(db: &dyn Db, folder: &Path) -> impl Iterator<Item = File> {
     let is_listing = |path: &Path| path.extension().is_some_and(|extension| extension == "cfg");
     let paths = files_under(db, folder).iter().filter(move |path| kind_of(path).is_some() || is_listing(path));
     paths.filter(|path| !distance(folder, path).is_in_a_copy).take(MAX_FILES).map(|path| db.plain_file(path))

@@ -65,7 +65,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn call(&mut self, callee: &Expr, opener: Loc, given: &[Expr], loc: Loc) -> Operand {
-        let arguments: Vec<_> = given.iter().map(|argument| (self.expression(argument), argument)).collect();
+        let arguments: Vec<_> = given.iter().map(|argument| (self.argument(callee, argument), argument)).collect();
         let (name, is_unqualified) = match &callee.kind {
             ExprKind::Path(path) => (Some(path.last.name), !path.is_global && path.qualifiers.is_empty()),
             ExprKind::Member { member, .. } => (Some(member.last.name), false),
@@ -110,6 +110,19 @@ impl Checker<'_> {
                 Operand::new(self.error(WRONG_KIND_OF_NAME, callee.loc, "this is no function, so it cannot be called"))
             }
         }
+    }
+
+    /// A macro from a missing header may take a type as its argument.
+    fn argument(&mut self, callee: &Expr, argument: &Expr) -> Operand {
+        let may_be_macro = self.options.lacks_headers
+            && matches!(&callee.kind, ExprKind::Path(path) if looks_like_macro(&path.last.name.text));
+        if may_be_macro && matches!(argument.kind, ExprKind::Path(_)) {
+            return match self.callee(argument).0 {
+                Entity::Value(value) => value,
+                _ => Operand::new(Type::Unknown),
+            };
+        }
+        self.expression(argument)
     }
 
     /// Those in the namespaces of the arguments' types.

@@ -10,7 +10,16 @@ impl Parser<'_> {
         let (start, mut attributes) = (self.here(), self.attributes());
         let kind = match self.word() {
             _ if self.skip_unknown_macro() => {
-                let rest = if self.at(Kind::CloseBrace) { StmtKind::Empty } else { self.inner_statement().kind };
+                let rest = if self.at(Kind::CloseBrace) {
+                    // The macro ends its block, so it may hold a `return`.
+                    StmtKind::Broken(Box::new(Stmt {
+                        kind: StmtKind::Empty,
+                        attributes: <_>::default(),
+                        loc: self.since(start),
+                    }))
+                } else {
+                    self.inner_statement().kind
+                };
                 return Stmt { kind: rest, attributes, loc: self.since(start) };
             }
             _ if self.at(Kind::OpenBrace) => self.block(),

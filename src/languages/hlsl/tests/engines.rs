@@ -29,6 +29,15 @@ void Blur(uint2 id : SV_DispatchThreadID) {
 }
 
 #[test]
+fn an_absent_macro_may_take_a_type_or_return() {
+    check(
+        "shade.cginc",
+        "#include \"UnityCG.cginc\"\n// warning: engine-headers-absent Unity\nstruct Pixel { float2 uv; };
+float4 shade() {\n Pixel pixel;\n INITIALIZE(Pixel, pixel);\n SHADOW_FRAGMENT(pixel)\n}",
+    );
+}
+
+#[test]
 fn the_first_variant_is_the_one_that_is_checked() {
     check(
         "fog.compute",
