@@ -79,13 +79,17 @@ impl Checker<'_> {
         }
     }
 
+    pub(super) fn is_scoped(&self, enumeration: &Item) -> bool {
+        matches!(self.decl(enumeration.decl).kind, DeclKind::Enum { is_scoped: true, .. })
+    }
+
     /// Of an implicit conversion. What we cannot judge costs nothing.
     pub(super) fn cost(&mut self, from: &Type, to: &Type) -> Option<Cost> {
         match (from, to) {
             _ if from == to || !from.is_known() || !to.is_known() => Some(Cost::default()),
             (Type::Numeric(from), Type::Numeric(to)) => Cost::of_numeric(*from, *to),
             (Type::Enum(item), Type::Numeric(to)) => {
-                let is_scoped = matches!(self.decl(item.decl).kind, DeclKind::Enum { is_scoped: true, .. });
+                let is_scoped = self.is_scoped(item);
                 let mut cost = Cost::of_numeric(self.as_number(from)?, *to).filter(|_| !is_scoped)?;
                 cost.promotions += 1;
                 Some(cost)

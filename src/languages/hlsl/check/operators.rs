@@ -147,6 +147,10 @@ impl Checker<'_> {
         let is_test = matches!(operator, And | Or | Equal | NotEqual | Less | LessEqual | Greater | GreaterEqual);
         let ty = Type::numeric(if is_test { Scalar::Bool } else { scalar }, form);
         let value = fold(operator, scalar, first.value, second.value).converted(&ty);
+        // Unlike C++, DXC keeps an enum that both operands have.
+        let keeps_enum =
+            !is_test && first.ty == second.ty && matches!(&first.ty, Type::Enum(item) if !self.is_scoped(item));
+        let ty = if keeps_enum { first.ty.clone() } else { ty };
         Operand::constant(ty, value)
     }
 

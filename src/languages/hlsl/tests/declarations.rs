@@ -23,6 +23,7 @@ fn namespaces_enums_and_methods_outside_their_struct() {
 namespace fog { static const int STEPS = 4; enum Mode { Flat, Height = 4, Noise }; }
 namespace fog { float table[STEPS + Noise]; }
 using namespace fog;
+static const Mode BOTH = Height + Noise;
 enum class Side : uint { Left, Right };
 struct Ray { float length(); static Ray make(); float3 to; };
 float Ray::length() { return to.x + table[8]; }
