@@ -261,7 +261,7 @@ impl Checker<'_> {
     fn is_candidate(&self, function: DeclId) -> bool {
         let decl = self.decl(function);
         let is_specialization = decl.template.as_ref().is_some_and(Vec::is_empty);
-        !is_specialization && !(decl.is_out_of_line && self.decl(decl.parent).is_struct())
+        !(is_specialization || decl.is_out_of_line && self.decl(decl.parent).is_struct())
     }
 
     /// Where headers are missing, a macro may stand for several arguments, and a header may overload an intrinsic.

@@ -306,7 +306,7 @@ impl Lowering<'_> {
         let is_movable =
             self.target == Target::Spirv && leaf.place.is_some() && vulkan_binding(self.model, def).is_none();
         let has_shift = flags::has_shift(&self.compilation.flags);
-        if !is_movable && !(has_shift && self.target == Target::Spirv) {
+        if !(is_movable || has_shift && self.target == Target::Spirv) {
             return Basis::default();
         }
         let deciding: Vec<_> = SHIFTS.iter().map(|(name, _)| *name).chain([BIND_GLOBALS]).collect();
