@@ -47,7 +47,7 @@ fn a_part_is_not_blamed_for_what_its_engine_supplies() {
 fn a_part_gets_only_the_errors_that_any_whole_would() {
     let part = "export const fade = /* wgsl */ `fn fade() -> f32 { let a: i32 = 1.5; return elsewhere; }`;";
     let found = Sandbox::new(&[("a.js", part)]).check("a.js");
-    assert!(matches!(&found[..], [only] if !only.contains("undefined-name")), "{found:?}");
+    assert_eq!(found, ["a.js:1 error type-mismatch", "a.js:1 info set-by-host"]);
 }
 
 #[test]

@@ -4,7 +4,6 @@
 mod clang_format;
 pub(crate) mod cursor;
 mod diagnostic;
-#[allow(dead_code, unused_imports, reason = "not every front end reads it yet")]
 pub(crate) mod editing;
 mod format;
 pub(crate) mod integer;
