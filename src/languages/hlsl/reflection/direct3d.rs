@@ -15,6 +15,8 @@ const IMPLICIT: &str =
     "DXC numbers only the resources that are left after optimising: write `register` to be sure of it";
 const SCATTERED: &str = "DXC numbers the elements of an array in a struct one by one, and this is the lowest";
 
+const UNORDERED: &str = "DXC's optimiser decides the order of this struct's resources: give the variable a `register`";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Place {
     space: u64,
@@ -35,11 +37,8 @@ enum Turn {
     Globals,
     /// In the order of their declarations.
     Plain,
-    /// One variable after the other, the last use first.
-    InStruct {
-        variable: DeclId,
-        is_array: bool,
-    },
+    /// One variable after the other, in the order of use.
+    InStruct(DeclId),
     TextureBuffer,
 }
 
@@ -47,9 +46,7 @@ impl Turn {
     fn of(resource: &Declared) -> Self {
         match resource.kind {
             _ if resource.is_globals() => Self::Globals,
-            _ if !resource.path.is_empty() => {
-                Self::InStruct { variable: resource.decl, is_array: resource.length != Length::Fixed(1) }
-            }
+            _ if !resource.path.is_empty() => Self::InStruct(resource.decl),
             "texture-buffer" => Self::TextureBuffer,
             _ => Self::Plain,
         }
@@ -71,6 +68,17 @@ fn stated_places(declared: &[Declared]) -> Vec<Option<Place>> {
         Some(Place { space: register.space.unwrap_or(0), number })
     };
     declared.iter().map(place).collect()
+}
+
+/// Those of `waiting` whose order no rule of the source gives: a struct's resources of one class, unless all are arrays.
+/// Together they still take a known run of registers.
+fn unordered(declared: &[Declared], waiting: FxHashSet<usize>) -> FxHashSet<usize> {
+    let mut classes: FxHashMap<(DeclId, char), Vec<usize>> = FxHashMap::default();
+    for position in waiting.into_iter().filter(|&it| !declared[it].path.is_empty()) {
+        classes.entry((declared[position].decl, declared[position].letter)).or_default().push(position);
+    }
+    let is_single = |position: &usize| declared[*position].length == Length::Fixed(1);
+    classes.into_values().filter(|class| class.len() > 1 && class.iter().any(is_single)).flatten().collect()
 }
 
 fn assign(flags: &Flags, declared: &[Declared], reach: &Reach<'_>) -> Assignment {
@@ -109,19 +117,20 @@ fn assign(flags: &Flags, declared: &[Declared], reach: &Reach<'_>) -> Assignment
     turns.extend(
         (0..declared.len()).filter(|it| is_waiting(it) && declared[*it].path.is_empty()).map(|it| (it, &[][..])),
     );
-    for used in uses().rev() {
+    for used in uses() {
         let in_structs = index.touched_by(used).filter(|it| is_waiting(it) && !declared[*it].path.is_empty());
         turns.extend(in_structs.map(|position| (position, &used.subscripts[..])));
     }
     let whole: FxHashSet<usize> =
         turns.iter().filter(|(_, at)| at.is_empty() || at.contains(&None)).map(|(position, _)| *position).collect();
+    let unordered = unordered(declared, turns.iter().map(|(position, _)| *position).collect());
     turns.sort_by_key(|&(position, _)| Turn::of(&declared[position]));
     let mut seen = FxHashSet::default();
     for (position, subscripts) in turns {
         let (resource, is_whole) = (&declared[position], whole.contains(&position));
         if seen.insert((position, if is_whole { &[][..] } else { subscripts })) {
             let place = take(resource, if is_whole { count_of(resource) } else { 1 });
-            places[position] = places[position].or(place);
+            places[position] = places[position].or(place).filter(|_| !unordered.contains(&position));
         }
     }
     Assignment { places, is_used, collides }
@@ -164,6 +173,9 @@ pub fn bind(db: &dyn Db, unit: &Unit, declared: &[Declared]) -> Vec<(DeclId, Bin
                 Some("its register depends on which resources are used, and some code could not be followed"),
             )),
             () if users.is_empty() => add(row(None, Some("no entry point uses it, so it gets no register"))),
+            () if !resource.path.is_empty() && users.iter().all(|(_, it)| it.places[position].is_none()) => {
+                add(row(None, Some(UNORDERED)));
+            }
             () if users.iter().all(|(_, it)| it.places[position] == first) => {
                 let is_scattered = !resource.path.is_empty() && resource.length != Length::Fixed(1);
                 add(row(first, Some(if is_scattered { SCATTERED } else { IMPLICIT })));

@@ -68,11 +68,11 @@ fn direct3d_numbers_only_what_is_used() {
 }
 
 #[test]
-fn a_structs_resources_come_last_and_the_last_used_first() {
-    let source =
-        "struct Set { Buffer<float> many[2]; Buffer<float> a; Buffer<float> b; }; Set set; Buffer<float> plain;
-float4 main() : SV_Target { return set.a[0] + set.b[0] + set.many[1][0] + plain[0]; }";
-    assert_eq!(places("", source), "set.many=0.3 set.a=0.2 set.b=0.1 plain=0.0");
+fn a_structs_resources_come_last_and_have_no_number_where_the_optimiser_orders_them() {
+    let source = "struct Arrays { Buffer<float> a[2]; Buffer<float> b[2]; }; struct Singles { Buffer<float> a, b; };
+Singles singles; Arrays arrays; Buffer<float> plain;
+float4 main() : SV_Target { return singles.a[0] + singles.b[0] + arrays.b[1][0] + arrays.a[0][0] + plain[0]; }";
+    assert_eq!(places("", source), "arrays.a=0.4 arrays.b=0.3 plain=0.0");
 }
 
 #[test]
