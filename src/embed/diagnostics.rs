@@ -1,8 +1,9 @@
 //! Takes what was found in a virtual file out to its host.
 
+use crate::base::config::Family;
 use crate::base::db::{Db, Embedding, File, Location};
 use crate::base::diagnostic::Severity;
-use crate::base::diagnostic::shared::{SET_BY_HOST, SYNTAX, UNUSED};
+use crate::base::diagnostic::shared::{SET_BY_HOST, SYNTAX, UNDEFINED_NAME, UNUSED};
 use crate::base::text::TextRange;
 use crate::compilation::is_shouted;
 
@@ -35,7 +36,11 @@ fn needs_the_whole(db: &dyn Db, diagnostic: &Diagnostic) -> bool {
     let (before, rest) = text.split_at(diagnostic.place.range.start().into());
     let last_word = before.rsplit(|it: char| !it.is_alphanumeric() && it != '_').next().unwrap_or_default();
     let stops_at_a_macro = diagnostic.rule == SYNTAX && rest.starts_with('(') && is_shouted(last_word);
-    NEED_THE_WHOLE.contains(&code) || NEED_THE_MACROS.contains(&code) && before.contains("#if") || stops_at_a_macro
+    // WGSL's front end knows parts: a missing name that it still reports is a slip in the spelling of a known one.
+    let is_slip = diagnostic.rule == UNDEFINED_NAME && diagnostic.place.file.family(db) == Family::Wgsl;
+    NEED_THE_WHOLE.contains(&code) && !is_slip
+        || NEED_THE_MACROS.contains(&code) && before.contains("#if")
+        || stops_at_a_macro
 }
 
 /// The same edit in the host's text, unless the text would there need an escape.

@@ -48,6 +48,8 @@ fn a_part_gets_only_the_errors_that_any_whole_would() {
     let part = "export const fade = /* wgsl */ `fn fade() -> f32 { let a: i32 = 1.5; return elsewhere; }`;";
     let found = Sandbox::new(&[("a.js", part)]).check("a.js");
     assert_eq!(found, ["a.js:1 error type-mismatch", "a.js:1 info set-by-host"]);
+    let slip = "export const fade = /* wgsl */ `fn fade(amount: f32) -> f32 { return amuont; }`;";
+    assert_eq!(Sandbox::new(&[("a.js", slip)]).check("a.js"), ["a.js:1 error undefined-name"]);
 }
 
 #[test]

@@ -173,7 +173,7 @@ test(':Shaderlens config names the compiler', function()
 end)
 
 test('a shader in a string is checked, and has hover', function()
-  vim.fn.writefile({ 'f(/* wgsl */ `struct S { a: vec3f, b: f33 }`);' }, project .. '/draw.js')
+  vim.fn.writefile({ 'f(/* wgsl */ `struct S { a: vec3f, b: vce2f }`);' }, project .. '/draw.js')
   open('draw.js')
   expect(problems, '1:39 undefined-name')
   vim.fn.cursor(1, 30)
