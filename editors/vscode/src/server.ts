@@ -162,7 +162,7 @@ function checkCompanions(client: lsp.LanguageClient, { diagnosticProvider }: lsp
   client.getFeature("textDocument/didOpen").register(registration({}));
   client.getFeature("textDocument/didChange").register(registration({ syncKind: lsp.TextDocumentSyncKind.Incremental }));
   client.getFeature("textDocument/didClose").register(registration({}));
-  client.getFeature("textDocument/codeAction").register(registration({}));
+  client.getFeature("textDocument/codeAction").register(registration({ resolveProvider: true }));
   // The server answers these only inside a shader: in a string, or in a header that shaders include too.
   client.getFeature("textDocument/completion").register(registration({ triggerCharacters: [".", "@"] }));
   client.getFeature("textDocument/signatureHelp").register(registration({ triggerCharacters: ["(", ","] }));
