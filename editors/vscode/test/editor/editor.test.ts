@@ -124,7 +124,7 @@ step("the view and the status bar follow shaderlens.toml on the disk", async () 
 
 step("the status bar tells how a file is compiled", async () => {
   await session.page.locator(".statusbar").getByText("slangc").click();
-  await session.choose("define: CLEAR_COAT");
+  await session.choose("define: CLEAR_COAT=1");
 });
 
 step("the bindings table marks a collision, and follows the target", async () => {
