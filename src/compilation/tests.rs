@@ -95,6 +95,8 @@ float g() { return density; }
 float h() { return densty + GROUP_SIZ; }
 // error: undefined-name `densty`
 // error: undefined-name `GROUP_SIZ`
+float3 i() { return float3(1, 2, 3, 4); } // One for each GROUP_SIZE.
+// error: no-matching-call
 ";
     Project::new(&[("a.slang", shader), host]).check("a.slang");
 }

@@ -161,8 +161,11 @@ impl Judge<'_> {
         }
         match missing_name(error) {
             Some(name) => self.doubt(name).or_else(|| self.guard_of_name(name)).or_else(|| self.guard_of_header()),
-            None => words(&source.text()[source.line(source.line_of(place.range.start()))])
-                .find_map(|word| self.doubt(word)),
+            None => {
+                let line = &source.text()[source.line(source.line_of(place.range.start()))];
+                let code = line.split_once("//").map_or(line, |(code, _)| code);
+                words(code).find_map(|word| self.doubt(word))
+            }
         }
     }
 }
