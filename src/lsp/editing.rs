@@ -116,10 +116,7 @@ impl Session {
         let FormattingOptions { insert_spaces, tab_size, .. } = params.options;
         let indent = if insert_spaces { " ".repeat(tab_size.clamp(1, MAX_INDENT) as usize) } else { "\t".into() };
         match format(&self.db, file, &indent) {
-            Ok(formatted) => {
-                let convert = |(range, new)| TextEdit::new(self.range(file, range), new);
-                Ok(Some(formatted.edits.into_iter().map(convert).collect()))
-            }
+            Ok(formatted) => Ok(Some(self.sorted_edits(file, formatted.edits))),
             // Saving a half-typed file should not raise a message.
             Err(FormatError::Input(_)) => Ok(None),
             Err(FormatError::Tool(reason)) => Err(refusal(reason)),

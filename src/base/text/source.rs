@@ -107,6 +107,23 @@ impl Source {
         Position { line, column: encoding.width(&self.text[self.line_starts[line as usize] as usize..offset]) }
     }
 
+    /// Like [`Self::position`], for offsets that rise: it goes on from the last, so a long line is measured once.
+    pub fn positions(&self, encoding: Encoding) -> impl FnMut(TextSize) -> Position {
+        let (mut last_offset, mut last) = (TextSize::default(), Position::default());
+        move |offset| {
+            last = if last_offset <= offset && self.line_of(offset) == last.line {
+                Position {
+                    column: last.column + encoding.width(&self.text[TextRange::new(last_offset, offset)]),
+                    ..last
+                }
+            } else {
+                self.position(offset, encoding)
+            };
+            last_offset = offset;
+            last
+        }
+    }
+
     /// A column past the line means its end, and one inside a character means its start.
     pub fn offset(&self, position: Position, encoding: Encoding) -> TextSize {
         let line = self.line(position.line);
@@ -139,6 +156,15 @@ mod tests {
             assert_eq!(source.offset(Position { line: 1, column }, encoding), x);
         }
         assert_eq!(source.position(TextSize::new(11), Encoding::Utf16), Position { line: 2, column: 0 });
+    }
+
+    #[test]
+    fn a_run_of_positions_is_as_each_alone() {
+        let source = Source::new("a😀b é\r\nc😀d".into());
+        let mut next = source.positions(Encoding::Utf16);
+        for offset in [1, 5, 6, 9, 12, 16, 5].map(TextSize::new) {
+            assert_eq!(next(offset), source.position(offset, Encoding::Utf16));
+        }
     }
 
     #[test]

@@ -14,8 +14,8 @@ use crate::reflect::layout::{Layout, MatrixOrder, Rules, lay_out};
 use crate::reflect::{Placement, StructInfo};
 
 const LAYOUT_FLAGS: [&str; 3] = ["-fvk-use-gl-layout", "-fvk-use-dx-layout", "-fvk-use-scalar-layout"];
-/// How many structs the buffers of one unit are searched for.
-const MAX_HELD: usize = 100_000;
+/// How many instances of one template the buffers are searched for. One that holds its next instance has no last.
+const MAX_HELD: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Storage {
@@ -60,11 +60,12 @@ fn holders(db: &dyn Db, main: File) -> FxHashMap<DeclId, Vec<Holder>> {
     let uniforms: Vec<_> = unit.tree.all().map(|(id, _)| id).filter(|&id| checker.is_uniform(id)).collect();
     let mut waiting: Vec<_> = uniforms.into_iter().rev().filter_map(|id| holder_of(unit, &mut checker, id)).collect();
     let (mut holders, mut seen) = (FxHashMap::<_, Vec<_>>::default(), FxHashSet::default());
-    while let Some(holder) = waiting.pop().filter(|_| seen.len() < MAX_HELD) {
+    while let Some(holder) = waiting.pop() {
         let is_element = holder.is_element || matches!(holder.content, Type::Array(..));
         let content = holder.content.innermost().clone();
         let Type::Struct(instance) = &content else { continue };
-        if seen.insert((instance.clone(), holder.storage, is_element)) {
+        let has_room = holders.get(&instance.decl).is_none_or(|held| held.len() < MAX_HELD);
+        if has_room && seen.insert((instance.clone(), holder.storage, is_element)) {
             let mut inner = checker.bases(instance).to_vec();
             inner.extend(
                 checker.fields(instance).unwrap_or_default().all.iter().map(|field| checker.value_of(field).ty),

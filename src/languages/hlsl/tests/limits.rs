@@ -26,6 +26,8 @@ fn endless_templates_end() {
         let constant = "template <int N> struct Up { static const int value = Up<N + 1>::value + Up<N + 2>::value; };";
         let base = "template <typename T> struct Wrap : Wrap<Wrap<T> > { Wrap<T[2]> inner; };";
         assert!(codes(&format!("{constant} static const int top = Up<0>::value;")).is_empty());
+        let member = "template <typename T> struct Nest { Nest<Nest<T> > inner; };";
+        assert!(codes(&format!("{member} ConstantBuffer<Nest<int> > n;")).is_empty());
         assert!(codes(&format!("{base} ConstantBuffer<Wrap<int> > w; float f() {{ return w.x; }}")).is_empty());
     });
 }
