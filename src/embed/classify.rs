@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::composition::{HOLE, Piece, flatten, region};
 use crate::base::config::Language;
 use crate::base::db::Region;
+use crate::base::text::is_in_word;
 use crate::compilation::is_shouted;
 
 /// What the host's code says about a string.
@@ -51,7 +52,7 @@ fn code_of(text: &str) -> String {
 }
 
 fn words(code: &str) -> impl Iterator<Item = &str> {
-    code.split(|character: char| !character.is_alphanumeric() && character != '_').filter(|word| !word.is_empty())
+    code.split(|character| !is_in_word(character)).filter(|word| !word.is_empty())
 }
 
 fn is_glsl_type(word: &str) -> bool {
@@ -175,10 +176,10 @@ fn engine_syntax(line: &str) -> Vec<Range<usize>> {
     {
         return Vec::from_iter(Some(0..line.trim_end().len()));
     }
-    let is_start = |at: &usize| !line[..*at].ends_with(|it: char| it.is_alphanumeric() || it == '_');
+    let is_start = |at: &usize| !line[..*at].ends_with(is_in_word);
     let blocks = line.match_indices("uniform.").map(|(at, _)| at).filter(is_start).map(|at| at..at + "uniform".len());
     let placeholder = |(at, _): (usize, &str)| {
-        let name = line[at + 1..].split(|it: char| !it.is_alphanumeric() && it != '_').next()?;
+        let name = line[at + 1..].split(|it| !is_in_word(it)).next()?;
         // Elsewhere `{name}` could be an initializer list, but no list is called or has a member.
         let rest = line[at + 1 + name.len()..].strip_prefix('}').filter(|_| !name.is_empty())?;
         let is_operand = rest.starts_with(['(', '.', ')']) || line[..at].ends_with('(');

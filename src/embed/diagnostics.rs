@@ -4,7 +4,7 @@ use crate::base::config::Family;
 use crate::base::db::{Db, Embedding, File, Location};
 use crate::base::diagnostic::Severity;
 use crate::base::diagnostic::shared::{SET_BY_HOST, SYNTAX, UNDEFINED_NAME, UNUSED};
-use crate::base::text::TextRange;
+use crate::base::text::{TextRange, is_in_word};
 use crate::compilation::is_shouted;
 
 type Diagnostic = crate::base::diagnostic::Diagnostic<Location>;
@@ -34,7 +34,7 @@ fn is_explained(db: &dyn Db, embedding: &Embedding, diagnostic: &Diagnostic) -> 
 fn needs_the_whole(db: &dyn Db, diagnostic: &Diagnostic) -> bool {
     let (text, code) = (diagnostic.place.file.text(db), diagnostic.rule.code);
     let (before, rest) = text.split_at(diagnostic.place.range.start().into());
-    let last_word = before.rsplit(|it: char| !it.is_alphanumeric() && it != '_').next().unwrap_or_default();
+    let last_word = before.rsplit(|it| !is_in_word(it)).next().unwrap_or_default();
     let stops_at_a_macro = diagnostic.rule == SYNTAX && rest.starts_with('(') && is_shouted(last_word);
     // WGSL's front end knows parts: a missing name that it still reports is a slip in the spelling of a known one.
     let is_slip = diagnostic.rule == UNDEFINED_NAME && diagnostic.place.file.family(db) == Family::Wgsl;

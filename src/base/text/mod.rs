@@ -37,3 +37,8 @@ pub fn quoted(token: &str) -> String {
     let start: String = token.chars().take(MAX_CHARACTERS).map(show).collect();
     format!("`{start}{}`", if token.chars().nth(MAX_CHARACTERS).is_some() { "..." } else { "" })
 }
+
+/// For scanning text that no lexer has read.
+pub fn is_in_word(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
+}

@@ -11,14 +11,11 @@ use super::rules::ERROR_DIRECTIVE;
 use crate::base::db::{Db, Diagnostic, File, Location, Locator};
 use crate::base::diagnostic::Severity;
 use crate::base::diagnostic::shared::{NO_INCLUDER, SET_BY_HOST, UNDEFINED_NAME, UNRESOLVED_IMPORT};
+use crate::base::text::is_in_word;
 use crate::compilation::{self, Origin, is_shouted};
 
 /// The rules that blame a name for being unknown, in every language.
 const MISSING_NAME: [&str; 2] = ["undefined-name", "no-such-member"];
-
-fn is_in_word(character: char) -> bool {
-    character.is_alphanumeric() || character == '_'
-}
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|character| !is_in_word(character))

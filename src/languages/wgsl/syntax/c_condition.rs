@@ -1,6 +1,7 @@
 //! The conditions of C's preprocessor, which projects run over WGSL: `#if defined(A) && !B`.
 
 use super::condition::{Condition, Test};
+use crate::base::text::is_in_word;
 
 const MAX_NESTING: u32 = 32;
 
@@ -59,10 +60,6 @@ pub(super) fn comparison(text: &str) -> Option<Condition> {
     };
     let test = Condition::test(Test::Compare { flag: flag.into(), operator: operator.into(), value: value.into() });
     Some(if is_negated { test.not() } else { test })
-}
-
-fn is_in_word(character: char) -> bool {
-    character.is_alphanumeric() || character == '_'
 }
 
 fn is_word(text: &str) -> bool {
