@@ -22,6 +22,7 @@ const quietEditor = {
   "breadcrumbs.enabled": false,
   "files.autoSave": "off",
   "git.enabled": false,
+  "telemetry.telemetryLevel": "off",
   "security.workspace.trust.startupPrompt": "never",
   "extensions.ignoreRecommendations": true,
 };
@@ -146,13 +147,15 @@ export class Session {
 
   /** Without the explorer, which `open` needs. */
   async wideScreenshot(name: string): Promise<void> {
-    const toggle = this.page.getByRole("tab", { name: /^Explorer/ });
-    await toggle.click();
-    await this.page.locator(".explorer-folders-view").waitFor({ state: "hidden" });
+    const explorer = this.page.locator(".explorer-folders-view");
+    await this.page.getByRole("tab", { name: /^Explorer/ }).click();
+    await explorer.waitFor({ state: "hidden" });
     await this.page.locator(".statusbar").hover();
     await this.view.locator("body").screenshot(); // Waits until the view has stopped resizing.
     await this.screenshot(name);
-    await toggle.click();
+    // Not by the tab: VS Code ignores a second click on it within 300 ms.
+    await this.run("View: Show Explorer");
+    await explorer.waitFor();
   }
 
   async screenshot(name: string): Promise<void> {
