@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures shaderlens beside the reference compiler on a long generated shader, and its memory over many edits.
 
-Needs naga, slangc, or spirv-as and spirv-val on PATH.
+Needs naga, slangc, dxc, glslang, or spirv-as and spirv-val on PATH.
 """
 
 import argparse
@@ -50,9 +50,25 @@ struct Wave$ {
     float2 direction;
     float height;
     float4 phases[2];
-}
+};
 ConstantBuffer<Wave$> wave$;
 float swell$(float2 position, float seconds) {
+    float total = 0.0;
+    for (int octave = 0; octave < 2; octave++) {
+        float angle = dot(position, wave$.direction) + wave$.phases[octave].x * seconds;
+        total += sin(angle) * wave$.height / float(octave + 1);
+    }
+    return clamp(total, -1.0, 1.0);
+}
+"""
+GLSL_UNIT = """\
+struct Wave$ {
+    vec2 direction;
+    float height;
+    vec4 phases[2];
+};
+uniform Block$ { Wave$ wave$; };
+float swell$(vec2 position, float seconds) {
     float total = 0.0;
     for (int octave = 0; octave < 2; octave++) {
         float angle = dot(position, wave$.direction) + wave$.phases[octave].x * seconds;
@@ -91,6 +107,8 @@ LANGUAGES = {
     "slang": Language(
         "main.slang", "", SLANG_UNIT, "sin(angle", [["slangc", "main.slang", "-target", "spirv", "-no-codegen"]]
     ),
+    "hlsl": Language("main.hlsl", "", SLANG_UNIT, "sin(angle", [["dxc", "-T", "lib_6_6", "-fcgl", "main.hlsl"]]),
+    "glsl": Language("main.frag", "#version 460\nvoid main() {}\n", GLSL_UNIT, "sin(angle", [["glslang", "main.frag"]]),
     "spirv": Language(
         "main.spvasm",
         SPIRV_HEAD,

@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+import time
 from pathlib import Path
 from typing import Any, Self
 
@@ -19,6 +20,7 @@ class Server:
     def __init__(self, binary: Path, root: Path, settings: Json | None = None) -> None:
         self.process = subprocess.Popen([binary, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.count = 0
+        self.answered_at = 0.0
         capabilities = {"general": {"positionEncodings": ["utf-8"]}, "textDocument": {"diagnostic": {}}}
         start = {"rootUri": root.as_uri(), "capabilities": capabilities, "initializationOptions": settings}
         self.offered: Json = self.request("initialize", start)["capabilities"]
@@ -42,6 +44,7 @@ class Server:
         self.send(id=self.count, method=method, params=params)
         while True:
             length = int(self.process.stdout.readline().split(b":")[1])
+            self.answered_at = time.perf_counter()
             answer = json.loads(self.process.stdout.read(len(b"\r\n") + length))
             if "error" in answer:
                 raise Refused(answer["error"]["message"])

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use memchr::memmem;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::neighbours::{distance, files_under, neighbourhood};
+use super::neighbours::{around, distance, files_under, neighbourhood};
 use super::roots::{Inferred, infer};
 use crate::base::config::{Family, Language};
 use crate::base::db::{Db, File, Selection};
@@ -134,11 +134,11 @@ pub fn includers(db: &dyn Db, file: File) -> Vec<File> {
 /// The shaders and shared headers around `file`, the nearest first.
 pub fn shaders_near(db: &dyn Db, file: File, count: usize) -> Vec<File> {
     let Some(folder) = searched_folder(db, file) else { return Vec::new() };
-    let beside = files_under(db, folder).iter().filter(|path| path.parent() == file.path(db).parent());
-    let mut paths: Vec<_> = shaders_under(db, folder)
-        .iter()
-        .chain(beside.filter(|path| path.extension().is_some_and(|it| it == "h")))
-        .collect();
+    let (shaders, all) = (shaders_under(db, folder), files_under(db, folder));
+    let is_header_beside =
+        |path: &&PathBuf| path.parent() == file.path(db).parent() && path.extension().is_some_and(|it| it == "h");
+    let beside = all[around(all, file.path(db), 2 * count)].iter().filter(is_header_beside);
+    let mut paths: Vec<_> = shaders[around(shaders, file.path(db), 2 * count)].iter().chain(beside).collect();
     paths.sort_by_cached_key(|path| distance(file.path(db), path));
     paths.into_iter().filter(|path| *path != file.path(db)).take(count).map(|path| db.file(path, Family::C)).collect()
 }

@@ -1,5 +1,6 @@
 //! The files around a shader: its whole project, or as much of it as can be listed while the user waits.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
@@ -37,6 +38,21 @@ pub fn neighbourhood(db: &dyn Db, file: File) -> PathBuf {
 
 pub fn files_under<'db>(db: &'db dyn Db, folder: &Path) -> &'db [PathBuf] {
     db.project_files(folder, Selection::AllIfFew)
+}
+
+/// Of sorted paths, at most `count` near `own`: all under the widest folder that has so few, else those next to it.
+pub fn around(sorted: &[PathBuf], own: &Path, count: usize) -> Range<usize> {
+    let under = |folder: &Path| {
+        let start = sorted.partition_point(|path| path.as_path() < folder);
+        start..start + sorted[start..].partition_point(|path| path.starts_with(folder))
+    };
+    let widest = own.ancestors().skip(1).map(under).take_while(|range| range.len() <= count).last();
+    widest.filter(|range| range.len() > 1 || range.len() == sorted.len()).unwrap_or_else(|| {
+        // Files side by side get the same range, so that what is worked out from it is shared.
+        let step = (count / 3).max(1);
+        let start = (under(own).start / step).saturating_sub(1) * step;
+        start..sorted.len().min(start + count)
+    })
 }
 
 /// The positions in [`files_under`], by the file's name.

@@ -40,16 +40,17 @@ fn names_in(db: &dyn Db, file: File) -> Vec<(Box<str>, usize)> {
     quotes.chain(flags).filter_map(name_at).collect()
 }
 
-fn program_files(db: &dyn Db, folder: &Path) -> impl Iterator<Item = File> {
+#[salsa::tracked(returns(deref))]
+fn program_files(db: &dyn Db, folder: PathBuf, _: ()) -> Vec<File> {
     let is_listing = |path: &Path| path.extension().is_some_and(|extension| extension == "cfg");
-    let paths = files_under(db, folder).iter().filter(move |path| kind_of(path).is_some() || is_listing(path));
-    paths.filter(|path| !distance(folder, path).is_in_a_copy).take(MAX_FILES).map(|path| db.plain_file(path))
+    let paths = files_under(db, &folder).iter().filter(move |path| kind_of(path).is_some() || is_listing(path));
+    paths.filter(|path| !distance(&folder, path).is_in_a_copy).take(MAX_FILES).map(|path| db.plain_file(path)).collect()
 }
 
 #[salsa::tracked]
 fn index(db: &dyn Db, folder: PathBuf, _: ()) -> FxHashMap<Box<str>, (File, usize)> {
     let mut found = FxHashMap::default();
-    for file in program_files(db, &folder) {
+    for &file in program_files(db, folder, ()) {
         for (name, offset) in names_in(db, file) {
             found.entry(name.clone()).or_insert((file, *offset));
         }
@@ -72,11 +73,14 @@ pub fn set_by_host(db: &dyn Db, shader: File, name: &str) -> Option<Origin> {
 }
 
 /// Where host code has the name of a missing module or file as a string, as it does to supply the text itself.
+pub fn supplied_by_host(db: &dyn Db, shader: File, name: &str) -> Option<Origin> {
+    supplied_under(db, neighbourhood(db, shader).into(), name.into()).clone()
+}
+
 #[salsa::tracked]
-pub fn supplied_by_host(db: &dyn Db, shader: File, name: String) -> Option<Origin> {
+fn supplied_under(db: &dyn Db, folder: PathBuf, name: String) -> Option<Origin> {
     let spellings = [format!("\"{name}\""), format!("\"{name}.slang\"")];
-    let mut hosts = program_files(db, neighbourhood(db, shader));
-    hosts.find_map(|file| {
+    program_files(db, folder, ()).iter().find_map(|&file| {
         let text = file.text(db);
         let found =
             spellings.iter().flat_map(|spelling| memchr::memmem::find_iter(text.as_bytes(), spelling.as_bytes()));
@@ -86,7 +90,11 @@ pub fn supplied_by_host(db: &dyn Db, shader: File, name: String) -> Option<Origi
 }
 
 /// Whether the project has any code that could supply something.
-#[salsa::tracked(returns(copy))]
 pub fn has_host(db: &dyn Db, shader: File) -> bool {
-    files_under(db, neighbourhood(db, shader)).iter().any(|path| kind_of(path).is_some())
+    has_host_under(db, neighbourhood(db, shader).into(), ())
+}
+
+#[salsa::tracked(returns(copy))]
+fn has_host_under(db: &dyn Db, folder: PathBuf, _: ()) -> bool {
+    files_under(db, &folder).iter().any(|path| kind_of(path).is_some())
 }

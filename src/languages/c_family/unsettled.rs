@@ -148,10 +148,7 @@ impl Judge<'_> {
         let (source, blamed) = (place.file.source(self.db), place.text(self.db));
         if error.rule == UNRESOLVED_IMPORT {
             let name = blamed.trim_matches(['"', '<', '>']).to_owned();
-            return Some(Doubt {
-                origin: compilation::supplied_by_host(self.db, self.file, name.clone()).clone()?,
-                name,
-            });
+            return Some(Doubt { origin: compilation::supplied_by_host(self.db, self.file, &name)?, name });
         }
         if error.rule == ERROR_DIRECTIVE {
             return self.guard_at(place.file, place.range.start().into());

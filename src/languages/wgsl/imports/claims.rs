@@ -35,9 +35,9 @@ fn claims_under<'db>(db: &'db dyn Db, root: Folder<'db>) -> Claims {
     claims
 }
 
-/// The modules that a file can name. The project's own hide those of its dependencies.
-#[salsa::tracked]
-pub(super) fn claims(db: &dyn Db, file: File) -> Claims {
+/// The folders whose modules a file can name. The project's own come first.
+#[salsa::tracked(returns(copy))]
+pub(super) fn claim_roots(db: &dyn Db, file: File) -> Folders<'_> {
     let own = index_root(db, file);
     let mut roots: Vec<PathBuf> = vec![own.into()];
     roots.extend_from_slice(&file.settings(db).search_paths);
@@ -45,11 +45,28 @@ pub(super) fn claims(db: &dyn Db, file: File) -> Claims {
         let folders = crates.list.iter().filter(|it| it.uses_bevy).filter_map(|it| it.folder(db, &crates.workspace));
         roots.extend(folders.filter(|folder| !folder.starts_with(own) || super::cargo::is_copy(db, folder)));
     }
+    Folders::new(db, roots)
+}
+
+#[salsa::interned]
+pub(super) struct Folders<'db> {
+    #[returns(deref)]
+    paths: Vec<PathBuf>,
+}
+
+/// An earlier folder's modules hide a later one's.
+#[salsa::tracked]
+pub(super) fn claims_among<'db>(db: &'db dyn Db, roots: Folders<'db>) -> Claims {
     let mut claims = Claims::new();
-    for (name, files) in roots.into_iter().flat_map(|root| claims_under(db, Folder::new(db, root))) {
+    for (name, files) in roots.paths(db).iter().flat_map(|root| claims_under(db, Folder::new(db, root.clone()))) {
         claims.entry(name.clone()).or_insert_with(|| files.clone());
     }
     claims
+}
+
+/// The modules that a file can name.
+pub(super) fn claims(db: &dyn Db, file: File) -> &Claims {
+    claims_among(db, claim_roots(db, file))
 }
 
 /// What follows `prefix` and `::` in each name that starts so. An empty prefix starts every name.

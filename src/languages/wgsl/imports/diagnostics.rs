@@ -2,7 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Miss, Module, Walk, import_edit, imports, leaves, offers, packages, segments, targets};
+use super::offer::offers_named;
+use super::{Miss, Module, Walk, import_edit, imports, leaves, packages, segments, targets};
 use crate::base::db::{Db, Diagnostic, File, Piece, Span};
 use crate::base::diagnostic::shared::{UNDEFINED_NAME, UNRESOLVED_IMPORT};
 use crate::base::diagnostic::{Fix, Severity};
@@ -123,7 +124,7 @@ fn add_import_fixes(db: &dyn Db, file: File, found: &mut [Diagnostic]) {
         if text[..place.range.start().into()].ends_with("::") {
             continue;
         }
-        for offer in offers(db, file).iter().filter(|offer| offer.name == text[place.range]).take(MAX_FIXES) {
+        for offer in offers_named(db, file, &text[place.range]).take(MAX_FIXES) {
             let path = offer.path();
             diagnostic.help.get_or_insert_with(|| format!("import it: `{path}`"));
             diagnostic.fixes.push(Fix { title: format!("Import `{path}`"), edits: vec![import_edit(db, file)(&path)] });

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use smol_str::SmolStr;
 
-use super::claims::claims;
+use super::claims::{Folders, claim_roots, claims_among};
 use super::{Module, imports, leaves, packages};
 use crate::base::config::Family;
 use crate::base::db::{Db, File, Piece, Selection, Span};
@@ -18,6 +18,7 @@ pub(crate) struct Offer {
     pub module: SmolStr,
     pub name: SmolStr,
     pub piece: Piece,
+    file: File,
 }
 
 impl Offer {
@@ -26,20 +27,47 @@ impl Offer {
     }
 }
 
-/// From each naga_oil module, or in WESL from the file's own package and those that it imports from.
+/// From each naga_oil module, or in WESL from the file's own package and those that it imports from. They are sorted by
+/// name, and the file's own are among them.
+fn all_offers(db: &dyn Db, file: File) -> &[Offer] {
+    match style(db, file) {
+        Style::Plain | Style::Textual => &[],
+        Style::NagaOil => offers_of_claims(db, claim_roots(db, file)),
+        Style::Wesl => offers_of_packages(db, wesl_packages(db, file), ()),
+    }
+}
+
+pub(crate) fn offers(db: &dyn Db, file: File) -> impl Iterator<Item = &Offer> {
+    all_offers(db, file).iter().filter(move |offer| offer.file != file)
+}
+
+pub(super) fn offers_named<'db>(db: &'db dyn Db, file: File, name: &str) -> impl Iterator<Item = &'db Offer> {
+    let all = all_offers(db, file);
+    let named = all[all.partition_point(|offer| offer.name.as_str() < name)..].iter();
+    named.take_while(move |offer| offer.name == name).filter(move |offer| offer.file != file)
+}
+
 #[salsa::tracked(returns(deref))]
-pub(crate) fn offers(db: &dyn Db, file: File) -> Vec<Offer> {
-    let modules: Vec<(SmolStr, File)> = match style(db, file) {
-        Style::Plain | Style::Textual => Vec::new(),
-        Style::NagaOil => {
-            claims(db, file).iter().flat_map(|(name, files)| files.iter().map(|&it| (name.clone(), it))).collect()
-        }
-        Style::Wesl => wesl_packages(db, file).iter().flat_map(|(name, root)| modules_under(db, name, root)).collect(),
-    };
+fn offers_of_claims<'db>(db: &'db dyn Db, roots: Folders<'db>) -> Vec<Offer> {
+    let claims = claims_among(db, roots).iter();
+    offers_of(db, claims.flat_map(|(name, files)| files.iter().map(|&file| (name.clone(), file))))
+}
+
+#[salsa::tracked(returns(deref))]
+fn offers_of_packages(db: &dyn Db, packages: Vec<(SmolStr, PathBuf)>, _: ()) -> Vec<Offer> {
+    offers_of(db, packages.iter().flat_map(|(name, root)| modules_under(db, name, root)))
+}
+
+fn offers_of(db: &dyn Db, modules: impl Iterator<Item = (SmolStr, File)>) -> Vec<Offer> {
     let mut offers = Vec::new();
-    for (module, other) in modules.into_iter().filter(|&(_, other)| other != file) {
-        let declared = Table::of(db, other).declared().filter(|binding| !binding.condition.is_never());
-        offers.extend(declared.map(|it| Offer { module: module.clone(), name: it.name.clone(), piece: it.piece }));
+    for (module, file) in modules {
+        let declared = Table::of(db, file).declared().filter(|binding| !binding.condition.is_never());
+        offers.extend(declared.map(|it| Offer {
+            module: module.clone(),
+            name: it.name.clone(),
+            piece: it.piece,
+            file,
+        }));
     }
     offers.sort_by(|a, b| (&a.name, &a.module).cmp(&(&b.name, &b.module)));
     offers.dedup_by(|a, b| a.name == b.name && a.module == b.module);

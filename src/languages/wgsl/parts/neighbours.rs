@@ -1,14 +1,19 @@
 //! The files of the project that may be joined with a file. They are looked at only once a name is missing.
 
-use std::path::{Path, PathBuf};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::ops::Range;
+use std::path::PathBuf;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::SmolStr;
 
 use super::includes::{included, links};
 use super::marks::{is_template, macros};
 use crate::base::config::{Family, Language};
 use crate::base::db::{Db, File, Piece};
-use crate::compilation::{files_under, neighbourhood};
+use crate::compilation::{around, files_under, neighbourhood};
 use crate::languages::wgsl::module::{Meaning, Table, has_modules, items};
 use crate::languages::wgsl::syntax::{Kind, declaration, tokens};
 
@@ -21,21 +26,49 @@ const HOST_EXTENSIONS: [&str; 21] = [
     "zig", "kt", "swift",
 ];
 
-fn nearest(db: &dyn Db, file: File, count: usize, is_wanted: impl Fn(&Path) -> bool) -> Vec<&PathBuf> {
-    let own = file.path(db);
-    let all = files_under(db, neighbourhood(db, file)).iter();
-    let mut found: Vec<_> = all.filter(|path| *path != own && is_wanted(path)).collect();
-    let shared = |path: &Path| path.components().zip(own.components()).take_while(|(a, b)| a == b).count();
-    found.sort_by_cached_key(|path| std::cmp::Reverse(shared(path)));
-    found.truncate(count);
-    found
+#[salsa::tracked(returns(deref))]
+fn shaders_under(db: &dyn Db, folder: PathBuf, _: ()) -> Vec<PathBuf> {
+    let is_shader = |path: &&PathBuf| db.resolver().language(path) == Some(Language::Wgsl);
+    files_under(db, &folder).iter().filter(is_shader).cloned().collect()
 }
 
-/// The project's other WGSL files, nearest first.
 #[salsa::tracked(returns(deref))]
-pub(super) fn shaders_around(db: &dyn Db, file: File) -> Vec<File> {
-    let paths = nearest(db, file, MAX_SHADERS, |path| db.resolver().language(path) == Some(Language::Wgsl));
-    paths.into_iter().map(|path| db.file(path, Family::Wgsl)).collect()
+fn hosts_under(db: &dyn Db, folder: PathBuf, _: ()) -> Vec<PathBuf> {
+    let is_host = |path: &&PathBuf| path.extension().is_some_and(|own| HOST_EXTENSIONS.iter().any(|it| own == *it));
+    files_under(db, &folder).iter().filter(is_host).cloned().collect()
+}
+
+/// The files around a shader. Most of a project's shaders have the same, and share what is worked out from them.
+#[salsa::interned]
+struct Vicinity<'db> {
+    folder: PathBuf,
+    /// Positions in [`shaders_under`] and in [`hosts_under`].
+    shader_range: Range<usize>,
+    host_range: Range<usize>,
+}
+
+#[salsa::tracked(returns(copy))]
+fn vicinity(db: &dyn Db, file: File) -> Vicinity<'_> {
+    let (folder, own) = (neighbourhood(db, file).to_owned(), file.path(db));
+    let shaders = around(shaders_under(db, folder.clone(), ()), own, MAX_SHADERS);
+    let hosts = around(hosts_under(db, folder.clone(), ()), own, MAX_HOSTS);
+    Vicinity::new(db, folder, shaders, hosts)
+}
+
+#[salsa::tracked(returns(deref))]
+fn shaders_in<'db>(db: &'db dyn Db, vicinity: Vicinity<'db>) -> Vec<File> {
+    let paths = &shaders_under(db, vicinity.folder(db).clone(), ())[vicinity.shader_range(db).clone()];
+    paths.iter().map(|path| db.file(path, Family::Wgsl)).collect()
+}
+
+/// The other WGSL files around `file`.
+pub(super) fn shaders_around(db: &dyn Db, file: File) -> impl Iterator<Item = File> {
+    shaders_in(db, vicinity(db, file)).iter().copied().filter(move |other| *other != file)
+}
+
+/// Less is nearer.
+fn remoteness(db: &dyn Db, file: File, other: File) -> Reverse<usize> {
+    Reverse(file.path(db).components().zip(other.path(db).components()).take_while(|(a, b)| a == b).count())
 }
 
 /// Each path of a WGSL file in a host's text, without the steps that climb.
@@ -52,27 +85,48 @@ fn named_shaders(db: &dyn Db, host: File) -> Vec<PathBuf> {
     memchr::memmem::find_iter(text.as_bytes(), b".wgsl").map(path_before).collect()
 }
 
-/// The files that a host names together with `file`, as it does to join them.
-#[salsa::tracked(returns(deref))]
-fn named_with(db: &dyn Db, file: File) -> Vec<File> {
-    let shaders = shaders_around(db, file);
-    if shaders.is_empty() {
-        return Vec::new();
-    }
-    let is_host = |path: &Path| path.extension().is_some_and(|own| HOST_EXTENSIONS.iter().any(|it| own == *it));
-    let mut named: FxHashSet<&PathBuf> = FxHashSet::default();
-    for host in nearest(db, file, MAX_HOSTS, is_host) {
-        let paths = named_shaders(db, db.plain_file(host));
-        if paths.iter().any(|path| file.path(db).ends_with(path)) {
-            named.extend(paths);
+/// By the name of a WGSL file: the hosts that have it in their text.
+#[salsa::tracked]
+fn hosts_by_shader<'db>(db: &'db dyn Db, vicinity: Vicinity<'db>) -> FxHashMap<OsString, Vec<File>> {
+    let mut found: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for path in &hosts_under(db, vicinity.folder(db).clone(), ())[vicinity.host_range(db).clone()] {
+        let host = db.plain_file(path);
+        for name in named_shaders(db, host).iter().filter_map(|shader| shader.file_name()) {
+            found.entry(name.to_owned()).or_default().push(host);
         }
     }
+    found
+}
+
+#[salsa::tracked]
+fn shaders_by_name<'db>(db: &'db dyn Db, vicinity: Vicinity<'db>) -> FxHashMap<OsString, Vec<File>> {
+    let mut found: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for &shader in shaders_in(db, vicinity) {
+        found.entry(shader.path(db).file_name().unwrap_or_default().to_owned()).or_default().push(shader);
+    }
+    found
+}
+
+/// The files that a host names together with `file`, as it does to join them. The nearest come first.
+#[salsa::tracked(returns(deref))]
+fn named_with(db: &dyn Db, file: File) -> Vec<File> {
+    if shaders_around(db, file).next().is_none() {
+        return Vec::new();
+    }
+    let (vicinity, own) = (vicinity(db, file), file.path(db));
+    let hosts = own.file_name().and_then(|name| hosts_by_shader(db, vicinity).get(name)).into_iter().flatten();
+    let lists = hosts.map(|host| named_shaders(db, *host)).filter(|paths| paths.iter().any(|path| own.ends_with(path)));
+    let shaders = shaders_by_name(db, vicinity);
     // Of several files with one name, the nearest is meant.
-    let meant = named.into_iter().filter_map(|path| shaders.iter().position(|it| it.path(db).ends_with(path)));
-    let mut meant: Vec<usize> = meant.collect();
-    meant.sort_unstable();
+    let meant_by = |path: &PathBuf| {
+        let fitting = shaders.get(path.file_name()?)?.iter().filter(|it| **it != file && it.path(db).ends_with(path));
+        fitting.copied().min_by_key(|other| remoteness(db, file, *other))
+    };
+    let mut meant: Vec<_> = lists.flatten().filter_map(meant_by).collect();
+    meant.sort_by_cached_key(|other| (remoteness(db, file, *other), other.path(db)));
     meant.dedup();
-    meant.into_iter().map(|index| shaders[index]).filter(|&other| can_join(db, file, other)).collect()
+    meant.retain(|other| can_join(db, file, *other));
+    meant
 }
 
 /// Two files that declare one name are never in one program.
@@ -82,23 +136,31 @@ fn can_join(db: &dyn Db, file: File, other: File) -> bool {
     !certain.any(|it| own.get(&it.name).iter().any(|own| own.meaning == Meaning::Declared && own.condition.is_always()))
 }
 
+/// By file: those that include it, at any remove.
+#[salsa::tracked]
+fn includers_in<'db>(db: &'db dyn Db, vicinity: Vicinity<'db>) -> FxHashMap<File, Vec<File>> {
+    let mut found: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for &includer in shaders_in(db, vicinity) {
+        included(db, includer).iter().for_each(|file| found.entry(*file).or_default().push(includer));
+    }
+    found
+}
+
 /// The files that include `file`, and all else that they include.
 #[salsa::tracked(returns(deref))]
 fn included_with(db: &dyn Db, file: File) -> Vec<File> {
-    let includers = shaders_around(db, file).iter().filter(|&&other| included(db, other).contains(&file));
+    let mut includers = includers_in(db, vicinity(db, file)).get(&file).cloned().unwrap_or_default();
+    includers.sort_by_cached_key(|includer| remoteness(db, file, *includer));
     let mut seen = FxHashSet::from_iter([file]);
-    includers
-        .flat_map(|includer| included(db, *includer).iter().chain([includer]))
-        .copied()
-        .filter(|&it| seen.insert(it))
-        .collect()
+    let joined = includers.iter().flat_map(|includer| included(db, *includer).iter().chain([includer]));
+    joined.copied().filter(|&it| seen.insert(it)).collect()
 }
 
 /// Whether another file includes it, at module scope or in a body. Not for queries.
 pub(super) fn is_included(db: &dyn Db, file: File) -> bool {
     let stem = file.path(db).file_stem().unwrap_or_default().to_string_lossy();
-    let mut naming = shaders_around(db, file).iter().filter(|other| other.text(db).contains(&*stem));
-    naming.any(|&other| links(db, other).iter().any(|&(_, target)| target == file))
+    let mut naming = shaders_around(db, file).filter(|other| other.text(db).contains(&*stem));
+    naming.any(|other| links(db, other).iter().any(|&(_, target)| target == file))
 }
 
 fn declarations_in(db: &dyn Db, file: File, name: &str) -> Vec<Piece> {
@@ -131,32 +193,45 @@ pub(super) fn has_entry_point(db: &dyn Db, file: File) -> bool {
     })
 }
 
-/// The likeliest declaration of each name in the files that could be joined with `file`.
+/// By name: the files that declare it.
 #[salsa::tracked]
-pub(super) fn declared_nearby(db: &dyn Db, file: File) -> FxHashMap<smol_str::SmolStr, Piece> {
-    let mut found = FxHashMap::default();
-    if has_modules(db, file) {
-        return found;
-    }
-    let mut others: Vec<_> = shaders_around(db, file).iter().filter(|&&other| can_join(db, file, other)).collect();
-    others.sort_by_key(|&&other| has_entry_point(db, other));
-    for &other in included_with(db, file).iter().chain(named_with(db, file)).chain(others) {
-        for binding in Table::of(db, other).declared() {
-            found.entry(binding.name.clone()).or_insert(binding.piece);
-        }
+fn declarers_in<'db>(db: &'db dyn Db, vicinity: Vicinity<'db>) -> BTreeMap<SmolStr, Vec<File>> {
+    let mut found: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for &file in shaders_in(db, vicinity) {
+        Table::of(db, file).declared().for_each(|binding| found.entry(binding.name.clone()).or_default().push(file));
     }
     found
 }
 
+/// The likeliest of the files that declare `name` and could be joined with `file`.
+pub(super) fn declarer_nearby(db: &dyn Db, file: File, name: &str) -> Option<File> {
+    if has_modules(db, file) {
+        return None;
+    }
+    let declares = |other: &File| Table::of(db, *other).get(name).iter().any(|it| it.meaning == Meaning::Declared);
+    let joined = included_with(db, file).iter().chain(named_with(db, file)).copied().find(declares);
+    joined.or_else(|| {
+        let others = declarers_in(db, vicinity(db, file)).get(name)?.iter().copied();
+        let joinable = others.filter(|&other| other != file && can_join(db, file, other));
+        joinable.min_by_key(|&other| (has_entry_point(db, other), remoteness(db, file, other)))
+    })
+}
+
+/// The names for which [`declarer_nearby`] may find a file.
+pub(super) fn names_nearby(db: &dyn Db, file: File) -> impl Iterator<Item = &str> {
+    let names = (!has_modules(db, file)).then(|| declarers_in(db, vicinity(db, file)).keys());
+    names.into_iter().flatten().map(SmolStr::as_str)
+}
+
 /// Whether a file nearby gives the name to `#define`, so that the project has macros. Not for queries.
 pub(super) fn is_macro_nearby(db: &dyn Db, file: File, name: &str) -> bool {
-    shaders_around(db, file).iter().any(|other| macros(other.text(db)).any(|defined| defined == name))
+    shaders_around(db, file).any(|other| macros(other.text(db)).any(|defined| defined == name))
 }
 
 /// Whether a template in the same folder uses the name without declaring it either. Not for queries.
 pub(super) fn is_supplied_to_sibling(db: &dyn Db, file: File, name: &str) -> bool {
-    let siblings = shaders_around(db, file).iter().filter(|other| other.path(db).parent() == file.path(db).parent());
-    siblings.filter(|other| other.text(db).contains(name) && is_template(other.text(db))).any(|&other| {
+    let siblings = shaders_around(db, file).filter(|other| other.path(db).parent() == file.path(db).parent());
+    siblings.filter(|other| other.text(db).contains(name) && is_template(other.text(db))).any(|other| {
         let text = other.text(db);
         let words: Vec<_> = tokens(text).filter(|(kind, _)| !kind.is_trivia()).collect();
         let mut uses = words.windows(3).filter(|it| it[1].0 == Kind::Ident && &text[it[1].1] == name).peekable();

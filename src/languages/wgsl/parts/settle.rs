@@ -6,7 +6,8 @@ use super::includes::{included, is_relative};
 use super::is_part;
 use super::marks::{Hole, Marks};
 use super::neighbours::{
-    declared_nearby, has_entry_point, is_included, is_macro_nearby, is_supplied_to_sibling, shaders_around,
+    declarer_nearby, has_entry_point, is_included, is_macro_nearby, is_supplied_to_sibling, names_nearby,
+    shaders_around,
 };
 use super::typo::is_typo_of;
 use crate::base::db::{Db, Diagnostic, File, Locator, Piece, Span};
@@ -161,10 +162,13 @@ impl Judge<'_> {
         if !is_part(db, file) && !self.show_a_whole(&missing) {
             return;
         }
-        let nearby = declared_nearby(db, file);
         let tables = included(db, file).iter().map(|&other| Table::of(db, other));
-        let mut known: Vec<&str> = tables.flat_map(Table::declared).map(|binding| binding.name.as_str()).collect();
-        known.extend(nearby.keys().map(|name| name.as_str()));
+        let included: Vec<&str> = tables.flat_map(Table::declared).map(|binding| binding.name.as_str()).collect();
+        let misspelt = |name: &str| {
+            let is_in_reach = |known: &&str| is_typo_of(name, known) && declarer_nearby(db, file, known).is_some();
+            let known = included.iter().copied().chain(names_nearby(db, file).filter(is_in_reach));
+            nearest(name, known).filter(|meant| is_typo_of(name, meant))
+        };
         let (mut explained, mut searches) = (FxHashSet::default(), 0);
         self.found.sort_by_key(|it| it.range.start());
         self.found.retain_mut(|placed| {
@@ -177,13 +181,13 @@ impl Judge<'_> {
                 return false;
             }
             let mut suggestions = placed.diagnostic.fixes.iter().filter_map(|fix| fix.edits.first());
-            let message = match nearby.get(name) {
-                Some(piece) => {
-                    let other = piece.file(db).path(db).file_name().unwrap_or_default().to_string_lossy();
+            let message = match declarer_nearby(db, file, name) {
+                Some(other) => {
+                    let other = other.path(db).file_name().unwrap_or_default().to_string_lossy();
                     format!("`{name}` may be the one in `{other}`; nothing shows that the two are joined, so it is not checked")
                 }
                 None if suggestions.any(|(_, spelling)| is_typo_of(name, spelling)) => return true,
-                None if let Some(meant) = nearest(name, known.iter().copied()).filter(|it| is_typo_of(name, it)) => {
+                None if let Some(meant) = misspelt(name) => {
                     let message = format!("`{name}` is not declared");
                     placed.diagnostic = Diagnostic::new(UNDEFINED_NAME, place, message).suggest(Some(meant));
                     return true;
@@ -212,8 +216,7 @@ impl Judge<'_> {
         if names.is_empty() || has_modules(db, file) {
             return false;
         }
-        let nearby = declared_nearby(db, file);
-        let declarers: Vec<File> = names.iter().filter_map(|&name| Some(nearby.get(name)?.file(db))).collect();
+        let declarers: Vec<File> = names.iter().filter_map(|&name| declarer_nearby(db, file, name)).collect();
         let is_macro = |name: &str| {
             compilation::is_shouted(name)
                 && (is_macro_nearby(db, file, name) || compilation::set_by_host(db, file, name).is_some())
@@ -233,7 +236,7 @@ impl Judge<'_> {
             it.diagnostic.rule == MISSING_ATTRIBUTE && (needs("`@group` and `@binding`") || needs("`@location"))
         };
         let Some(first) = self.found.iter().find(|it| is_unassigned(it)).map(|it| it.diagnostic.place) else { return };
-        let is_habit = || shaders_around(db, file).iter().any(|&other| unbound_resources(db, other) > 0);
+        let is_habit = || shaders_around(db, file).any(|other| unbound_resources(db, other) > 0);
         let is_assigned = self.marks.has_engine_globals
             || is_bound_by_host(db, file)
             || match unbound_resources(db, file) {
@@ -253,7 +256,7 @@ impl Judge<'_> {
     fn lost_include(&self, range: TextRange, path: &str) -> Diagnostic {
         let span = self.file.span_of(self.db, range);
         let name = path.rsplit('/').next().unwrap_or(path);
-        let names = shaders_around(self.db, self.file).iter().filter_map(|it| it.path(self.db).file_name()?.to_str());
+        let names = shaders_around(self.db, self.file).filter_map(|it| it.path(self.db).file_name()?.to_str());
         let meant = { names }.find(|known| is_typo_of(name, known));
         if !is_relative(path) && meant.is_none() {
             let message = format!("no file of the project is `{path}`; it is taken to come from the host");

@@ -104,7 +104,7 @@ float3 shade() { return tint() * scene.exposure; }";
     project.replace("main.slang", "* 2", "* two");
     assert_eq!(errors(&project), 1);
     // The first error asks whether the host might set a macro of that name.
-    assert_eq!(project.executions(), ["check_body", "has_host"]);
+    assert_eq!(project.executions(), ["check_body", "has_host_under"]);
 
     project.replace("lights.slang", "return 1", "return 2");
     assert_eq!((errors(&project), project.executions()), (1, Vec::new()));
