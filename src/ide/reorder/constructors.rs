@@ -2,6 +2,8 @@
 //!
 //! It reads tokens, so that it also sees inactive branches and macros' definitions.
 
+use std::cell::OnceCell;
+
 use rustc_hash::FxHashSet;
 
 use super::{Reordering, permute};
@@ -19,12 +21,13 @@ const ALIAS_WORDS: [&str; 5] = ["alias", "typealias", "typedef", "using", "as"];
 const CASTS: [&str; 2] = ["bit_cast", "reinterpret"];
 
 /// One of the files that can see the struct.
-struct Code<'db> {
+pub(super) struct Code<'db> {
     db: &'db dyn Db,
     file: File,
     /// Without comments.
     tokens: Vec<Token<'db>>,
     items: Vec<Item>,
+    names: OnceCell<Vec<Name>>,
 }
 
 pub(super) fn edits(db: &dyn Db, roots: &[File], reordering: &Reordering) -> Result<Edits, String> {
@@ -60,10 +63,10 @@ fn holders<'a>(all: &'a [Code<'_>], name: &'a str) -> FxHashSet<&'a str> {
 }
 
 impl<'db> Code<'db> {
-    fn new(db: &'db dyn Db, file: File) -> Self {
+    pub(super) fn new(db: &'db dyn Db, file: File) -> Self {
         let mut tokens = tokens::all(db, file);
         tokens.retain(|token| !token.is_comment());
-        Self { db, file, tokens, items: outline::items(db, file) }
+        Self { db, file, tokens, items: outline::items(db, file), names: OnceCell::new() }
     }
 
     fn text(&self, at: usize) -> &str {
@@ -85,8 +88,11 @@ impl<'db> Code<'db> {
         Err(format!("{what} on {}", describe(self.db, Location { file: self.file, range: self.tokens[at].range })))
     }
 
-    fn names(&self, range: TextRange) -> Vec<Name> {
-        navigation::names(self.db, self.file, range)
+    /// Those that touch `range`.
+    fn names(&self, range: TextRange) -> &[Name] {
+        let all = self.names.get_or_init(|| navigation::names(self.db, self.file, self.file.source(self.db).whole()));
+        let from = &all[all.partition_point(|name| name.place.range.end() < range.start())..];
+        &from[..from.partition_point(|name| name.place.range.start() <= range.end())]
     }
 
     /// The positions of the tokens that name the struct, its declaration aside.
@@ -96,7 +102,7 @@ impl<'db> Code<'db> {
         let is_declaration = |place: Location| is_home(place.file) && place.range == item.name_range;
         // A name that resolves to nothing, as in an inactive branch, may be the struct's.
         let is_namesake = |token: &Token<'_>| {
-            let names = self.names(token.range).into_iter().filter(|name| name.place.range == token.range);
+            let names = self.names(token.range).iter().filter(|name| name.place.range == token.range);
             let declared: Vec<_> = names.filter_map(|name| name.symbol.declaration?.locate(db)).collect();
             !declared.is_empty() && !declared.into_iter().any(is_declaration)
         };
@@ -169,12 +175,27 @@ impl<'db> Code<'db> {
         if arguments.len() != order.len() || inside.iter().any(|token| token.text.starts_with('#')) {
             return self.refuse(at, "its constructor does not plainly list each member");
         }
-        let has_effects = |argument: &TextRange| may_have_effects(self.db, self.file, *argument);
+        let has_effects = |argument: &TextRange| self.may_have_effects(*argument);
         let varying = arguments.iter().filter(|argument| has_effects(argument) || !self.is_constant(**argument));
         if varying.count() > 1 && arguments.iter().any(has_effects) {
             return self.refuse(at, "the order of its constructor's arguments may matter");
         }
         Ok(permute(self.db, self.file, &arguments, order))
+    }
+
+    /// Whether evaluating the expression may change anything.
+    pub(super) fn may_have_effects(&self, expression: TextRange) -> bool {
+        let Some(notation) = registry::of_file(self.db, self.file).map(|it| it.notation()) else { return true };
+        let has_effects = |name: &Name| match name.symbol.kind {
+            SymbolKind::Macro | SymbolKind::Method => true,
+            SymbolKind::Function => name.symbol.declaration.is_some() || (notation.has_side_effects)(&name.symbol.name),
+            _ => name.role == Role::Write,
+        };
+        let assigns = |token: &Token<'_>| {
+            let is_assignment = token.text.ends_with('=') && !matches!(token.text, "==" | "!=" | "<=" | ">=");
+            is_assignment || matches!(token.text, "++" | "--")
+        };
+        self.names(expression).iter().any(has_effects) || self.within(expression).iter().any(assigns)
     }
 
     /// Whether no effect can change an expression's value.
@@ -263,22 +284,4 @@ fn split_at_commas(tokens: &[Token<'_>]) -> Vec<TextRange> {
         depth == 0 && token.text == ","
     });
     parts.filter_map(|part| Some(part.first()?.range.cover(part.last()?.range))).collect()
-}
-
-/// Whether evaluating the expression may change anything.
-pub(super) fn may_have_effects(db: &dyn Db, file: File, expression: TextRange) -> bool {
-    let Some(notation) = registry::of_file(db, file).map(|front_end| front_end.notation()) else { return true };
-    let has_effects = |name: &Name| match name.symbol.kind {
-        SymbolKind::Macro | SymbolKind::Method => true,
-        SymbolKind::Function => name.symbol.declaration.is_some() || (notation.has_side_effects)(&name.symbol.name),
-        _ => name.role == Role::Write,
-    };
-    let assigns = |token: &Token<'_>| {
-        let is_assignment = token.text.ends_with('=') && !matches!(token.text, "==" | "!=" | "<=" | ">=");
-        expression.contains_range(token.range)
-            && !token.is_comment()
-            && (is_assignment || matches!(token.text, "++" | "--"))
-    };
-    navigation::names(db, file, expression).iter().any(has_effects)
-        || tokens::within(db, file, expression).iter().any(assigns)
 }

@@ -63,6 +63,7 @@ impl Reordering {
     /// Members get their default values in order, so one may read another, or have an effect that another sees.
     fn require_independent_defaults(&self, db: &dyn Db) -> Result<(), String> {
         let is_member = |place: Location| place.file == self.file && self.item.range.contains_range(place.range);
+        let code = constructors::Code::new(db, self.file);
         for member in &self.members {
             let reads_member = navigation::names(db, self.file, *member).into_iter().any(|name| {
                 let is_use = name.role != Role::Declaration && name.symbol.kind == crate::languages::SymbolKind::Field;
@@ -70,7 +71,7 @@ impl Reordering {
             });
             let value = tokens::within(db, self.file, *member).into_iter().find(|token| token.text == "=");
             let value = value.map(|equals| TextRange::new(equals.range.end(), member.end().max(equals.range.end())));
-            if reads_member || value.is_some_and(|value| constructors::may_have_effects(db, self.file, value)) {
+            if reads_member || value.is_some_and(|value| code.may_have_effects(value)) {
                 let place = super::trial::describe(db, Location { file: self.file, range: *member });
                 return Err(format!("the default value on {place} may depend on the order"));
             }
