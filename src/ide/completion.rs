@@ -1,5 +1,8 @@
-//! Narrows what may be written to the word that is being typed.
+//! Narrows what may be written to the word that is being typed, and puts the likeliest first.
 
+use std::cmp::Ordering;
+
+use super::relevance::Relevance;
 use super::tokens;
 use crate::base::db::{Db, File};
 use crate::base::syntax::TokenClass;
@@ -15,6 +18,14 @@ pub struct Completions {
     pub typed: TextRange,
     pub items: Vec<Completion>,
     pub is_incomplete: bool,
+}
+
+/// Less is better. The fields are in the order in which they decide; after them, the front end's order does.
+#[derive(PartialEq, PartialOrd)]
+struct Rank {
+    spelling: u8,
+    needs_import: bool,
+    irrelevance: f32,
 }
 
 /// How well `name` matches what was typed, if at all: lower is better. Case does not count.
@@ -48,10 +59,16 @@ pub fn complete(db: &dyn Db, file: File, offset: TextSize) -> Option<Completions
     }
     let typed = &before[start.len()..];
     let offered = front_end.completions(db, file, offset).into_iter();
-    let mut ranked: Vec<_> = offered.filter_map(|item| Some((rank(&item.label, typed)?, item))).collect();
-    ranked.sort_by_key(|(rank, item)| (*rank, item.import.is_some()));
+    let range = range_of(start.len()..before.len());
+    let relevance = Relevance::new(db, front_end, file, range);
+    let ranked_item = |item: Completion| {
+        let spelling = rank(&item.label, typed)?;
+        Some((Rank { spelling, needs_import: item.import.is_some(), irrelevance: -relevance.of(&item) }, item))
+    };
+    let mut ranked: Vec<_> = offered.filter_map(ranked_item).collect();
+    ranked.sort_by(|(a, _), (b, _)| a.partial_cmp(b).unwrap_or(Ordering::Equal));
     Some(Completions {
-        typed: range_of(start.len()..before.len()),
+        typed: range,
         // A front end may itself leave out what does not match.
         is_incomplete: ranked.len() > MAX_ITEMS || !typed.is_empty(),
         items: ranked.into_iter().take(MAX_ITEMS).map(|(_, item)| item).collect(),

@@ -27,13 +27,15 @@ pub fn check(db: &dyn Db, file: File) -> Vec<Diagnostic> {
     }
     let settings = file.settings(db);
     let mut diagnostics: Vec<_> = unfiltered(db, file).into_iter().filter_map(|one| weigh(settings, one)).collect();
+    drop_half_typed_names(&mut diagnostics);
     if diagnostics.len() > MAX_DIAGNOSTICS {
         diagnostics.sort_by_key(|one| (one.severity, one.place.range.start()));
     }
     let mut seen = FxHashSet::default();
-    let mut wanted = diagnostics
-        .into_iter()
-        .filter(|one| seen.insert((one.place, one.rule, one.message.clone())) && !is_allowed_by_comment(db, one));
+    // A place that does not parse may lack several things, and one error says enough.
+    let identity = |one: &Diagnostic| (one.place, one.rule, (one.rule != shared::SYNTAX).then(|| one.message.clone()));
+    let mut wanted =
+        diagnostics.into_iter().filter(|one| seen.insert(identity(one)) && !is_allowed_by_comment(db, one));
     let mut kept: Vec<_> = wanted.by_ref().take(MAX_DIAGNOSTICS).collect();
     if wanted.next().is_some_and(|next| next.severity != Severity::Hint) {
         let message = format!("only the first {MAX_DIAGNOSTICS} problems in this file are shown");
@@ -41,6 +43,13 @@ pub fn check(db: &dyn Db, file: File) -> Vec<Diagnostic> {
     }
     kept.sort_by_key(|one| (one.place.file != file, one.place.file.path(db), one.place.range.start(), one.severity));
     kept
+}
+
+/// The word that a `;` is missing after is most likely unfinished itself.
+fn drop_half_typed_names(diagnostics: &mut Vec<Diagnostic>) {
+    let start = |one: &Diagnostic| (one.place.file, one.place.range.start());
+    let broken: FxHashSet<_> = diagnostics.iter().filter(|one| one.rule == shared::SYNTAX).map(start).collect();
+    diagnostics.retain(|one| one.rule == shared::SYNTAX || !broken.contains(&start(one)));
 }
 
 /// Applies the configuration and the comments to diagnostics that are about two files, such as those of [`crate::host`].

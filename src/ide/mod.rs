@@ -20,6 +20,7 @@ pub mod navigation;
 pub mod outline;
 pub mod pinning;
 pub mod reflection;
+mod relevance;
 pub mod rename;
 pub mod reorder;
 pub mod search;
@@ -29,3 +30,5 @@ mod table;
 mod tests;
 mod tokens;
 pub mod trial;
+#[cfg(test)]
+mod typing_tests;

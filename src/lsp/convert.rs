@@ -48,15 +48,6 @@ impl Session {
         lsp::Range::new(at(range.start()), at(range.end()))
     }
 
-    /// For edits in rising order, in a file that is not virtual.
-    pub fn sorted_edits(&self, file: File, edits: Vec<(TextRange, String)>) -> Vec<lsp::TextEdit> {
-        let mut next = file.source(&self.db).positions(self.capabilities.encoding());
-        let convert = |(range, text): (TextRange, String)| {
-            lsp::TextEdit::new(lsp::Range::new(position(next(range.start())), position(next(range.end()))), text)
-        };
-        edits.into_iter().map(convert).collect()
-    }
-
     pub fn uri(&self, file: File) -> Option<lsp::Uri> {
         let file = self.db.embedding(file).map_or(file, |embedding| embedding.host);
         let open = self.documents.iter().find(|document| document.file == file).map(|document| document.uri.clone());

@@ -9,9 +9,20 @@ use crate::base::db::File;
 use crate::base::text::{Encoding, TextSize};
 use crate::ide::format::format;
 use crate::ide::{completion, hover, rename};
-use crate::languages::{self, CallPunctuation, Completion, FormatError, Signature, registry};
+use crate::languages::{self, CallPunctuation, Completion, FormatError, Notation, Signature, registry};
 
 const MAX_INDENT: u32 = 16;
+
+/// A call with a placeholder for each parameter, where they are known.
+fn call_snippet(notation: &Notation, item: &Completion) -> String {
+    let escaped = |text: &str| text.replace('\\', "\\\\").replace('$', "\\$").replace('}', "\\}");
+    let Some(parameters) = item.detail.as_deref().and_then(|detail| notation.declared(detail).parameters) else {
+        return format!("{}($0)", escaped(&item.label));
+    };
+    let placeholder = |(number, parameter)| format!("${{{number}:{}}}", escaped(notation.declared(parameter).name));
+    let placeholders: Vec<_> = (1..).zip(parameters).map(placeholder).collect();
+    format!("{}({})$0", escaped(&item.label), placeholders.join(", "))
+}
 
 impl Session {
     pub fn hover(&self, params: HoverParams) -> Option<Hover> {
@@ -42,7 +53,7 @@ impl Session {
         let convert = |(index, item): (usize, Completion)| {
             let is_call = adds_parentheses
                 && matches!(item.kind, languages::SymbolKind::Function | languages::SymbolKind::Method);
-            let text = if is_call { format!("{}($0)", item.label.replace('$', "\\$")) } else { item.label.to_string() };
+            let text = if is_call { call_snippet(notation, &item) } else { item.label.to_string() };
             let import = item.import.and_then(|(span, text)| Some(vec![self.text_edit(span.locate(&self.db)?, &text)]));
             CompletionItem {
                 label: item.label.into(),
@@ -116,7 +127,10 @@ impl Session {
         let FormattingOptions { insert_spaces, tab_size, .. } = params.options;
         let indent = if insert_spaces { " ".repeat(tab_size.clamp(1, MAX_INDENT) as usize) } else { "\t".into() };
         match format(&self.db, file, &indent) {
-            Ok(formatted) => Ok(Some(self.sorted_edits(file, formatted.edits))),
+            Ok(formatted) => {
+                let convert = |(range, text)| TextEdit::new(self.range(file, range), text);
+                Ok(Some(formatted.edits.into_iter().map(convert).collect()))
+            }
             // Saving a half-typed file should not raise a message.
             Err(FormatError::Input(_)) => Ok(None),
             Err(FormatError::Tool(reason)) => Err(refusal(reason)),

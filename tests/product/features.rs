@@ -57,9 +57,14 @@ fn completion_knows_its_place() {
     in_each_language(|client, name| {
         client.replace(name, "light.radius", "light.");
         let members = client.ask("completion", name, "light.|)");
-        assert_eq!(texts(&members["items"], "label")[..3], ["radius", "colour", "power"]);
+        let mut first = texts(&members["items"], "label")[..3].to_vec();
+        first.sort_unstable();
+        assert_eq!(first, ["colour", "power", "radius"]);
         client.replace(name, "fade(2.0, light.)", "fad");
-        assert_eq!(client.ask("completion", name, "= fad|")["items"][0]["textEdit"]["newText"], "fade($0)");
+        assert_eq!(
+            client.ask("completion", name, "= fad|")["items"][0]["textEdit"]["newText"],
+            "fade(${1:reach}, ${2:span})$0"
+        );
         assert!(texts(&client.ask("completion", name, "clamp(pa|rt")["items"], "label").contains(&"part"));
         assert_eq!(client.ask("completion", name, "Fades wi|th"), Value::Null);
     });

@@ -2,6 +2,8 @@
 //!
 //! The `line-index` crate is not used: it knows no lone carriage return, and cannot be patched after an edit.
 
+use std::sync::OnceLock;
+
 use super::{TextRange, TextSize};
 
 /// What a column counts.
@@ -30,10 +32,16 @@ pub struct Position {
     pub column: u32,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+const BLOCK_BYTES: usize = 256;
+/// Before this, it is quicker to measure from the line's start.
+const MIN_INDEXED_COLUMN: usize = 4 * BLOCK_BYTES;
+
+#[derive(Clone, Debug)]
 pub struct Source {
     text: String,
     line_starts: Vec<u32>,
+    /// For each encoding, the width of the text before each block. Only a very long line needs them.
+    block_widths: [OnceLock<Vec<u32>>; 3],
 }
 
 impl Default for Source {
@@ -59,7 +67,7 @@ impl Source {
         } else {
             starts.extend(text.match_indices('\n').map(|(at, _)| at as u32 + 1));
         }
-        Self { text, line_starts: starts }
+        Self { text, line_starts: starts, block_widths: Default::default() }
     }
 
     pub fn text(&self) -> &str {
@@ -73,6 +81,7 @@ impl Source {
     pub fn replace(&mut self, range: TextRange, new: &str) {
         let (start, end) = (u32::from(range.start()), u32::from(range.end()));
         self.text.replace_range(start as usize..end as usize, new);
+        self.block_widths = Default::default();
         let new_end = start + new.len() as u32;
         let first = self.line_starts.partition_point(|&at| at < start).max(1);
         let after = self.line_starts.partition_point(|&at| at <= end);
@@ -104,24 +113,23 @@ impl Source {
     pub fn position(&self, offset: TextSize, encoding: Encoding) -> Position {
         let offset = self.text.floor_char_boundary(offset.into());
         let line = self.line_of(TextSize::new(offset as u32));
-        Position { line, column: encoding.width(&self.text[self.line_starts[line as usize] as usize..offset]) }
+        let start = self.line_starts[line as usize] as usize;
+        let column = match offset - start {
+            0..MIN_INDEXED_COLUMN => encoding.width(&self.text[start..offset]),
+            _ => self.width_before(offset, encoding) - self.width_before(start, encoding),
+        };
+        Position { line, column }
     }
 
-    /// Like [`Self::position`], for offsets that rise: it goes on from the last, so a long line is measured once.
-    pub fn positions(&self, encoding: Encoding) -> impl FnMut(TextSize) -> Position {
-        let (mut last_offset, mut last) = (TextSize::default(), Position::default());
-        move |offset| {
-            last = if last_offset <= offset && self.line_of(offset) == last.line {
-                Position {
-                    column: last.column + encoding.width(&self.text[TextRange::new(last_offset, offset)]),
-                    ..last
-                }
-            } else {
-                self.position(offset, encoding)
-            };
-            last_offset = offset;
-            last
-        }
+    /// That of the text before `offset`.
+    fn width_before(&self, offset: usize, encoding: Encoding) -> u32 {
+        let block_start = |block: usize| self.text.floor_char_boundary(block * BLOCK_BYTES);
+        let widths = self.block_widths[encoding as usize].get_or_init(|| {
+            let blocks = (0..=self.text.len() / BLOCK_BYTES).map(|it| &self.text[block_start(it)..block_start(it + 1)]);
+            blocks.scan(0, |sum, block| Some(std::mem::replace(sum, *sum + encoding.width(block)))).collect()
+        });
+        let block = offset / BLOCK_BYTES;
+        widths[block] + encoding.width(&self.text[block_start(block)..offset])
     }
 
     /// A column past the line means its end, and one inside a character means its start.
@@ -159,11 +167,15 @@ mod tests {
     }
 
     #[test]
-    fn a_run_of_positions_is_as_each_alone() {
-        let source = Source::new("a😀b é\r\nc😀d".into());
-        let mut next = source.positions(Encoding::Utf16);
-        for offset in [1, 5, 6, 9, 12, 16, 5].map(TextSize::new) {
-            assert_eq!(next(offset), source.position(offset, Encoding::Utf16));
+    fn columns_of_a_very_long_line_are_right_after_an_edit_too() {
+        let mut source = Source::new(format!("é\n{}", "a😀é".repeat(1000)));
+        for first_line in ["é\n", "😀😀\n"] {
+            source.replace(source.line(0), first_line.trim_end());
+            for repeats in [147, 500, 1000] {
+                let offset = TextSize::of(first_line) + TextSize::new(7 * repeats);
+                assert_eq!(source.position(offset, Encoding::Utf16), Position { line: 1, column: 4 * repeats });
+                assert_eq!(source.position(offset, Encoding::Characters).column, 3 * repeats);
+            }
         }
     }
 
@@ -181,7 +193,7 @@ mod tests {
             let clamp = |at: u32| TextSize::new(at.min(text.len() as u32));
             let mut source = Source::new(text.clone());
             source.replace(TextRange::new(clamp(start), clamp(start + length)), &new);
-            prop_assert_eq!(&source, &Source::new(source.text.clone()));
+            prop_assert_eq!(&source.line_starts, &Source::new(source.text.clone()).line_starts);
             Ok(())
         });
         outcome.unwrap();

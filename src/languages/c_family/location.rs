@@ -11,6 +11,11 @@ pub(crate) struct Loc {
 }
 
 impl Loc {
+    pub(crate) fn touches(self, other: Loc) -> bool {
+        let touch = |(a, b): (Span, Span)| a.piece == b.piece && a.range.intersect(b.range).is_some();
+        self == other || self.span.zip(other.span).is_some_and(touch)
+    }
+
     /// From the start of this to the end of `last`, where one piece holds both; else just this.
     pub(crate) fn to(self, last: Loc) -> Loc {
         match (self.span, last.span) {

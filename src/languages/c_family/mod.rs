@@ -15,6 +15,7 @@ pub(crate) mod rules;
 pub(crate) mod source;
 mod symbol;
 mod token;
+pub(crate) mod unfinished;
 pub(crate) mod unsettled;
 
 pub(crate) use diagnostic::{Diagnostic, place};
@@ -31,6 +32,7 @@ pub(crate) const NOTATION: Notation = Notation {
     line_comment: "//",
     sigil: None,
     call: CallPunctuation::PARENTHESES,
+    types_follow_names: false,
     reach: Reach::ProjectAndHeaders,
     has_brackets: true,
     has_interfaces: true,

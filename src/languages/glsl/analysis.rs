@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::check::LateBody;
 use super::unit::{Unit, unit_of};
 use super::{reflection, rules};
 use crate::base::db::{Db, Diagnostic, File, Observation, Span, Survey, functions_to_ask, par_map};
@@ -11,6 +12,7 @@ use crate::languages::Census;
 use crate::languages::c_family::editing::inactive_hints;
 use crate::languages::c_family::place;
 use crate::languages::c_family::preprocess::body_piece;
+use crate::languages::c_family::unfinished::{Aside, check_while_typing};
 
 /// What checking a body gave.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -30,7 +32,11 @@ struct Outcome {
 fn check_body(db: &dyn Db, main: File, number: usize) -> Outcome {
     let unit = unit_of(db, main);
     let Some(late) = unit.globals.bodies.get(number) else { return Outcome::default() };
-    let body = unit.check_body(db, late, false);
+    check_while_typing(|aside| outcome_of(db, unit, late, aside), |outcome| &mut outcome.diagnostics)
+}
+
+fn outcome_of(db: &dyn Db, unit: &Unit, late: &LateBody, aside: &Aside) -> Outcome {
+    let body = unit.check_body(db, late, aside, false);
     let callee = |overload: usize| unit.globals.overloads.get(overload)?.body;
     let mut calls: Vec<_> =
         body.report.calls.iter().filter_map(|(overload, loc)| callee(*overload).zip(loc.span)).collect();

@@ -11,6 +11,7 @@ use crate::base::text::TextRange;
 use crate::compilation;
 use crate::languages::c_family::preprocess::{self, Macros, Notes, Preprocessed};
 use crate::languages::c_family::source::Kind;
+use crate::languages::c_family::unfinished::Aside;
 use crate::languages::c_family::{Diagnostic, Token};
 
 pub(super) struct Unit {
@@ -128,10 +129,11 @@ pub(super) fn unit_of(db: &dyn Db, file: File) -> &Arc<Unit> {
 }
 
 impl Unit {
-    pub(super) fn check_body(&self, db: &dyn Db, late: &LateBody, wants_facts: bool) -> Body {
+    pub(super) fn check_body(&self, db: &dyn Db, late: &LateBody, aside: &Aside, wants_facts: bool) -> Body {
         let mut text = Preprocessed::default();
         open_bodies(db, &late.tokens, (&self.dialect, &self.macros), |_| true, &mut text);
         let has_placeholders = pieces::fill_placeholders(&mut text, &self.dialect);
+        aside.apply(&mut text.tokens);
         let mut parsed = syntax::parse_body(text.tokens, &self.dialect);
         if self.lacks_text || text.is_incomplete {
             drop_syntax_errors(&mut parsed.diagnostics);

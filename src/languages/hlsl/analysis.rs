@@ -12,6 +12,7 @@ use super::unit::{Unit, parse_unit};
 use crate::base::db::{Db, Diagnostic, File, Observation, Span, Survey, functions_to_ask, par_map};
 use crate::languages::Census;
 use crate::languages::c_family::preprocess::body_piece;
+use crate::languages::c_family::unfinished::{Aside, check_while_typing};
 use crate::languages::c_family::{Loc, place};
 
 /// What checking some code gave.
@@ -64,7 +65,11 @@ fn check_body<'db>(db: &'db dyn Db, key: ItemKey<'db>) -> Outcome {
         checker.check_declaration(item);
         return Outcome { summary: checker.take_summary(), ..Outcome::default() };
     }
-    let body = unit.parse_body(db, item.decl);
+    check_while_typing(|aside| check_text(db, unit, item, aside), |outcome| &mut outcome.diagnostics)
+}
+
+fn check_text(db: &dyn Db, unit: &Unit, item: &Item, aside: &Aside) -> Outcome {
+    let body = unit.parse_body(db, item.decl, aside);
     let mut checker = Checker::new(&unit.tree, &body.tree, &unit.options);
     if !body.lacks_text {
         checker.check_body(item, &body.block);

@@ -12,6 +12,7 @@ use crate::base::diagnostic::shared::SYNTAX;
 use crate::compilation;
 use crate::languages::c_family::preprocess::{self, Environment, Macros, Notes, Preprocessed, Profile};
 use crate::languages::c_family::source::Kind;
+use crate::languages::c_family::unfinished::Aside;
 use crate::languages::c_family::{Diagnostic, Loc, Token};
 use crate::reflect::layout::MatrixOrder;
 
@@ -176,7 +177,7 @@ impl Unit {
         self.tree.all().map(|(id, _)| id).filter(|&id| !self.body_tokens(id).is_empty())
     }
 
-    pub fn parse_body(&self, db: &dyn Db, function: DeclId) -> ParsedBody {
+    pub fn parse_body(&self, db: &dyn Db, function: DeclId, aside: &Aside) -> ParsedBody {
         let (mut tokens, mut notes, mut diagnostics, mut lacks_text) =
             (Vec::new(), Notes::default(), Vec::new(), false);
         for token in self.body_tokens(function) {
@@ -191,6 +192,7 @@ impl Unit {
         if self.options.lacks_headers {
             diagnostics.retain(|diagnostic| diagnostic.rule != crate::languages::c_family::rules::ERROR_DIRECTIVE);
         }
+        aside.apply(&mut tokens);
         let (parsed, block) = syntax::parse_body(tokens, &self.tree, function, &self.options);
         diagnostics.extend(parsed.diagnostics.into_iter().filter(|it| !lacks_text && is_sure(it, &self.options)));
         ParsedBody { tree: parsed.tree, block, notes, diagnostics, lacks_text }

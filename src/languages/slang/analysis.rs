@@ -14,6 +14,7 @@ use crate::languages::Census;
 use crate::languages::c_family::Loc;
 use crate::languages::c_family::place;
 use crate::languages::c_family::preprocess::body_piece;
+use crate::languages::c_family::unfinished::{Aside, check_while_typing};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::ops::Range;
@@ -116,10 +117,14 @@ pub(crate) fn bodies(db: &dyn Db, file: File) -> Vec<BodyKey<'_>> {
 /// A body's tree is not kept: parsing it again is cheaper than the memory.
 #[salsa::tracked]
 pub(crate) fn check_body<'db>(db: &'db dyn Db, key: BodyKey<'db>) -> Outcome {
+    check_while_typing(|aside| check_text(db, key, aside), |outcome| &mut outcome.diagnostics)
+}
+
+fn check_text(db: &dyn Db, key: BodyKey<'_>, aside: &Aside) -> Outcome {
     let (file, unit, index) = key.place(db);
     let assembly = assembly(db, file);
     let late = &assembly.units[unit].bodies[index];
-    let Body { ast, root, notes, diagnostics, broken, lacks_text } = assembly.parse_body(db, unit, late);
+    let Body { ast, root, notes, diagnostics, broken, lacks_text } = assembly.parse_body(db, unit, late, aside);
     let function = Def { unit: unit as u32, id: late.function };
     let report = if lacks_text { Report::default() } else { check::body(model(db, file), function, &ast, root) };
     let reads_line = notes.uses.iter().any(|(_, used)| used.name.text == "__LINE__");

@@ -38,6 +38,7 @@ const NOTATION: Notation = Notation {
     line_comment: ";",
     sigil: Some('%'),
     call: CallPunctuation { opener: " ", separator: " ", closer: "" },
+    types_follow_names: true,
     reach: Reach::File,
     has_brackets: false,
     has_interfaces: false,

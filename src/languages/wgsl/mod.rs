@@ -36,6 +36,7 @@ const NOTATION: Notation = Notation {
     line_comment: "//",
     sigil: None,
     call: CallPunctuation::PARENTHESES,
+    types_follow_names: true,
     reach: Reach::Project,
     has_brackets: true,
     has_interfaces: false,

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::languages::c_family::Symbol;
 use crate::languages::c_family::Token;
 use crate::languages::c_family::source::Kind;
+use crate::languages::c_family::unfinished::starts_anew;
 
 /// How far to look for the `>` of a `<`.
 const ANGLE_LOOKAHEAD: usize = 512;
@@ -70,6 +71,25 @@ impl Tokens {
         None
     }
 
+    /// Where the next statement or declaration starts, if the one that began at `start` failed only because it ran
+    /// into that one's line.
+    pub(crate) fn next_after_unfinished(&self, start: usize, failure: usize) -> Option<usize> {
+        let (mut position, mut is_bracket_open) = (start, false);
+        while position <= failure {
+            let kind = self.kind(position);
+            // A type and a name in a row fail only at the name.
+            let fails_here = position == failure || position + 1 == failure && self.kind(failure) == Kind::Word;
+            let follows_end = position == start
+                || matches!(self.kind(position - 1), Kind::Semicolon | Kind::CloseBrace | Kind::Body if !is_bracket_open);
+            if (fails_here || is_bracket_open) && !follows_end && starts_anew(self.get(position), self.get(start)) {
+                return Some(position);
+            }
+            is_bracket_open |= matches!(kind, Kind::OpenParen | Kind::OpenBracket) && self.partner(position).is_none();
+            position = self.partner(position).unwrap_or(position) + 1;
+        }
+        None
+    }
+
     /// The end of the statement or declaration that began at `start`, and went wrong at `failure`.
     pub(crate) fn end_of_broken(&self, start: usize, failure: usize) -> usize {
         let mut position = start;
@@ -79,6 +99,7 @@ impl Tokens {
             let is_past_failure = next > failure;
             let is_last = match kind {
                 Kind::End => return position,
+                _ if position > failure && starts_anew(self.get(position), self.get(start)) => return position,
                 Kind::CloseBrace if is_past_failure && position > start => return position,
                 Kind::Semicolon | Kind::CloseBrace => true,
                 Kind::OpenBrace | Kind::Body => {

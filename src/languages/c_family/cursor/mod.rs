@@ -10,7 +10,7 @@ use std::ops::DerefMut;
 
 use self::brackets::Tokens;
 use super::source::Kind;
-use super::{Diagnostic, Loc, Name, Token};
+use super::{Diagnostic, Loc, Name, Token, unfinished};
 use crate::base::diagnostic::Rule;
 use crate::base::diagnostic::shared::{LIMIT_EXCEEDED, SYNTAX};
 
@@ -179,10 +179,19 @@ impl Cursor {
         start.to(self.previous())
     }
 
+    /// From `start` to the current token, or just that if they lie in different pieces.
+    fn covering(&self, start: Loc) -> Loc {
+        Some(start.to(self.here())).filter(|loc| *loc != start).unwrap_or(self.here())
+    }
+
     pub(crate) fn expected(&mut self, what: &str) {
         if !self.is_failed && self.guesses == 0 && !self.at(Kind::Invalid) {
             let message = format!("expected {what}, but found {}", self.nth(0).describe());
-            let diagnostic = self.syntax_error(self.here(), message);
+            // What is missing before a closing line is missed at the end of the line above.
+            let closes = self.nth(0).starts_line() && matches!(self.peek(), Kind::CloseBrace);
+            let is_open = !matches!(self.tokens.kind(self.position.wrapping_sub(1)), Kind::CloseBrace | Kind::Body);
+            let loc = if closes && is_open { self.covering(self.previous()) } else { self.here() };
+            let diagnostic = self.syntax_error(loc, message);
             self.diagnostics.push(diagnostic);
         }
         self.is_failed = true;
@@ -231,9 +240,25 @@ impl Cursor {
         if !self.is_failed || self.guesses > 0 {
             return None;
         }
-        self.position = self.tokens.end_of_broken(start, self.position);
+        let (first, failure) = (self.tokens.get(start).loc, self.position);
+        let is_reported = self.diagnostics.last().is_some_and(|last| last.rule == SYNTAX && last.place == self.here());
         (self.is_failed, self.is_split, self.is_in_angles) = (false, false, false);
-        let loc = self.since(self.tokens.get(start).loc);
+        let loc = match self.tokens.next_after_unfinished(start, failure).filter(|_| is_reported) {
+            Some(next) => {
+                let last = self.tokens.get(next - 1);
+                let error = Diagnostic { place: self.covering(last.loc), ..unfinished::error(last, self.nth(0)) };
+                self.diagnostics.pop();
+                self.diagnostics.push(Diagnostic { compiler_code: self.syntax_code, ..error });
+                // What the parser made of the next line's first tokens is broken too.
+                let loc = self.since(first);
+                self.position = next;
+                loc
+            }
+            None => {
+                self.position = self.tokens.end_of_broken(start, failure);
+                self.since(first)
+            }
+        };
         self.broken.push(loc);
         Some(loc)
     }
@@ -244,7 +269,8 @@ impl Cursor {
         if !repair::is_missing_brace(&closer) {
             return self.expect(Kind::CloseBrace);
         }
-        if self.diagnostics.last().is_none_or(|last| last.place != closer.loc) {
+        // One error is enough for a line that is unfinished in more than its brace.
+        if self.diagnostics.last().is_none_or(|last| !last.place.touches(closer.loc)) {
             let diagnostic = self.syntax_error(closer.loc, "a `}` is missing here");
             self.diagnostics.push(diagnostic.related(opener, "this `{` is never closed"));
         }

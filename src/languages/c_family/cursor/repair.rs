@@ -52,7 +52,9 @@ fn insert_closers(tokens: &mut Vec<Token>, mut missing: usize, end: Option<Loc>)
                 Kind::CloseBrace => token.indent < opener.token.indent,
                 _ => token.indent <= opener.token.indent && !is_label,
             };
-            if !is_outside || !*opener.indents.get_or_insert(token.kind == Kind::CloseBrace) {
+            // Braces inside others, with nothing indented under them, have only just been typed.
+            let is_empty = token.kind == Kind::CloseBrace || opener.token.indent > 0;
+            if !is_outside || !*opener.indents.get_or_insert(is_empty) {
                 opener.indents.get_or_insert(!is_label);
                 break;
             }

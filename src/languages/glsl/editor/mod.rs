@@ -21,6 +21,7 @@ use crate::base::db::{Db, File, Locator, Piece, Span};
 use crate::base::text::{TextRange, TextSize};
 use crate::languages::c_family::editing::{Lexeme, last_operand};
 use crate::languages::c_family::preprocess::body_piece;
+use crate::languages::c_family::unfinished::Aside;
 use crate::languages::c_family::{Loc, Spacing, Symbol, Token};
 
 /// How many macros in a row are followed to find what a word stands for.
@@ -54,7 +55,7 @@ fn index(db: &dyn Db, main: File) -> Index {
 #[salsa::tracked(no_eq, lru = 2, returns(clone))]
 fn recent_body(db: &dyn Db, main: File, number: usize) -> Option<Arc<Body>> {
     let unit = unit_of(db, main);
-    Some(Arc::new(unit.check_body(db, unit.globals.bodies.get(number)?, true)))
+    Some(Arc::new(unit.check_body(db, unit.globals.bodies.get(number)?, &Aside::default(), true)))
 }
 
 /// One request's view of a file.
@@ -115,7 +116,11 @@ impl<'a> View<'a> {
             let late = &unit.globals.bodies[number];
             Some((
                 late,
-                if is_alone { recent_body(db, unit.file, number)? } else { Arc::new(unit.check_body(db, late, true)) },
+                if is_alone {
+                    recent_body(db, unit.file, number)?
+                } else {
+                    Arc::new(unit.check_body(db, late, &Aside::default(), true))
+                },
             ))
         })
     }

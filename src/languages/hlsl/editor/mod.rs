@@ -21,6 +21,7 @@ use crate::base::db::{Db, File, Locator, Piece, Span};
 use crate::base::text::TextRange;
 use crate::languages::c_family::preprocess::{Notes, body_piece};
 use crate::languages::c_family::source::Kind;
+use crate::languages::c_family::unfinished::Aside;
 use crate::languages::c_family::{Loc, Token, editing};
 use crate::languages::{Occurrence, Symbol, SymbolKind};
 
@@ -102,7 +103,7 @@ impl<'db> View<'db> {
         let facts = checker.facts.take().unwrap_or_default();
         visit(Checked { checker: &mut checker, facts, notes: &unit.notes, function: None });
         for function in functions {
-            let body = unit.parse_body(self.db, function);
+            let body = unit.parse_body(self.db, function, &Aside::default());
             let mut checker = Checker::new(&unit.tree, &body.tree, &unit.options);
             checker.facts = Some(Facts::default());
             checker.check_body(&Item::plain(function), &body.block);

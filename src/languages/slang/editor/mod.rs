@@ -37,6 +37,7 @@ use crate::languages::c_family::Token;
 use crate::languages::c_family::editing::{Lexeme, lexemes};
 use crate::languages::c_family::preprocess::body_piece;
 use crate::languages::c_family::source::Kind;
+use crate::languages::c_family::unfinished::Aside;
 
 /// A unit's declarations by piece, so that a question about one place is quick in a large file.
 #[derive(Default)]
@@ -141,7 +142,7 @@ fn check_body(db: &dyn Db, file: File, number: usize) -> Arc<Checked> {
     let assembly = assembly(db, file);
     let late = &assembly.units[assembly.main].bodies[number];
     let function = Def { unit: assembly.main as u32, id: late.function };
-    let body = assembly.parse_body(db, assembly.main, late);
+    let body = assembly.parse_body(db, assembly.main, late, &Aside::default());
     Arc::new(Checked { function, facts: check::body_facts(model(db, file), function, &body.ast, body.root), body })
 }
 

@@ -20,6 +20,7 @@ use crate::compilation;
 use crate::languages::c_family::Diagnostic;
 use crate::languages::c_family::Symbol;
 use crate::languages::c_family::preprocess::{Environment, Search};
+use crate::languages::c_family::unfinished::Aside;
 
 /// A file's module, and all that it imports.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -47,12 +48,12 @@ pub(crate) fn assembly(db: &dyn Db, file: File) -> Assembly {
 }
 
 impl Assembly {
-    pub(crate) fn parse_body(&self, db: &dyn Db, unit: usize, late: &LateBody) -> Body {
+    pub(crate) fn parse_body(&self, db: &dyn Db, unit: usize, late: &LateBody, aside: &Aside) -> Body {
         let meaning = |name| {
             let (own, library) = (self.meanings.get(&name).copied().unwrap_or_default(), library_meaning(name));
             Meaning { is_type: own.is_type || library.is_type, is_generic: own.is_generic || library.is_generic }
         };
-        self.units[unit].parse_body(db, late, &meaning)
+        self.units[unit].parse_body(db, late, aside, &meaning)
     }
 }
 

@@ -9,6 +9,7 @@ use crate::base::diagnostic::shared::LIMIT_EXCEEDED;
 use crate::languages::c_family;
 use crate::languages::c_family::preprocess::{self, Environment, Macros, Notes, Profile};
 use crate::languages::c_family::source::Kind;
+use crate::languages::c_family::unfinished::Aside;
 use crate::languages::c_family::{Diagnostic, Token};
 use crate::languages::c_family::{Loc, Name, Symbol};
 use crate::languages::slang::syntax::ast::{Ast, DeclId, DeclKind, ReferenceKind, StmtId};
@@ -136,7 +137,13 @@ impl Unit {
     }
 
     /// `meaning` tells of the names outside the body.
-    pub(super) fn parse_body(&self, db: &dyn Db, late: &LateBody, meaning: &dyn Fn(Symbol) -> Meaning) -> Body {
+    pub(super) fn parse_body(
+        &self,
+        db: &dyn Db,
+        late: &LateBody,
+        aside: &Aside,
+        meaning: &dyn Fn(Symbol) -> Meaning,
+    ) -> Body {
         let (macros, language) = (&self.macros, self.language);
         let outside =
             Outside { db, macros, profile: self.profile, meaning, notes: RefCell::default(), lacks_text: false.into() };
@@ -149,6 +156,7 @@ impl Unit {
                 _ => tokens.push(*token),
             }
         }
+        aside.apply(&mut tokens);
         let owners = std::iter::successors(Some(late.function), |&decl| self.ast[decl].parent);
         let parameters = owners.flat_map(|owner| self.ast[owner].parameters()).map(|&decl| self.ast[decl].name.text);
         let (mut parsed, root) = syntax::parse_body(tokens, parameters.collect(), language, &outside);

@@ -77,7 +77,7 @@ impl Parser<'_> {
     }
 
     fn binary(&mut self, above: u8) -> u32 {
-        if !self.at_expression() {
+        if !self.at_expression() || self.at_next_assignment() {
             self.fail(MissingExpression);
             return 0;
         }
@@ -97,11 +97,21 @@ impl Parser<'_> {
 
     /// Whether a line starts here that assigns, as `*p = 1` does. It cannot continue the expression before it.
     fn at_next_assignment(&self) -> bool {
-        let ends_target = |kind: &Kind| {
-            kind.is_assignment() || kind.is_keyword() || matches!(kind, Semicolon | OpenBrace | CloseBrace | Comma)
-        };
-        self.at_line_start()
-            && self.kinds_from(self.position).take(32).find(ends_target).is_some_and(Kind::is_assignment)
+        if !self.at_line_start() {
+            return false;
+        }
+        let mut depth = 0;
+        for kind in self.kinds_from(self.position).take(32) {
+            match kind {
+                OpenParen | OpenBracket | TemplateOpen => depth += 1,
+                CloseParen | CloseBracket | TemplateClose if depth > 0 => depth -= 1,
+                CloseParen | CloseBracket | TemplateClose | Semicolon | OpenBrace | CloseBrace | Comma => break,
+                _ if kind.is_keyword() => break,
+                _ if kind.is_assignment() => return true,
+                _ => {}
+            }
+        }
+        false
     }
 
     /// In an expression `--` is two operators.
@@ -131,7 +141,7 @@ impl Parser<'_> {
         loop {
             if self.eat(Dot) {
                 // A half-typed `light.` must not take the target of the next line's assignment.
-                if self.next().is_assignment() && self.at_line_start() || !self.eat(Ident) {
+                if self.at_next_assignment() || !self.eat(Ident) {
                     self.fail(MissingName);
                 }
                 height = self.grow(start, Member, height);

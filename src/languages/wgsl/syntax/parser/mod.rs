@@ -32,6 +32,10 @@ pub(crate) fn parse_body(text: &str) -> Option<GreenNode> {
     if !text.starts_with('{') || has_quote || parser.tokens.iter().any(|token| token.kind.is_conditional()) {
         return None;
     }
+    // Whether braces are missing depends on what follows the body.
+    if parser.count_unclosed_braces() > 0 {
+        return None;
+    }
     let is_closed = parser.body();
     let is_whole = parser.emitted + 1 == parser.tokens.len();
     parser.elements.pop()?.into_node().filter(|_| is_closed && is_whole)
@@ -55,6 +59,10 @@ struct Parser<'a> {
     branches: Branches,
     /// The offset of the body being parsed. What lies before it must not steer the parser.
     body_start: usize,
+    /// The first token of the statement being parsed.
+    statement_start: usize,
+    /// How many of the body's braces are never closed.
+    unclosed_braces: u32,
     blocks: u32,
     brackets: u32,
     has_failed: bool,
@@ -74,6 +82,8 @@ impl<'a> Parser<'a> {
             cache: Cache::for_text(text),
             branches: Branches::default(),
             body_start: 0,
+            statement_start: 0,
+            unclosed_braces: 0,
             blocks: 0,
             brackets: 0,
             has_failed: false,
@@ -236,7 +246,9 @@ impl<'a> Parser<'a> {
             use Kind::*;
             self.current.is_keyword() && matches!(self.next(), Colon | Equal | OpenParen | OpenBrace | Semicolon)
         };
-        if self.at(Kind::Ident) || !self.at_line_start() && is_misused() || self.at_keyword_as_field() {
+        if self.leaves_for_header() {
+            self.fail(Kind::MissingName);
+        } else if self.at(Kind::Ident) || !self.at_line_start() && is_misused() || self.at_keyword_as_field() {
             self.leaf(Kind::Name);
         } else {
             self.fail(Kind::MissingName);

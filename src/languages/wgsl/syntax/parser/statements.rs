@@ -18,10 +18,46 @@ impl Parser<'_> {
     pub(super) fn body(&mut self) -> bool {
         let start = self.open();
         self.body_start = self.text_before().len();
+        self.unclosed_braces = self.count_unclosed_braces();
         let is_closed = self.braces(Content::Statements);
         self.take_alternatives();
         self.close(start, Body);
         is_closed
+    }
+
+    /// How many braces are still open where the body that starts here plainly ends: at a `}` in the margin that a
+    /// declaration follows.
+    pub(super) fn count_unclosed_braces(&self) -> u32 {
+        let mut depth = 0_u32;
+        for (index, token) in self.tokens.iter().enumerate().skip(self.position) {
+            match token.kind {
+                OpenBrace => depth += 1,
+                CloseBrace if depth <= 1 => break,
+                CloseBrace if self.text[..token.start as usize].ends_with(is_line_break) => {
+                    let mut next = (index + 1..self.tokens.len()).filter(|&at| !self.tokens[at].kind.is_trivia());
+                    let is_declaration = next.next().is_some_and(|at| match self.tokens[at].kind {
+                        At => ["group", "binding", "vertex", "fragment", "compute"].contains(&self.text_of(at + 1)),
+                        kind => matches!(kind, FnKw | StructKw | AliasKw | OverrideKw | End),
+                    });
+                    return if is_declaration { depth - 1 } else { 0 };
+                }
+                CloseBrace => depth -= 1,
+                FnKw | StructKw => break,
+                kind if kind.is_conditional() => break,
+                _ => {}
+            }
+        }
+        0
+    }
+
+    /// Whether the `{` at `opener` has only just been typed: it is not closed, and nothing is indented under it.
+    fn leaves_fresh_brace(&self, opener: usize) -> bool {
+        let has_one_line = || {
+            let last = (opener..self.position).rfind(|&index| !self.tokens[index].kind.is_trivia()).unwrap_or(opener);
+            !(opener..last).any(|index| self.text_of(index).contains(is_line_break))
+        };
+        let may_close = || self.at(CloseBrace) && self.indentation(self.position) == self.indentation(opener);
+        self.unclosed_braces > 0 && self.blocks > 1 && self.is_outdented_from(opener) && !may_close() && has_one_line()
     }
 
     /// `{`, items and `}`. Returns whether the `}` was there.
@@ -36,7 +72,15 @@ impl Parser<'_> {
         if self.eat(OpenBrace) {
             self.has_failed = false;
         }
-        while !matches!(self.current, CloseBrace | End) && !self.at_declaration_keyword() {
+        loop {
+            if self.leaves_fresh_brace(opener) {
+                (self.blocks, self.unclosed_braces) = (self.blocks - 1, self.unclosed_braces - 1);
+                self.fail(MissingCloseBrace);
+                return false;
+            }
+            if matches!(self.current, CloseBrace | End) || self.at_declaration_keyword() {
+                break;
+            }
             let is_foreign = match content {
                 Content::Statements => matches!(self.current, ElseKw | CaseKw | DefaultKw),
                 Content::Cases => !matches!(self.current, CaseKw | DefaultKw | At),
@@ -59,16 +103,25 @@ impl Parser<'_> {
         is_closed
     }
 
+    /// That of the line that holds the token, unless it is the body's first or a very long one.
+    fn indentation(&self, token: usize) -> Option<usize> {
+        let start = self.tokens[token].start as usize;
+        let before = &self.text.as_bytes()[start.saturating_sub(MAX_LINE_LENGTH).max(self.body_start)..start];
+        let line = &before[before.iter().rposition(|byte| b"\r\n".contains(byte))? + 1..];
+        Some(line.iter().take_while(|byte| byte.is_ascii_whitespace()).count())
+    }
+
     /// Whether the current token starts a line that is no deeper than that of `opener`, as if its block had ended.
     fn is_outdented_from(&self, opener: usize) -> bool {
-        let indentation = |index: usize| {
-            let start = self.tokens[index].start as usize;
-            let before = &self.text.as_bytes()[start.saturating_sub(MAX_LINE_LENGTH).max(self.body_start)..start];
-            let line = &before[before.iter().rposition(|byte| b"\r\n".contains(byte))? + 1..];
-            Some(line.iter().take_while(|byte| byte.is_ascii_whitespace()).count())
-        };
+        let indentations = || self.indentation(self.position).zip(self.indentation(opener));
         // The blank of `} else` is left where the brace is lost.
-        self.at_line_start() && indentation(self.position).zip(indentation(opener)).is_some_and(|(a, b)| a <= b + 1)
+        self.at_line_start() && indentations().is_some_and(|(own, outer)| own <= outer + 1)
+    }
+
+    /// Whether the statement's line ends before the current token, and nothing is indented under it.
+    fn is_past_statement(&self) -> bool {
+        let indentations = || self.indentation(self.position).zip(self.indentation(self.statement_start));
+        self.blocks > 0 && self.at_line_start() && indentations().is_some_and(|(own, first)| own <= first)
     }
 
     /// Reports a missing `{`, and looks for one before the next statement.
@@ -78,6 +131,9 @@ impl Parser<'_> {
         }
         let is_fresh = !self.has_failed;
         self.fail(MissingOpenBrace);
+        if self.is_past_statement() {
+            return;
+        }
         let ends_search = |kind: &Kind| matches!(kind, OpenBrace | CloseBrace | Semicolon) || starts_statement(*kind);
         let found = self.kinds_from(self.position).take(64).find(ends_search);
         if found == Some(OpenBrace) || !is_fresh && found == Some(Semicolon) && !self.at_line_start() {
@@ -87,7 +143,7 @@ impl Parser<'_> {
 
     /// Whether statements and a `}` seem to follow a missing `{`, rather than C's single statement or nothing.
     pub(super) fn at_forgotten_brace(&self) -> bool {
-        if self.at(End) || self.at_declaration_keyword() {
+        if self.at(End) || self.at_declaration_keyword() || self.is_past_statement() {
             return false;
         }
         let line = (self.position..self.tokens.len()).take(256);
@@ -127,6 +183,7 @@ impl Parser<'_> {
             return self.close(start, Skipped);
         }
         let before = self.position;
+        let outer = std::mem::replace(&mut self.statement_start, before);
         self.attributes();
         let kind = match self.current {
             OpenBrace => {
@@ -148,6 +205,7 @@ impl Parser<'_> {
                 kind
             }
         };
+        self.statement_start = outer;
         self.close(start, kind);
     }
 
@@ -166,6 +224,7 @@ impl Parser<'_> {
             matches!(parser.current, Semicolon | OpenBrace | CloseBrace)
                 || starts_statement(parser.current)
                 || starts_line && parser.at_line_start()
+                || parser.at(Ident) && parser.is_past_statement()
         });
         self.eat(Semicolon);
     }
@@ -193,17 +252,46 @@ impl Parser<'_> {
     }
 
     fn for_header(&mut self) {
-        self.expect(OpenParen, MissingOpenParen);
-        self.for_clause(Semicolon);
-        self.expect(Semicolon, MissingSemicolon);
-        if !self.at(Semicolon) {
-            self.value();
+        let steps: [fn(&mut Self); 6] = [
+            |parser| _ = parser.expect(OpenParen, MissingOpenParen),
+            |parser| parser.for_clause(Semicolon),
+            |parser| _ = parser.expect(Semicolon, MissingSemicolon),
+            |parser| _ = (!parser.at(Semicolon)).then(|| parser.value()),
+            |parser| _ = parser.expect(Semicolon, MissingSemicolon),
+            |parser| parser.for_clause(CloseParen),
+        ];
+        for step in steps {
+            if self.has_failed && self.is_past_statement() || self.leaves_for_header() {
+                return self.fail(MissingCloseParen);
+            }
+            step(self);
         }
-        self.expect(Semicolon, MissingSemicolon);
-        self.for_clause(CloseParen);
         if !self.expect(CloseParen, MissingCloseParen) {
-            self.skip(Skipped, |parser, _| matches!(parser.current, OpenBrace | CloseBrace));
+            self.skip(Skipped, |parser, _| {
+                matches!(parser.current, OpenBrace | CloseBrace) || parser.is_past_statement()
+            });
         }
+    }
+
+    /// Whether the current token starts the statement after a `for` whose header is unfinished.
+    pub(super) fn leaves_for_header(&self) -> bool {
+        self.tokens[self.statement_start].kind == ForKw && self.is_past_statement() && !self.closes_for_header()
+    }
+
+    /// Whether the header that the parser is in has its `)` before any brace.
+    fn closes_for_header(&self) -> bool {
+        let mut depth = 0;
+        // Enough for any real header, and it keeps recovery linear.
+        for kind in self.kinds_from(self.statement_start).take(1024) {
+            match kind {
+                OpenParen => depth += 1,
+                CloseParen if depth <= 1 => break,
+                CloseParen => depth -= 1,
+                OpenBrace | CloseBrace | FnKw | End => return false,
+                _ => {}
+            }
+        }
+        true
     }
 
     fn for_clause(&mut self, end: Kind) {
