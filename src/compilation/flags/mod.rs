@@ -182,7 +182,14 @@ pub fn parse(compiler: Compiler, words: &[String], origin_of: impl Fn(usize) -> 
             values.push(next.clone());
         }
         let flag = Flag { name, values, meaning, origin: origin.clone() };
-        if flag.values.len() < wanted {
+        // DXC takes whatever follows as the name, and heeds only the last `-E`.
+        if compiler == Compiler::Dxc
+            && flag.values.is_empty()
+            && name == "-E"
+            && words.clone().skip(1).any(|(_, it)| it == name)
+        {
+            words.next();
+        } else if flag.values.len() < wanted {
             report(
                 INVALID_FLAG,
                 format!(

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::builtins::Intrinsic;
 use super::check::Checker;
-use super::check::facts::Summary;
+use super::check::accesses::{Accesses, Order};
+use super::check::facts::{Restricted, Summary};
 use super::program;
 use super::syntax::ast::DeclId;
 use super::types::Item;
-use super::unit::{Unit, parse_unit};
+use super::unit::{Unit, parse_unit, tunes_warnings};
 use crate::base::db::{Db, Diagnostic, File, Observation, Span, Survey, functions_to_ask, par_map};
 use crate::languages::Census;
 use crate::languages::c_family::preprocess::body_piece;
@@ -23,8 +23,8 @@ pub struct Outcome {
     pub inactive: Vec<(Span, Span)>,
     pub census: Census,
     pub summary: Summary,
-    /// Where each of the summary's intrinsics is first called.
-    pub restricted: Vec<(Option<&'static Intrinsic>, Loc)>,
+    /// Each place of what the summary lists as restricted.
+    pub restricted: Vec<(Restricted, Loc)>,
     /// It uses `__LINE__`, so an edit to another body may change it.
     reads_line: bool,
 }
@@ -71,6 +71,7 @@ fn check_body<'db>(db: &'db dyn Db, key: ItemKey<'db>) -> Outcome {
 fn check_text(db: &dyn Db, unit: &Unit, item: &Item, aside: &Aside) -> Outcome {
     let body = unit.parse_body(db, item.decl, aside);
     let mut checker = Checker::new(&unit.tree, &body.tree, &unit.options);
+    checker.has_fatal_warnings &= !tunes_warnings(&body.notes);
     if !body.lacks_text {
         checker.check_body(item, &body.block);
     }
@@ -83,6 +84,15 @@ fn check_text(db: &dyn Db, unit: &Unit, item: &Item, aside: &Aside) -> Outcome {
         restricted: checker.restricted,
         inactive: body.notes.inactive,
     }
+}
+
+/// The order in which DXC meets what a function's own body uses.
+pub fn order_of_uses(db: &dyn Db, unit: &Unit, function: DeclId) -> Order {
+    let body = unit.parse_body(db, function, &Aside::default());
+    let mut checker = Checker::new(&unit.tree, &body.tree, &unit.options);
+    checker.accesses = Some(Accesses::default());
+    checker.check_body(&Item::plain(function), &body.block);
+    checker.take_order()
 }
 
 /// A unit, with what the rules that span functions find in it.

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::rules::ENGINE_HEADERS_ABSENT;
 use crate::base::db::{Db, File};
 use crate::base::diagnostic::shared::UNRESOLVED_IMPORT;
+use crate::compilation::is_shouted;
 use crate::languages::c_family::preprocess::{Notes, Preprocessed, spell};
 use crate::languages::c_family::rules::{ERROR_DIRECTIVE, INVALID_DIRECTIVE, MACRO_REDEFINED};
 use crate::languages::c_family::source::Kind;
@@ -30,7 +31,8 @@ impl Engine {
         match name.rsplit_once('.')?.1 {
             "usf" | "ush" | "uplugin" | "uproject" => Some(Self::Unreal),
             "compute" | "cginc" | "shader" | "shadergraph" => Some(Self::Unity),
-            _ => name.contains(".shader").then_some(Self::Unity),
+            // A program of `Water.shader` is `Water.shader.1.hlsl`.
+            _ => name.rsplit('.').nth(2).filter(|it| *it == "shader").map(|_| Self::Unity),
         }
     }
 
@@ -153,4 +155,12 @@ pub fn entry_points(notes: &Notes) -> impl Iterator<Item = (Symbol, Stage)> {
         let stage = if name == "kernel" { Stage::Compute } else { Stage::named(name)? };
         Some((operands.first()?.text, stage))
     })
+}
+
+/// Whether the support header that Unity puts before each compute shader could declare this name.
+pub fn may_be_implied(name: &str) -> bool {
+    is_shouted(name)
+        || name.to_ascii_lowercase().contains("unity")
+        || name.ends_with("_half")
+        || name.ends_with("_float")
 }

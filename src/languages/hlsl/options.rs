@@ -24,9 +24,19 @@ pub struct Options {
     pub is_backward_compatible: bool,
     /// `-Wno-return-type`
     pub allows_missing_return: bool,
+    /// The flags are a whole command line, so one that is not there is off.
+    pub is_whole: bool,
+    /// `-WX`, with nothing that turns a warning off.
+    pub has_fatal_warnings: bool,
+    /// The fields of a ray's payload must say which stages read and write them.
+    pub has_payload_qualifiers: bool,
+    /// A library exports each function that is not `static`.
+    pub exports_all: bool,
     pub engine: Option<Engine>,
     /// Declarations and macros may be out of sight.
     pub lacks_headers: bool,
+    /// It is a compute shader of Unity's whose includes were all found, so only Unity's own names are out of sight.
+    pub lacks_only_support: bool,
 }
 
 impl Options {
@@ -39,7 +49,23 @@ impl Options {
         let is_library = profile.is_some_and(|profile| profile.starts_with("lib"));
         let stage = compilation.stage().and_then(Stage::named_in_flag).filter(|_| !is_library);
         let is_row_major = flags.last_of(&["-Zpr", "-Zpc"]).is_some_and(|flag| flag.name == "-Zpr");
+        let is_silenced = flags.iter().any(|flag| {
+            flag.name == "-no-warnings"
+                || (flag.name == "-W"
+                    && matches!(flag.value(), "no-conversion" | "no-error=conversion" | "no-everything" | "no-error"))
+        });
+        let has_qualifiers = flags.has("-enable-payload-qualifiers")
+            || (profile.and_then(model_of) >= Some(7) && !flags.has("-disable-payload-qualifiers"));
+        let exports_all = match flags.last_of(&["-default-linkage"]) {
+            Some(linkage) => linkage.value() == "external",
+            None => profile == Some("lib_6_x") && !flags.has("-export-shaders-only"),
+        };
         Self {
+            is_whole,
+            has_fatal_warnings: is_whole && flags.has("-WX") && !is_silenced,
+            has_payload_qualifiers: is_whole && is_library && has_qualifiers,
+            exports_all,
+            lacks_only_support: false,
             version: version.or(is_whole.then_some(2021)),
             has_16_bit_types: Some(flags.has("-enable-16bit-types")).filter(|&has| has || is_whole),
             model: profile.and_then(model_of),

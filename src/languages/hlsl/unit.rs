@@ -6,9 +6,11 @@ use super::check::Checker;
 use super::engines::{self, Engine};
 use super::options::Options;
 use super::syntax::ast::{Body, DeclId, Stmt, Tree};
+use super::syntax::doubts::Evidence;
 use super::syntax::{self, Packing};
 use crate::base::db::{Db, File};
-use crate::base::diagnostic::shared::SYNTAX;
+use crate::base::diagnostic::Severity;
+use crate::base::diagnostic::shared::UNRESOLVED_IMPORT;
 use crate::compilation;
 use crate::languages::c_family::preprocess::{self, Environment, Macros, Notes, Preprocessed, Profile};
 use crate::languages::c_family::source::Kind;
@@ -76,10 +78,15 @@ pub fn parse_unit(db: &dyn Db, file: File) -> Arc<Unit> {
         .tokens
         .iter()
         .any(|token| token.kind == Kind::Word && token.text.contains("16_t") && super::builtins::is_type(&token.text));
+    let (gap, copy) = (first_gap(&options, &text), options.lacks_headers.then(|| text.tokens.clone()));
     let (pragmas, mut notes, mut diagnostics) = (packings(&text.notes), text.notes, text.diagnostics);
     let mut open = |body: &Token| open_body(db, body, &macros, &mut notes, &mut diagnostics).0;
-    let parsed = syntax::parse_unit(text.tokens, pragmas, &options, &mut open);
-    diagnostics.extend(parsed.diagnostics.into_iter().filter(|it| is_sure(it, &options)));
+    let mut parsed = syntax::parse_unit(text.tokens, pragmas, gap, &options, &mut open);
+    diagnostics.extend(parsed.diagnostics.drain(parsed.sure));
+    if let Some(tokens) = &copy {
+        Evidence { tokens, trees: [&parsed.tree; 2], inactive: &notes.inactive }.sift(&mut parsed.diagnostics);
+    }
+    diagnostics.extend(parsed.diagnostics);
     let (tree, broken) = (parsed.tree, parsed.broken);
     Arc::new(Unit {
         file,
@@ -116,12 +123,22 @@ fn preprocess_settled(db: &dyn Db, file: File) -> (Options, Preprocessed, Macros
         (text, macros) = run(&options, variant);
     }
     options.lacks_headers = options.engine.is_some() || text.is_incomplete;
+    let is_compute = file.path(db).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("compute"));
+    options.lacks_only_support = is_compute && !text.is_incomplete;
+    options.has_fatal_warnings &= !tunes_warnings(&text.notes);
     (options, text, macros)
 }
 
-/// Where macros are out of sight, what looks like a syntax error may be none.
-fn is_sure(diagnostic: &Diagnostic, options: &Options) -> bool {
-    !options.lacks_headers || ![SYNTAX, super::rules::INVALID_REGISTER].contains(&diagnostic.rule)
+/// The position of the first include that was not found, if nothing is out of sight above it.
+fn first_gap(options: &Options, text: &Preprocessed) -> Option<usize> {
+    let is_only_fault =
+        text.diagnostics.iter().all(|it| it.rule == UNRESOLVED_IMPORT || it.severity != Severity::Error);
+    text.notes.missing_includes.first().filter(|_| options.engine.is_none() && is_only_fault).map(|it| it.position)
+}
+
+/// Whether a pragma may turn a warning off.
+pub fn tunes_warnings(notes: &Notes) -> bool {
+    engines::pragmas(notes).any(|(name, _)| matches!(name, "warning" | "dxc" | "clang"))
 }
 
 fn packings(notes: &Notes) -> Vec<Packing> {
@@ -149,6 +166,7 @@ fn open_body(
     notes.uses.extend(opened.notes.uses);
     notes.inactive.extend(opened.notes.inactive);
     notes.undefined.extend(opened.notes.undefined);
+    notes.directives.extend(opened.notes.directives);
     diagnostics.extend(opened.diagnostics);
     (opened.tokens, opened.is_incomplete)
 }
@@ -193,8 +211,13 @@ impl Unit {
             diagnostics.retain(|diagnostic| diagnostic.rule != crate::languages::c_family::rules::ERROR_DIRECTIVE);
         }
         aside.apply(&mut tokens);
-        let (parsed, block) = syntax::parse_body(tokens, &self.tree, function, &self.options);
-        diagnostics.extend(parsed.diagnostics.into_iter().filter(|it| !lacks_text && is_sure(it, &self.options)));
+        let copy = (self.options.lacks_headers && function.0 >= self.tree.sure_count).then(|| tokens.clone());
+        let (mut parsed, block) = syntax::parse_body(tokens, &self.tree, function, &self.options);
+        if let Some(tokens) = &copy {
+            Evidence { tokens, trees: [&parsed.tree, &self.tree], inactive: &notes.inactive }
+                .sift(&mut parsed.diagnostics);
+        }
+        diagnostics.extend(parsed.diagnostics.into_iter().filter(|_| !lacks_text));
         ParsedBody { tree: parsed.tree, block, notes, diagnostics, lacks_text }
     }
 }

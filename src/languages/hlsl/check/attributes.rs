@@ -6,7 +6,7 @@ use crate::languages::hlsl::builtins::{self, Subject};
 use crate::languages::hlsl::rules::*;
 use crate::languages::hlsl::syntax::ast::{Attribute, Decl, DeclKind};
 use crate::languages::hlsl::syntax::words::Modifiers;
-use crate::languages::hlsl::types::{Form, Item, Numeric, Scalar, Type, Value};
+use crate::languages::hlsl::types::{Form, Item, Numeric, Object, Scalar, Type, Value};
 use crate::reflect::layout::ScalarKind;
 
 /// Attributes that cannot be on one declaration.
@@ -37,7 +37,7 @@ impl Checker<'_> {
             _ => &[],
         };
         let is_choice = |text: &str| choices.iter().any(|choice| choice.eq_ignore_ascii_case(text));
-        if !choices.is_empty() && !attribute.text().is_some_and(is_choice) && !self.options.lacks_headers {
+        if !choices.is_empty() && !attribute.text().is_some_and(is_choice) && !self.lacks_headers() {
             self.error(
                 INVALID_MODIFIER,
                 name.loc,
@@ -90,7 +90,7 @@ impl Checker<'_> {
         }
         if let Some((_, loc)) = decl
             .packoffset()
-            .filter(|_| !matches!(self.decl(decl.parent).kind, DeclKind::Buffer { .. }) && !self.options.lacks_headers)
+            .filter(|_| !matches!(self.decl(decl.parent).kind, DeclKind::Buffer { .. }) && !self.lacks_headers())
         {
             self.error(INVALID_REGISTER, loc, "`packoffset` applies only to the members of a `cbuffer` or a `tbuffer`");
         }
@@ -129,6 +129,13 @@ impl Checker<'_> {
                 || ty.as_numeric().is_some_and(|it| it.form == Form::Scalar);
             if heeded("vk::constant_id").is_some() && (is_static || !is_scalar || variable.initializer.is_none()) {
                 faults.push("a specialization constant is a scalar with a default value, and without `static`".into());
+            }
+            let is_counted = |object: &Object| object.class.has_section("counted") || object.class.needs_counter();
+            if heeded("vk::counter_binding").is_some()
+                && ty.is_wholly_known()
+                && !ty.innermost().as_object().is_some_and(is_counted)
+            {
+                faults.push("`vk::counter_binding` applies only to buffers that have a counter".into());
             }
             if heeded("vk::ext_builtin_input").is_some() && !(is_static && is_const) {
                 faults.push("a built-in input must be `static const`".into());

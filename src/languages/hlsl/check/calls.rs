@@ -9,11 +9,11 @@ use super::lookup::{Overloads, Wanted};
 use super::templates::Refusal;
 use super::{Checker, Entity, Operand};
 use crate::base::text::counted;
+use crate::compilation::is_shouted;
 use crate::languages::Role;
 use crate::languages::c_family::{Diagnostic, Loc, Name};
 use crate::languages::hlsl::rules::*;
 use crate::languages::hlsl::syntax::ast::{DeclId, DeclKind, Expr, ExprKind};
-use crate::languages::hlsl::syntax::words::looks_like_macro;
 use crate::languages::hlsl::types::{Arg, Item, Type, Value};
 
 pub(super) type Arguments<'e> = [(Operand, &'e Expr)];
@@ -103,7 +103,7 @@ impl Checker<'_> {
             (Entity::Value(value), _) if let Some(result) = self.overloaded_operator("()", &value, &arguments, loc) => {
                 result
             }
-            (Entity::Value(value), _) if !value.ty.is_known() || self.options.lacks_headers => {
+            (Entity::Value(value), _) if !value.ty.is_known() || self.lacks_headers() => {
                 self.construct(value.ty.vaguer(&Type::Unknown), &arguments, loc)
             }
             _ => {
@@ -114,8 +114,8 @@ impl Checker<'_> {
 
     /// A macro from a missing header may take a type as its argument.
     fn argument(&mut self, callee: &Expr, argument: &Expr) -> Operand {
-        let may_be_macro = self.options.lacks_headers
-            && matches!(&callee.kind, ExprKind::Path(path) if looks_like_macro(&path.last.name.text));
+        let may_be_macro =
+            self.lacks_headers() && matches!(&callee.kind, ExprKind::Path(path) if is_shouted(&path.last.name.text));
         if may_be_macro && matches!(argument.kind, ExprKind::Path(_)) {
             return match self.callee(argument).0 {
                 Entity::Value(value) => value,
@@ -245,7 +245,7 @@ impl Checker<'_> {
         }
         let is_unsure = mismatches.iter().any(|mismatch| matches!(mismatch, Mismatch::Unknown));
         if !viable.is_empty() {
-            return self.call_best(&viable, is_unsure, arguments);
+            return self.call_best(&viable, is_unsure, arguments, name.loc);
         }
         if is_unsure
             || overloads.is_partial
@@ -273,13 +273,12 @@ impl Checker<'_> {
     ) -> bool {
         let is_macro = |(argument, expr): &(Operand, &Expr)| {
             let named = if let ExprKind::Call { callee, .. } = &expr.kind { callee } else { *expr };
-            !argument.ty.is_known()
-                && matches!(&named.kind, ExprKind::Path(path) if looks_like_macro(&path.last.name.text))
+            !argument.ty.is_known() && matches!(&named.kind, ExprKind::Path(path) if is_shouted(&path.last.name.text))
         };
         let is_too_few =
             |mismatch: &Mismatch| matches!(mismatch, Mismatch::Count { least, .. } if *least > arguments.len());
         let is_about_count = mismatches.iter().all(|mismatch| matches!(mismatch, Mismatch::Count { .. }));
-        self.options.lacks_headers
+        self.lacks_headers()
             && ((arguments.iter().any(is_macro) && mismatches.iter().any(is_too_few))
                 || (overloads.intrinsics.is_empty() && !is_about_count))
     }
@@ -364,7 +363,7 @@ impl Checker<'_> {
     }
 
     /// `viable` is sorted by rank.
-    fn call_best(&mut self, viable: &[Viable], is_unsure: bool, arguments: &Arguments<'_>) -> Operand {
+    fn call_best(&mut self, viable: &[Viable], is_unsure: bool, arguments: &Arguments<'_>, loc: Loc) -> Operand {
         let best = &viable[0];
         let is_vague = arguments.iter().any(|(it, _)| !it.ty.is_wholly_known())
             || viable.iter().any(|it| it.signature.parameters.iter().any(|ty| !ty.is_wholly_known()));
@@ -392,10 +391,13 @@ impl Checker<'_> {
                     false => self.convert(argument, wanted, expr.loc),
                 }
             }
+            if self.is_reporting() {
+                self.check_callee(&best.function, arguments, loc);
+            }
         }
         let agrees = !is_unsure && rivals.iter().all(|other| other.signature.result == best.signature.result);
         // A header that is missing may have a closer overload.
-        let is_closest = !self.options.lacks_headers || (best.rank.cost.truncations == 0 && best.rank.cost.splats == 0);
+        let is_closest = !self.lacks_headers() || (best.rank.cost.truncations == 0 && best.rank.cost.splats == 0);
         Operand::new(if agrees && is_closest { best.signature.result.clone() } else { Type::Unknown })
     }
 

@@ -1,6 +1,7 @@
 //! Which types convert to which, and at what cost.
 
 use super::{Checker, Operand};
+use crate::base::diagnostic::Severity;
 use crate::languages::c_family::{Diagnostic, Loc};
 use crate::languages::hlsl::builtins::{HEAP_RESOURCE, HEAP_SAMPLER};
 use crate::languages::hlsl::rules::{IMPLICIT_TRUNCATION, INCOMPATIBLE_TYPES};
@@ -120,7 +121,9 @@ impl Checker<'_> {
                 let each = self.cost(from_element, to_element).filter(|each| each.truncations == 0 && each.splats == 0);
                 each.filter(|_| given == needed).or_else(|| self.flat_cost(from, to))
             }
-            (Type::Struct(_), Type::Numeric(number)) if number.form.count() == 1 => self.flat_cost(from, to),
+            (Type::Struct(_), Type::Numeric(number)) if number.form.count() == 1 && self.options.engine.is_some() => {
+                self.flat_cost(from, to)
+            }
             (Type::Array(..), Type::Numeric(_)) | (Type::Numeric(_), Type::Array(..))
                 if self.options.engine.is_some() =>
             {
@@ -175,7 +178,11 @@ impl Checker<'_> {
 
     pub(super) fn warn_of_truncation(&mut self, from: &Type, to: &Type, loc: Loc) {
         let message = format!("`{}` is cut down to `{}`", self.type_name(from), self.type_name(to));
-        self.error(IMPLICIT_TRUNCATION, loc, message);
+        let warning = Diagnostic::new(IMPLICIT_TRUNCATION, loc, message);
+        self.report(match self.has_fatal_warnings {
+            true => warning.severity(Severity::Error).help("`-WX` makes this an error: write a swizzle or a cast"),
+            false => warning,
+        });
     }
 
     pub(super) fn can_cast(&mut self, from: &Type, to: &Type) -> bool {
@@ -187,6 +194,13 @@ impl Checker<'_> {
         match (self.as_number(from), self.as_number(to)) {
             (Some(from), Some(to)) => from.form.converts_to(to.form),
             _ if matches!(from, Type::Void | Type::String | Type::Object(_)) || matches!(to, Type::Object(_)) => false,
+            _ if self.options.engine.is_none()
+                && self.holds_objects(to)
+                && self.scalar_count(from).is_some()
+                && !self.holds_objects(from) =>
+            {
+                false
+            }
             (source, _) => match self.scalar_count(from).zip(self.scalar_count(to)) {
                 Some((given, needed)) => given >= needed || (given == 1 && source.is_some()),
                 None => true,

@@ -9,7 +9,7 @@ use crate::base::diagnostic::shared::ASSERTION_FAILED;
 use crate::languages::Role;
 use crate::languages::c_family::Symbol;
 use crate::languages::hlsl::rules::*;
-use crate::languages::hlsl::syntax::ast::{Body, Decl, DeclId, DeclKind, Function, Variable};
+use crate::languages::hlsl::syntax::ast::{Body, Decl, DeclId, DeclKind, Function, TypeBase, Variable};
 use crate::languages::hlsl::syntax::words::Modifiers;
 use crate::languages::hlsl::types::{Form, Item, Length, Type, Value};
 
@@ -157,6 +157,11 @@ impl Checker<'_> {
                 "a parameter after one with a default needs a default too",
             );
         }
+        if let TypeBase::Declared(inner) = function.result.base
+            && self.decl(inner).kind != (DeclKind::Struct { bases: Vec::new(), is_defined: false })
+        {
+            self.error(MALFORMED_DECLARATION, self.decl(inner).loc, "a type cannot be defined in a function's result");
+        }
         self.resolve(&function.result)
     }
 
@@ -183,6 +188,12 @@ impl Checker<'_> {
                     && self.holds_objects(&object.element) =>
             {
                 self.error(UNUSABLE_TYPE, loc, "the buffers of an array cannot hold objects");
+            }
+            Type::Object(object)
+                if object.class.is_constant_buffer()
+                    && matches!(&object.element, Type::Struct(held) if held.instance.is_empty() && matches!(self.decl(held.decl).kind, DeclKind::Struct { is_defined: false, .. })) =>
+            {
+                self.error(UNUSABLE_TYPE, loc, format!("`{}` is not complete here", self.type_name(&object.element)));
             }
             Type::Struct(held) if !variable.is_parameter && !is_static && held.instance.is_empty() => {
                 let is_defined = matches!(self.decl(held.decl).kind, DeclKind::Struct { is_defined: true, .. });
@@ -232,6 +243,7 @@ impl Checker<'_> {
         if decl.modifiers.has(Modifiers::GLOBALLYCOHERENT) && ty.innermost().is_known() && !is_written_resource {
             self.error(INVALID_MODIFIER, loc, "`globallycoherent` applies only to resources that are written");
         }
+        self.check_payload_access(decl);
         if let Some(bits) = &variable.bits {
             let (width, number) = (self.expression(bits).value, self.as_number(ty));
             let is_integer = number.is_some_and(|it| it.form == Form::Scalar && !it.scalar.is_float());
@@ -255,7 +267,7 @@ impl Checker<'_> {
             let decl = self.decl(id);
             if decl.is_open
                 || decl.name.loc.span.is_none()
-                || decl.template.is_some()
+                || (decl.template.is_some() && (!decl.is_struct() || decl.is_out_of_line))
                 || decl.specialization.is_some()
                 || name.is_empty()
             {

@@ -77,7 +77,7 @@ impl Checker<'_> {
             Entity::Value(operand) => return operand,
             Entity::Type(ty) if !ty.is_known() => return Operand::new(ty),
             // A missing header may declare a variable that hides the function.
-            Entity::Functions(overloads) if overloads.is_partial || self.options.lacks_headers => {
+            Entity::Functions(overloads) if overloads.is_partial || self.lacks_headers() => {
                 return Operand::new(Type::Unknown);
             }
             Entity::Type(ty) => format!("the type `{}`", self.type_name(&ty)),

@@ -14,10 +14,25 @@ use crate::languages::hlsl::types::{Item, Object, Type, Value};
 pub struct Summary {
     pub calls: Vec<Item>,
     pub uses: Vec<Use>,
-    /// Those that some stage, model or target lacks. `None` is `discard`.
-    pub intrinsics: Vec<Option<&'static Intrinsic>>,
+    pub restricted: Vec<Restricted>,
     /// Something that it calls is not known, so it may use more.
     pub is_partial: bool,
+}
+
+/// What is judged only where an entry point reaches it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Restricted {
+    /// Some stage, model or target lacks it.
+    Intrinsic(&'static Intrinsic),
+    Discard,
+    /// A barrier on the records of a node.
+    NodeBarrier,
+    /// A ray is traced with this struct as its payload.
+    Payload(DeclId),
+    /// A function is called that has no body in this unit.
+    Undefined(DeclId),
+    /// No code can be made for it, for this reason.
+    Refused(&'static str),
 }
 
 /// Of a variable outside the function.
@@ -122,10 +137,12 @@ impl Checker<'_> {
         })
     }
 
-    pub(super) fn note_restricted(&mut self, intrinsic: Option<&'static Intrinsic>, loc: Loc) {
-        if self.is_live() && !self.summary.intrinsics.contains(&intrinsic) {
-            self.summary.intrinsics.push(intrinsic);
-            self.restricted.push((intrinsic, loc));
+    pub(super) fn note_restricted(&mut self, restricted: Restricted, loc: Loc) {
+        if self.is_live() && !self.is_in_broken {
+            if !self.summary.restricted.contains(&restricted) {
+                self.summary.restricted.push(restricted.clone());
+            }
+            self.restricted.push((restricted, loc));
         }
     }
 

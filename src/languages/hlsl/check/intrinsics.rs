@@ -2,6 +2,7 @@
 
 use super::calls::{Arguments, Mismatch};
 use super::conversions::Cost;
+use super::facts::Restricted;
 use super::{Checker, Operand, Place};
 use crate::languages::c_family::Loc;
 use crate::languages::hlsl::builtins::{self, Domain, Intrinsic, Pattern, Size};
@@ -190,7 +191,13 @@ impl Checker<'_> {
             }
         }
         if intrinsic.is_restricted() {
-            self.note_restricted(Some(intrinsic), loc);
+            self.note_restricted(Restricted::Intrinsic(intrinsic), loc);
+        }
+        if self.is_reporting() {
+            self.check_special_arguments(intrinsic, arguments);
+        }
+        if let Some(object) = object {
+            self.note_access(object, Some(intrinsic), arguments, &result);
         }
         if let Some(origin) = object.and_then(|object| object.origin).filter(|_| intrinsic.has_trait("counter")) {
             self.summary.uses[origin].has_counter = true;

@@ -10,6 +10,7 @@ use crate::base::text::nearest;
 use crate::languages::Role;
 use crate::languages::c_family::{Diagnostic, Loc, Name, Symbol};
 use crate::languages::hlsl::builtins::{self, Intrinsic};
+use crate::languages::hlsl::engines::may_be_implied;
 use crate::languages::hlsl::rules::{NO_SUCH_MEMBER, WRONG_KIND_OF_NAME};
 use crate::languages::hlsl::syntax::ast::{DeclId, DeclKind, Path, Segment};
 use crate::languages::hlsl::types::{Arg, Item, Length, Type};
@@ -386,7 +387,12 @@ impl Checker<'_> {
     }
 
     pub(super) fn may_be_declared(&self, name: Symbol) -> bool {
-        self.options.lacks_headers || self.unit.lost_names.contains(&name) || self.body.lost_names.contains(&name)
+        let lost = [&self.unit.lost_names, &self.body.lost_names];
+        if self.options.lacks_only_support {
+            // A macro may paste a prefix to its argument.
+            return may_be_implied(&name) || lost.into_iter().flatten().any(|lost| name.ends_with(lost.as_str()));
+        }
+        self.lacks_headers() || lost.iter().any(|names| names.contains(&name))
     }
 
     fn not_found(&mut self, container: Option<Entity>, name: Name, wanted: Wanted) -> Type {

@@ -185,6 +185,7 @@ impl Checker<'_> {
                 (Type::numeric(*scalar, Form::Vector(*columns)), Some((*rows).into()))
             }
             Type::Object(object) if object.class.subscript != Subscript::None => {
+                self.note_access(&base, None, &[], &Type::Void);
                 return self.element_of(object, &at, index.loc);
             }
             Type::Struct(_)
@@ -225,8 +226,18 @@ impl Checker<'_> {
     fn element_of(&mut self, object: &Object, at: &Operand, loc: Loc) -> Operand {
         let class = object.class;
         let form = if class.coordinates == 1 { Form::Scalar } else { Form::Vector(class.coordinates) };
-        if !matches!(at.ty, Type::Enum(_)) {
-            self.convert(at, &Type::numeric(Scalar::Uint, form), loc);
+        let (wanted, given) = (Type::numeric(Scalar::Uint, form), at.ty.as_numeric().map(|it| it.form.count()));
+        // Unlike an argument, an index is not cut down. FXC, which engines still use, does that.
+        if given.is_some_and(|given| given > form.count()) && self.options.engine.is_none() {
+            let message = format!(
+                "`{}` takes an index of `{}`, and this is `{}`",
+                class.name,
+                self.type_name(&wanted),
+                self.type_name(&at.ty)
+            );
+            self.error(INVALID_OPERATION, loc, message);
+        } else if !matches!(at.ty, Type::Enum(_)) {
+            self.convert(at, &wanted, loc);
         }
         let (ty, place) = match class.subscript {
             Subscript::Class(name) => (

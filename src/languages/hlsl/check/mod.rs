@@ -4,6 +4,8 @@
 //! needs it, with its reports muted: whoever checks that declaration reports them. A template is the same syntax read
 //! with its arguments, or with none, and then all that depends on them is unknown.
 
+pub mod accesses;
+mod arguments;
 mod attributes;
 mod calls;
 mod conversions;
@@ -25,13 +27,13 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use self::accesses::Accesses;
 pub use self::calls::Signature;
-use self::facts::{Facts, Summary};
+use self::facts::{Facts, Restricted, Summary};
 pub use self::lookup::Entity;
 use self::lookup::Locals;
 pub use self::members::Fields;
 use self::statements::Flow;
-use super::builtins::Intrinsic;
 use super::options::Options;
 use super::syntax::ast::{Decl, DeclId, Tree};
 use super::types::{Instance, Item, Type, Value};
@@ -111,6 +113,8 @@ pub struct Checker<'a> {
     /// The declarations of the body that is checked.
     body: &'a Tree,
     pub options: &'a Options,
+    /// What DXC warns of is an error.
+    pub has_fatal_warnings: bool,
     scope: Scope,
     locals: Locals,
     flow: Flow,
@@ -126,8 +130,10 @@ pub struct Checker<'a> {
     pub diagnostics: Vec<Diagnostic>,
     pub census: Census,
     pub summary: Summary,
-    /// Where the intrinsics of the summary are called. `None` is a `discard`.
-    pub restricted: Vec<(Option<&'static Intrinsic>, Loc)>,
+    /// Each place of what the summary lists as restricted.
+    pub restricted: Vec<(Restricted, Loc)>,
+    /// Only for the order of Direct3D's registers.
+    pub accesses: Option<Accesses>,
     /// Only for the editor.
     pub facts: Option<Facts>,
 }
@@ -139,6 +145,7 @@ impl<'a> Checker<'a> {
             unit,
             body,
             options,
+            has_fatal_warnings: options.has_fatal_warnings,
             scope: Scope {
                 owner: DeclId::ROOT,
                 instance: Instance::default(),
@@ -158,6 +165,7 @@ impl<'a> Checker<'a> {
             census: Census::default(),
             summary: Summary::default(),
             restricted: Vec::new(),
+            accesses: None,
             facts: None,
         }
     }
@@ -220,6 +228,11 @@ impl<'a> Checker<'a> {
         let result = self.muted(|checker| checker.at(item, work));
         self.depth -= 1;
         Some(result)
+    }
+
+    /// Whether declarations and macros that bear on this place may be out of sight.
+    fn lacks_headers(&self) -> bool {
+        self.options.lacks_headers && (self.scope.horizon.0 >= self.unit.sure_count || !self.scope.instance.is_empty())
     }
 
     fn is_reporting(&self) -> bool {

@@ -157,11 +157,12 @@ impl Checker<'_> {
     pub(super) fn assignment(&mut self, operator: Option<BinaryOp>, [left, right]: &[Expr; 2], loc: Loc) -> Operand {
         let (target, source) = (self.expression(left), self.expression(right));
         self.require_writable(&target, left);
+        self.require_readable(right);
         match operator {
             Some(_) if matches!(target.ty, Type::Struct(_)) && self.has_operators(&target.ty) => {}
             Some(operator)
                 if target.ty.as_numeric().is_some_and(|it| it.scalar == Scalar::Bool)
-                    && !is_bitwise(operator)
+                    && !matches!(operator, BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor)
                     && self.options.engine.is_none() =>
             {
                 self.error(INVALID_OPERATION, loc, format!("`{}=` does not apply to a `bool`", operator.spelling()));

@@ -2,6 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
+use super::accesses::Accesses;
+use super::facts::Restricted;
 use super::{Checker, Operand, Scope};
 use crate::languages::c_family::{Diagnostic, Loc};
 use crate::languages::hlsl::rules::*;
@@ -48,7 +50,7 @@ impl Checker<'_> {
             // A macro that is out of sight may hold the `return`.
             let may_hide_return = self.flow.is_unsure
                 || self.options.allows_missing_return
-                || (self.options.lacks_headers && self.summary.is_partial);
+                || (self.lacks_headers() && self.summary.is_partial);
             if goes_on && result.is_known() && result != Type::Void && !may_hide_return && !self.is_dependent(function)
             {
                 let message = format!("`{}` can reach its end without returning a value", decl.name.text);
@@ -77,9 +79,10 @@ impl Checker<'_> {
 
     fn statement(&mut self, statement: &Stmt) -> bool {
         self.check_statement_attributes(&statement.attributes);
+        self.accesses.iter_mut().for_each(Accesses::start_statement);
         match &statement.kind {
             StmtKind::Empty => {}
-            StmtKind::Discard => self.note_restricted(None, statement.loc),
+            StmtKind::Discard => self.note_restricted(Restricted::Discard, statement.loc),
             StmtKind::Expr(expr) => _ = self.expression(expr),
             StmtKind::Declarations(all) => all.iter().for_each(|&id| self.check_local(id)),
             StmtKind::Block(statements, _) => {
@@ -144,6 +147,7 @@ impl Checker<'_> {
     fn loop_statement(&mut self, parts: &Loop, loc: Loc) -> bool {
         self.open_block();
         parts.start.iter().for_each(|start| _ = self.statement(start));
+        self.accesses.iter_mut().for_each(Accesses::start_loop_head);
         let truth = parts.condition.as_ref().map_or(Some(true), |condition| self.condition(condition));
         parts.step.iter().for_each(|step| _ = self.expression(step));
         self.flow.targets.push(JumpTarget { is_loop: true, ..JumpTarget::default() });
@@ -193,11 +197,12 @@ impl Checker<'_> {
 
     fn jump(&mut self, statement: &Stmt) {
         let (is_break, is_dead) = (statement.kind == StmtKind::Break, self.is_dead);
+        let lacks_headers = self.lacks_headers();
         match self.flow.targets.iter_mut().rfind(|target| is_break || target.is_loop) {
             Some(target) if is_break => target.is_left |= !is_dead,
             Some(target) => target.is_continued = true,
             // A macro that is out of sight may open the loop.
-            None if self.options.lacks_headers => {}
+            None if lacks_headers => {}
             None if is_break => {
                 _ = self.error(INVALID_STATEMENT, statement.loc, "this `break` is outside a loop or a `switch`")
             }
@@ -209,7 +214,7 @@ impl Checker<'_> {
         let result = self.flow.result.clone().unwrap_or(Type::Unknown);
         let Some(value) = value else {
             let is_parameter =
-                result == Type::Unknown && !self.options.lacks_headers && self.is_in_template(self.scope.owner);
+                result == Type::Unknown && !self.lacks_headers() && self.is_in_template(self.scope.owner);
             if (result.is_known() && result != Type::Void) || (is_parameter && self.returns_instance()) {
                 let message = format!("this `return` needs a value of type `{}`", self.type_name(&result));
                 self.error(MISSING_RETURN, loc, message);

@@ -202,6 +202,13 @@ impl Checker<'_> {
                         format!("`{text}` needs `-enable-16bit-types`"),
                     ));
                 }
+                if self.has_fatal_warnings && matches!(scalar, Scalar::Min10Float | Scalar::Min12Int) {
+                    self.error(
+                        UNUSABLE_TYPE,
+                        name.loc,
+                        format!("DXC warns that it widens `{text}`, and `-WX` makes that an error"),
+                    );
+                }
                 Type::numeric(scalar, form)
             }
             text => return builtins::class_named(text).map(|class| self.object_type(class, segment)),

@@ -87,7 +87,7 @@ impl Checker<'_> {
         };
         let is_constant = is_const && !variable.is_parameter;
         // Where headers are missing, a macro may have stood for `const`.
-        operand.value = if is_constant || self.options.lacks_headers { Value::Unknown } else { Value::Runtime };
+        operand.value = if is_constant || self.lacks_headers() { Value::Unknown } else { Value::Runtime };
         let Some(initializer) = &variable.initializer else { return operand };
         let is_scalar =
             matches!(&operand.ty, Type::Enum(_)) || operand.ty.as_numeric().is_some_and(|it| it.form == Form::Scalar);
@@ -109,6 +109,7 @@ impl Checker<'_> {
     fn initialize(&mut self, ty: &mut Type, initializer: &Expr) -> Value {
         let ExprKind::List(items) = &initializer.kind else {
             let operand = self.expression(initializer);
+            self.require_readable(initializer);
             if let (Type::Array(_, length @ Length::Unbounded), Type::Array(_, given)) = (&mut *ty, &operand.ty) {
                 *length = *given;
             }

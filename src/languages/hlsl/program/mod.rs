@@ -1,6 +1,9 @@
 //! The rules that span functions. They read only the summaries of bodies.
 
 mod entries;
+mod globals;
+mod nodes;
+mod payloads;
 mod root_signature;
 mod stages;
 mod varyings;
@@ -25,6 +28,9 @@ use crate::languages::c_family::{self, place};
 /// How many instances of function templates are checked in one unit.
 const MAX_FUNCTION_INSTANCES: usize = 10_000;
 
+/// How many instances may each call the next, as in DXC.
+const MAX_INSTANCE_CHAIN: u32 = 256;
+
 /// All that some functions call or initialise, at any remove.
 pub struct Reach<'db> {
     /// The roots come first.
@@ -36,9 +42,10 @@ pub struct Reach<'db> {
 impl<'db> Reach<'db> {
     pub fn from(db: &'db dyn Db, unit: &Unit, roots: impl IntoIterator<Item = Item>) -> Self {
         let mut seen = FxHashSet::default();
-        let mut waiting: VecDeque<Item> = roots.into_iter().filter(|root| seen.insert(root.clone())).collect();
+        let mut waiting: VecDeque<_> =
+            roots.into_iter().filter(|root| seen.insert(root.clone())).map(|root| (root, 0)).collect();
         let (mut reach, mut instances) = (Reach { bodies: Vec::new(), is_partial: false }, 0);
-        while let Some(item) = waiting.pop_front() {
+        while let Some((item, chain)) = waiting.pop_front() {
             let is_instance = !item.instance.is_empty();
             instances += usize::from(is_instance);
             // A local struct's methods are checked with the body that holds them.
@@ -46,7 +53,10 @@ impl<'db> Reach<'db> {
                 continue;
             }
             if is_instance
-                && (item.instance.is_local() || instances > MAX_FUNCTION_INSTANCES || is_specialized(unit, &item))
+                && (item.instance.is_local()
+                    || instances > MAX_FUNCTION_INSTANCES
+                    || chain > MAX_INSTANCE_CHAIN
+                    || is_specialized(unit, &item))
             {
                 reach.is_partial = true;
                 continue;
@@ -63,8 +73,8 @@ impl<'db> Reach<'db> {
                 .iter()
                 .filter(|it| has_initializer(it.variable))
                 .map(|it| Item::plain(it.variable));
-            waiting
-                .extend(outcome.summary.calls.iter().cloned().chain(statics).filter(|next| seen.insert(next.clone())));
+            let next = outcome.summary.calls.iter().cloned().chain(statics).filter(|next| seen.insert(next.clone()));
+            waiting.extend(next.map(|next| (next, if is_instance { chain + 1 } else { 0 })));
             reach.bodies.push((item, outcome));
         }
         reach
@@ -94,10 +104,7 @@ pub fn diagnostics(db: &dyn Db, unit: &Unit) -> Vec<Diagnostic> {
         let reach = entry.reach(db, unit);
         if !unit.options.is_spirv {
             let used = reflection::used_registers(db, unit, &reach);
-            // That flag puts another root signature in place of the attribute's.
-            if !compilation::of(db, unit.file).flags.has("-rootsig-define") {
-                root_signature::check(unit, entry, &used, &mut found);
-            }
+            root_signature::check(unit, &compilation::of(db, unit.file).flags, entry, &used, &mut found);
             for resource in used.iter().filter(|resource| resource.collides) {
                 let message = format!(
                     "`{}` shares a register with another resource that `{}` uses",
@@ -109,12 +116,18 @@ pub fn diagnostics(db: &dyn Db, unit: &Unit) -> Vec<Diagnostic> {
         if !entry.is_presumed {
             stages::check_signature(unit, entry, &mut found);
             stages::check_intrinsics(unit, compilation::of(db, unit.file), entry, &reach, &mut found);
+            stages::check_patch_function(db, unit, entry, &mut found);
+            payloads::check(unit, entry, &reach, &mut found);
             varyings::check(unit, entry, &mut found);
             check_recursion(unit, &reach, &mut found);
         }
     }
+    globals::check(db, unit, &mut found);
     if unit.options.is_library {
-        let is_exported = |&id: &_| unit.tree[id].modifiers.has(Modifiers::EXPORT);
+        let is_exported = |&id: &_| {
+            let modifiers = unit.tree[id].modifiers;
+            modifiers.has(Modifiers::EXPORT) || (unit.options.exports_all && !modifiers.has(Modifiers::STATIC))
+        };
         check_recursion(
             unit,
             &Reach::from(db, unit, unit.functions().filter(is_exported).map(Item::plain)),

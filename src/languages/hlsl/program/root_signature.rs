@@ -2,12 +2,17 @@
 
 use super::Entry;
 use crate::base::diagnostic::Severity;
-use crate::languages::c_family::Diagnostic;
+use crate::compilation::Flags;
 use crate::languages::c_family::source::{Kind, lex};
+use crate::languages::c_family::{Diagnostic, Loc, Symbol, Token, literal};
 use crate::languages::hlsl::reflection::UsedRegister;
 use crate::languages::hlsl::rules::INVALID_ROOT_SIGNATURE;
+use crate::languages::hlsl::syntax::ast::Decl;
 use crate::languages::hlsl::unit::Unit;
 use crate::reflect::Stage;
+
+/// How many macros the one that `-rootsig-define` names may be made of.
+const MAX_MACROS: u32 = 1000;
 
 /// The registers that one parameter, or one range of a table, binds.
 struct Range<'a> {
@@ -117,12 +122,33 @@ fn parse(text: &str) -> Result<Vec<Range<'_>>, String> {
     Ok(parser.ranges)
 }
 
-pub(super) fn check(unit: &Unit, entry: &Entry, used: &[UsedRegister], found: &mut Vec<Diagnostic>) {
+/// The text of a macro that is made of strings, and of other such macros.
+fn text_of_macro(unit: &Unit, name: Symbol, budget: &mut u32) -> Option<String> {
+    *budget = budget.checked_sub(1)?;
+    let part = |token: &Token| match token.kind {
+        Kind::String => literal::string(&token.text),
+        _ => text_of_macro(unit, token.text, budget),
+    };
+    unit.macros.get(name, u32::MAX).filter(|it| it.parameters.is_none())?.replacement.iter().map(part).collect()
+}
+
+/// The macro that `-rootsig-define` names takes the place of the attribute.
+fn source(unit: &Unit, flags: &Flags, decl: &Decl) -> Option<(String, Loc)> {
+    if let Some(flag) = flags.last_of(&["-rootsig-define"]) {
+        let name = Symbol::new(flag.value());
+        let place = Some(unit.macros.get(name, u32::MAX)?.name.loc).filter(|loc| loc.span.is_some());
+        return Some((text_of_macro(unit, name, &mut { MAX_MACROS })?, place.unwrap_or(decl.name.loc)));
+    }
+    let attribute = decl.attribute("RootSignature")?;
+    Some((attribute.text()?.into(), attribute.arguments.first()?.loc))
+}
+
+pub(super) fn check(unit: &Unit, flags: &Flags, entry: &Entry, used: &[UsedRegister], found: &mut Vec<Diagnostic>) {
     let decl = &unit.tree[entry.function];
-    let Some(attribute) = decl.attribute("RootSignature") else { return };
-    let Some((text, loc)) = attribute.text().zip(attribute.arguments.first().map(|it| it.loc)) else { return };
+    let is_ignored = entry.stage.traces_rays() && decl.attribute("RootSignature").is_none();
+    let Some((text, loc)) = source(unit, flags, decl).filter(|_| !is_ignored) else { return };
     let report = |message: String| Diagnostic::new(INVALID_ROOT_SIGNATURE, loc, message);
-    let ranges = match parse(text) {
+    let ranges = match parse(&text) {
         _ if entry.stage.traces_rays() => {
             return found.push(report("a ray-tracing shader takes its root signature from a subobject".into()));
         }

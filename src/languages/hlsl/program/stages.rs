@@ -1,12 +1,15 @@
 //! What each stage asks of its entry point, and what it lacks.
 
+use super::varyings::{self, Leaf};
 use super::{Entry, Reach};
+use crate::base::db::Db;
 use crate::compilation::Compilation;
 use crate::languages::c_family::{Diagnostic, Loc};
 use crate::languages::hlsl::builtins::Intrinsic;
 use crate::languages::hlsl::check::Checker;
-use crate::languages::hlsl::rules::{INCOMPLETE_ENTRY_POINT, NEEDS_NEWER_VERSION, UNAVAILABLE};
-use crate::languages::hlsl::syntax::ast::{Attribute, Decl, DeclId};
+use crate::languages::hlsl::check::facts::Restricted;
+use crate::languages::hlsl::rules::{INCOMPLETE_ENTRY_POINT, INVALID_MODIFIER, NEEDS_NEWER_VERSION, UNAVAILABLE};
+use crate::languages::hlsl::syntax::ast::{Attribute, Decl, DeclId, ExprKind};
 use crate::languages::hlsl::syntax::words::Modifiers;
 use crate::languages::hlsl::types::{Form, Item, Length, Scalar, Type};
 use crate::languages::hlsl::unit::Unit;
@@ -15,11 +18,11 @@ use crate::reflect::Stage;
 /// The most vertices, and the most primitives, of a mesh shader.
 const MAX_MESH_OUTPUTS: u64 = 256;
 
-struct Signature<'a, 'f> {
-    checker: Checker<'a>,
+pub(super) struct Signature<'a, 'f> {
+    pub checker: Checker<'a>,
     function: DeclId,
-    decl: &'a Decl,
-    parameters: Vec<(&'a Decl, Type)>,
+    pub decl: &'a Decl,
+    pub parameters: Vec<(&'a Decl, Type)>,
     found: &'f mut Vec<Diagnostic>,
 }
 
@@ -43,6 +46,7 @@ pub(super) fn check_signature(unit: &Unit, entry: &Entry, found: &mut Vec<Diagno
                 format!("no function `{}` is defined", attribute.text().unwrap_or_default()),
             );
         }
+        Stage::Hull => signature.hull(),
         stage if stage.traces_rays() => signature.rays(stage),
         _ => {}
     }
@@ -53,7 +57,7 @@ pub(super) fn check_signature(unit: &Unit, entry: &Entry, found: &mut Vec<Diagno
 }
 
 impl Signature<'_, '_> {
-    fn fault(&mut self, loc: Loc, message: impl Into<String>) {
+    pub fn fault(&mut self, loc: Loc, message: impl Into<String>) {
         self.found.push(Diagnostic::new(INCOMPLETE_ENTRY_POINT, loc, message));
     }
 
@@ -83,7 +87,15 @@ impl Signature<'_, '_> {
             && let [x, y, z] = sizes[..]
             && (!(1..=most).contains(&x.saturating_mul(y).saturating_mul(z)) || z > 64)
         {
-            self.fault(loc, format!("a group has from 1 to {most} threads, and at most 64 along z"));
+            self.fault(
+                loc.to(self.decl.name.loc),
+                format!("a group has from 1 to {most} threads, and at most 64 along z"),
+            );
+        }
+        if let Some(attribute) = self.decl.attribute("numthreads").filter(|_| needed.contains(&"numthreads"))
+            && attribute.arguments.iter().any(|it| matches!(it.kind, ExprKind::Float(..)))
+        {
+            self.fault(attribute.name.loc.to(self.decl.name.loc), "`numthreads` takes integers");
         }
         let for_nodes = self
             .decl
@@ -115,7 +127,21 @@ impl Signature<'_, '_> {
         }
     }
 
+    fn hull(&mut self) {
+        let inputs = varyings::of_function(&mut self.checker, self.function);
+        let is_point =
+            |leaf: &Leaf| leaf.semantic.is_some_and(|it| it.text.eq_ignore_ascii_case("SV_OutputControlPointID"));
+        if self.checker.options.is_spirv && inputs.is_whole && !inputs.inputs.iter().any(is_point) {
+            self.fault(self.decl.name.loc, "in SPIR-V, a hull shader needs an `SV_OutputControlPointID`");
+        }
+    }
+
     fn geometry(&mut self) {
+        let streams: Vec<_> = self.parameters.iter().map(|(_, ty)| ty).filter(|ty| is_stream(ty)).collect();
+        if streams.len() > 1 && streams.iter().filter_map(|ty| ty.as_object()).any(|it| it.class.name != "PointStream")
+        {
+            self.fault(self.decl.name.loc, "where there are several streams, each must be a `PointStream`");
+        }
         let primitives = [
             (Modifiers::POINT, 1),
             (Modifiers::LINE, 2),
@@ -125,7 +151,7 @@ impl Signature<'_, '_> {
         ];
         let mut first = None;
         for (parameter, ty) in self.parameters.clone() {
-            if ty.as_object().is_some_and(|object| object.class.has_section("stream")) {
+            if is_stream(&ty) {
                 let is_inout = parameter.modifiers.is_input() && parameter.modifiers.is_output();
                 if !is_inout {
                     self.fault(parameter.loc, "a stream must be an `inout` parameter");
@@ -148,6 +174,12 @@ impl Signature<'_, '_> {
             Some("triangle") => Some(3),
             _ => None,
         };
+        let roles = Modifiers::INDICES | Modifiers::PRIMITIVES | Modifiers::VERTICES | Modifiers::PAYLOAD;
+        for (parameter, _) in self.parameters.clone() {
+            if parameter.modifiers.is_output() && !parameter.modifiers.has(roles) {
+                self.fault(parameter.loc, "a mesh shader's outputs are `vertices`, `indices` or `primitives`");
+            }
+        }
         let mut primitives = None;
         for role in [Modifiers::INDICES, Modifiers::PRIMITIVES, Modifiers::VERTICES, Modifiers::PAYLOAD] {
             let word = role.words().next().unwrap_or_default();
@@ -156,7 +188,12 @@ impl Signature<'_, '_> {
             if let Some((second, _)) = all.get(1) {
                 self.fault(second.loc, format!("a mesh shader has one `{word}` parameter at most"));
             }
-            let Some((parameter, ty)) = all.first() else { continue };
+            let Some((parameter, ty)) = all.first() else {
+                if self.checker.options.is_spirv && role.has(Modifiers::INDICES | Modifiers::VERTICES) {
+                    self.fault(self.decl.name.loc, format!("in SPIR-V, a mesh shader needs an `out {word}` parameter"));
+                }
+                continue;
+            };
             let fault = match ty {
                 _ if role == Modifiers::PAYLOAD => parameter.modifiers.is_output().then(|| "must be `in`".to_owned()),
                 _ if parameter.modifiers.is_input() => Some("must be `out`".into()),
@@ -197,42 +234,6 @@ impl Signature<'_, '_> {
             }
         }
     }
-
-    fn node(&mut self) {
-        let launch =
-            self.decl.attribute("NodeLaunch").and_then(Attribute::text).unwrap_or("broadcasting").to_ascii_lowercase();
-        let (input, semantics): (_, &[&str]) = match launch.as_str() {
-            "broadcasting" => {
-                ("DispatchNodeInput", &["SV_DispatchThreadID", "SV_GroupID", "SV_GroupThreadID", "SV_GroupIndex"])
-            }
-            "coalescing" => ("GroupNodeInput", &["SV_GroupThreadID", "SV_GroupIndex"]),
-            "thread" => ("ThreadNodeInput", &[]),
-            _ => return self.fault(self.decl.name.loc, format!("\"{launch}\" is no way to launch a node")),
-        };
-        for (parameter, ty) in self.parameters.clone() {
-            if let Some(semantic) =
-                parameter.semantic().filter(|it| !semantics.iter().any(|known| known.eq_ignore_ascii_case(&it.text)))
-            {
-                self.fault(semantic.loc, format!("a {launch} node has no `{}`", semantic.text));
-            }
-            let Some(object) = ty.innermost().as_object().filter(|object| object.class.name.contains("Node")) else {
-                continue;
-            };
-            let name = object.class.name;
-            let is_foreign = if name == "EmptyNodeInput" {
-                launch != "coalescing"
-            } else {
-                name.contains("NodeInput") && !name.contains(input)
-            };
-            if matches!(ty, Type::Array(..)) {
-                self.fault(parameter.loc, "a node's input or output cannot be an array: use `NodeOutputArray`");
-            } else if is_foreign {
-                self.fault(parameter.loc, format!("a {launch} node cannot take `{name}`"));
-            } else if self.checker.scalar_count(&object.element) == Some(0) {
-                self.fault(parameter.loc, "a record cannot be empty");
-            }
-        }
-    }
 }
 
 pub(super) fn check_intrinsics(
@@ -242,12 +243,18 @@ pub(super) fn check_intrinsics(
     reach: &Reach<'_>,
     found: &mut Vec<Diagnostic>,
 ) {
-    for &(intrinsic, loc) in reach.bodies.iter().flat_map(|(_, outcome)| &outcome.restricted) {
-        let Some(intrinsic) = intrinsic else {
-            found.extend(
-                (entry.stage != Stage::Fragment)
-                    .then(|| Diagnostic::new(UNAVAILABLE, loc, "only a pixel shader can discard")),
-            );
+    let parameters = reach.bodies.iter().skip(1).flat_map(|(item, _)| item_parameters(unit, item));
+    let mut checker = unit.checker();
+    for parameter in parameters {
+        let decl = &unit.tree[parameter.decl];
+        if !decl.modifiers.is_output() && is_stream(&checker.value_of(&parameter).ty) {
+            found.push(Diagnostic::new(INVALID_MODIFIER, decl.name.loc, "a stream must be an `inout` parameter"));
+        }
+    }
+    for (restricted, loc) in reach.bodies.iter().flat_map(|(_, outcome)| &outcome.restricted) {
+        let loc = *loc;
+        let Restricted::Intrinsic(intrinsic) = *restricted else {
+            found.extend(refusal(unit, entry.stage, restricted).map(|why| Diagnostic::new(UNAVAILABLE, loc, why)));
             continue;
         };
         if !unit.options.is_spirv && unit.options.model.is_some_and(|model| model < intrinsic.model()) {
@@ -258,6 +265,51 @@ pub(super) fn check_intrinsics(
             ));
         } else if let Some(lack) = what_lacks(unit, compilation, entry.stage, intrinsic) {
             found.push(Diagnostic::new(UNAVAILABLE, loc, format!("`{}` is not available {lack}", intrinsic.name)));
+        }
+    }
+}
+
+fn item_parameters<'a>(unit: &'a Unit, function: &'a Item) -> impl Iterator<Item = Item> + 'a {
+    unit.tree[function.decl].children.iter().map(|&parameter| function.child(parameter))
+}
+
+fn is_stream(ty: &Type) -> bool {
+    ty.as_object().is_some_and(|object| object.class.has_section("stream"))
+}
+
+fn refusal(unit: &Unit, stage: Stage, restricted: &Restricted) -> Option<String> {
+    Some(match restricted {
+        Restricted::Discard if stage != Stage::Fragment => "only a pixel shader can discard".into(),
+        Restricted::NodeBarrier if stage != Stage::Node => "only a node has input and output memory".into(),
+        // A library may be linked with the definition.
+        Restricted::Undefined(function) if unit.options.stage.is_some() => {
+            format!("`{}` is declared, but never defined", unit.tree[*function].name.text)
+        }
+        Restricted::Refused(why) => (*why).into(),
+        _ => return None,
+    })
+}
+
+/// A hull shader and its patch function take the same patches, and neither calls the other.
+pub(super) fn check_patch_function(db: &dyn Db, unit: &Unit, entry: &Entry, found: &mut Vec<Diagnostic>) {
+    let Some(patch) = entry.patch_function(unit).filter(|_| entry.stage == Stage::Hull) else { return };
+    let (mut checker, name) = (unit.checker(), |id: DeclId| unit.tree[id].name);
+    for (caller, callee) in [(entry.function, patch), (patch, entry.function)] {
+        if Reach::from(db, unit, [Item::plain(caller)]).bodies.iter().skip(1).any(|(item, _)| item.decl == callee) {
+            let message = format!("`{}` cannot call `{}`", name(caller).text, name(callee).text);
+            found.push(Diagnostic::new(INCOMPLETE_ENTRY_POINT, name(entry.function).loc, message));
+        }
+    }
+    let stated = unit.tree[entry.function].attribute("outputcontrolpoints").and_then(|it| it.arguments.first());
+    let outputs = stated.and_then(|count| checker.constant(&Item::plain(entry.function), count));
+    let mut points = |function: DeclId, class: &str| {
+        let signature = checker.signature(&Item::plain(function));
+        signature.parameters.iter().filter_map(Type::as_object).find(|it| it.class.name == class)?.count
+    };
+    for (class, wanted) in [("InputPatch", points(entry.function, "InputPatch")), ("OutputPatch", outputs)] {
+        if let Some((wanted, given)) = wanted.zip(points(patch, class)).filter(|(wanted, given)| wanted != given) {
+            let message = format!("its `{class}` has {given} points, and that of the hull shader has {wanted}");
+            found.push(Diagnostic::new(INCOMPLETE_ENTRY_POINT, name(patch).loc, message));
         }
     }
 }

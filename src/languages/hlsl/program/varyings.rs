@@ -8,9 +8,9 @@ use crate::languages::c_family::{Diagnostic, Name};
 use crate::languages::hlsl::builtins::{SYSTEM_VALUES, split_semantic, system_value};
 use crate::languages::hlsl::check::Checker;
 use crate::languages::hlsl::rules::{INVALID_SYSTEM_VALUE, INVALID_VARYING};
-use crate::languages::hlsl::syntax::ast::DeclId;
+use crate::languages::hlsl::syntax::ast::{Decl, DeclId};
 use crate::languages::hlsl::syntax::words::Modifiers;
-use crate::languages::hlsl::types::{Form, Item, Length, Type};
+use crate::languages::hlsl::types::{self, Form, Item, Length, Type};
 use crate::languages::hlsl::unit::Unit;
 use crate::reflect::layout::Scalar;
 use crate::reflect::{Stage, Varying};
@@ -164,6 +164,9 @@ pub(super) fn check(unit: &Unit, entry: &Entry, found: &mut Vec<Diagnostic>) {
         let (direction, mut semantics) = (if is_output { "output" } else { "input" }, FxHashSet::default());
         for leaf in leaves {
             let decl = checker.decl(leaf.item.decl);
+            if unit.options.is_spirv {
+                found.extend(vulkan_attribute_fault(entry.stage, decl, &leaf.ty, is_output));
+            }
             if decl.attributes.iter().any(|it| it.name.text == "vk::builtin" || it.name.text.starts_with("vk::ext")) {
                 continue;
             }
@@ -196,6 +199,40 @@ pub(super) fn check(unit: &Unit, entry: &Entry, found: &mut Vec<Diagnostic>) {
             check_locations(&mut checker, leaves, direction, found);
         }
     }
+}
+
+fn vulkan_attribute_fault(stage: Stage, decl: &Decl, ty: &Type, is_output: bool) -> Option<Diagnostic> {
+    use Stage::*;
+    use types::Scalar::{Bool, Int, Uint};
+    if let Some(index) = decl.attribute("vk::index").filter(|_| stage != Fragment || !is_output) {
+        return Some(Diagnostic::new(
+            INVALID_VARYING,
+            index.name.loc,
+            "`vk::index` applies only to a pixel shader's outputs",
+        ));
+    }
+    let attribute = decl.attribute("vk::builtin")?;
+    let name = attribute.text()?;
+    let scalar = ty.as_numeric().filter(|it| it.form == Form::Scalar).map(|it| it.scalar);
+    let is_integer = matches!(scalar, Some(Int | Uint));
+    let (suits, has_its_type, wanted) = match name {
+        "HelperInvocation" => (stage == Fragment && !is_output, scalar == Some(Bool), "a `bool`"),
+        "PointSize" => (stage != Vertex || is_output, scalar.is_some_and(types::Scalar::is_float), "a `float`"),
+        "BaseVertex" | "BaseInstance" => (stage == Vertex && !is_output, is_integer, "an `int` or a `uint`"),
+        "DrawIndex" => {
+            (matches!(stage, Vertex | Mesh | Amplification) && !is_output, is_integer, "an `int` or a `uint`")
+        }
+        "DeviceIndex" => (!is_output, is_integer, "an `int` or a `uint`"),
+        _ => return None,
+    };
+    let message = match () {
+        () if !suits => {
+            format!("`{name}` is no {} of a {} shader", if is_output { "output" } else { "input" }, stage.name())
+        }
+        () if !has_its_type => format!("`{name}` must be {wanted}"),
+        () => return None,
+    };
+    Some(Diagnostic::new(INVALID_SYSTEM_VALUE, attribute.name.loc, message))
 }
 
 fn check_locations(checker: &mut Checker<'_>, leaves: &[Leaf], direction: &str, found: &mut Vec<Diagnostic>) {
@@ -233,7 +270,25 @@ fn system_value_fault(unit: &Unit, stage: Stage, leaf: &Leaf, semantic: Name, is
         matches!(known.name, "SV_Target" | "SV_Depth" | "SV_DepthGreaterEqual" | "SV_DepthLessEqual" | "SV_StencilRef");
     let is_for_threads =
         matches!(known.name, "SV_DispatchThreadID" | "SV_GroupID" | "SV_GroupThreadID" | "SV_GroupIndex");
+    let is_for_patches = matches!(
+        known.name,
+        "SV_OutputControlPointID" | "SV_DomainLocation" | "SV_TessFactor" | "SV_InsideTessFactor" | "SV_GSInstanceID"
+    );
+    let is_after_vertices = matches!(
+        known.name,
+        "SV_PrimitiveID"
+            | "SV_SampleIndex"
+            | "SV_IsFrontFace"
+            | "SV_Coverage"
+            | "SV_InnerCoverage"
+            | "SV_Barycentrics"
+            | "SV_CullPrimitive"
+    );
     let suits = match stage {
+        Vertex if is_for_patches || is_after_vertices => false,
+        Vertex if known.name == "SV_ShadingRate" => is_output,
+        Vertex | Fragment if known.name == "SV_VertexID" => stage == Vertex && !is_output,
+        Fragment if is_for_patches => false,
         Fragment if is_output => is_for_pixels || known.name == "SV_Coverage",
         Compute | Amplification | Mesh if !is_output => is_for_threads || (stage == Mesh && known.name == "SV_ViewID"),
         _ => !is_for_pixels && !is_for_threads,
@@ -249,6 +304,16 @@ fn system_value_fault(unit: &Unit, stage: Stage, leaf: &Leaf, semantic: Name, is
         }
         () if is_position && leaf.ty.as_numeric().is_some_and(|it| it.form.count() != 4 || !it.scalar.is_float()) => {
             fault("must be a `float4`".into())
+        }
+        () if known.name == "SV_Position"
+            && is_output
+            && unit.options.is_spirv
+            && leaf.ty.innermost().as_numeric().is_some_and(|it| it.form.count() != 4) =>
+        {
+            fault("must be a `float4`".into())
+        }
+        () if known.name == "SV_InnerCoverage" && unit.options.is_spirv && leaf.ty != Type::UINT => {
+            fault("must be a `uint`".into())
         }
         () if let Some(number) = leaf.ty.innermost().as_numeric()
             && is_distance

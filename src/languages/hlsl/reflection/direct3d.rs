@@ -5,6 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::resources::{self, Declared, Index};
 use crate::base::db::Db;
 use crate::compilation::{self, Flags};
+use crate::languages::hlsl::analysis::order_of_uses;
+use crate::languages::hlsl::check::accesses::Order;
 use crate::languages::hlsl::program::{Reach, entries};
 use crate::languages::hlsl::syntax::ast::DeclId;
 use crate::languages::hlsl::types::Length;
@@ -37,7 +39,7 @@ enum Turn {
     Globals,
     /// In the order of their declarations.
     Plain,
-    /// One variable after the other, in the order of use.
+    /// One variable after the other, each in the [`Order`] of its uses.
     InStruct(DeclId),
     TextureBuffer,
 }
@@ -70,18 +72,34 @@ fn stated_places(declared: &[Declared]) -> Vec<Option<Place>> {
     declared.iter().map(place).collect()
 }
 
-/// Those of `waiting` whose order no rule of the source gives: a struct's resources of one class, unless all are arrays.
-/// Together they still take a known run of registers.
-fn unordered(declared: &[Declared], waiting: FxHashSet<usize>) -> FxHashSet<usize> {
-    let mut classes: FxHashMap<(DeclId, char), Vec<usize>> = FxHashMap::default();
-    for position in waiting.into_iter().filter(|&it| !declared[it].path.is_empty()) {
-        classes.entry((declared[position].decl, declared[position].letter)).or_default().push(position);
-    }
-    let is_single = |position: &usize| declared[*position].length == Length::Fixed(1);
-    classes.into_values().filter(|class| class.len() > 1 && class.iter().any(is_single)).flatten().collect()
+/// A resource of a struct, and the subscripts of the element that is used.
+type Element<'a> = (usize, &'a [Option<i64>]);
+
+/// The letters under which the order of the structs' resources is not known. Together they still take a known run.
+fn unordered_letters(declared: &[Declared], waiting: &[Element<'_>], reach: &Reach<'_>, order: &Order) -> Vec<char> {
+    let (index, members) = (Index::new(declared), FxHashSet::from_iter(waiting.iter().map(|(position, _)| *position)));
+    let is_known = |letter: char| {
+        let is_own = |position: &usize| members.contains(position) && declared[*position].letter == letter;
+        let own: Vec<_> = members.iter().copied().filter(is_own).map(|position| &declared[position]).collect();
+        let [first, second] = order.readings.each_ref().map(|uses| {
+            let elements = uses.iter().flat_map(|used| index.touched_by(used).map(move |it| (it, &used.subscripts)));
+            let mut elements: Vec<_> = elements.filter(|(position, _)| is_own(position)).collect();
+            elements.sort_by_key(|(position, _)| declared[*position].decl);
+            elements
+        });
+        let mut elsewhere =
+            reach.bodies.iter().skip(1).flat_map(|(_, outcome)| &outcome.summary.uses).chain(&order.others);
+        own.len() < 2
+            || (!first.is_empty()
+                && first == second
+                && own.iter().all(|resource| resource.owner == own[0].owner)
+                && !elsewhere.any(|used| index.touched_by(used).any(|position| is_own(&position))))
+    };
+    ['b', 't', 'u', 's'].into_iter().filter(|&letter| !is_known(letter)).collect()
 }
 
-fn assign(flags: &Flags, declared: &[Declared], reach: &Reach<'_>) -> Assignment {
+/// `order` is that of the entry point's own uses, as far as it is known.
+fn assign(flags: &Flags, declared: &[Declared], reach: &Reach<'_>, order: &Order) -> Assignment {
     let (index, mut is_used) = (Index::new(declared), vec![false; declared.len()]);
     let uses = || reach.bodies.iter().flat_map(|(_, outcome)| &outcome.summary.uses);
     for used in uses() {
@@ -112,25 +130,28 @@ fn assign(flags: &Flags, declared: &[Declared], reach: &Reach<'_>) -> Assignment
         (resource.length != Length::Unknown).then_some(Place { space, number })
     };
     // What takes registers, in turn: a whole resource, or one element of an array in a struct.
-    let mut turns: Vec<(usize, &[Option<i64>])> = Vec::new();
+    let mut turns: Vec<Element<'_>> = Vec::new();
     let is_waiting = |position: &usize| is_used[*position] && places[*position].is_none();
     turns.extend(
         (0..declared.len()).filter(|it| is_waiting(it) && declared[*it].path.is_empty()).map(|it| (it, &[][..])),
     );
-    for used in uses() {
+    let plain_count = turns.len();
+    for used in order.readings[0].iter().chain(uses()) {
         let in_structs = index.touched_by(used).filter(|it| is_waiting(it) && !declared[*it].path.is_empty());
         turns.extend(in_structs.map(|position| (position, &used.subscripts[..])));
     }
     let whole: FxHashSet<usize> =
         turns.iter().filter(|(_, at)| at.is_empty() || at.contains(&None)).map(|(position, _)| *position).collect();
-    let unordered = unordered(declared, turns.iter().map(|(position, _)| *position).collect());
+    let unordered = unordered_letters(declared, &turns[plain_count..], reach, order);
     turns.sort_by_key(|&(position, _)| Turn::of(&declared[position]));
     let mut seen = FxHashSet::default();
     for (position, subscripts) in turns {
         let (resource, is_whole) = (&declared[position], whole.contains(&position));
         if seen.insert((position, if is_whole { &[][..] } else { subscripts })) {
             let place = take(resource, if is_whole { count_of(resource) } else { 1 });
-            places[position] = places[position].or(place).filter(|_| !unordered.contains(&position));
+            places[position] = places[position]
+                .or(place)
+                .filter(|_| resource.path.is_empty() || !unordered.contains(&resource.letter));
         }
     }
     Assignment { places, is_used, collides }
@@ -145,7 +166,17 @@ pub fn bind(db: &dyn Db, unit: &Unit, declared: &[Declared]) -> Vec<(DeclId, Bin
     for entry in &entries {
         let reach = entry.reach(db, unit);
         is_partial |= reach.is_partial;
-        assignments.push((unit.tree[entry.function].name.text, assign(flags, declared, &reach)));
+        // Code for a patch function or a global's initializer may be made before the entry point's.
+        let comes_first = entry.patch_function(unit).is_none()
+            && reach
+                .bodies
+                .iter()
+                .all(|(item, outcome)| unit.tree[item.decl].has_body() || outcome.summary.uses.is_empty());
+        let order = match comes_first && declared.iter().any(|resource| !resource.path.is_empty()) {
+            true => order_of_uses(db, unit, entry.function),
+            false => Order::default(),
+        };
+        assignments.push((unit.tree[entry.function].name.text, assign(flags, declared, &reach, &order)));
     }
     let (stated, mut rows) = (stated_places(declared), Vec::new());
     for (position, resource) in declared.iter().enumerate() {
@@ -207,7 +238,8 @@ pub struct UsedRegister {
 
 pub fn used_registers(db: &dyn Db, unit: &Unit, reach: &Reach<'_>) -> Vec<UsedRegister> {
     let declared = resources::declared(db, unit.file);
-    let (assignment, index) = (assign(&compilation::of(db, unit.file).flags, declared, reach), Index::new(declared));
+    let (assignment, index) =
+        (assign(&compilation::of(db, unit.file).flags, declared, reach, &Order::default()), Index::new(declared));
     let own_uses = reach.bodies.first().into_iter().flat_map(|(_, outcome)| &outcome.summary.uses);
     let direct: Vec<_> = own_uses.filter(|used| !used.is_conditional).flat_map(|used| index.touched_by(used)).collect();
     let used = |(position, resource): (usize, &Declared)| {

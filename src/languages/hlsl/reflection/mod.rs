@@ -7,7 +7,8 @@ mod structs;
 mod vulkan;
 
 pub use self::direct3d::{UsedRegister, used_registers};
-pub use self::structs::{layouts_of, structs};
+pub use self::resources::{declared, has_no_descriptor, is_data};
+pub use self::structs::{layouts_of, overlaps, structs};
 use super::unit::parse_unit;
 use crate::base::db::{Db, File};
 use crate::reflect::Resource;

@@ -24,6 +24,8 @@ pub struct Declared {
     pub name: String,
     /// The variable or the buffer. For `$Globals`, its first member.
     pub decl: DeclId,
+    /// The namespace or the buffer that it lies in.
+    pub owner: DeclId,
     /// The fields that lead to it from a variable that is a struct.
     pub path: Vec<Symbol>,
     pub letter: char,
@@ -116,6 +118,7 @@ pub fn declared(db: &dyn Db, main: File) -> Vec<Declared> {
         let blank = || Declared {
             name: decl.name.text.to_string(),
             decl: id,
+            owner: decl.parent,
             path: Vec::new(),
             letter: 'b',
             kind: "constant-buffer",

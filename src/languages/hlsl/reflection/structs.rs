@@ -7,10 +7,10 @@ use super::shapes::{Lowered, Lowering, Packing};
 use crate::base::db::{Db, File};
 use crate::compilation::{self, Compilation};
 use crate::languages::hlsl::check::{Checker, Fields};
-use crate::languages::hlsl::syntax::ast::{DeclId, DeclKind};
+use crate::languages::hlsl::syntax::ast::{Decl, DeclId, DeclKind};
 use crate::languages::hlsl::types::{Item, Type};
 use crate::languages::hlsl::unit::{Unit, home, parse_unit};
-use crate::reflect::layout::{Layout, MatrixOrder, Rules, lay_out};
+use crate::reflect::layout::{Field, Layout, MatrixOrder, Rules, Shape, lay_out};
 use crate::reflect::{Placement, StructInfo};
 
 const LAYOUT_FLAGS: [&str; 3] = ["-fvk-use-gl-layout", "-fvk-use-dx-layout", "-fvk-use-scalar-layout"];
@@ -311,4 +311,50 @@ pub fn structs(db: &dyn Db, file: File, name: Option<&str>, rules: Option<Rules>
         named.into_iter().map(|id| reflector.infos(id, rules)).find(|infos| !infos.is_empty()).unwrap_or_default();
     infos.retain(|info| !name.contains('<') || info.name.replace(' ', "") == name.replace(' ', ""));
     infos
+}
+
+/// Each member whose stated place is taken, with the member that takes it.
+pub fn overlaps(db: &dyn Db, unit: &Unit) -> Vec<(DeclId, DeclId)> {
+    let (tree, options) = (&unit.tree, &unit.options);
+    let packed = tree.all().filter(|(_, decl)| {
+        matches!(decl.kind, DeclKind::Buffer { .. }) && decl.children.iter().any(|&it| tree[it].packoffset().is_some())
+    });
+    let mut subjects: Vec<_> = packed.map(|(id, _)| (Subject::Buffer(id), storage_of_buffer(unit, id))).collect();
+    // On Direct3D, globals may share a `c` register.
+    let has_registers = || tree.decls.iter().flat_map(Decl::registers).any(|it| matches!(it.slot, Some(('c', _))));
+    if options.is_spirv && has_registers() {
+        subjects.push((Subject::Globals(loose_globals(unit, &mut unit.checker())), Storage::Constant));
+    }
+    let mut found = Vec::new();
+    for (subject, storage) in subjects {
+        let mut reflector = Reflector::new(db, unit);
+        let own = reflector.packing(storage, None);
+        let mut shared = overlaps_in(&reflector.lower(&subject, own), own.rules);
+        // It must hold under the flags that are left open, too.
+        for order in [MatrixOrder::RowMajor, MatrixOrder::ColumnMajor].into_iter().filter(|_| !options.is_whole) {
+            let other =
+                overlaps_in(&reflector.lower(&subject, Packing { order, has_16_bit_types: true, ..own }), own.rules);
+            shared.retain(|pair| other.contains(pair));
+        }
+        found.extend(shared);
+    }
+    found
+}
+
+fn overlaps_in(lowered: &Lowered, rules: Rules) -> Vec<(DeclId, DeclId)> {
+    let Shape::Struct(shape) = &lowered.shape else { return Vec::new() };
+    let place = |(field, &member): (&Field, &DeclId)| {
+        let start = field.explicit_offset?;
+        Some((start, member, start.checked_add(lay_out(&field.shape, rules).ok()?.extent().size)?))
+    };
+    let mut places: Vec<_> = shape.fields.iter().zip(&lowered.members).filter_map(place).collect();
+    places.sort_unstable();
+    let (mut found, mut furthest) = (Vec::new(), (0, DeclId::ROOT));
+    for (start, member, end) in places {
+        if start < furthest.0 {
+            found.push((member.max(furthest.1), member.min(furthest.1)));
+        }
+        furthest = furthest.max((end, member));
+    }
+    found
 }

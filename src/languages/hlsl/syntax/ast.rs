@@ -39,6 +39,8 @@ pub struct Tree {
     pub template_names: FxHashSet<Symbol>,
     /// The words in text that could not be parsed, any of which it may declare.
     pub lost_names: FxHashSet<Symbol>,
+    /// Where a header is missing, how many declarations lie above its `#include`, and so lack nothing.
+    pub sure_count: u32,
 }
 
 impl std::ops::Index<DeclId> for Tree {
@@ -219,7 +221,10 @@ pub enum Annotation {
     Register(Register),
     PackOffset(u64, Loc),
     /// `read(...)` or `write(...)`, on a field of a ray's payload.
-    PayloadAccess,
+    PayloadAccess {
+        is_write: bool,
+        stages: Vec<Name>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

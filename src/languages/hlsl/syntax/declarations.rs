@@ -18,6 +18,7 @@ impl Parser<'_> {
             while let Some((_, order)) = self.pragmas.pop_if(|(position, _)| *position <= start) {
                 self.packing = order;
             }
+            self.pass_gap(start);
             if self.eat(Kind::Semicolon) || self.skip_unknown_macro() {
                 continue;
             }
@@ -48,7 +49,7 @@ impl Parser<'_> {
         // Of several lists, only the last is the declaration's own. The others are those of the structs around it.
         while self.word() == "template" {
             let keyword = self.bump();
-            if self.options.version.is_some_and(|version| version < 2021) {
+            if self.options.version.is_some_and(|version| version < 2021) && keyword.loc.span.is_some() {
                 self.report(NEEDS_NEWER_VERSION, keyword.loc, "templates need HLSL 2021");
             }
             let parameters = if self.at(Kind::Less) { self.template_parameters() } else { Vec::new() };

@@ -7,7 +7,7 @@ use super::types::Expecting;
 use super::words::{self, Modifiers};
 use crate::languages::c_family::cursor::Parse;
 use crate::languages::c_family::source::Kind;
-use crate::languages::c_family::{Loc, Name, Symbol};
+use crate::languages::c_family::{Loc, Name, Symbol, Token};
 use crate::languages::hlsl::builtins::{class_named, is_opaque_type};
 use crate::languages::hlsl::rules::INVALID_REGISTER;
 
@@ -203,10 +203,17 @@ impl Parser<'_> {
                 "register" => self.register(name.loc),
                 "packoffset" => self.packoffset(name.loc),
                 _ if self.at(Kind::OpenParen)
-                    && (matches!(name.text.as_str(), "read" | "write") || self.options.lacks_headers) =>
+                    && (matches!(name.text.as_str(), "read" | "write") || self.lacks_headers) =>
                 {
+                    let start = self.position;
                     self.skip_group(Kind::OpenParen);
-                    Annotation::PayloadAccess
+                    let is_access = matches!(name.text.as_str(), "read" | "write");
+                    let words =
+                        self.tokens.slice(start, self.position).iter().filter(|it| is_access && it.kind == Kind::Word);
+                    Annotation::PayloadAccess {
+                        is_write: name.text == "write",
+                        stages: words.map(Token::name).collect(),
+                    }
                 }
                 _ => Annotation::Semantic(name),
             });

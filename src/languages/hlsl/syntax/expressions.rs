@@ -143,9 +143,7 @@ impl Parser<'_> {
                     self.is_type_name(name)
                         || !(self.values.contains(&name) || self.tokens.get(closer + 1).starts_line())
                 }
-                Kind::OpenParen => {
-                    self.is_type_name(name) || (self.options.lacks_headers && !self.values.contains(&name))
-                }
+                Kind::OpenParen => self.is_type_name(name) || (self.lacks_headers && !self.values.contains(&name)),
                 Kind::Plus | Kind::Minus | Kind::Increment | Kind::Decrement | Kind::Scope | Kind::Character => {
                     self.is_type_name(name)
                 }
@@ -239,8 +237,9 @@ impl Parser<'_> {
         ExprKind::String(Symbol::new(&text))
     }
 
-    /// Without a suffix, a number takes the type of what it meets.
+    /// Without a suffix, a number takes the type of what it meets, up to HLSL 2021.
     fn number(&mut self) -> ExprKind {
+        let has_plain_literals = self.options.version > Some(2021);
         let token = self.bump();
         let ends_with = |letters: &[char]| token.text.ends_with(letters);
         match literal::number(&token.text) {
@@ -248,7 +247,8 @@ impl Parser<'_> {
                 let suffix = token.text.trim_start_matches(|c: char| !"uUlL".contains(c)).to_ascii_lowercase();
                 let is_wide = suffix.contains('l') || u32::try_from(value).is_err();
                 let scalar = match (suffix.contains('u'), is_wide) {
-                    _ if suffix.is_empty() => Scalar::LiteralInt,
+                    _ if suffix.is_empty() && !has_plain_literals => Scalar::LiteralInt,
+                    _ if suffix.is_empty() => plain_integer(value, token.text.starts_with('0')),
                     (true, true) => Scalar::Uint64,
                     (true, false) => Scalar::Uint,
                     (false, _) => Scalar::Int64,
@@ -259,7 +259,7 @@ impl Parser<'_> {
                 let scalar = match ty {
                     FloatType::Half => Scalar::Half,
                     FloatType::Double => Scalar::Double,
-                    FloatType::Float if ends_with(&['f', 'F']) => Scalar::Float,
+                    FloatType::Float if ends_with(&['f', 'F']) || has_plain_literals => Scalar::Float,
                     FloatType::Float => Scalar::LiteralFloat,
                 };
                 ExprKind::Float(scalar, bits)
@@ -270,5 +270,15 @@ impl Parser<'_> {
                 ExprKind::Missing
             }
         }
+    }
+}
+
+/// As in C: the first type that holds it. A decimal number is never unsigned, unless it must be.
+fn plain_integer(value: u64, may_be_unsigned: bool) -> Scalar {
+    match () {
+        () if i32::try_from(value).is_ok() => Scalar::Int,
+        () if u32::try_from(value).is_ok() && may_be_unsigned => Scalar::Uint,
+        () if i64::try_from(value).is_ok() => Scalar::Int64,
+        () => Scalar::Uint64,
     }
 }

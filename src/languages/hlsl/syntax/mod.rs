@@ -3,12 +3,13 @@
 pub mod ast;
 mod declarations;
 mod declarators;
+pub mod doubts;
 mod expressions;
 mod statements;
 mod types;
 pub mod words;
 
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Range};
 
 use rustc_hash::FxHashSet;
 
@@ -33,6 +34,8 @@ pub struct Parsed {
     pub diagnostics: Vec<Diagnostic>,
     /// The declarations that could not be parsed to their end.
     pub broken: Vec<Loc>,
+    /// Those of the diagnostics that lie above a missing header's `#include`.
+    pub sure: Range<usize>,
 }
 
 struct Parser<'a> {
@@ -55,6 +58,11 @@ struct Parser<'a> {
     /// The pragmas that lie ahead, the nearest last.
     pragmas: Vec<Packing>,
     packing: Option<MatrixOrder>,
+    /// Macros that are out of sight may stand here.
+    lacks_headers: bool,
+    /// The position from which they may, while that lies ahead.
+    gap: Option<usize>,
+    sure: Range<usize>,
 }
 
 impl Deref for Parser<'_> {
@@ -73,8 +81,15 @@ impl DerefMut for Parser<'_> {
 
 impl Parse for Parser<'_> {}
 
-/// All of a unit but the bodies of its functions.
-pub fn parse_unit(tokens: Vec<Token>, mut pragmas: Vec<Packing>, options: &Options, open: Opener<'_>) -> Parsed {
+/// All of a unit but the bodies of its functions. `gap` is the position of the first header that is missing.
+pub fn parse_unit(
+    tokens: Vec<Token>,
+    mut pragmas: Vec<Packing>,
+    gap: Option<usize>,
+    options: &Options,
+    open: Opener<'_>,
+) -> Parsed {
+    let gap = gap.map(|gap| doubts::start_of_declaration(&tokens[..gap.min(tokens.len())]));
     let mut parser = Parser::new(tokens, options, None, open);
     parser.add(Name { text: Symbol::new(""), loc: Loc::default() }, DeclKind::Namespace);
     parser.declared.clear();
@@ -83,7 +98,10 @@ pub fn parse_unit(tokens: Vec<Token>, mut pragmas: Vec<Packing>, options: &Optio
     parser.leave(unit);
     pragmas.reverse();
     parser.pragmas = pragmas;
+    (parser.gap, parser.lacks_headers) = (gap, options.lacks_headers && gap.is_none());
+    parser.sure = parser.diagnostics.len()..parser.diagnostics.len();
     parser.declarations_until(Kind::End);
+    parser.pass_gap(usize::MAX);
     parser.tree[DeclId::ROOT].children = std::mem::take(&mut parser.declared);
     parser.finish()
 }
@@ -94,6 +112,7 @@ pub fn parse_body(tokens: Vec<Token>, unit: &Tree, function: DeclId, options: &O
     let mut parser = Parser::new(tokens, options, Some(unit), &mut open);
     parser.values.extend(unit[function].children.iter().map(|&parameter| unit[parameter].name.text));
     (parser.owner, parser.is_in_block) = (function, true);
+    parser.lacks_headers = options.lacks_headers && function.0 >= unit.sure_count;
     let block = parser.statement();
     if !parser.at(Kind::End) {
         parser.expected("the end of the function");
@@ -116,11 +135,23 @@ impl<'a> Parser<'a> {
             chain: 0,
             pragmas: Vec::new(),
             packing: None,
+            lacks_headers: false,
+            gap: None,
+            sure: 0..0,
         }
     }
 
     fn finish(self) -> Parsed {
-        Parsed { tree: self.tree, diagnostics: self.cursor.diagnostics, broken: self.cursor.broken }
+        Parsed { tree: self.tree, diagnostics: self.cursor.diagnostics, broken: self.cursor.broken, sure: self.sure }
+    }
+
+    /// Notes that a declaration starts at this position.
+    fn pass_gap(&mut self, start: usize) {
+        if self.gap.take_if(|gap| *gap <= start).is_some() {
+            self.lacks_headers = true;
+            self.sure.end = self.diagnostics.len();
+            self.tree.sure_count = self.tree.decls.len() as u32;
+        }
     }
 
     fn decl(&self, id: DeclId) -> &Decl {
@@ -247,7 +278,7 @@ impl<'a> Parser<'a> {
     /// Where headers are missing, skips what can only be a use of one of their macros.
     fn skip_unknown_macro(&mut self) -> bool {
         let (start, first) = (self.position, *self.nth(0));
-        if !self.options.lacks_headers || !words::looks_like_macro(self.word()) || self.is_type_name(first.text) {
+        if !self.lacks_headers || !crate::compilation::is_shouted(self.word()) || self.is_type_name(first.text) {
             return false;
         }
         let has_arguments = self.nth(1).kind == Kind::OpenParen;

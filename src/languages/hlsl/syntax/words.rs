@@ -97,8 +97,3 @@ pub fn is_reserved(word: &str) -> bool {
         || Modifiers::named(word).is_some_and(|modifier| !modifier.is_contextual())
         || matches!(word, "void" | "bool" | "int" | "float" | "double")
 }
-
-/// By convention, a name in capitals is a macro's.
-pub fn looks_like_macro(word: &str) -> bool {
-    word.len() > 2 && !word.bytes().any(|byte| byte.is_ascii_lowercase())
-}

@@ -57,3 +57,54 @@ fn unreal_declares_its_parameters_elsewhere() {
 fn elsewhere_a_missing_header_is_an_error() {
     check("main.hlsl", "#include \"common.hlsli\"\n// error: unresolved-import\nfloat f() { return unseen; }");
 }
+
+#[test]
+fn a_syntax_error_stands_where_no_macro_could_explain_it() {
+    check(
+        "shade.cginc",
+        "
+#include \"UnityCG.cginc\"
+// warning: engine-headers-absent Unity
+float sure(float a) { return a * ; }
+//                               ^ error: syntax
+float shouted(float a) { return SCALE(a, , ); }
+float quiet(float a) { forever { a++; } return a; }
+",
+    );
+}
+
+#[test]
+fn a_compute_shader_with_all_its_includes_declares_its_names() {
+    check(
+        "fill.compute",
+        "
+#pragma kernel Fill
+RWTexture2D<float> target;
+[numthreads(8, 8, 1)]
+void Fill(uint2 id : SV_DispatchThreadID) { target[id] = UNITY_PI + targte[id]; }
+//                                                                  ^^^^^^ error: undefined-name
+",
+    );
+}
+
+#[test]
+fn a_missing_header_excuses_only_what_follows_it() {
+    check(
+        "main.hlsl",
+        "
+float above() { return lost; }
+//                     ^^^^ error: undefined-name
+namespace inner {
+#include \"gone.hlsli\"
+// error: unresolved-import
+float below() { return lost; }
+}
+",
+    );
+}
+
+#[test]
+fn a_neighbour_that_only_has_shader_in_its_name_is_no_sign_of_unity() {
+    let source = "float f() { return lost; }\n// error: undefined-name";
+    crate::testing::Project::new(&[("a.shader-record.hlsl", ""), ("main.hlsl", source)]).check("main.hlsl");
+}

@@ -5,6 +5,7 @@ mod expressions;
 mod limits;
 mod programs;
 mod reflection;
+mod targets;
 mod templates;
 
 use crate::testing::Project;

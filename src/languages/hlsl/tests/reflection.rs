@@ -68,11 +68,21 @@ fn direct3d_numbers_only_what_is_used() {
 }
 
 #[test]
-fn a_structs_resources_come_last_and_have_no_number_where_the_optimiser_orders_them() {
-    let source = "struct Arrays { Buffer<float> a[2]; Buffer<float> b[2]; }; struct Singles { Buffer<float> a, b; };
-Singles singles; Arrays arrays; Buffer<float> plain;
-float4 main() : SV_Target { return singles.a[0] + singles.b[0] + arrays.b[1][0] + arrays.a[0][0] + plain[0]; }";
-    assert_eq!(places("", source), "arrays.a=0.4 arrays.b=0.3 plain=0.0");
+fn a_structs_resources_come_last_from_the_last_method_to_the_first() {
+    let places_after = |statements: &str| {
+        let source = format!(
+            "struct Maps {{ Texture2D a; Texture2D b; Texture3D c; }}; Maps maps; Buffer<float> plain;
+float4 far() {{ return maps.c.Load(0); }}
+float4 main() : SV_Target {{ float4 sum = plain[0]; {statements} return sum; }}"
+        );
+        places("-T ps_6_0", &source)
+    };
+    let in_turn = "sum += maps.b.Load(0); sum += maps.c.Load(0); sum += maps.a.Load(0);";
+    assert_eq!(places_after(in_turn), "maps.a=0.3 maps.b=0.2 maps.c=0.1 plain=0.0");
+    assert_eq!(places_after("sum += far();"), "maps.c=0.1 plain=0.0");
+    // Here the order rests on inlining, and on which operand's code comes first.
+    assert_eq!(places_after("sum += far(); sum += maps.a.Load(0);"), "plain=0.0");
+    assert_eq!(places_after("sum += maps.c.Load(maps.a.Load(0));"), "plain=0.0");
 }
 
 #[test]
