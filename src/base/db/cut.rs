@@ -150,10 +150,7 @@ impl Cutter {
     fn recut(&mut self, db: &mut dyn Db, cut: &mut Cut, whole: &GreenNode) {
         let (own, parts) = self.split(whole);
         if own != *cut.piece.green(db) {
-            match self.is_body(whole) {
-                true => db.journal().note_body_edit(cut.piece),
-                false => db.journal().note_other_change(),
-            }
+            db.journal().note_edit(cut.piece, self.is_body(whole));
             cut.piece.set_green(db).to(own);
         }
         let mut old = std::mem::take(&mut cut.holes);
@@ -172,7 +169,7 @@ impl Cutter {
         changed.into_iter().for_each(|unused| self.retire(unused));
         let children = pieces_of(&cut.holes);
         if children != cut.piece.children(db) {
-            db.journal().note_other_change();
+            db.journal().note_recut();
             cut.piece.set_child_list(db).to(Children(children.into()));
         }
     }
@@ -185,7 +182,7 @@ impl Cutter {
             return cut;
         }
         let Some(piece) = self.spare[usize::from(is_body)].pop() else { return self.create(db, whole, Some(parent)) };
-        db.journal().note_other_change();
+        db.journal().note_recut();
         piece.set_parent(db).to(Some(parent));
         let mut cut = Cut { piece, whole: whole.clone(), holes: Vec::new() };
         self.recut(db, &mut cut, &whole);

@@ -8,6 +8,7 @@ mod database;
 mod embedding;
 mod file;
 mod folder;
+mod journal;
 mod parallel;
 mod refresh;
 mod shortcut;
@@ -20,8 +21,9 @@ pub use database::Database;
 pub use embedding::{Embedding, Region};
 pub use file::{Content, Document, File, Piece};
 pub use folder::Selection;
+pub use journal::{Journal, Latest, amended};
 pub use parallel::{Superseded, par_map};
-pub use shortcut::{Journal, Observation, Survey, functions_to_ask};
+pub use shortcut::{Observation, Observed, Successor, Survey, functions_to_ask};
 pub use span::{Location, Locator, Span};
 pub use walk::Walk;
 

@@ -3,15 +3,14 @@
 //! After any edit, salsa must walk each function's dependencies to learn that nothing changed, and in a file of
 //! thousands that walk is most of a keystroke. The database knows which bodies it edited, though. While edits stay
 //! inside bodies and change nothing that other functions see, a function that had nothing to report is not asked again.
+//! After an edit to a declaration, the front end may say the same of the functions that cannot see it.
 
-use std::any::{Any, TypeId};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::journal::Since;
 use super::{Db, File, Piece, par_map};
-use crate::base::system::lock;
 
 /// What a front end knows of a whole file, for as long as only bodies are edited.
 pub trait Survey: Send + Sync + Sized + 'static {
@@ -28,6 +27,20 @@ pub trait Survey: Send + Sync + Sized + 'static {
 
     /// Whether each of the edited functions still has the summary beside it.
     fn summaries_hold(&self, db: &dyn Db, edited: &[(Self::Function, &Self::Summary)]) -> bool;
+
+    /// Stands in for [`Self::new`] once this survey is out of date, if some of `silent` can be shown to stay so. Those
+    /// are the functions that had nothing to report, and whose bodies have not been edited since.
+    fn succeed(&self, _db: &dyn Db, _file: File, _silent: Vec<Observed<Self>>) -> Option<Successor<Self>> {
+        None
+    }
+}
+
+pub type Observed<S> = (<S as Survey>::Function, Observation<<S as Survey>::Summary>);
+
+pub struct Successor<S: Survey> {
+    pub survey: S,
+    /// All its functions, each with an earlier observation if that still holds. The others are observed.
+    pub functions: Vec<(S::Function, Option<Observation<S::Summary>>)>,
 }
 
 pub struct Observation<Summary> {
@@ -38,53 +51,25 @@ pub struct Observation<Summary> {
     pub is_silent: bool,
 }
 
+impl<Summary> Observation<Summary> {
+    fn is_edited(&self, since: &Since) -> bool {
+        self.bodies.iter().any(|body| since.pieces.contains(body))
+    }
+}
+
 struct Snapshot<S: Survey> {
     survey: Arc<S>,
-    functions: Vec<(S::Function, Observation<S::Summary>)>,
-    /// The number of the last edit that it has taken in.
-    edit: u64,
-}
-
-#[derive(Default)]
-struct State {
-    edits: u64,
-    /// The number of each body's last edit, since anything else changed.
-    edited: FxHashMap<Piece, u64>,
-    snapshots: FxHashMap<(File, TypeId), Box<dyn Any + Send>>,
-}
-
-#[derive(Default)]
-pub struct Journal(Mutex<State>);
-
-impl Journal {
-    pub(super) fn note_body_edit(&self, body: Piece) {
-        let mut state = lock(&self.0);
-        state.edits += 1;
-        let edit = state.edits;
-        state.edited.insert(body, edit);
-    }
-
-    /// For a change to any input but the text of a body.
-    pub(super) fn note_other_change(&self) {
-        let mut state = lock(&self.0);
-        state.edited.clear();
-        state.snapshots.clear();
-    }
+    functions: Vec<Observed<S>>,
 }
 
 /// The file's survey, and the functions that may have something to report. Not for queries.
 pub fn functions_to_ask<S: Survey>(db: &dyn Db, file: File) -> (Arc<S>, Vec<S::Function>) {
-    // The lock is not held over a query, which may unwind.
-    let (state, key) = (|| lock(&db.journal().0), (file, TypeId::of::<S>()));
-    let (earlier, edit) = {
-        let mut state = state();
-        (state.snapshots.remove(&key).and_then(|any| any.downcast::<Snapshot<S>>().ok()), state.edits)
-    };
-    let kept = earlier.and_then(|earlier| earlier.refreshed(db, file));
-    let snapshot = Snapshot { edit, ..kept.unwrap_or_else(|| Snapshot::new(db, file)) };
+    let earlier = db.journal().take::<Snapshot<S>>(file);
+    let kept = earlier.and_then(|(earlier, since)| earlier.refreshed(db, file, &since));
+    let snapshot = kept.unwrap_or_else(|| Snapshot::new(db, file));
     let to_ask = snapshot.functions.iter().filter(|(_, seen)| !seen.is_silent).map(|(function, _)| *function).collect();
     let survey = snapshot.survey.clone();
-    state().snapshots.insert(key, Box::new(snapshot));
+    db.journal().keep(file, snapshot);
     (survey, to_ask)
 }
 
@@ -92,24 +77,32 @@ impl<S: Survey> Snapshot<S> {
     fn new(db: &dyn Db, file: File) -> Self {
         let (survey, functions) = S::new(db, file);
         let functions = par_map(db, &functions, |db, &function| (function, survey.observe(db, function)));
-        Self { survey: Arc::new(survey), functions, edit: 0 }
+        Self { survey: Arc::new(survey), functions }
     }
 
-    /// Takes in the edits since it was made, unless one may bear on more than its own function.
-    fn refreshed(mut self, db: &dyn Db, file: File) -> Option<Self> {
-        let edited: Vec<usize> = {
-            let state = lock(&db.journal().0);
-            let is_edited = |body: &Piece| state.edited.get(body).is_some_and(|edit| *edit > self.edit);
-            (0..self.functions.len()).filter(|&index| self.functions[index].1.bodies.iter().any(is_edited)).collect()
-        };
-        let summaries = edited.iter().map(|&index| (self.functions[index].0, &self.functions[index].1.summary));
-        if !self.survey.is_current(db, file) || !self.survey.summaries_hold(db, &summaries.collect::<Vec<_>>()) {
-            return None;
+    /// Takes in the edits since it was made, if it can.
+    fn refreshed(mut self, db: &dyn Db, file: File, since: &Since) -> Option<Self> {
+        if !since.is_only_in_bodies || !self.survey.is_current(db, file) {
+            return self.succeeded(db, file, since);
         }
-        for index in edited {
-            let (function, seen) = &mut self.functions[index];
+        let edited = self.functions.iter().filter(|(_, seen)| seen.is_edited(since));
+        let summaries: Vec<_> = edited.map(|(function, seen)| (*function, &seen.summary)).collect();
+        if !self.survey.summaries_hold(db, &summaries) {
+            return self.succeeded(db, file, since);
+        }
+        for (function, seen) in self.functions.iter_mut().filter(|(_, seen)| seen.is_edited(since)) {
             *seen = self.survey.observe(db, *function);
         }
         Some(self)
+    }
+
+    fn succeeded(mut self, db: &dyn Db, file: File, since: &Since) -> Option<Self> {
+        self.functions.retain(|(_, seen)| seen.is_silent && !seen.is_edited(since));
+        let Successor { survey, functions } = self.survey.succeed(db, file, self.functions)?;
+        let unseen = functions.iter().filter(|(_, seen)| seen.is_none()).map(|(function, _)| *function);
+        let unseen: Vec<_> = unseen.collect();
+        let mut observed = par_map(db, &unseen, |db, &function| survey.observe(db, function)).into_iter();
+        let fill = |(function, seen): (S::Function, Option<_>)| Some((function, seen.or_else(|| observed.next())?));
+        Some(Self { functions: functions.into_iter().map(fill).collect::<Option<_>>()?, survey: Arc::new(survey) })
     }
 }

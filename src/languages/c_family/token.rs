@@ -23,7 +23,7 @@ pub(crate) struct Token {
     /// It names a macro, and was met inside that macro's own expansion, so it never expands. Or it is a `}` that the
     /// text lacks.
     pub is_painted: bool,
-    /// Of a `Body`: how many times a macro had been defined or undefined before it.
+    /// Once it is preprocessed: how many times a macro had been defined or undefined before it.
     pub revision: u32,
 }
 

@@ -7,8 +7,11 @@ use rustc_hash::FxHashSet;
 use super::check::LateBody;
 use super::unit::{Unit, unit_of};
 use super::{reflection, rules};
-use crate::base::db::{Db, Diagnostic, File, Observation, Span, Survey, functions_to_ask, par_map};
+use crate::base::db::{
+    Db, Diagnostic, File, Observation, Observed, Span, Successor, Survey, functions_to_ask, par_map,
+};
 use crate::languages::Census;
+use crate::languages::c_family::changes::{Changes, Words};
 use crate::languages::c_family::editing::inactive_hints;
 use crate::languages::c_family::place;
 use crate::languages::c_family::preprocess::body_piece;
@@ -25,6 +28,8 @@ struct Outcome {
     calls: Vec<(usize, Span)>,
     /// It uses `__LINE__`, so an edit to another body may change it.
     reads_line: bool,
+    /// `None` if declarations that it does not name bear on it too.
+    words: Option<Words>,
 }
 
 /// A body's tree is not kept: parsing it again is cheaper than the memory.
@@ -44,14 +49,15 @@ fn outcome_of(db: &dyn Db, unit: &Unit, late: &LateBody, aside: &Aside) -> Outco
     calls.dedup_by_key(|(callee, _)| *callee);
     Outcome {
         diagnostics: body.report.diagnostics.into_iter().filter_map(place).collect(),
-        reads_line: body.notes.uses.iter().any(|(_, used)| used.name.text == "__LINE__"),
+        reads_line: body.notes.reads_line,
+        words: (!body.report.reads_unnamed).then_some(body.words),
         inactive: body.notes.inactive,
         census: body.report.census,
         calls,
     }
 }
 
-/// Nothing that lies in a body is seen from outside it, so its summary is empty.
+/// Nothing that lies in a body is seen from outside it, so its summary only tells which names it reads.
 struct Bodies {
     file: File,
     unit: Arc<Unit>,
@@ -59,7 +65,7 @@ struct Bodies {
 
 impl Survey for Bodies {
     type Function = usize;
-    type Summary = ();
+    type Summary = Option<Words>;
 
     fn new(db: &dyn Db, file: File) -> (Self, Vec<usize>) {
         let unit = unit_of(db, file).clone();
@@ -72,13 +78,13 @@ impl Survey for Bodies {
         Arc::ptr_eq(unit_of(db, file), &self.unit)
     }
 
-    fn observe(&self, db: &dyn Db, number: usize) -> Observation<()> {
+    fn observe(&self, db: &dyn Db, number: usize) -> Observation<Self::Summary> {
         let outcome = check_body(db, self.file, number);
         // Names are declared before their use, so each cycle has a call that does not go upwards.
         let may_recur = outcome.calls.last().is_some_and(|(callee, _)| *callee >= number);
         Observation {
             bodies: self.unit.globals.bodies[number].tokens.iter().filter_map(body_piece).collect(),
-            summary: (),
+            summary: outcome.words.clone(),
             is_silent: outcome.diagnostics.is_empty()
                 && outcome.inactive.is_empty()
                 && !outcome.reads_line
@@ -86,8 +92,29 @@ impl Survey for Bodies {
         }
     }
 
-    fn summaries_hold(&self, _: &dyn Db, _: &[(usize, &())]) -> bool {
+    fn summaries_hold(&self, _: &dyn Db, _: &[(usize, &Self::Summary)]) -> bool {
         true
+    }
+
+    fn succeed(&self, db: &dyn Db, file: File, silent: Vec<Observed<Self>>) -> Option<Successor<Self>> {
+        let (old, new) = (&self.unit, unit_of(db, file));
+        if (&old.dialect, &old.macros, old.lacks_text) != (&new.dialect, &new.macros, new.lacks_text) {
+            return None;
+        }
+        let changes = Changes::between(&old.stretches, &new.stretches);
+        let (old_bodies, new_bodies) = (&old.globals.bodies, &new.globals.bodies);
+        let mut functions: Vec<_> = (0..new_bodies.len()).map(|number| (number, None)).collect();
+        for (number, seen) in silent {
+            // One that is not in a changed stretch has kept its distance from the start, or from the end.
+            let places = [Some(number), (number + new_bodies.len()).checked_sub(old_bodies.len())];
+            let is_same =
+                |place: &usize| new_bodies.get(*place).is_some_and(|it| it.tokens == old_bodies[number].tokens);
+            let is_untouched = Arc::ptr_eq(old, new) || seen.summary.as_ref().is_some_and(|it| !changes.touch(it));
+            if let Some(place) = places.into_iter().flatten().find(is_same).filter(|_| is_untouched) {
+                functions[place].1 = Some(seen);
+            }
+        }
+        Some(Successor { survey: Self { file, unit: new.clone() }, functions })
     }
 }
 
@@ -128,7 +155,7 @@ fn recursive_calls(db: &dyn Db, unit: &Unit, starts: &[usize]) -> Vec<Diagnostic
 /// Not for queries.
 pub(super) fn diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
     let unit = unit_of(db, file);
-    let mut found: Vec<_> = unit.report.diagnostics.iter().cloned().filter_map(place).collect();
+    let mut found: Vec<_> = unit.diagnostics().cloned().filter_map(place).collect();
     found.extend_from_slice(reflection::binding_overlaps(db, file));
     let mut inactive = unit.notes.inactive.clone();
     let (_, numbers) = functions_to_ask::<Bodies>(db, unit.file);

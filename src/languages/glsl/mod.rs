@@ -1,5 +1,6 @@
 //! GLSL, as glslang judges it: desktop, ES and WebGL, and Vulkan's.
 
+mod amend;
 mod analysis;
 mod builtins;
 mod check;

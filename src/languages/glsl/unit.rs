@@ -1,14 +1,16 @@
 //! One file with what it includes: preprocessed, parsed and checked, but for its functions' bodies.
 
+use std::ops::Deref;
 use std::sync::Arc;
 
-use super::check::{self, Globals, LateBody, Report};
+use super::check::{self, Declared, LateBody, Report};
 use super::dialect::{self, Dialect};
 use super::{pieces, rules, syntax};
-use crate::base::db::{Db, File, Span};
+use crate::base::db::{Db, File, Latest, Span, amended};
 use crate::base::diagnostic::shared::{DUPLICATE_NAME, LIMIT_EXCEEDED, SYNTAX};
 use crate::base::text::TextRange;
-use crate::compilation;
+use crate::compilation::{self, Compilation};
+use crate::languages::c_family::changes::Words;
 use crate::languages::c_family::preprocess::{self, Macros, Notes, Preprocessed};
 use crate::languages::c_family::source::Kind;
 use crate::languages::c_family::unfinished::Aside;
@@ -17,19 +19,32 @@ use crate::languages::c_family::{Diagnostic, Token};
 pub(super) struct Unit {
     pub file: File,
     pub dialect: Dialect,
-    pub macros: Macros,
+    pub compilation: Compilation,
+    pub macros: Arc<Macros>,
     pub notes: Notes,
-    pub globals: Globals,
-    /// Of all but the bodies. It has the facts.
-    pub report: Report,
+    pub declared: Declared,
+    /// The preprocessor's and the parser's.
+    pub text_diagnostics: Vec<Diagnostic>,
+    /// Each declaration would parse by itself as it does in its place.
+    pub parses_in_parts: bool,
     /// Text is missing, and macros with it, so what looks like a syntax error may be none.
-    lacks_text: bool,
+    pub lacks_text: bool,
+}
+
+impl Deref for Unit {
+    type Target = Declared;
+
+    fn deref(&self) -> &Declared {
+        &self.declared
+    }
 }
 
 /// A function's body, checked.
 pub(super) struct Body {
     pub notes: Notes,
     pub report: Report,
+    /// With its function's name.
+    pub words: Words,
 }
 
 /// Puts the tokens of some `Body` tokens in their place.
@@ -47,12 +62,17 @@ fn open_bodies(
         }
         let mut opened = preprocess::body(db, token, macros, dialect.profile());
         out.tokens.append(&mut opened.tokens);
-        out.notes.uses.append(&mut opened.notes.uses);
-        out.notes.inactive.append(&mut opened.notes.inactive);
-        out.notes.undefined.append(&mut opened.notes.undefined);
+        out.notes.append(opened.notes);
         out.diagnostics.append(&mut opened.diagnostics);
         out.is_incomplete |= opened.is_incomplete;
     }
+}
+
+/// The source tree takes the braces after `layout(...) uniform Name` for a body too.
+pub(super) fn open_members(db: &dyn Db, dialect: &Dialect, macros: &Macros, text: &mut Preprocessed) {
+    let tokens = std::mem::take(&mut text.tokens);
+    let holds_members = |position: usize| !follows_parameters(&tokens[..position]);
+    open_bodies(db, &tokens, (dialect, macros), holds_members, text);
 }
 
 /// Whether the tokens end in a function's head.
@@ -82,13 +102,19 @@ fn drop_syntax_errors(diagnostics: &mut Vec<Diagnostic>) {
     diagnostics.retain(|diagnostic| diagnostic.rule != SYNTAX);
 }
 
+#[salsa::tracked]
+fn latest_unit(db: &dyn Db, file: File) -> Latest<Unit> {
+    amended(db, file, |earlier: &Arc<Unit>, edited| earlier.amended(db, edited), || fresh_unit(db, file).clone())
+}
+
+fn own_unit(db: &dyn Db, file: File) -> &Arc<Unit> {
+    &latest_unit(db, file).0
+}
+
 #[salsa::tracked(no_eq)]
-fn own_unit(db: &dyn Db, file: File) -> Arc<Unit> {
+fn fresh_unit(db: &dyn Db, file: File) -> Arc<Unit> {
     let (mut dialect, mut text, macros) = dialect::preprocess(db, file);
-    // The source tree takes the braces after `layout(...) uniform Name` for a body too.
-    let tokens = std::mem::take(&mut text.tokens);
-    let holds_members = |position: usize| !follows_parameters(&tokens[..position]);
-    open_bodies(db, &tokens, (&dialect, &macros), holds_members, &mut text);
+    open_members(db, &dialect, &macros, &mut text);
     dialect.is_template = pieces::fill_placeholders(&mut text, &dialect);
     pieces::excuse_hosts_directives(&mut text, &dialect);
     let refusal = match pieces::has_sections(db, file, &text, &dialect) {
@@ -102,17 +128,22 @@ fn own_unit(db: &dyn Db, file: File) -> Arc<Unit> {
     }
     let lacks_text = text.is_incomplete;
     let mut parsed = syntax::parse_declarations(text.tokens, &dialect);
+    let parses_in_parts = parsed.is_sound() && !dialect.is_template && !lacks_text;
     if lacks_text {
         drop_syntax_errors(&mut parsed.diagnostics);
     }
     text.diagnostics.append(&mut parsed.diagnostics);
-    let (globals, mut report) = check::declarations(parsed, &dialect, lacks_text);
-    if dialect.is_open {
-        // Such a host often includes each file once.
-        report.diagnostics.retain(|diagnostic| !is_declared_twice_by_one_text(diagnostic));
-    }
-    report.diagnostics.append(&mut text.diagnostics);
-    Arc::new(Unit { file, dialect, macros, notes: text.notes, globals, report, lacks_text })
+    Arc::new(Unit {
+        file,
+        declared: Declared::new(parsed, &dialect, lacks_text),
+        dialect,
+        compilation: compilation::of(db, file).clone(),
+        macros: Arc::new(macros),
+        notes: text.notes,
+        text_diagnostics: text.diagnostics,
+        parses_in_parts,
+        lacks_text,
+    })
 }
 
 /// The file whose compilation judges this one: an includer that holds it under its conditions, else itself.
@@ -129,10 +160,19 @@ pub(super) fn unit_of(db: &dyn Db, file: File) -> &Arc<Unit> {
 }
 
 impl Unit {
+    /// Of all but the bodies.
+    pub(super) fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
+        // A host that adds the version often includes each file once.
+        let is_excused = |diagnostic: &Diagnostic| self.dialect.is_open && is_declared_twice_by_one_text(diagnostic);
+        self.report.diagnostics.iter().filter(move |diagnostic| !is_excused(diagnostic)).chain(&self.text_diagnostics)
+    }
+
     pub(super) fn check_body(&self, db: &dyn Db, late: &LateBody, aside: &Aside, wants_facts: bool) -> Body {
         let mut text = Preprocessed::default();
         open_bodies(db, &late.tokens, (&self.dialect, &self.macros), |_| true, &mut text);
         let has_placeholders = pieces::fill_placeholders(&mut text, &self.dialect);
+        let mut words = Words::of(&text.tokens);
+        words.insert(late.function.name.text);
         aside.apply(&mut text.tokens);
         let mut parsed = syntax::parse_body(text.tokens, &self.dialect);
         if self.lacks_text || text.is_incomplete {
@@ -150,6 +190,6 @@ impl Unit {
             report.diagnostics.clear();
         }
         report.diagnostics.append(&mut text.diagnostics);
-        Body { notes: text.notes, report }
+        Body { notes: text.notes, report, words }
     }
 }

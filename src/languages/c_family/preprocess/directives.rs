@@ -68,6 +68,10 @@ impl Preprocessor<'_> {
         let Some(frame) = self.frames.last_mut() else { return };
         let (tokens, start) = (frame.tokens.clone(), frame.position);
         frame.position += 1 + tokens[start..].iter().take_while(|token| token.kind != Kind::End).count();
+        let piece = tokens[start].loc.span.map(|span| span.piece);
+        if self.out.notes.directive_pieces.last() != piece.as_ref() {
+            self.out.notes.directive_pieces.extend(piece);
+        }
         if let [hash, name, operands @ .., end] = &tokens[start..frame.position]
             && let Err(diagnostic) = self.obey(&Directive { hash, name, operands, end })
         {

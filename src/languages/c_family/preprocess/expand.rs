@@ -28,6 +28,7 @@ impl Preprocessor<'_> {
                 && found.replacement.first().is_some_and(|own| own.text == token.text)
                 && let Some(place) = self.place_macro(&token)
             {
+                self.out.notes.reads_line |= token.text == "__LINE__";
                 return Some(place);
             }
             let Some(mut tokens) = self.invoke(&found, &token) else {
@@ -106,6 +107,8 @@ impl Preprocessor<'_> {
         self.spend(found.replacement.len() + 1, name)?;
         let Some(parameters) = &found.parameters else { return self.substitute(found, name, &[], name.loc) };
         let (mut arguments, closer) = self.arguments(found, name)?;
+        let piece_of = |loc: Loc| loc.span.map(|span| span.piece);
+        self.out.notes.has_long_call |= piece_of(name.loc) != piece_of(closer);
         let call = Token { loc: name.loc.to(closer), ..*name };
         if parameters.is_empty() && matches!(&arguments[..], [only] if only.is_empty()) {
             arguments.clear();
@@ -152,6 +155,7 @@ impl Preprocessor<'_> {
                 .push(Diagnostic::new(rules::MACRO_ARGUMENTS, name.loc, message).compiler_code("E15502"));
             self.out.is_incomplete = true;
         }
+        self.out.notes.has_long_call = true;
         None
     }
 

@@ -21,7 +21,7 @@ pub(crate) use self::profile::Profile;
 pub(crate) use self::read::{body_piece, read};
 pub(crate) use self::search::Search;
 use super::source::{Kind, lex};
-use crate::base::db::{Db, File, Span};
+use crate::base::db::{Db, File, Piece, Span};
 use crate::base::diagnostic::shared::LIMIT_EXCEEDED;
 use crate::compilation;
 use crate::languages::c_family::{Diagnostic, Spacing, Token};
@@ -65,6 +65,36 @@ pub(crate) struct Notes {
     pub directives: Vec<Passed>,
     /// Each include that was not followed.
     pub missing_includes: Vec<MissingInclude>,
+    /// `__LINE__` was expanded, so an edit anywhere above may change the tokens.
+    pub reads_line: bool,
+    /// The pieces that hold a directive.
+    directive_pieces: Vec<Piece>,
+    /// A macro's arguments end in another piece than they start in.
+    has_long_call: bool,
+}
+
+impl Notes {
+    /// Adds those of a body or an item, which can have no include.
+    pub(crate) fn append(&mut self, mut other: Self) {
+        self.uses.append(&mut other.uses);
+        self.inactive.append(&mut other.inactive);
+        self.dropping_uses.append(&mut other.dropping_uses);
+        self.undefined.append(&mut other.undefined);
+        self.directive_pieces.append(&mut other.directive_pieces);
+        self.reads_line |= other.reads_line;
+        self.has_long_call |= other.has_long_call;
+    }
+
+    /// Whether these pieces can be expanded by themselves, with no effect on the rest of the unit.
+    pub(crate) fn are_independent(&self, pieces: &[Piece], macros: &Macros) -> bool {
+        !self.has_long_call && !macros.hide_braces && !self.directive_pieces.iter().any(|it| pieces.contains(it))
+    }
+
+    /// Drops those of some independent pieces.
+    pub(crate) fn forget(&mut self, pieces: &[Piece]) {
+        self.uses.retain(|(span, _)| !pieces.contains(&span.piece));
+        self.dropping_uses.retain(|(span, _)| !pieces.contains(&span.piece));
+    }
 }
 
 /// A directive that the front end obeys.
@@ -121,6 +151,32 @@ pub(crate) fn body(db: &dyn Db, token: &Token, macros: &Macros, profile: &'stati
     preprocessor.open(token);
     preprocessor.run();
     preprocessor.out
+}
+
+/// The item at the top of its file that a piece is or lies in. `None` for the root.
+pub(crate) fn item_of(db: &dyn Db, piece: Piece) -> Option<Piece> {
+    let parent = piece.parent(db)?;
+    Some(if parent.parent(db).is_some() { parent } else { piece })
+}
+
+/// An item of a unit with these macros, once more. `first` was its first token. `None` if it has a directive now.
+pub(crate) fn item(
+    db: &dyn Db,
+    item: Piece,
+    first: &Token,
+    macros: &Macros,
+    profile: &'static Profile,
+) -> Option<Preprocessed> {
+    let mut tokens = read(db, item);
+    if tokens.iter().any(|token| token.kind == Kind::Directive) {
+        return None;
+    }
+    tokens.first_mut()?.spacing = first.spacing;
+    indent_first_line(&mut tokens, first.indent);
+    let mut preprocessor = Preprocessor::new(db, Cow::Borrowed(macros), first.revision, profile);
+    preprocessor.push(tokens, Origin::Body);
+    preprocessor.run();
+    Some(preprocessor.out)
 }
 
 fn indent_first_line(tokens: &mut [Token], indent: u8) {
@@ -215,7 +271,7 @@ impl<'a> Preprocessor<'a> {
                 self.pragma_operator(&token);
                 continue;
             }
-            token.revision = if token.kind == Kind::Body { self.macros.revision } else { 0 };
+            token.revision = self.revision.min(self.macros.revision);
             self.out.tokens.push(token);
         }
         if !self.profile.has_slangc_codes {

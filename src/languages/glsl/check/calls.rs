@@ -372,6 +372,7 @@ impl Checker<'_> {
             );
         } else if let ("traceRayEXT" | "executeCallableEXT", Some(location)) = (name, last.integer()) {
             let kind = if name == "traceRayEXT" { "rayPayload" } else { "callableData" };
+            self.reads_unnamed.set(true);
             let is_there = self.globals.variables().any(|variable| {
                 variable.storage().keyword().starts_with(kind)
                     && variable.qualifiers.value("location").is_none_or(|own| i64::from(own) == location)

@@ -147,6 +147,7 @@ impl Checker<'_> {
     }
 
     fn provided_variable(&mut self, name: Name) -> Option<Operand> {
+        self.reads_unnamed.set(self.reads_unnamed.get() || self.dialect.is_open);
         let defines = |function: &str| self.globals.meanings(Symbol::new(function), usize::MAX).next().is_some();
         let variable = &builtins::provided(&name.text, defines).filter(|_| self.dialect.is_open)?.rows()[0].1;
         let mention = self.mention(name, Role::Read, || Referent::Variable(variable.clone(), SymbolKind::Global));

@@ -6,7 +6,7 @@ use super::qualifiers::Site;
 use super::scope::Overloaded;
 use super::{Checker, Entity, Gate, Item, LateBody, Referent, rules};
 use crate::base::diagnostic::shared::DUPLICATE_NAME;
-use crate::languages::c_family::{Diagnostic, Name, Symbol};
+use crate::languages::c_family::{Diagnostic, Name, Symbol, Token};
 use crate::languages::glsl::builtins;
 use crate::languages::glsl::syntax::ast::{self, Variables};
 use crate::languages::glsl::types::{Function, Opaque, Storage, Type, Variable};
@@ -49,17 +49,23 @@ impl Checker<'_> {
         self.check_function_name(&function);
         self.mention(name, Role::Declaration, || Referent::Function(function.clone()));
         self.insert(name.text, Entity::Function(function.clone()));
-        match earlier {
-            Some(earlier) => self.check_agreement(&function, &earlier, written.body.is_some()),
-            None if self.is_global() => {
-                self.globals.to_mut().overloads.push(Overloaded { first: function.clone(), body: None })
-            }
-            None => {}
+        if let Some(earlier) = earlier {
+            self.check_agreement(&function, &earlier, written.body.is_some());
         }
-        let body = written.body.clone().map(|tokens| {
-            let globals = self.globals.to_mut();
-            globals.bodies.push(LateBody { function: function.clone(), tokens, position: globals.count });
-            globals.overloads[overload].body.get_or_insert(globals.bodies.len() - 1);
+        if self.is_global() {
+            self.add_function(function, written.body.clone());
+        }
+    }
+
+    /// For one at file scope, whose name has been inserted.
+    pub(super) fn add_function(&mut self, function: Arc<Function>, body: Option<Arc<[Token]>>) {
+        let globals = self.globals.to_mut();
+        if function.overload == globals.overloads.len() {
+            globals.overloads.push(Overloaded { first: function.clone(), body: None });
+        }
+        let body = body.map(|tokens| {
+            globals.bodies.push(LateBody { function: function.clone(), tokens, position: globals.entities.len() });
+            globals.overloads[function.overload].body.get_or_insert(globals.bodies.len() - 1);
             globals.bodies.len() - 1
         });
         self.add_item(Item::Function(function, body));

@@ -175,8 +175,7 @@ impl Checker<'_> {
             return self.push(diagnostic.related(earlier.item.loc, "it is set here"));
         }
         let globals = self.globals.to_mut();
-        globals.settings.push(StageSetting { storage, item, value, position: globals.count });
-        globals.count += 1;
+        globals.settings.push(StageSetting { storage, item, value, position: globals.entities.len() });
         if CHOICES[0].contains(&own[0]) || item.text == "vertices" {
             let earlier: Vec<_> = self.globals.variables().filter(|it| it.storage() == storage).cloned().collect();
             earlier.iter().for_each(|variable| self.check_vertex_count(variable, item.loc));
@@ -273,6 +272,7 @@ impl Checker<'_> {
         }
         if let Some((item, stride)) = qualifiers.item("xfb_stride").zip(qualifiers.value("xfb_stride")) {
             let buffer = self.destination(qualifiers, "xfb_buffer");
+            self.globals.to_mut().stated_strides += 1;
             let earlier = *self.globals.to_mut().feedback_strides.entry(buffer).or_insert(stride);
             if earlier != stride {
                 self.misapplied(item, &format!("was {earlier} for buffer {buffer}"));

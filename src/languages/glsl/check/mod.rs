@@ -13,6 +13,7 @@ mod names;
 mod operand;
 mod operators;
 mod qualifiers;
+mod replay;
 mod scope;
 mod specifiers;
 mod stage_io;
@@ -20,6 +21,7 @@ mod statements;
 mod variables;
 
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::fmt::Display;
 use std::sync::Arc;
 
@@ -27,6 +29,7 @@ use rustc_hash::FxHashSet;
 
 pub(super) use self::facts::{Facts, Local, Mention, Referent};
 use self::operand::{Operand, Place};
+pub(super) use self::replay::Declared;
 use self::scope::Scope;
 pub(super) use self::scope::{Entity, Globals, Item, LateBody};
 pub(super) use self::stage_io::is_per_vertex;
@@ -46,6 +49,8 @@ pub(super) struct Report {
     pub census: Census,
     /// Each call of one of the unit's functions, by [`Function::overload`].
     pub calls: Vec<(usize, Loc)>,
+    /// Of a body: a declaration that it does not name may change its verdicts.
+    pub reads_unnamed: bool,
     /// Only where the editor asks.
     pub facts: Option<Facts>,
 }
@@ -71,15 +76,10 @@ struct Checker<'a> {
     scopes: Vec<Scope>,
     /// The words of the body's statements that could not be parsed, and the names that were taken for the host's.
     lost_words: FxHashSet<Symbol>,
+    /// A verdict has rested on declarations that the code does not name, as that on a misspelling does.
+    reads_unnamed: Cell<bool>,
     flow: Flow,
     report: Report,
-}
-
-pub(super) fn declarations(parsed: Parsed<Vec<Declaration>>, dialect: &Dialect, lacks_text: bool) -> (Globals, Report) {
-    let globals = Globals::new(parsed.lost_words, lacks_text);
-    let mut checker = Checker::new(dialect, Cow::Owned(globals), usize::MAX, true);
-    parsed.tree.iter().for_each(|declaration| checker.declaration(declaration));
-    (checker.globals.into_owned(), checker.report)
 }
 
 pub(super) fn body(
@@ -92,7 +92,7 @@ pub(super) fn body(
     let mut checker = Checker::new(dialect, Cow::Borrowed(globals), late.position, wants_facts);
     checker.lost_words = parsed.lost_words;
     checker.body(&late.function, &parsed.tree);
-    checker.report
+    Report { reads_unnamed: checker.reads_unnamed.get(), ..checker.report }
 }
 
 /// The type of an expression that is being typed, among all globals and these locals.
@@ -112,6 +112,7 @@ impl<'a> Checker<'a> {
             position,
             scopes: Vec::new(),
             lost_words: FxHashSet::default(),
+            reads_unnamed: Cell::new(false),
             flow: Flow::default(),
             report: Report { facts: wants_facts.then(Facts::default), ..Report::default() },
         }

@@ -92,6 +92,7 @@ impl Checker<'_> {
 
     /// Whether text that we do not see may have declared it.
     pub(super) fn may_be_declared_unseen(&self, name: Name) -> bool {
+        self.reads_unnamed.set(self.reads_unnamed.get() || !self.globals.lacks_text);
         self.globals.lacks_text
             || name.text.starts_with('$')
             || self.globals.lost_words.contains(&name.text)

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::stage_io::Slots;
 use super::{Checker, Local, Referent};
@@ -86,9 +87,10 @@ pub(super) struct StageSetting {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Globals {
-    /// Each meaning of a name, with how many had been declared before it.
-    names: FxHashMap<Symbol, Vec<(usize, Entity)>>,
-    pub(super) count: usize,
+    /// In the order of the text.
+    pub(super) entities: Vec<(Symbol, Entity)>,
+    /// The positions of each name's meanings among those.
+    names: FxHashMap<Symbol, SmallVec<[usize; 2]>>,
     pub items: Vec<Item>,
     pub overloads: Vec<Overloaded>,
     pub bodies: Vec<LateBody>,
@@ -100,6 +102,8 @@ pub(crate) struct Globals {
     pub(super) slots: Slots,
     /// Of each buffer of transform feedback.
     pub(super) feedback_strides: FxHashMap<u32, u32>,
+    /// How often a stride has been stated.
+    pub(super) stated_strides: usize,
     pub(super) lost_words: FxHashSet<Symbol>,
     /// An include is missing, so any name may have been declared.
     pub(super) lacks_text: bool,
@@ -110,10 +114,20 @@ impl Globals {
         Self { lost_words, lacks_text, ..Self::default() }
     }
 
+    /// It grows with each declaration that bears on code which does not name it.
+    pub(super) fn setting_count(&self) -> usize {
+        self.settings.len() + self.defaults.values().map(|defaults| defaults.layout.len()).sum::<usize>()
+    }
+
+    /// It grows with each declaration that takes what no other may have.
+    pub(super) fn claim_count(&self) -> usize {
+        self.slots.len() + self.stated_strides + self.references.len()
+    }
+
     /// The latest first.
     pub(crate) fn meanings(&self, name: Symbol, position: usize) -> impl Iterator<Item = &Entity> {
-        let all = self.names.get(&name).map_or(&[][..], Vec::as_slice);
-        all[..all.partition_point(|(since, _)| *since < position)].iter().rev().map(|(_, entity)| entity)
+        let all = self.names.get(&name).map_or(&[][..], SmallVec::as_slice);
+        all[..all.partition_point(|own| *own < position)].iter().rev().map(|own| &self.entities[*own].1)
     }
 
     /// The latest meaning of each name.
@@ -170,8 +184,8 @@ impl Checker<'_> {
     pub(super) fn insert(&mut self, name: Symbol, entity: Entity) {
         let Some(scope) = self.scopes.last_mut() else {
             let globals = self.globals.to_mut();
-            globals.names.entry(name).or_default().push((globals.count, entity));
-            globals.count += 1;
+            globals.names.entry(name).or_default().push(globals.entities.len());
+            globals.entities.push((name, entity));
             return;
         };
         if let (Some(facts), Some(name)) = (&mut self.report.facts, entity.name()) {

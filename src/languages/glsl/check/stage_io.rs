@@ -17,6 +17,12 @@ const MAX_PATCH_VERTICES: u32 = 32;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Slots(Vec<Slot>);
 
+impl Slots {
+    pub(super) fn len(&self) -> usize {
+        self.0.len()
+    }
+}
+
 #[derive(Clone, Debug)]
 struct Slot {
     /// Each has locations of its own.

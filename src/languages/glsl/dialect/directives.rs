@@ -105,7 +105,7 @@ pub(crate) fn preprocess(db: &dyn Db, file: File) -> (Dialect, Preprocessed, Mac
     (dialect, text, macros)
 }
 
-fn shows_vulkan(tokens: &[Token]) -> bool {
+pub(crate) fn shows_vulkan(tokens: &[Token]) -> bool {
     let mut is_in_layout = false;
     tokens.iter().any(|token| {
         is_in_layout = token.is_word("layout") || (is_in_layout && token.kind != Kind::CloseParen);

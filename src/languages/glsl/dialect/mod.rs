@@ -9,7 +9,7 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashSet;
 
-pub(super) use self::directives::preprocess;
+pub(super) use self::directives::{preprocess, shows_vulkan};
 pub(super) use self::extensions::{Extension, Offered};
 pub(super) use self::gate::{Gate, Lack};
 use crate::base::config::Compiler;

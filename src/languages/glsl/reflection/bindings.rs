@@ -110,7 +110,8 @@ pub(crate) fn bindings(db: &dyn Db, file: File) -> Vec<Resource> {
 
 #[salsa::tracked(returns(deref))]
 pub(crate) fn binding_overlaps(db: &dyn Db, file: File) -> Vec<Diagnostic> {
-    let all = with_rivals(db, unit_of(db, file));
+    let unit = unit_of(db, file);
+    let all = if unit.dialect.is_vulkan() { with_rivals(db, unit) } else { Vec::new() };
     let overlap = |(resource, rival): &(Resource, Option<usize>)| {
         let (own, other) = (&resource.binding, &all[(*rival)?].0);
         let message = format!(

@@ -8,6 +8,7 @@ mod statements;
 pub(super) mod words;
 
 use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
@@ -22,6 +23,19 @@ pub(super) struct Parsed<T> {
     pub diagnostics: Vec<Diagnostic>,
     /// The words of all that could not be parsed. Any of them may have been declared there.
     pub lost_words: FxHashSet<Symbol>,
+}
+
+impl<T> Parsed<T> {
+    pub(super) fn is_sound(&self) -> bool {
+        self.diagnostics.is_empty() && self.lost_words.is_empty()
+    }
+}
+
+/// One stretch of a unit's tokens.
+pub(super) struct TopLevel {
+    pub tokens: Arc<[Token]>,
+    /// `None` for a loose statement, and for what is broken.
+    pub declaration: Option<Declaration>,
 }
 
 struct Parser<'a> {
@@ -53,17 +67,19 @@ fn parse<T>(tokens: Vec<Token>, dialect: &Dialect, rule: impl FnOnce(&mut Parser
 }
 
 /// A whole unit. The bodies of functions stay tokens.
-pub(super) fn parse_declarations(tokens: Vec<Token>, dialect: &Dialect) -> Parsed<Vec<Declaration>> {
+pub(super) fn parse_declarations(tokens: Vec<Token>, dialect: &Dialect) -> Parsed<Vec<TopLevel>> {
     parse(tokens, dialect, |parser| {
-        let mut declarations = Vec::new();
+        let mut parts = Vec::new();
         while !parser.at(Kind::End) {
+            let (start, mut declaration) = (parser.position, None);
             if parser.dialect.is_open && parser.at_loose_statement() {
                 parser.recovering(Parser::statement);
             } else if !parser.eat(Kind::Semicolon) {
-                declarations.extend(parser.recovering(|parser| parser.declaration(true)));
+                declaration = parser.recovering(|parser| parser.declaration(true));
             }
+            parts.push(TopLevel { tokens: parser.tokens.slice(start, parser.position).into(), declaration });
         }
-        declarations
+        parts
     })
 }
 

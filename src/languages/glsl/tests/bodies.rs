@@ -131,20 +131,6 @@ fn every_row_of_the_tables_parses() {
 }
 
 #[test]
-fn typing_in_a_body_rechecks_that_body_alone() {
-    let text =
-        "#version 450\nlayout(binding = 0) uniform U { float u; };\nfloat f() { return 1.0; }\nvoid main() { f(); }";
-    let mut project = Project::new(&[("a.frag", text)]);
-    project.check("a.frag");
-    project.executions();
-    project.replace("a.frag", "1.0", "u + 2.0");
-    project.check("a.frag");
-    assert_eq!(project.executions(), ["check_body"]);
-    project.replace("a.frag", "float u;", "float v;");
-    assert_eq!(project.diagnostics("a.frag").len(), 1);
-}
-
-#[test]
 fn deep_input_meets_a_limit() {
     with_large_stack(|| {
         let structs: String = (0..300).map(|level| format!("struct S{} {{ S{level} a, b; }};\n", level + 1)).collect();

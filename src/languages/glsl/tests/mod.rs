@@ -4,6 +4,7 @@ mod bodies;
 mod declarations;
 mod dialects;
 mod editing;
+mod incremental;
 mod reflection;
 
 use crate::testing::{Project, check};
