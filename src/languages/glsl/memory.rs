@@ -32,6 +32,8 @@ pub(super) fn order_of(qualifiers: &Qualifiers, outer: MatrixOrder) -> MatrixOrd
 pub(super) fn stored(scalar: Scalar) -> layout::Scalar {
     let kind = match scalar {
         Scalar::Bool => ScalarKind::Bool,
+        // Hosts have no such types, and hold their bits.
+        _ if scalar.is_format() => ScalarKind::Unsigned,
         _ if scalar.is_float() => ScalarKind::Float,
         _ if scalar.is_signed_integer() => ScalarKind::Signed,
         _ => ScalarKind::Unsigned,
@@ -46,6 +48,9 @@ pub(super) struct Shapes(FxHashMap<(*const Struct, MatrixOrder), Shape>);
 impl Shapes {
     fn of_type(&mut self, ty: &Type, order: MatrixOrder) -> Shape {
         match *ty {
+            Type::Numeric(scalar, _) if scalar.bits() < 8 => {
+                Shape::Unknown(format!("`{}` is less than a byte", scalar.name()).into())
+            }
             Type::Numeric(scalar, Form::Scalar) => Shape::Scalar(stored(scalar)),
             Type::Numeric(scalar, Form::Vector(count)) => Shape::Vector { scalar: stored(scalar), count },
             Type::Numeric(scalar, Form::Matrix { columns, rows }) => {

@@ -29,7 +29,7 @@ pub(super) fn is_another_language(tokens: &[Token], dialect: &Dialect) -> bool {
 /// How many tokens of a placeholder are looked at.
 const MAX_PLACEHOLDER_TOKENS: usize = 8;
 
-/// How many tokens a placeholder such as `$name`, `${name}`, `<a.b>` or `arrow_$kind` has, if the tokens start with one.
+/// How many tokens a placeholder such as `$name`, `${name}`, `<a.b>`, `<f(x)>` or `arrow_$kind` has, if the tokens start with one.
 fn placeholder_length(before: Option<&Token>, tokens: &[Token]) -> Option<usize> {
     let is_tight = |token: &&Token| token.spacing == Spacing::Nothing;
     let is_stem = tokens[0].kind == Kind::Word && tokens[0].text.ends_with('_');
@@ -45,6 +45,11 @@ fn placeholder_length(before: Option<&Token>, tokens: &[Token]) -> Option<usize>
     match (tokens[0].kind, &tight[..]) {
         (Kind::Dollar, [Kind::Word, ..]) => Some(2),
         (Kind::Dollar, [Kind::OpenBrace, Kind::Word, Kind::CloseBrace, ..]) => Some(4),
+        (Kind::Less, [Kind::Word, Kind::OpenParen, ..]) if !follows_operand => {
+            let line = tokens.iter().skip(1).take_while(|token| !token.starts_line()).take(8 * MAX_PLACEHOLDER_TOKENS);
+            let is_end = |(last, next): (&Token, &Token)| (last.kind, next.kind) == (Kind::CloseParen, Kind::Greater);
+            Some(tokens.iter().zip(line).position(is_end)? + 2)
+        }
         (Kind::Less, [Kind::Word, ..]) if !follows_operand => {
             Some(tight.iter().position(|it| *it == Kind::Greater)? + 2)
         }

@@ -1,5 +1,6 @@
 //! One file with what it includes: preprocessed, parsed and checked, but for its functions' bodies.
 
+use std::borrow::Cow;
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -116,6 +117,7 @@ fn fresh_unit(db: &dyn Db, file: File) -> Arc<Unit> {
     let (mut dialect, mut text, macros) = dialect::preprocess(db, file);
     open_members(db, &dialect, &macros, &mut text);
     dialect.is_template = pieces::fill_placeholders(&mut text, &dialect);
+    dialect.settle_phases();
     pieces::excuse_hosts_directives(&mut text, &dialect);
     let refusal = match pieces::has_sections(db, file, &text, &dialect) {
         true => Some("this holds several shaders, and is not checked"),
@@ -162,8 +164,10 @@ pub(super) fn unit_of(db: &dyn Db, file: File) -> &Arc<Unit> {
 impl Unit {
     /// Of all but the bodies.
     pub(super) fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
-        // A host that adds the version often includes each file once.
-        let is_excused = |diagnostic: &Diagnostic| self.dialect.is_open && is_declared_twice_by_one_text(diagnostic);
+        // A host that resolves includes itself often takes each file once.
+        let is_for_compiler = self.dialect.is_vulkan() || self.dialect.has("GOOGLE_include_directive");
+        let may_be_once = self.dialect.is_open || !(self.dialect.is_stated || is_for_compiler);
+        let is_excused = move |diagnostic: &Diagnostic| may_be_once && is_declared_twice_by_one_text(diagnostic);
         self.report.diagnostics.iter().filter(move |diagnostic| !is_excused(diagnostic)).chain(&self.text_diagnostics)
     }
 
@@ -181,7 +185,7 @@ impl Unit {
         text.diagnostics.append(&mut parsed.diagnostics);
         let is_cut_short =
             text.is_incomplete || text.diagnostics.iter().any(|diagnostic| diagnostic.rule == LIMIT_EXCEEDED);
-        let mut dialect = self.dialect.in_body(late.tokens.first().and_then(preprocess::body_piece));
+        let mut dialect = Cow::Borrowed(self.dialect.at(&late.tokens));
         if has_placeholders {
             dialect.to_mut().is_template = true;
         }

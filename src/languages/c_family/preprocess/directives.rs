@@ -112,7 +112,11 @@ impl Preprocessor<'_> {
             }
             "line" => self.line(directive),
             name if name == "pragma" || self.profile.own_directives.contains(&name) => {
-                self.pass(*directive.name, directive.operands.to_vec());
+                // The revision tells the tokens above one of the profile's own directives from those below.
+                if name != "pragma" {
+                    self.macros.to_mut().revision += 1;
+                }
+                self.pass(Token { revision: self.macros.revision, ..*directive.name }, directive.operands.to_vec());
                 Ok(())
             }
             // A preprocessor's own output marks its lines so.
@@ -226,10 +230,10 @@ impl Preprocessor<'_> {
         Ok(self.macro_named(name).is_some() == (directive.name.text == "ifdef"))
     }
 
-    pub(super) fn close_conditionals(&mut self, outside: usize) {
+    pub(super) fn close_conditionals(&mut self, outside: usize, end: Loc) {
         for open in self.conditionals.drain(outside..) {
-            let diagnostic =
-                Diagnostic::new(rules::UNBALANCED_CONDITIONAL, open.start, "this conditional has no `#endif`");
+            let loc = if self.profile.has_glslang_habits { open.start.to(end) } else { open.start };
+            let diagnostic = Diagnostic::new(rules::UNBALANCED_CONDITIONAL, loc, "this conditional has no `#endif`");
             self.out.diagnostics.push(diagnostic.compiler_code("E15000"));
             self.out.is_incomplete |= open.state != State::Active;
         }
@@ -238,7 +242,7 @@ impl Preprocessor<'_> {
     fn define(&mut self, directive: &Directive<'_>) -> Obeyed {
         let (name, rest) = directive.subject()?;
         let parsed = Macro::parse(name, rest).inspect_err(|_| self.out.is_incomplete = true)?;
-        if let Some(old) = self.macro_named(name).filter(|old| !old.means_the_same_as(&parsed)) {
+        if let Some(old) = self.macro_named(name).filter(|old| !old.means_the_same_as(&parsed, self.profile)) {
             let message = format!("the macro `{}` is already defined, as `{}`", name.text, old.definition());
             let diagnostic =
                 Diagnostic::new(rules::MACRO_REDEFINED, name.loc, message).related(old.name.loc, "it is defined here");
@@ -313,6 +317,9 @@ impl Preprocessor<'_> {
         let shift = match operands.first() {
             Some(number) if let (Ok(line), Some(span)) = (number.text.parse::<u32>(), directive.end.loc.span) => {
                 i64::from(line) - i64::from(read::line_of(self.db, span)) - 1
+            }
+            None if self.profile.has_glslang_habits => {
+                return Err(malformed(directive.name, "E15102", "expected a line's number after `#line`"));
             }
             Some(word) if !word.is_word("default") => {
                 return Err(malformed(word, "E15102", "expected a line's number after `#line`"));

@@ -110,7 +110,8 @@ impl Preprocessor<'_> {
         let piece_of = |loc: Loc| loc.span.map(|span| span.piece);
         self.out.notes.has_long_call |= piece_of(name.loc) != piece_of(closer);
         let call = Token { loc: name.loc.to(closer), ..*name };
-        if parameters.is_empty() && matches!(&arguments[..], [only] if only.is_empty()) {
+        let takes_empty = !parameters.is_empty() && !self.profile.has_glslang_habits;
+        if !takes_empty && matches!(&arguments[..], [only] if only.is_empty()) {
             arguments.clear();
         } else if found.is_variadic && arguments.len() + 1 == parameters.len() {
             arguments.push(Vec::new());
@@ -200,6 +201,11 @@ impl Preprocessor<'_> {
             } else if chain < start && start < result.len() {
                 self.spend(result[start - 1].text.len() + result[start].text.len(), call)?;
                 self.paste(&mut result, start, loc);
+            }
+        }
+        if self.profile.has_glslang_habits && !replacement.iter().any(|token| token.kind == Kind::HashHash) {
+            for (dropped, _) in arguments.iter().zip(&expanded).filter(|(_, expanded)| expanded.is_none()) {
+                self.expand_all(dropped, Self::next_expanded);
             }
         }
         if call.loc.in_macro.is_none() && expanded.iter().any(Option::is_none) {

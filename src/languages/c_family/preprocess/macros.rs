@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::Profile;
 use crate::languages::c_family::rules;
 use crate::languages::c_family::source::Kind;
 use crate::languages::c_family::{Diagnostic, Spacing, Token};
@@ -77,9 +78,11 @@ impl Macro {
         self.parameters.as_ref().filter(|_| token.kind == Kind::Word)?.iter().position(|name| *name == token.text)
     }
 
-    pub(super) fn means_the_same_as(&self, other: &Macro) -> bool {
+    pub(super) fn means_the_same_as(&self, other: &Macro, profile: &Profile) -> bool {
         let text = |token: &Token| token.text;
-        self.parameters == other.parameters && self.replacement.iter().map(text).eq(other.replacement.iter().map(text))
+        self.parameters == other.parameters
+            && self.replacement.iter().map(text).eq(other.replacement.iter().map(text))
+            && (!profile.has_glslang_habits || spell(&self.replacement) == spell(&other.replacement))
     }
 
     fn unbalances_braces(&self) -> bool {
@@ -120,7 +123,7 @@ type History = Vec<(u32, Option<Arc<Macro>>)>;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Macros {
     histories: FxHashMap<Symbol, History>,
-    /// How many times a macro has been defined or undefined.
+    /// How many times a macro has been defined or undefined, or one of the profile's own directives met.
     pub(super) revision: u32,
     /// A macro opens or closes braces, so those in the text no longer show where a body ends.
     pub(super) hide_braces: bool,

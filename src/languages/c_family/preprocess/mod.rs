@@ -312,9 +312,10 @@ impl<'a> Preprocessor<'a> {
                 (Some(_), _) => frame.position += 1,
                 (None, Origin::Isolated) => break,
                 (None, origin) => {
+                    let end = frame.tokens.last().map(|last| last.loc).unwrap_or_default();
                     self.frames.pop();
                     if let Origin::File { conditionals, .. } = origin {
-                        self.close_conditionals(conditionals);
+                        self.close_conditionals(conditionals, end);
                     }
                 }
             }

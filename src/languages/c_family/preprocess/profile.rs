@@ -22,6 +22,8 @@ pub(crate) struct Profile {
     pub is_lenient: bool,
     /// `__has_include` and its kin, `true` in a condition, `_Pragma`, and line markers such as `# 1 "file"`.
     pub has_clang_extensions: bool,
+    /// `F()` has no argument, every argument is expanded, and the spaces in a macro's definition count.
+    pub has_glslang_habits: bool,
     /// Whether diagnostics carry slangc's numbers.
     pub has_slangc_codes: bool,
 }
@@ -38,6 +40,7 @@ impl Profile {
         undefined_in_condition: None,
         is_lenient: true,
         has_clang_extensions: true,
+        has_glslang_habits: false,
         has_slangc_codes: false,
     };
 }

@@ -9,7 +9,7 @@ pub(super) use self::overloads::Overload;
 pub(super) use self::table::Entry;
 use self::table::{Row, Table};
 use super::dialect::{Dialect, Gate};
-use super::types::{Constancy, Length, Qualifiers, Storage, Struct, Type, Variable, names};
+use super::types::{Constancy, Length, Number, Qualifiers, Storage, Struct, Type, Variable, names};
 use crate::languages::c_family::{Loc, Name, Symbol};
 
 pub(super) type BuiltInFunction = Entry<Vec<Overload>>;
@@ -114,7 +114,9 @@ fn parse_variable(name: &str, row: Row) -> Arc<Variable> {
     let is_written = |storage: &Storage| storage.keyword() == keyword;
     let storage = [Storage::In, Storage::Out, Storage::Uniform].into_iter().find(is_written).unwrap_or(Storage::Const);
     let constancy = if storage == Storage::Const { Constancy::Constant } else { Constancy::Runtime };
-    Arc::new(Variable { constancy, ..plain(name, parse_type(ty), storage) })
+    let value = row.after.strip_prefix("= ").and_then(|values| values.split(' ').nth(row.choice)?.parse().ok());
+    let value = value.map(|value| [Number::Int(value)].into());
+    Arc::new(Variable { constancy, value, ..plain(name, parse_type(ty), storage) })
 }
 
 fn parse_layout_item(_: &str, row: Row) -> LayoutItem {

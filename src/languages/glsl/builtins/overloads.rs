@@ -115,6 +115,7 @@ impl Choice {
 
 fn is_in_class(scalar: Scalar, class: &str) -> bool {
     match class {
+        _ if scalar.is_format() => false,
         "F" => scalar.is_float(),
         "H" => scalar.is_float() && scalar != Scalar::Double,
         "I" => scalar.is_signed_integer(),

@@ -12,6 +12,8 @@ pub(super) struct Row {
     /// What stands before and after the name.
     pub before: &'static str,
     pub after: &'static str,
+    /// Which of the row's names this is.
+    pub choice: usize,
 }
 
 pub(crate) struct Entry<T> {
@@ -53,10 +55,10 @@ impl<T> Table<T> {
             let (code, docs) = line.split_once("  // ").unwrap_or((line, ""));
             let start: usize = code.split(' ').take(words_before(code)).map(|word| word.len() + 1).sum();
             let end = code[start..].find([' ', '(']).map_or(code.len(), |length| start + length);
-            for name in alternatives(&code[start..end]) {
+            for (choice, name) in alternatives(&code[start..end]).into_iter().enumerate() {
                 let new = || Entry { name: name.clone(), docs, rows: Vec::new(), parsed: OnceLock::new() };
                 let entry = entries.entry(key(&name)).or_insert_with(new);
-                entry.rows.push(Row { gate, before: code[..start].trim(), after: code[end..].trim() });
+                entry.rows.push(Row { gate, before: code[..start].trim(), after: code[end..].trim(), choice });
                 entry.docs = if entry.docs.is_empty() { docs } else { entry.docs };
             }
         }

@@ -9,7 +9,7 @@ use crate::languages::Role;
 use crate::languages::c_family::{Diagnostic, Loc, Name};
 use crate::languages::glsl::syntax::ast::{Expr, ExprKind};
 use crate::languages::glsl::types::{
-    Constancy, Form, Length, Number, Opaque, Scalar, Storage, Struct, TextureKind, Type, Value,
+    Constancy, Family, Form, Length, Number, Opaque, Scalar, Storage, Struct, TextureKind, Type, Value,
 };
 use crate::reflect::Stage;
 
@@ -44,12 +44,19 @@ impl Checker<'_> {
             Type::Numeric(scalar, Form::Matrix { columns, rows }) => {
                 (Type::Numeric(*scalar, Form::Vector(*rows)), Length::Known((*columns).into()))
             }
+            Type::Generic(generic) if generic.family != Family::Tensor => {
+                let length = generic.numbers[0].filter(|_| generic.family == Family::Vector);
+                (Type::Numeric(generic.component, Form::Scalar), length.map_or(Length::Unknown, Length::Known))
+            }
             Type::Reference(_) if self.dialect.allows(Gate("EXT_buffer_reference2")) => {
                 (whole.ty.clone(), Length::Unknown)
             }
             Type::Unknown | Type::Broken => (whole.ty.clone(), Length::Unknown),
             other => return self.fail(rules::INVALID_OPERATION, loc, format!("`{other}` cannot be indexed")),
         };
+        if matches!(whole.ty, Type::Numeric(_, Form::Vector(_))) {
+            self.require_arithmetic(&whole.ty, loc, "an index into");
+        }
         let is_too_wide = matches!(index.ty, Type::Numeric(scalar, _) if scalar.bits() == 64)
             && !self.dialect.allows(Gate("EXT_shader_64bit_indexing"));
         if !index.ty.is_unjudged() && (!index.ty.is_scalar_integer() || is_too_wide) {
@@ -59,7 +66,10 @@ impl Checker<'_> {
         let position = index.integer().filter(|_| index.constancy == Constancy::Constant);
         match (position, length) {
             _ if matches!(whole.ty, Type::Reference(_)) => {}
-            (Some(position), Length::Known(length)) if position >= length.into() => {
+            // A length that is an expression of specialization constants counts as 1, and is not held against an index.
+            (Some(position), Length::Known(length) | Length::Specialized(length @ 2..))
+                if position >= length.into() =>
+            {
                 let message = format!("the index {position} is past the end of `{}`", whole.ty);
                 self.error(rules::INDEX_OUT_OF_BOUNDS, index_expr.loc, message);
             }
@@ -134,6 +144,7 @@ impl Checker<'_> {
             self.push(Diagnostic::new(rules::NO_SUCH_MEMBER, name.loc, message).suggest(spelling));
             return Operand::broken();
         };
+        self.check_per_vertex_member(name);
         let mention = self.mention(name, Role::Read, || Referent::Member(declared.clone(), index));
         self.select_member(whole, &declared, index, mention)
     }
@@ -153,7 +164,9 @@ impl Checker<'_> {
         let place = outer.map(|outer| {
             let may_grow = outer.storage == Storage::Buffer || self.dialect.has("EXT_uniform_buffer_unsized_array");
             let is_runtime_sized = may_grow && declared.block.is_some() && index + 1 == declared.members.len();
-            Place { is_runtime_sized, mention, ..outer.qualified(&member.qualifiers) }
+            let is_in_struct =
+                outer.is_in_struct || (declared.block.is_none() && !declared.name.text.starts_with("gl_"));
+            Place { is_runtime_sized, is_in_struct, mention, ..outer.qualified(&member.qualifiers) }
         });
         let selected = Operand::of_operation(member.ty.clone(), &[&whole], || {
             let start = declared.members[..index].iter().map(|earlier| earlier.ty.components()).sum::<Option<_>>()?;
@@ -175,6 +188,8 @@ impl Checker<'_> {
         };
         if form == Form::Scalar {
             self.require(Gate("420 ARB_shading_language_420pack"), name.loc, "a swizzle of a scalar");
+        } else if positions.len() > 1 {
+            self.require_arithmetic(&whole.ty, name.loc, "a swizzle of");
         }
         let ty = Type::Numeric(scalar, Form::of(positions.len() as u8));
         self.mention(name, Role::Read, || Referent::Swizzle(ty.clone()));
@@ -182,7 +197,10 @@ impl Checker<'_> {
         let picked = Operand::of_operation(ty, &[&whole], || {
             positions.iter().map(|position| whole.value.as_ref()?.get(*position).copied()).collect()
         });
-        Operand { place: whole.place.map(|place| Place { repeats: place.repeats || repeats, ..place }), ..picked }
+        Operand {
+            place: whole.place.map(|place| Place { repeats: place.repeats || repeats, is_swizzled: true, ..place }),
+            ..picked
+        }
     }
 
     pub(super) fn method(&mut self, base: &Expr, name: Name) -> Operand {
@@ -190,7 +208,7 @@ impl Checker<'_> {
         let known = |length: u32| Operand::constant(Type::INT, Number::Int(length.into()));
         let unknown = |constancy| Operand { constancy, ..Operand::runtime(Type::INT) };
         match whole.ty {
-            Type::Unknown | Type::Broken if name.text == "length" => unknown(Constancy::Constant),
+            Type::Unknown | Type::Broken | Type::Generic(_) if name.text == "length" => unknown(Constancy::Constant),
             Type::Unknown | Type::Broken => Operand::runtime(whole.ty),
             Type::Array(..) if name.text == "length64" && self.dialect.has("EXT_shader_64bit_indexing") => {
                 Operand::runtime(Type::Numeric(Scalar::Int64, Form::Scalar))

@@ -37,7 +37,8 @@ impl Checker<'_> {
             self.declare_reference(block.name);
         }
         let members = self.members(&block.members, Site::BlockMember);
-        for (index, member) in members.iter().enumerate() {
+        let is_heap = matches!(qualifiers.storage, Storage::Special("resourceheap" | "samplerheap"));
+        for (index, member) in members.iter().enumerate().filter(|_| !is_heap) {
             self.check_member(member, &qualifiers, index + 1 == members.len());
         }
         if !block.name.text.starts_with("gl_") {
@@ -58,8 +59,15 @@ impl Checker<'_> {
             self.declare_block_name(&declared);
         }
         self.add_item(Item::Struct(declared.clone()));
-        if !is_reference || block.instance.is_some() {
+        let is_only_type = is_reference || own.item("buffer_type").is_some();
+        if !is_only_type || block.instance.is_some() {
+            let errors = self.report.diagnostics.len();
             self.declare_instance(block, &declared, own);
+            // glslang blames the block's first line for what is wrong with the names that it declares.
+            for diagnostic in self.report.diagnostics[errors..].iter_mut().filter(|it| it.fixes.is_empty()) {
+                let whole = block.name.loc.to(diagnostic.place);
+                diagnostic.place = if whole == block.name.loc { diagnostic.place } else { whole };
+            }
         }
     }
 
@@ -140,6 +148,13 @@ impl Checker<'_> {
             }
             ty => self.check_sized(ty, loc),
         }
+        if storage.is_stage_io() && member.ty.traits().has_bool && !member.name.text.starts_with("gl_") {
+            self.error(rules::INVALID_STAGE_IO, loc, "an input or output cannot be or hold a `bool`");
+        }
+        if let Some(word) = own.word("nonuniformEXT").filter(|_| storage == Storage::In) {
+            self.error(rules::INVALID_QUALIFIER, word.loc, "`nonuniformEXT` cannot qualify a member");
+        }
+        self.check_narrow_storage(member, storage);
         self.check_varying_qualifiers(own, storage);
         self.check_interpolation(member, block);
         let is_memory = storage.is_resource() || storage == Storage::Shared;
@@ -250,6 +265,7 @@ impl Checker<'_> {
         }
         self.check_lengths(&variable);
         self.check_layout(&variable);
+        self.check_extension_rules(&variable);
         self.check_per_vertex(&variable);
         self.take_locations(&variable);
         let is_built_in = block.name.text.starts_with("gl_");

@@ -6,14 +6,15 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::names::Wanted;
+use super::special_calls::VARIABLE_OFFSETS;
 use super::{Checker, Entity, Gate, Operand, Referent, fold, rules};
 use crate::languages::Role;
 use crate::languages::c_family::{Diagnostic, Loc, Name};
 use crate::languages::glsl::builtins::{self, BuiltInFunction, Overload};
-use crate::languages::glsl::dialect::Api;
 use crate::languages::glsl::syntax::ast::{Expr, ExprKind, TypeSpecifier};
-use crate::languages::glsl::types::{Constancy, Cost, Function, Opaque, Scalar, Storage, TextureKind, Type, names};
-use crate::reflect::Stage;
+use crate::languages::glsl::types::{
+    Constancy, Cost, Family, Function, Opaque, Scalar, Storage, TextureKind, Type, names,
+};
 
 /// How many overloads a message lists.
 const MAX_LISTED: usize = 4;
@@ -47,11 +48,11 @@ impl Match {
     }
 }
 
-struct Call<'a> {
-    name: Name,
-    exprs: &'a [Expr],
-    arguments: Vec<Operand>,
-    loc: Loc,
+pub(super) struct Call<'a> {
+    pub name: Name,
+    pub exprs: &'a [Expr],
+    pub arguments: Vec<Operand>,
+    pub loc: Loc,
 }
 
 impl Checker<'_> {
@@ -147,12 +148,35 @@ impl Checker<'_> {
         is_usable.then_some(Match { callee: Callee::BuiltIn(overload), costs })
     }
 
+    /// Most calls need no conversion, and then no other overload has to be weighed.
+    fn exact_built_in(&self, entry: &'static BuiltInFunction, call: &Call<'_>) -> Option<&'static Overload> {
+        let is_exact = |overload: &&'static Overload| {
+            overload.parameters.len() >= call.arguments.len()
+                && overload.parameters.iter().zip(&call.arguments).all(|(own, given)| own.ty == given.ty)
+                && self.match_built_in(overload, call).is_some()
+        };
+        let rows = entry.rows().iter().filter(|_| Operand::unjudged(&call.arguments).is_none());
+        rows.into_iter().find_map(|(gate, all)| all.iter().find(is_exact).filter(|_| self.dialect.allows(*gate)))
+    }
+
     fn resolve(&mut self, call: &Call<'_>) -> Operand {
         let (declared, built_in) = (self.overloads_of(call.name), builtins::function(&call.name.text));
+        if let Some(entry) = built_in.filter(|_| declared.is_empty())
+            && let Some(overload) = self.exact_built_in(entry, call)
+        {
+            return self.call_built_in(entry, overload, call);
+        }
         let mut matches = Vec::new();
+        let level = |(cost, argument): (Cost, &Operand)| match (cost, &argument.ty) {
+            (Cost::Conversion, Type::Numeric(Scalar::Int, _)) if !self.conversions.prefers_integers => {
+                Cost::IntegerToFloat
+            }
+            _ => cost,
+        };
         for function in declared.iter().filter(|function| function.parameters.len() == call.arguments.len()) {
             let costs =
                 self.costs(function.parameters.iter().map(|parameter| (&parameter.ty, parameter.storage())), call);
+            let costs = costs.map(|costs| costs.into_iter().zip(&call.arguments).map(level).collect());
             matches.extend(costs.map(|costs| Match { callee: Callee::Declared(function.clone()), costs }));
         }
         for (gate, overloads) in built_in.iter().flat_map(|entry| entry.rows()) {
@@ -249,7 +273,9 @@ impl Checker<'_> {
     fn may_extend_built_ins(&self, call: &Call<'_>) -> bool {
         let is_sampling = call.arguments.first().is_some_and(|first| matches!(first.ty, Type::Opaque(_)));
         let extensions = ["AMD_gpu_shader_half_float_fetch", "AMD_texture_gather_bias_lod", "NV_gpu_shader5"];
-        (is_sampling && extensions.iter().any(|name| self.dialect.has(name)))
+        let is_vector = |it: &Operand| matches!(&it.ty, Type::Generic(generic) if generic.family == Family::Vector);
+        call.arguments.iter().any(is_vector)
+            || (is_sampling && extensions.iter().any(|name| self.dialect.has(name)))
             || (self.dialect.has_partly_known_extension && Operand::unjudged(&call.arguments).is_some())
     }
 
@@ -263,7 +289,7 @@ impl Checker<'_> {
     }
 
     /// An image that may only be read, or only be written, cannot go where both are expected.
-    fn check_image_access(&mut self, argument: &Operand, loc: Loc, may_read: bool, may_write: bool) {
+    pub(super) fn check_image_access(&mut self, argument: &Operand, loc: Loc, may_read: bool, may_write: bool) {
         let is_image =
             matches!(argument.ty.innermost(), Type::Opaque(Opaque::Texture(it)) if it.kind == TextureKind::Image);
         let Some(place) = argument.place.as_ref().filter(|_| is_image) else { return };
@@ -279,6 +305,12 @@ impl Checker<'_> {
         self.report.calls.push((function.overload, call.name.loc));
         for ((parameter, argument), expr) in function.parameters.iter().zip(&call.arguments).zip(call.exprs) {
             self.check_argument(argument, parameter.storage(), expr.loc);
+            if matches!((&expr.kind, &argument.ty), (ExprKind::Call(_, parts), Type::Opaque(_)) if parts.len() == 2)
+                && self.dialect.is_vulkan()
+            {
+                let message = "a texture and a sampler are joined where they are sampled: pass the two apart";
+                self.error(rules::INVALID_CONSTRUCTOR, expr.loc, message);
+            }
             let qualifiers = &parameter.qualifiers;
             self.check_image_access(argument, expr.loc, !qualifiers.has("writeonly"), !qualifiers.has("readonly"));
             if let Some(facts) = &mut self.report.facts {
@@ -300,14 +332,18 @@ impl Checker<'_> {
             // glslang lets an atomic operation change `writeonly` memory.
             let storage = if parameter.storage == Storage::InOut { Storage::Out } else { parameter.storage };
             self.check_argument(argument, storage, expr.loc);
-            let may_vary = parameter.name.starts_with("offset")
-                && self.dialect.allows(Gate("EXT_texture_offset_non_const NV_gpu_shader5"));
+            let may_vary = parameter.name.starts_with("offset") && self.dialect.allows(VARIABLE_OFFSETS);
             if parameter.storage == Storage::Const && argument.constancy == Constancy::Runtime && !may_vary {
                 let message = format!("`{name}` needs a constant for `{}`", parameter.name);
                 self.error(rules::NEEDS_CONSTANT, expr.loc, message);
             }
         }
-        self.check_special_call(name, call);
+        self.check_special_call(name, overload, call);
+        if let Some(result) = self.check_generic_call(name, call) {
+            return Operand::runtime(result);
+        }
+        let mut types = call.arguments.iter().map(|argument| &argument.ty).chain([&overload.result]);
+        _ = types.all(|ty| self.require_arithmetic(ty, call.loc, "a built-in function on"));
         let is_pure = overload.types().all(|ty| matches!(ty, Type::Numeric(..)))
             && !["subgroup", "atomic", "noise"].iter().any(|start| name.starts_with(start));
         if !is_pure {
@@ -317,70 +353,6 @@ impl Checker<'_> {
             let values = overload.types().zip(&call.arguments).map(|(ty, argument)| argument.value_as(ty));
             fold::built_in(name, &values.collect::<Option<Vec<_>>>()?, &overload.result)
         })
-    }
-
-    fn check_subgroup_operand(&mut self, operand: &Operand, loc: Loc) {
-        let gate = match operand.ty {
-            Type::Numeric(Scalar::Float16, _) => "EXT_shader_subgroup_extended_types_float16",
-            Type::Numeric(Scalar::Int8 | Scalar::Uint8, _) => "EXT_shader_subgroup_extended_types_int8",
-            Type::Numeric(Scalar::Int16 | Scalar::Uint16, _) => "EXT_shader_subgroup_extended_types_int16",
-            Type::Numeric(Scalar::Int64 | Scalar::Uint64, _) => "EXT_shader_subgroup_extended_types_int64",
-            _ => return,
-        };
-        self.require(Gate(gate), loc, format_args!("a subgroup operation on `{}`", operand.ty));
-    }
-
-    /// The rules that a signature cannot state.
-    fn check_special_call(&mut self, name: &str, call: &Call<'_>) {
-        let is_ordered =
-            name.ends_with("InvocationInterlockARB") || (name == "barrier" && self.dialect.is_in(Stage::Hull));
-        let is_in_main = self.flow.function.as_ref().is_some_and(|function| function.name.text == "main");
-        if is_ordered && (!is_in_main || self.flow.branches > 0 || self.flow.has_returned) {
-            let message =
-                format!("`{name}` must stand in `main`, outside any condition or loop, and before any `return`");
-            self.error(rules::INVALID_OPERATION, call.loc, message);
-        }
-        if name.starts_with("subgroup") {
-            self.report.diagnostics.extend(self.dialect.refuse_older_spirv(3, call.name));
-        }
-        let (Some(first), Some(last)) = (call.arguments.first(), call.arguments.last()) else { return };
-        let (loc, storage) = (call.exprs[0].loc, first.place.as_ref().map(|place| place.storage));
-        let is_atomic = name.starts_with("imageAtomic");
-        if name.starts_with("subgroup") {
-            self.check_subgroup_operand(first, call.loc);
-            let needs_constant =
-                self.dialect.api == Some(Api::OpenGl) || self.dialect.refuse_older_spirv(5, call.name).is_some();
-            if name.ends_with("Broadcast") && last.constancy == Constancy::Runtime && needs_constant {
-                self.error(
-                    rules::NEEDS_CONSTANT,
-                    call.loc,
-                    format!("before SPIR-V 1.5, `{name}` needs a constant for `id`"),
-                );
-            }
-        } else if name.starts_with("image") {
-            self.check_image_access(first, loc, name == "imageLoad" || is_atomic, name == "imageStore" || is_atomic);
-        } else if name.starts_with("interpolateAt") && storage != Some(Storage::In) && !first.ty.is_unjudged() {
-            self.error(rules::INVALID_OPERATION, loc, format!("`{name}` needs one of the stage's inputs"));
-        } else if name.starts_with("atomic")
-            && matches!(first.ty, Type::Numeric(..))
-            && matches!(storage, Some(Storage::Plain | Storage::Out))
-        {
-            self.error(
-                rules::INVALID_OPERATION,
-                loc,
-                format!("`{name}` needs a member of a buffer, or a `shared` variable"),
-            );
-        } else if let ("traceRayEXT" | "executeCallableEXT", Some(location)) = (name, last.integer()) {
-            let kind = if name == "traceRayEXT" { "rayPayload" } else { "callableData" };
-            self.reads_unnamed.set(true);
-            let is_there = self.globals.variables().any(|variable| {
-                variable.storage().keyword().starts_with(kind)
-                    && variable.qualifiers.value("location").is_none_or(|own| i64::from(own) == location)
-            });
-            if !is_there && !self.dialect.is_open && !self.globals.lacks_text {
-                self.error(rules::INVALID_LAYOUT, call.loc, format!("no `{kind}EXT` has `location = {location}`"));
-            }
-        }
     }
 }
 

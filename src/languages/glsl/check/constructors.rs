@@ -5,11 +5,18 @@ use super::{Checker, Gate, Operand, fold, rules};
 use crate::base::text::counted;
 use crate::languages::c_family::Loc;
 use crate::languages::glsl::syntax::ast::{Expr, ExprKind};
-use crate::languages::glsl::types::{Form, Length, Opaque, Scalar, Texture, TextureKind, Type};
+use crate::languages::glsl::types::{Constancy, Family, Form, Length, Opaque, Scalar, Texture, TextureKind, Type};
 
 /// An address or a handle, as an integer of 64 bits.
 fn is_address(ty: &Type) -> bool {
     matches!(ty, Type::Numeric(Scalar::Uint64, Form::Scalar) | Type::Numeric(Scalar::Uint, Form::Vector(2)))
+}
+
+/// The formats have nothing to do with `bool`, and the microscaling ones are made only from constants.
+fn lacks_conversion(from: Scalar, to: Scalar, constancy: Constancy) -> bool {
+    let is_microscaling = matches!(to, Scalar::E2M1 | Scalar::E3M2 | Scalar::E2M3 | Scalar::UE8M0 | Scalar::MxInt8);
+    ((from.is_format() || to.is_format()) && [from, to].contains(&Scalar::Bool))
+        || (is_microscaling && from != to && constancy != Constancy::Constant)
 }
 
 /// `ty`, with the lengths that it leaves out taken from a value of it.
@@ -30,6 +37,7 @@ fn part_of(ty: &Type, position: usize) -> Option<Type> {
         Type::Struct(declared) => declared.members.get(position).map_or(Type::Broken, |member| member.ty.clone()),
         Type::Numeric(scalar, Form::Matrix { rows, .. }) => Type::Numeric(*scalar, Form::Vector(*rows)),
         Type::Numeric(scalar, Form::Vector(_)) => Type::Numeric(*scalar, Form::Scalar),
+        Type::Generic(generic) if generic.family == Family::Vector => Type::Numeric(generic.component, Form::Scalar),
         Type::Unknown | Type::Broken => ty.clone(),
         _ => return None,
     })
@@ -38,6 +46,9 @@ fn part_of(ty: &Type, position: usize) -> Option<Type> {
 impl Checker<'_> {
     pub(super) fn construct(&mut self, ty: Type, exprs: &[Expr], loc: Loc) -> Operand {
         let arguments: Vec<_> = exprs.iter().map(|expr| self.value(expr)).collect();
+        if arguments.len() > 1 || !matches!(ty, Type::Numeric(..)) {
+            self.require_arithmetic(&ty, loc, "putting together");
+        }
         let is_sound = match (&ty, &arguments[..]) {
             (Type::Unknown | Type::Broken, _) => true,
             (Type::Array(..), _) if !self.require(ARRAYS_AS_VALUES, loc, "an array's constructor") => true,
@@ -50,6 +61,8 @@ impl Checker<'_> {
                 return Operand::of_operation(ty, &arguments.iter().collect::<Vec<_>>(), || None);
             }
             (Type::Numeric(..), [Operand { ty: Type::Reference(_) | Type::Opaque(_), .. }]) if is_address(&ty) => true,
+            (Type::Generic(made), _) => self.makes_generic(made, &arguments),
+            (Type::Numeric(..), _) if arguments.iter().any(|it| matches!(it.ty, Type::Generic(_))) => true,
             (Type::Numeric(scalar, form), _) => return self.numeric(*scalar, *form, &arguments, loc),
             (Type::Reference(_), [only]) => is_address(&only.ty) || matches!(only.ty, Type::Reference(_)),
             (Type::Opaque(Opaque::Named("accelerationStructureEXT")), [only]) => is_address(&only.ty),
@@ -67,7 +80,7 @@ impl Checker<'_> {
             self.error(rules::INVALID_CONSTRUCTOR, loc, format!("`{ty}` cannot be made from `({})`", given.join(", ")));
         }
         match ty {
-            Type::Reference(_) | Type::Numeric(..) => {
+            Type::Reference(_) | Type::Numeric(..) | Type::Generic(_) => {
                 Operand::of_operation(ty, &arguments.iter().collect::<Vec<_>>(), || None)
             }
             _ => Operand::runtime(ty),
@@ -79,6 +92,9 @@ impl Checker<'_> {
         let (mut given, mut problem) = (0, None);
         for argument in arguments {
             match argument.ty {
+                Type::Numeric(from, _) if lacks_conversion(from, scalar, argument.constancy) => {
+                    problem = Some(format!("cannot be made from this `{}`", argument.ty));
+                }
                 Type::Numeric(..) if given >= wanted => problem = Some("has more arguments than it can use".into()),
                 Type::Numeric(_, from @ Form::Matrix { .. }) if matches!(form, Form::Matrix { .. }) => {
                     self.require(Gate("120 100es"), loc, "making a matrix from a matrix");
@@ -138,6 +154,12 @@ impl Checker<'_> {
         self.require(Gate("420 ARB_shading_language_420pack"), expr.loc, "an initializer list");
         if part_of(ty, 0).is_none() {
             return self.fail(rules::INVALID_CONSTRUCTOR, expr.loc, format!("`{ty}` has no parts for a list to fill"));
+        }
+        for (position, item) in items.iter().enumerate() {
+            let is_empty = matches!(&item.kind, ExprKind::List(inner) if inner.is_empty());
+            if is_empty && part_of(ty, position).is_some_and(|part| part.is_array()) {
+                self.error(rules::INVALID_CONSTRUCTOR, item.loc, "only a whole variable can have an empty initializer");
+            }
         }
         let part = |(position, item)| self.initializer(item, &part_of(ty, position).unwrap_or(Type::Broken));
         let parts: Vec<_> = items.iter().enumerate().map(part).collect();

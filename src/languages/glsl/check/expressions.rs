@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::names::Wanted;
+use super::narrow::FLOAT16_ARITHMETIC;
 use super::{Checker, Entity, Gate, Operand, Place, Referent, rules};
 use crate::languages::c_family::rules::INVALID_LITERAL;
 use crate::languages::c_family::{Diagnostic, Name, Symbol};
@@ -10,7 +11,7 @@ use crate::languages::glsl::builtins;
 use crate::languages::glsl::dialect::Lack;
 use crate::languages::glsl::syntax::ast::{Expr, ExprKind};
 use crate::languages::glsl::syntax::literal;
-use crate::languages::glsl::types::{Constancy, Form, Number, Storage, Type, Variable, names};
+use crate::languages::glsl::types::{Constancy, Form, Number, Scalar, Storage, Type, Variable, names};
 use crate::languages::{Role, SymbolKind};
 
 impl Checker<'_> {
@@ -71,7 +72,8 @@ impl Checker<'_> {
     fn number(&mut self, text: Name) -> Operand {
         match literal::number(&text.text) {
             Ok(numeral) => {
-                self.require(numeral.gate, text.loc, format_args!("the suffix of `{}`", text.text));
+                let gate = if numeral.scalar == Scalar::Float16 { FLOAT16_ARITHMETIC } else { numeral.gate };
+                self.require(gate, text.loc, format_args!("the suffix of `{}`", text.text));
                 Operand::constant(Type::Numeric(numeral.scalar, Form::Scalar), numeral.value)
             }
             // Small floating-point formats have suffixes of their own.
@@ -135,6 +137,7 @@ impl Checker<'_> {
         if !self.require(*gate, name.loc, format_args!("`{}`", name.text)) {
             return Operand::broken();
         }
+        self.check_per_vertex_member(name);
         let operand = self.variable_operand(variable, SymbolKind::Global, mention);
         match name.text.as_str() {
             "gl_WorkGroupSize" => self.workgroup_size(name, operand),
@@ -172,7 +175,10 @@ impl Checker<'_> {
     }
 
     fn conditional(&mut self, [condition, then, otherwise]: &[Expr; 3], whole: &Expr) -> Operand {
-        let (condition, then, otherwise) = (self.condition(condition), self.value(then), self.value(otherwise));
+        let condition = self.condition(condition);
+        self.flow.branches += 1;
+        let (then, otherwise) = (self.value(then), self.value(otherwise));
+        self.flow.branches -= 1;
         if let Some(unjudged) = Operand::unjudged([&then, &otherwise]) {
             return unjudged;
         }
@@ -180,7 +186,7 @@ impl Checker<'_> {
             let message = format!("the branches of `?:` are `{}` and `{}`, which do not match", then.ty, otherwise.ty);
             return self.fail(rules::INCOMPATIBLE_TYPES, whole.loc, message);
         };
-        if ty.traits().has_opaque && !self.dialect.has("ARB_bindless_texture") {
+        if (ty.traits().has_opaque || ty == Type::String) && !self.dialect.has("ARB_bindless_texture") {
             return self.fail(rules::INVALID_OPERATION, whole.loc, format!("`?:` cannot choose a `{ty}`"));
         }
         if ty.is_array() {

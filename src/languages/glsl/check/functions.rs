@@ -81,7 +81,8 @@ impl Checker<'_> {
         let ty = self.with_dimensions(element, declarator.map_or(&[], |declarator| &declarator.dimensions));
         self.check_not_void(&ty, name);
         self.check_sized(&ty, name.loc);
-        let is_handle = matches!(ty.innermost(), Type::Opaque(opaque) if *opaque != Opaque::Named("rayQueryEXT"));
+        self.require_arithmetic(&ty, name.loc, "a parameter of");
+        let is_handle = matches!(ty.innermost(), Type::Opaque(opaque) if !opaque.is_private());
         if is_handle
             && matches!(qualifiers.storage, Storage::Out | Storage::InOut)
             && !self.dialect.has("ARB_bindless_texture")

@@ -45,7 +45,7 @@ pub(super) fn texel_of_format(item: &str) -> Option<Scalar> {
     })
 }
 
-fn format_of(qualifiers: &Qualifiers) -> Option<Name> {
+pub(super) fn format_of(qualifiers: &Qualifiers) -> Option<Name> {
     let is_format = |item: &Name| texel_of_format(&item.text).is_some() || item.text.starts_with("size");
     qualifiers.layout.iter().map(|(item, _)| *item).rfind(is_format)
 }
@@ -61,7 +61,9 @@ impl Checker<'_> {
             let Some(entry) = builtins::layout_item(&name.text) else {
                 let is_misspelt =
                     || builtins::layout_items().any(|entry| super::names::is_typo(&name.text, &entry.name));
-                if (self.dialect.has_partly_known_extension || self.dialect.has_unknown_extension) && !is_misspelt() {
+                if (self.dialect.has_partly_known_extension || self.dialect.has_unknown_extension) && !is_misspelt()
+                    || self.may_be_unseen_macro(item.name)
+                {
                     qualifiers.layout.push((name, None));
                     continue;
                 }
@@ -77,10 +79,18 @@ impl Checker<'_> {
                 self.misapplied(name, if row.takes_value { "needs a value" } else { "takes no value" });
             } else if is_available && !matches!(site, Site::Local | Site::Parameter | Site::Result) {
                 let value = self.layout_value(name, item);
-                qualifiers.layout.retain(|(earlier, _)| earlier.text != name.text);
+                // Within one list, the last kind of primitive wins.
+                let rivals = if CHOICES[0].contains(&name.text.as_str()) { CHOICES[0] } else { &[] };
+                qualifiers
+                    .layout
+                    .retain(|(earlier, _)| earlier.text != name.text && !rivals.contains(&earlier.text.as_str()));
                 qualifiers.layout.push((name, value));
             }
         }
+    }
+
+    fn may_be_unseen_macro(&self, name: Name) -> bool {
+        (self.globals.lacks_text || self.dialect.is_open) && !name.text.contains(char::is_lowercase)
     }
 
     fn layout_value(&mut self, name: Name, item: &LayoutItem) -> Option<u32> {
@@ -96,7 +106,9 @@ impl Checker<'_> {
         let value = operand.integer()?;
         let problem = match name.text.as_str() {
             _ if value < 0 => "cannot be negative",
-            "align" | "buffer_reference_align" if value.count_ones() != 1 => "must be a power of 2",
+            "align" | "buffer_reference_align" | "descriptor_stride" if value.count_ones() != 1 => {
+                "must be a power of 2"
+            }
             "local_size_x" | "local_size_y" | "local_size_z" | "vertices" | "invocations" if value == 0 => {
                 "must be at least 1"
             }
@@ -188,7 +200,7 @@ impl Checker<'_> {
         let is_block = element.as_struct().is_some_and(|declared| declared.block.is_some());
         let is_counter = *element == Type::Opaque(Opaque::Named("atomic_uint"));
         let texture = if let Type::Opaque(Opaque::Texture(texture)) = element { Some(*texture) } else { None };
-        for &(item, _) in qualifiers.layout.iter().filter(|_| !element.is_unjudged()) {
+        for &(item, _) in qualifiers.layout.iter().filter(|_| !element.is_unjudged() && !element.is_tensor()) {
             let problem = match item.text.as_str() {
                 "location" if is_block && storage.is_resource() => "cannot apply to a uniform or buffer block",
                 "location" if self.dialect.has("EXT_spirv_intrinsics") => continue,
@@ -202,9 +214,7 @@ impl Checker<'_> {
                 }
                 "component" | "index" if qualifiers.item("location").is_none() => "needs a `location`",
                 "index" if storage != Storage::Out => "applies only to an output",
-                "binding" | "set" if !storage.is_resource() && storage != Storage::Special("tileImage") => {
-                    "needs `uniform` or `buffer`"
-                }
+                "binding" | "set" if !storage.is_resource() => "needs `uniform` or `buffer`",
                 "binding" if !is_block && !matches!(element, Type::Opaque(_)) && !self.dialect.is_relaxed => {
                     "needs a block, a sampler, an image or an atomic counter"
                 }
@@ -249,7 +259,18 @@ impl Checker<'_> {
             self.check_format(variable, image);
         }
         self.check_transform_feedback(qualifiers, Some(&variable.ty));
+        self.take_constant_id(variable);
         self.check_places_are_given(variable, is_block, is_counter);
+    }
+
+    fn take_constant_id(&mut self, variable: &Variable) {
+        let Some(id) = variable.qualifiers.value("constant_id") else { return };
+        let owner = *self.globals.to_mut().constant_ids.entry(id).or_insert(variable.name);
+        if owner != variable.name {
+            let message = format!("`constant_id = {id}` is taken by `{}`", owner.text);
+            let diagnostic = Diagnostic::new(rules::INVALID_LAYOUT, variable.loc.to(variable.name.loc), message);
+            self.push(diagnostic.related(owner.loc, "it is declared here"));
+        }
     }
 
     /// The stream or buffer that an output goes to: its own, else the default.

@@ -5,16 +5,21 @@ mod blocks;
 mod calls;
 mod constructors;
 mod expressions;
+mod extensions;
 mod facts;
 mod fold;
 mod functions;
+mod generics;
 mod layout;
+mod memory_model;
 mod names;
+mod narrow;
 mod operand;
 mod operators;
 mod qualifiers;
 mod replay;
 mod scope;
+mod special_calls;
 mod specifiers;
 mod stage_io;
 mod statements;
@@ -63,6 +68,8 @@ struct Flow {
     switches: u32,
     /// How many conditions and loops are around it.
     branches: u32,
+    /// How many ends of an interlock have been met.
+    interlocks: u32,
     has_returned: bool,
     may_return_value: bool,
 }

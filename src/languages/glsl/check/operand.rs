@@ -25,6 +25,9 @@ pub(super) struct Place {
     pub is_writeonly: bool,
     /// It is a swizzle that names a component twice.
     pub repeats: bool,
+    pub is_swizzled: bool,
+    /// It lies in a struct that is no block.
+    pub is_in_struct: bool,
     /// It is the array at the end of a buffer, whose length is known only when the shader runs.
     pub is_runtime_sized: bool,
     /// It is an output of a tessellation control shader for a vertex that may be another invocation's.
@@ -41,6 +44,8 @@ impl Place {
             is_readonly: false,
             is_writeonly: false,
             repeats: false,
+            is_swizzled: false,
+            is_in_struct: false,
             is_runtime_sized: false,
             is_foreign_vertex: false,
             mention,
@@ -71,7 +76,13 @@ impl Operand {
     /// The result of an operation, which is as constant as the least constant of its operands.
     pub(super) fn of_operation(ty: Type, operands: &[&Self], fold: impl FnOnce() -> Option<Value>) -> Self {
         let constancy = operands.iter().map(|operand| operand.constancy).max().unwrap_or_default();
-        Self { ty, constancy, value: (constancy == Constancy::Constant).then(fold).flatten(), place: None }
+        let is_format = matches!(ty, Type::Numeric(scalar, _) if scalar.is_format());
+        Self {
+            ty,
+            constancy,
+            value: (constancy == Constancy::Constant && !is_format).then(fold).flatten(),
+            place: None,
+        }
     }
 
     pub(super) fn broken() -> Self {
@@ -99,7 +110,7 @@ impl Operand {
 
 impl Checker<'_> {
     pub(super) fn check_readable(&mut self, operand: &Operand, loc: Loc) {
-        let is_handle = matches!(operand.ty.innermost(), Type::Opaque(_) | Type::Reference(_));
+        let is_handle = matches!(operand.ty.innermost(), Type::Opaque(_) | Type::Reference(_) | Type::Generic(_));
         if operand.place.as_ref().is_some_and(|place| place.is_writeonly) && !is_handle && !operand.ty.is_unjudged() {
             self.error(rules::NOT_READABLE, loc, "this is `writeonly`, and cannot be read");
         }
@@ -115,6 +126,7 @@ impl Checker<'_> {
         if let (Some(facts), Some(mention)) = (&mut self.report.facts, place.mention) {
             facts.mentions[mention].role = Role::Write;
         }
+        let tests_early = || self.setting(Storage::In, |item| item == "early_fragment_tests").is_some();
         let is_handle = operand.ty.traits().has_opaque && !self.dialect.has("ARB_bindless_texture");
         let reason = match place.storage {
             Storage::Const => "it is a constant",
@@ -127,6 +139,9 @@ impl Checker<'_> {
             }
             Storage::Special("taskPayloadShared") if !self.dialect.allows(super::Gate("task")) => {
                 "only a task shader writes the payload"
+            }
+            Storage::Out if self.dialect.is_es() && place.variable.name.text == "gl_FragDepth" && tests_early() => {
+                "`early_fragment_tests` has tested the depth already"
             }
             _ if place.repeats => "the swizzle names a component twice",
             _ if place.is_foreign_vertex => "an invocation writes only the vertex `[gl_InvocationID]`",

@@ -1,6 +1,6 @@
 //! Unary and binary operators, and assignment.
 
-use super::{Checker, Gate, Operand, fold, rules};
+use super::{Checker, Gate, Operand, fold, generics, rules};
 use crate::languages::c_family::{BinaryOp, Loc};
 use crate::languages::glsl::syntax::ast::{Expr, Operator, UnaryOp};
 use crate::languages::glsl::types::{Form, Scalar, Type};
@@ -27,19 +27,6 @@ fn product(left: Form, right: Form) -> Option<Form> {
     }
 }
 
-/// The storage extensions bring small types that can only be copied and converted.
-fn arithmetic_gate(ty: &Type) -> Option<Gate> {
-    let Type::Numeric(scalar, _) = ty else { return None };
-    Some(Gate(match scalar {
-        Scalar::Float16 => "EXT_shader_explicit_arithmetic_types_float16 AMD_gpu_shader_half_float NV_gpu_shader5",
-        Scalar::Int16 | Scalar::Uint16 => {
-            "EXT_shader_explicit_arithmetic_types_int16 AMD_gpu_shader_int16 NV_gpu_shader5"
-        }
-        Scalar::Int8 | Scalar::Uint8 => "EXT_shader_explicit_arithmetic_types_int8 NV_gpu_shader5",
-        _ => return None,
-    }))
-}
-
 fn is_for_integers(operator: BinaryOp) -> bool {
     use BinaryOp::{BitAnd, BitOr, BitXor, Remainder, ShiftLeft, ShiftRight};
     matches!(operator, Remainder | ShiftLeft | ShiftRight | BitAnd | BitOr | BitXor)
@@ -55,6 +42,7 @@ impl Checker<'_> {
         let (spelling, applies) = match (operator, &operand.ty) {
             _ if operand.ty.is_unjudged() => return Operand::runtime(operand.ty),
             (UnaryOp::Not, ty) => ("!", *ty == Type::BOOL),
+            (UnaryOp::Complement, Type::Generic(generic)) => ("~", generic.component.is_integer()),
             (UnaryOp::Complement, ty) => ("~", matches!(ty, Type::Numeric(scalar, _) if scalar.is_integer())),
             (_, ty) => {
                 let spelling = match operator {
@@ -63,7 +51,8 @@ impl Checker<'_> {
                     UnaryOp::Increment => "++",
                     _ => "--",
                 };
-                (spelling, matches!(ty, Type::Numeric(scalar, _) if *scalar != Scalar::Bool))
+                let is_number = matches!(ty, Type::Numeric(scalar, _) if *scalar != Scalar::Bool);
+                (spelling, is_number || matches!(ty, Type::Generic(_)))
             }
         };
         if !applies {
@@ -73,6 +62,7 @@ impl Checker<'_> {
                 format!("`{spelling}` does not apply to `{}`", operand.ty),
             );
         }
+        self.check_operand(&operand.ty, loc);
         if operator == UnaryOp::Complement {
             self.require(INTEGER_OPERATORS, loc, "`~`");
         }
@@ -108,9 +98,7 @@ impl Checker<'_> {
         } else if let Type::Reference(_) = ty {
             self.require(Gate("EXT_buffer_reference2"), loc, "arithmetic on a buffer reference");
         }
-        if let Some((ty, gate)) = [&left.ty, &right.ty].into_iter().find_map(|ty| Some((ty, arithmetic_gate(ty)?))) {
-            self.require(gate, loc, format_args!("arithmetic on `{ty}`"));
-        }
+        _ = self.check_operand(&left.ty, loc) && self.check_operand(&right.ty, loc);
         let common = match (&left.ty, &right.ty) {
             (Type::Numeric(left, _), Type::Numeric(right, _)) => self.conversions.common(*left, *right),
             _ => None,
@@ -134,7 +122,7 @@ impl Checker<'_> {
                     Some(left.clone())
                 }
                 (BinaryOp::Add, _, Type::Reference(_)) if left.is_scalar_integer() => Some(right.clone()),
-                _ => None,
+                _ => generics::result_of(operator, left, right),
             };
         };
         let are_scalars = left_form == Form::Scalar && right_form == Form::Scalar;
@@ -160,7 +148,7 @@ impl Checker<'_> {
         self.check_writable(&left, target.loc);
         if let Some(operator) = operator {
             let result = self.operate(operator, &format!("{}=", operator.spelling()), &left, &right, loc);
-            if !result.ty.is_unjudged() && result.ty != left.ty {
+            if !result.ty.matches(&left.ty) {
                 let message =
                     format!("`{}=` gives `{}` here, which `{}` cannot hold", operator.spelling(), result.ty, left.ty);
                 self.error(rules::INCOMPATIBLE_TYPES, loc, message);
@@ -169,6 +157,9 @@ impl Checker<'_> {
             self.error(rules::INVALID_ARRAY_COUNT, target.loc, "an array without a length cannot be assigned");
         } else if self.check_converts(&right, &left.ty, loc) && left.ty.traits().has_array {
             self.require(ARRAYS_AS_VALUES, loc, "assigning an array");
+        }
+        if operator.is_none() && !matches!(left.ty, Type::Numeric(..)) {
+            self.require_arithmetic(&left.ty, loc, "assigning a whole");
         }
         Operand::runtime(left.ty)
     }

@@ -9,6 +9,7 @@ use crate::languages::c_family::changes::{Changes, Stretch};
 use crate::languages::c_family::source::Kind;
 use crate::languages::glsl::dialect::Dialect;
 use crate::languages::glsl::syntax::{self, Parsed, TopLevel};
+use crate::languages::glsl::types::Conversions;
 
 /// How long the lists were that declarations add to.
 #[derive(Clone, Copy, Debug, Default)]
@@ -41,6 +42,7 @@ pub(crate) struct Declared {
 }
 
 struct Pass<'a> {
+    dialect: &'a Dialect,
     checker: Checker<'a>,
     stretches: Vec<Arc<Stretch>>,
     traces: Vec<Trace>,
@@ -68,11 +70,11 @@ impl Declared {
 impl<'a> Pass<'a> {
     fn new(dialect: &'a Dialect, globals: Globals) -> Self {
         let checker = Checker::new(dialect, Cow::Owned(globals), usize::MAX, true);
-        Self { checker, stretches: Vec::new(), traces: Vec::new() }
+        Self { dialect, checker, stretches: Vec::new(), traces: Vec::new() }
     }
 
     fn finish(self) -> Declared {
-        let Self { checker, stretches, traces } = self;
+        let Self { checker, stretches, traces, .. } = self;
         Declared { globals: checker.globals.into_owned(), report: checker.report, stretches, traces }
     }
 
@@ -89,6 +91,10 @@ impl<'a> Pass<'a> {
     fn check(&mut self, part: TopLevel) -> &Stretch {
         let start = self.marks();
         let checker = &mut self.checker;
+        let dialect = self.dialect.at(&part.tokens);
+        if !std::ptr::eq(dialect, checker.dialect) {
+            (checker.dialect, checker.conversions) = (dialect, Conversions::of(dialect));
+        }
         let (errors, counted) = (checker.report.diagnostics.len(), std::mem::take(&mut checker.report.census));
         let (settings, claims) = (checker.globals.setting_count(), checker.globals.claim_count());
         checker.reads_unnamed.set(false);
@@ -124,7 +130,7 @@ impl<'a> Pass<'a> {
         }
         // A struct that is checked again is another type.
         let is_changed = is_touched || stretch.tokens.iter().any(|token| token.kind == Kind::OpenBrace);
-        for part in syntax::parse_declarations(stretch.tokens.to_vec(), self.checker.dialect).tree {
+        for part in syntax::parse_declarations(stretch.tokens.to_vec(), self.dialect).tree {
             let new = self.check(part);
             if is_changed || new != &**stretch {
                 changes.add(stretch);

@@ -100,6 +100,8 @@ pub(crate) struct Globals {
     pub(super) defaults: FxHashMap<Storage, Qualifiers>,
     pub(super) settings: Vec<StageSetting>,
     pub(super) slots: Slots,
+    /// The specialization constant that has each number.
+    pub(super) constant_ids: FxHashMap<u32, Name>,
     /// Of each buffer of transform feedback.
     pub(super) feedback_strides: FxHashMap<u32, u32>,
     /// How often a stride has been stated.
@@ -121,7 +123,7 @@ impl Globals {
 
     /// It grows with each declaration that takes what no other may have.
     pub(super) fn claim_count(&self) -> usize {
-        self.slots.len() + self.stated_strides + self.references.len()
+        self.slots.len() + self.constant_ids.len() + self.stated_strides + self.references.len()
     }
 
     /// The latest first.

@@ -12,7 +12,7 @@ use crate::base::diagnostic::shared::LIMIT_EXCEEDED;
 use crate::languages::Role;
 use crate::languages::c_family::{Diagnostic, Loc, Name, Symbol};
 use crate::languages::glsl::builtins;
-use crate::languages::glsl::syntax::ast::{Dimension, ExprKind, TypeSpecifier, Variables};
+use crate::languages::glsl::syntax::ast::{Dimension, TypeSpecifier, Variables};
 use crate::languages::glsl::types::{
     Constancy, Dim, Form, Length, Opaque, Qualifiers, Scalar, Struct, TextureKind, Type, Variable, names,
 };
@@ -34,14 +34,14 @@ fn precision_key(ty: &Type) -> Option<Symbol> {
 
 impl Checker<'_> {
     pub(super) fn type_of(&mut self, specifier: &TypeSpecifier) -> Type {
-        let element = match &specifier.members {
+        let mut element = match &specifier.members {
             Some(members) => self.structure(specifier.name, members),
+            // A block that a descriptor heap declares in place.
+            None if specifier.name.text.is_empty() => Type::Unknown,
             None => self.type_named(specifier.name),
         };
-        for argument in &specifier.arguments {
-            if !matches!(argument.kind, ExprKind::Name(name) if names::built_in(&name.text).is_some()) {
-                self.expression(argument);
-            }
+        if element == Type::Unknown {
+            element = self.generic_type(specifier);
         }
         if let Some(first) = specifier.dimensions.first() {
             self.require(ARRAYS_AS_VALUES, first.loc, "a type with brackets");

@@ -32,6 +32,8 @@ struct Slot {
     index: u32,
     /// Those that share a location must agree in its kind and width.
     scalar: Option<Scalar>,
+    /// And in these: whether they are `flat`, `centroid`, `sample` and `patch`.
+    sampling: [bool; 4],
     owner: Name,
 }
 
@@ -124,7 +126,18 @@ impl Checker<'_> {
         if is_per_vertex(variable, self.dialect) && !variable.ty.is_array() && !is_passed_through {
             self.error(rules::INVALID_STAGE_IO, variable.loc, "this must be an array, with an element for each vertex");
         }
-        self.check_vertex_count(variable, variable.name.loc);
+        let is_patch_input = matches!(self.dialect.stage, Some(Stage::Hull | Stage::Domain))
+            && variable.storage() == Storage::In
+            && is_per_vertex(variable, self.dialect);
+        let loc = variable.loc.to(variable.name.loc);
+        if let Type::Array(_, Length::Known(length)) = variable.ty
+            && is_patch_input
+            && length != MAX_PATCH_VERTICES
+            && self.dialect.is_stated
+        {
+            self.error(rules::INVALID_ARRAY_COUNT, loc, "a patch's input has no length, or `gl_MaxPatchVertices`");
+        }
+        self.check_vertex_count(variable, loc);
     }
 
     /// For a variable or a block's member. `outer` are the block's qualifiers.
@@ -154,7 +167,8 @@ impl Checker<'_> {
             inner.is_some_and(|inner| inner.depth > 0 || inner.has_array || ty.is_array()) || ty.lengths().count() > 1;
         let extra = word_of(qualifiers, &[Class::Auxiliary, Class::Interpolation]);
         let problem = match (self.dialect.stage, variable.storage()) {
-            _ if matches!(element, Type::Numeric(Scalar::Bool, _)) => "an input or output cannot be a `bool`",
+            _ if ty.traits().has_bool => "an input or output cannot be or hold a `bool`",
+            _ if matches!(element, Type::Reference(_)) => "a buffer reference passes between stages as an integer",
             _ if qualifiers.has("patch") && word_of(qualifiers, &[Class::Interpolation]).is_some() => {
                 "a `patch` is not interpolated"
             }
@@ -189,7 +203,7 @@ impl Checker<'_> {
             Type::Numeric(scalar, _) if scalar.is_integer() => {
                 self.require(Gate("130 300es"), loc, "an integer input or output")
             }
-            Type::Struct(_) => self.require(Gate("150 300es"), loc, "a struct as an input or output"),
+            Type::Struct(_) => self.require(Gate("150 300es"), variable.loc.to(loc), "a struct as an input or output"),
             _ => true,
         };
         if is_available {
@@ -215,7 +229,7 @@ impl Checker<'_> {
             let Some(first) = part.qualifiers.value("location").or(next) else { continue };
             let count = match storage {
                 Storage::In | Storage::Out => ty.locations(!is_vertex_input),
-                Storage::Uniform => ty.lengths().fold(1, |all: u32, it| {
+                Storage::Uniform | Storage::Special("tileImage") => ty.lengths().fold(1, |all: u32, it| {
                     all.saturating_mul(if let Length::Known(length) = it { length } else { 1 })
                 }),
                 _ => 1,
@@ -226,7 +240,12 @@ impl Checker<'_> {
                 locations: first..first.saturating_add(count),
                 components: self.components_of(part),
                 index: part.qualifiers.value("index").unwrap_or(0),
-                scalar: if let Type::Numeric(scalar, _) = ty.innermost() { Some(*scalar) } else { None },
+                scalar: match ty.innermost() {
+                    Type::Numeric(scalar, _) => Some(*scalar),
+                    Type::Opaque(opaque) => opaque.attached_scalar(),
+                    _ => None,
+                },
+                sampling: ["flat", "centroid", "sample", "patch"].map(|word| part.qualifiers.has(word)),
                 owner: part.name,
             };
             let is_unsure = self.dialect.stage.is_none() && ty.is_array()
@@ -262,9 +281,13 @@ impl Checker<'_> {
         let class = |scalar: Scalar| (scalar.is_float(), scalar.bits());
         let are_alike = |a: Option<Scalar>, b: Option<Scalar>| a.zip(b).is_none_or(|(a, b)| class(a) == class(b));
         let collides = |other: &&Slot| {
-            (other.space, other.index) == (slot.space, slot.index)
-                && overlap(&other.locations, &slot.locations)
-                && (overlap(&other.components, &slot.components) || !are_alike(other.scalar, slot.scalar))
+            let differs = !are_alike(other.scalar, slot.scalar) || other.sampling != slot.sampling;
+            let is_in_the_way = match (other.space, slot.space) {
+                // A tile image reads what the output writes.
+                ("tileImage", "out") | ("out", "tileImage") => differs,
+                (theirs, ours) => theirs == ours && (differs || overlap(&other.components, &slot.components)),
+            };
+            is_in_the_way && other.index == slot.index && overlap(&other.locations, &slot.locations)
         };
         let Some(other) = self.globals.slots.0.iter().find(collides) else {
             return self.globals.to_mut().slots.0.push(slot);

@@ -158,7 +158,11 @@ impl Checker<'_> {
             Some(_) if *result == Type::Void => {
                 self.error(rules::INCOMPATIBLE_TYPES, loc, format!("`{name}` is `void`, and cannot return a value"));
             }
-            Some((operand, _)) => _ = self.check_converts(&operand, result, loc),
+            Some((operand, _)) => {
+                if self.check_converts(&operand, result, loc) && !matches!(result, Type::Numeric(..)) {
+                    self.require_arithmetic(result, loc, "returning");
+                }
+            }
             None if *result != Type::Void && !result.is_unjudged() => {
                 self.error(rules::MISSING_RETURN, loc, format!("`{name}` must return `{result}`"));
             }
@@ -174,6 +178,8 @@ impl Checker<'_> {
             "continue" if self.flow.loops == 0 => {
                 self.error(rules::MISPLACED_JUMP, word.loc, "`continue` needs a loop around it")
             }
+            // Without its extension, the word may be a variable's name.
+            _ if self.look_up(word.text).is_some() => {}
             text => _ = self.require(words::jump(text).unwrap_or(Gate::OPEN), word.loc, format_args!("`{text}`")),
         }
     }

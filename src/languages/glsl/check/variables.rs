@@ -66,6 +66,7 @@ impl Checker<'_> {
         let entity = Entity::Variable(variable.clone(), kind);
         if is_global {
             self.check_layout(&variable);
+            self.check_extension_rules(&variable);
         }
         if (is_global && self.redeclares_built_in(&variable)) || self.gives_length(&variable) {
             self.mention(name, Role::Declaration, || entity.referent());
@@ -111,9 +112,24 @@ impl Checker<'_> {
             .word("flat")
             .filter(|_| !may_interpolate && name.text != "gl_Layer" && name.text != "gl_ShadingRateEXT"));
         let items = |variable: &Variable| {
-            ["origin_upper_left", "pixel_center_integer"].map(|it| variable.qualifiers.item(it).is_some())
+            let depth = variable.qualifiers.last_of(&["depth_any", "depth_greater", "depth_less", "depth_unchanged"]);
+            let origin = ["origin_upper_left", "pixel_center_integer"].map(|it| variable.qualifiers.item(it).is_some());
+            (depth.map(|item| item.text), origin)
         };
-        if matches!(self.look_up(name.text), Some(Entity::Variable(earlier, _)) if items(earlier) != items(variable)) {
+        let contradict = |(old_depth, old_origin), (new_depth, new_origin)| {
+            old_origin != new_origin || Option::zip(old_depth, new_depth).is_some_and(|(old, new)| old != new)
+        };
+        self.reads_unnamed.set(true);
+        let mentions = self.report.facts.iter().flat_map(|facts| &facts.mentions);
+        let is_used = self.look_up(name.text).is_none() && mentions.into_iter().any(|it| it.name.text == name.text);
+        if is_used && !variable.ty.is_array() {
+            self.error(
+                rules::INVALID_DECLARATION,
+                name.loc,
+                format!("`{}` is declared again after its use", name.text),
+            );
+        } else if matches!(self.look_up(name.text), Some(Entity::Variable(earlier, _)) if contradict(items(earlier), items(variable)))
+        {
             self.error(
                 rules::INVALID_LAYOUT,
                 variable.loc,
@@ -145,14 +161,17 @@ impl Checker<'_> {
     fn check_storage(&mut self, variable: &Variable) {
         let (qualifiers, storage, loc) = (&variable.qualifiers, variable.storage(), variable.name.loc);
         let (element, traits) = (variable.ty.innermost(), variable.ty.traits());
-        let is_query = *element == Type::Opaque(Opaque::Named("rayQueryEXT"));
+        let is_private = matches!(element, Type::Opaque(opaque) if opaque.is_private());
         let is_image = matches!(element, Type::Opaque(Opaque::Texture(it)) if it.kind == TextureKind::Image);
-        if element.is_unjudged() {
+        if element.is_unjudged() || element.is_tensor() {
             return;
         }
-        if traits.has_opaque
-            && storage != Storage::Uniform
-            && !is_query
+        self.check_narrow_storage(variable, storage);
+        if is_private && storage != Storage::Plain {
+            self.error(rules::INVALID_DECLARATION, loc, format!("`{element}` cannot be `{}`", storage.keyword()));
+        } else if traits.has_opaque
+            && ![Storage::Uniform, Storage::Special("tileImage")].contains(&storage)
+            && !is_private
             && !self.dialect.allows(Gate("ARB_bindless_texture"))
         {
             let message = format!("`{element}` is or holds a handle, so it must be a `uniform` or a parameter");
@@ -187,6 +206,15 @@ impl Checker<'_> {
                 rules::INVALID_QUALIFIER,
                 word.loc,
                 format!("`{}` applies only to inputs and outputs", word.text),
+            );
+        }
+        if let Some(word) =
+            qualifiers.word("nonuniformEXT").filter(|_| ![Storage::Plain, Storage::In].contains(&storage))
+        {
+            self.error(
+                rules::INVALID_QUALIFIER,
+                word.loc,
+                "`nonuniformEXT` applies only to inputs and plain variables",
             );
         }
         let takes_inputs =

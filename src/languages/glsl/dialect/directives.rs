@@ -1,6 +1,8 @@
 //! Runs glslang's preprocessor, and obeys `#version`, `#extension` and `#pragma shader_stage`.
 
-use super::{Api, Dialect, Earlier, Extension, Offered, Version};
+use rustc_hash::FxHashSet;
+
+use super::{Api, Dialect, Extension, Offered, Phase, Version};
 use crate::base::config::Compiler;
 use crate::base::db::{Db, File};
 use crate::base::diagnostic::Severity;
@@ -10,7 +12,7 @@ use crate::languages::c_family::integer::Width;
 use crate::languages::c_family::preprocess::{self, Environment, Macro, Macros, Passed, Preprocessed, Profile};
 use crate::languages::c_family::rules::{INVALID_DIRECTIVE, MACRO_REDEFINED};
 use crate::languages::c_family::source::Kind;
-use crate::languages::c_family::{Diagnostic, Token};
+use crate::languages::c_family::{Diagnostic, Symbol, Token};
 use crate::languages::glsl::rules;
 use crate::reflect::Stage;
 
@@ -20,11 +22,15 @@ const DESKTOP: Profile = Profile {
     has_conditional_operator: false,
     is_lenient: false,
     has_clang_extensions: false,
+    has_glslang_habits: true,
     ..Profile::CLANG
 };
 const ES: Profile = Profile { undefined_in_condition: Some(Severity::Error), ..DESKTOP };
 /// Without flags, the host may define the macro.
 const ES_WITHOUT_FLAGS: Profile = Profile { undefined_in_condition: Some(Severity::Warning), ..DESKTOP };
+
+/// Each try reads the whole unit again.
+const MAX_SWITCHES: usize = 4;
 
 /// Words that mean nothing to OpenGL, where they stand in `layout(...)`.
 const VULKAN_LAYOUTS: [&str; 4] = ["push_constant", "set", "input_attachment_index", "buffer_reference"];
@@ -61,10 +67,17 @@ impl Dialect {
 pub(crate) fn preprocess(db: &dyn Db, file: File) -> (Dialect, Preprocessed, Macros) {
     let mut dialect = Dialect::of_flags(db, file);
     let forced = Dialect::forced_version(compilation::of(db, file));
-    let run = |dialect: &Dialect| {
+    let run_with = |dialect: &Dialect, switch: Option<Symbol>| {
         let mut environment = Environment::of(db, file);
         environment.defines.splice(0..0, dialect.predefined_macros());
+        environment.defines.extend(switch.map(|name| (name.to_string(), "1".to_owned())));
         preprocess::file(db, file, dialect.profile(), &environment)
+    };
+    let run = |dialect: &Dialect| {
+        let (text, macros) = run_with(dialect, None);
+        let switches = if dialect.is_stated { Vec::new() } else { switches_away_from_c(db, &text) };
+        let mut others = switches.into_iter().map(|switch| run_with(dialect, Some(switch)));
+        others.find(|(other, _)| first_typedef(other).is_none()).unwrap_or((text, macros))
     };
     // The predefined macros depend on the version, which the first line nearly always gives.
     let first = file.root(db).children(db).first().map(|item| preprocess::read(db, *item)).unwrap_or_default();
@@ -105,6 +118,21 @@ pub(crate) fn preprocess(db: &dyn Db, file: File) -> (Dialect, Preprocessed, Mac
     (dialect, text, macros)
 }
 
+/// GLSL has none, so it lies in the part of a shared header that is meant for C.
+fn first_typedef(text: &Preprocessed) -> Option<&Token> {
+    let typedef = Symbol::new("typedef");
+    text.tokens.iter().find(|token| token.text == typedef)
+}
+
+/// The macros that a build may define to choose the shader's part of such a header.
+fn switches_away_from_c(db: &dyn Db, text: &Preprocessed) -> Vec<Symbol> {
+    let file_of = |token: &Token| Some(token.loc.in_macro.or(token.loc.span)?.piece.file(db));
+    let Some(header) = first_typedef(text).and_then(file_of) else { return Vec::new() };
+    let is_compilers = |name: &&Token| name.text.starts_with("GL_") || name.text == "__cplusplus";
+    let tested = text.notes.undefined.iter().rev().filter(|name| file_of(name) == Some(header) && !is_compilers(name));
+    tested.map(|name| name.text).take(MAX_SWITCHES).collect()
+}
+
 pub(crate) fn shows_vulkan(tokens: &[Token]) -> bool {
     let mut is_in_layout = false;
     tokens.iter().any(|token| {
@@ -134,6 +162,7 @@ fn read_version(name: &Token, operands: &[Token]) -> Result<Version, Box<Diagnos
 
 fn obey_all(db: &dyn Db, file: File, dialect: &mut Dialect, text: &Preprocessed, diagnostics: &mut Vec<Diagnostic>) {
     let first_item = file.root(db).children(db).first().copied();
+    let (mut position, mut ever_enabled) = (0, FxHashSet::default());
     for directive in &text.notes.directives {
         let obeyed = match (directive.name.text.as_str(), &directive.operands[..]) {
             ("version", _) => {
@@ -141,18 +170,16 @@ fn obey_all(db: &dyn Db, file: File, dialect: &mut Dialect, text: &Preprocessed,
                 obey_version(dialect, directive, is_first)
             }
             ("extension", _) => {
-                let before = (directive.position > 0).then(|| dialect.extensions.clone());
-                let obeyed = obey_extension(dialect, directive);
-                if let Some(before) = before.filter(|before| before.len() < dialect.extensions.len()) {
-                    let start = dialect.earlier_extensions.last().map_or(0, |earlier| earlier.position);
-                    let bodies =
-                        text.tokens[start..directive.position].iter().filter_map(preprocess::body_piece).collect();
-                    dialect.earlier_extensions.push(Earlier {
-                        position: directive.position,
-                        bodies,
-                        extensions: before,
+                if directive.position > position {
+                    let extensions = dialect.extensions.clone();
+                    dialect.phases.push(Phase {
+                        until: directive.name.revision,
+                        dialect: Dialect { extensions, phases: Vec::new(), ..*dialect },
                     });
+                    position = directive.position;
                 }
+                let obeyed = obey_extension(dialect, directive);
+                ever_enabled.extend(&dialect.extensions);
                 obeyed
             }
             (_, [word, _, stage, _]) if word.is_word("shader_stage") => {
@@ -161,11 +188,20 @@ fn obey_all(db: &dyn Db, file: File, dialect: &mut Dialect, text: &Preprocessed,
             }
             (_, [word, rest @ ..]) if word.is_word("optimize") || word.is_word("debug") => match rest {
                 [Token { kind: Kind::OpenParen, .. }, _, Token { kind: Kind::CloseParen, .. }] => Ok(()),
-                _ => Err(malformed(word, format!("expected `{0}(on)` or `{0}(off)`", word.text))),
+                _ => {
+                    // Drivers pass over a pragma that they cannot read, and hosts have their own.
+                    let severity = if dialect.is_stated { Severity::Error } else { Severity::Warning };
+                    let message = format!("expected `{0}(on)` or `{0}(off)`", word.text);
+                    Err(Box::new(malformed(word, message).severity(severity)))
+                }
             },
             _ => Ok(()),
         };
         diagnostics.extend(obeyed.err().map(|diagnostic| *diagnostic));
+    }
+    let extensions = std::mem::replace(&mut dialect.extensions, ever_enabled);
+    if !dialect.phases.is_empty() || extensions != dialect.extensions {
+        dialect.phases.push(Phase { until: u32::MAX, dialect: Dialect { extensions, phases: Vec::new(), ..*dialect } });
     }
 }
 
@@ -187,7 +223,14 @@ fn obey_extension(dialect: &mut Dialect, directive: &Passed) -> Result<(), Box<D
         return Err(malformed(last, "expected `#extension NAME : BEHAVIOUR`"));
     };
     match (name.text.as_str(), behaviour.text.as_str()) {
-        (_, "disable") => return Ok(()),
+        ("all", "disable") => {
+            dialect.extensions.clear();
+            return Ok(());
+        }
+        (text, "disable") => {
+            dialect.extensions.remove(text.trim_start_matches("GL_"));
+            return Ok(());
+        }
         ("all", "warn") => {
             dialect.extensions.extend(Extension::all().map(|extension| extension.name));
             return Ok(());
@@ -231,6 +274,15 @@ fn check_macros(dialect: &Dialect, macros: &Macros, text: &Preprocessed, diagnos
     {
         let message = format!("`{}` is predefined, and cannot be undefined", used.name.text);
         diagnostics.push(Diagnostic::new(rules::RESERVED_NAME, (*span).into(), message));
+    }
+    let operators = macros.definitions().flat_map(|defined| &defined.replacement).filter(|_| dialect.is_stated);
+    for operator in operators.filter(|token| token.loc.span.is_some()) {
+        let gate = match operator.kind {
+            Kind::Hash => "130",
+            Kind::HashHash => "130 300es",
+            _ => continue,
+        };
+        diagnostics.extend(dialect.refusal(super::Gate(gate), operator.loc, operator.describe()));
     }
     for name in macros.definitions().map(|defined| defined.name).filter(|name| name.loc.span.is_some()) {
         let has_reserved_underscores = dialect.is_before(0, 300) && dialect.is_stated && name.text.contains("__");

@@ -5,16 +5,15 @@ mod extensions;
 mod gate;
 pub(super) mod stage;
 
-use std::borrow::Cow;
-
 use rustc_hash::FxHashSet;
 
 pub(super) use self::directives::{preprocess, shows_vulkan};
 pub(super) use self::extensions::{Extension, Offered};
 pub(super) use self::gate::{Gate, Lack};
 use crate::base::config::Compiler;
-use crate::base::db::{Db, File, Piece, Span};
+use crate::base::db::{Db, File, Span};
 use crate::compilation::{self, Compilation, Origin};
+use crate::languages::c_family::Token;
 use crate::reflect::Stage;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,7 +83,8 @@ pub(super) struct Dialect {
     pub needs_locations: bool,
     /// Those that are enabled anywhere in the text, without `GL_`.
     extensions: FxHashSet<&'static str>,
-    earlier_extensions: Vec<Earlier>,
+    /// Empty if the same extensions are enabled throughout.
+    phases: Vec<Phase>,
     /// One of them has built-ins or qualifiers that our tables lack.
     pub has_partly_known_extension: bool,
     /// One that only drivers have is enabled, and may bring anything.
@@ -93,13 +93,13 @@ pub(super) struct Dialect {
     version_operands: Option<Span>,
 }
 
-/// The extensions of the bodies above an `#extension` in the middle of the text.
+/// The text between two `#extension` lines.
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Earlier {
-    /// How many tokens come before the directive.
-    position: usize,
-    bodies: FxHashSet<Piece>,
-    extensions: FxHashSet<&'static str>,
+struct Phase {
+    /// The revision of the first token after it.
+    until: u32,
+    /// It has the extensions that are enabled there.
+    dialect: Dialect,
 }
 
 fn stated_api(compilation: &Compilation) -> Option<Api> {
@@ -155,7 +155,7 @@ impl Dialect {
             needs_bindings: makes_spirv && !flags.has("--amb"),
             needs_locations: makes_spirv && !flags.has("--aml"),
             extensions: FxHashSet::default(),
-            earlier_extensions: Vec::new(),
+            phases: Vec::new(),
             has_partly_known_extension: false,
             has_unknown_extension: false,
             version_operands: None,
@@ -166,14 +166,20 @@ impl Dialect {
         Version::of_flag(compilation.flags.last_of(&["--glsl-version", "-std"])?.value())
     }
 
-    /// Without the extensions that are enabled below a body.
-    pub(super) fn in_body(&self, body: Option<Piece>) -> Cow<'_, Self> {
-        match self.earlier_extensions.iter().find(|earlier| body.is_some_and(|body| earlier.bodies.contains(&body))) {
-            Some(earlier) => {
-                Cow::Owned(Self { extensions: earlier.extensions.clone(), earlier_extensions: Vec::new(), ..*self })
-            }
-            None => Cow::Borrowed(self),
+    /// Once all else is settled, lets it hold between the `#extension` lines too.
+    pub(super) fn settle_phases(&mut self) {
+        let mut phases = std::mem::take(&mut self.phases);
+        for Phase { dialect, .. } in &mut phases {
+            *dialect = Self { extensions: std::mem::take(&mut dialect.extensions), phases: Vec::new(), ..*self };
         }
+        self.phases = phases;
+    }
+
+    /// With the extensions that are enabled where the tokens stand. If that changes among them, with all.
+    pub(super) fn at(&self, tokens: &[Token]) -> &Self {
+        let phase_of = |token: &Token| self.phases.partition_point(|phase| phase.until <= token.revision);
+        let (first, last) = (tokens.first().map(phase_of), tokens.last().map(phase_of));
+        first.filter(|_| first == last).and_then(|only| self.phases.get(only)).map_or(self, |phase| &phase.dialect)
     }
 
     pub(super) fn has(&self, extension: &str) -> bool {

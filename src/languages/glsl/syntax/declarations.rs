@@ -71,6 +71,10 @@ impl Parser<'_> {
             let name = if self.at(Kind::OpenBrace) { self.no_name() } else { self.new_name() };
             members = Some(self.nested(Self::members));
             name
+        } else if self.at(Kind::OpenBrace) && self.dialect.has("EXT_structured_descriptor_heap") {
+            let name = self.no_name();
+            self.skip_group(Kind::OpenBrace);
+            name
         } else {
             let is_statement = words::is_always_keyword(self.word()) && names::built_in(self.word()).is_none();
             if !self.at(Kind::Word) || is_statement {
@@ -159,7 +163,8 @@ impl Parser<'_> {
         // After a struct, a name on the next line that another follows starts the next declaration.
         let lacks_semicolon = ty.members.is_some() && self.at_next_declaration();
         if !self.at(Kind::Semicolon) && !lacks_semicolon {
-            declarators.push(self.declarator(true));
+            // The grammar lets the first be left out: `int, a;`.
+            declarators.extend((!self.at(Kind::Comma)).then(|| self.declarator(true)));
             while self.eat(Kind::Comma) {
                 declarators.push(self.declarator(true));
             }

@@ -198,7 +198,8 @@ impl Parser<'_> {
         let is_cast = self.dialect.has("NV_explicit_typecast")
             && self.at(Kind::Word)
             && self.after_type().is_some_and(|next| {
-                let is_before_operand = matches!(self.tokens.kind(next + 1), Kind::Word | Kind::Number);
+                let is_before_operand =
+                    matches!(self.tokens.kind(next + 1), Kind::Word | Kind::Number | Kind::OpenParen);
                 self.tokens.kind(next) == Kind::CloseParen
                     && (is_before_operand || names::built_in(self.word()).is_some())
             });

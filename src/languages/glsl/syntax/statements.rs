@@ -4,6 +4,7 @@ use super::ast::{Condition, Expr, Loop, Stmt, StmtKind};
 use super::{Parser, words};
 use crate::languages::c_family::cursor::Parse;
 use crate::languages::c_family::source::Kind;
+use crate::languages::glsl::types::names;
 
 impl Parser<'_> {
     /// From the `{` to the `}`.
@@ -28,8 +29,14 @@ impl Parser<'_> {
     fn at_declaration(&self) -> bool {
         let word = self.word();
         let is_followed_by_name = || self.after_type().is_some_and(|next| self.tokens.kind(next) == Kind::Word);
+        let lacks_first_name =
+            || self.nth(1).kind == Kind::Comma && words::is_always_keyword(word) && names::built_in(word).is_some();
         self.at(Kind::Word)
-            && (word == "struct" || word == "spirv_type" || self.at_qualifier() || is_followed_by_name())
+            && (lacks_first_name()
+                || word == "struct"
+                || word == "spirv_type"
+                || self.at_qualifier()
+                || is_followed_by_name())
     }
 
     /// A piece may be meant for the inside of a function.

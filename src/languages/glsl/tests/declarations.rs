@@ -93,3 +93,18 @@ fn a_header_is_judged_in_its_includer() {
     let header = "float lit() { return SCALE * gl_FragCoord.x; }\nint wrong = SCALE;\n// error: incompatible-types";
     Project::new(&[("a.frag", main), ("light.h", header)]).check("light.h");
 }
+
+#[test]
+fn those_that_share_a_location_are_sampled_alike() {
+    check(
+        "a.frag",
+        "#version 450
+        layout(location = 0, component = 0) in float first;
+        layout(location = 0, component = 1) in float second;
+        layout(location = 0, component = 2) flat in float third;
+        // error: location-overlap
+        vec4 early = gl_FragCoord;
+        layout(origin_upper_left) in vec4 gl_FragCoord;
+        // error: invalid-declaration after its use",
+    );
+}

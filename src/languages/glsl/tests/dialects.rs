@@ -96,3 +96,36 @@ fn other_languages_under_glsl_s_extensions_get_no_errors() {
     assert_eq!(project.file("a.fs").language(&project.db), None);
     assert!(project.file("b.fs").language(&project.db).is_some());
 }
+
+#[test]
+fn a_header_that_c_shares_is_read_on_the_shader_s_side() {
+    let header = "#ifdef IN_SHADER\n#define RECORD(name) struct name\n#else\ntypedef float vec2[2];\n#endif";
+    let shader = "#version 450\n#include \"shared.h\"\nRECORD(Light) { vec2 place; };\nvoid main() { Light light; }";
+    Project::new(&[("a.frag", shader), ("shared.h", header)]).check("a.frag");
+}
+
+#[test]
+fn a_host_that_resolves_includes_may_take_each_once() {
+    let errors = |start: &str| {
+        let shader = format!("#version 330\n{start}#include \"twice.glsl\"\n#include \"twice.glsl\"\nvoid main() {{}}");
+        Project::new(&[("a.frag", &shader), ("twice.glsl", "float one() { return 1.0; }")]).diagnostics("a.frag").len()
+    };
+    assert_eq!([errors(""), errors("#extension GL_GOOGLE_include_directive : require\n")], [0, 1]);
+}
+
+#[test]
+fn the_preprocessor_has_glslang_s_habits() {
+    check(
+        "a.frag",
+        "#version 450
+        #pragma optimize off
+        // warning: invalid-directive
+        #define ONE(a) a
+        #define SUM (1 + 2)
+        #define SUM (1+2)
+        // error: macro-redefined
+        void main() { ONE(); }
+        // error: macro-arguments",
+    );
+    check("a.frag", "void main() { gl_FragColor = <place((a + b))> - <place(a)>; }");
+}

@@ -4,6 +4,7 @@ mod bodies;
 mod declarations;
 mod dialects;
 mod editing;
+mod extensions;
 mod incremental;
 mod reflection;
 

@@ -19,6 +19,10 @@ pub(crate) enum Cost {
 pub(crate) struct Conversions {
     has_any: bool,
     has_int_to_uint: bool,
+    /// Numbers of 8 and 16 bits convert, which the storage extensions alone do not let them.
+    has_narrow: bool,
+    /// `int` is nearer to `uint` than to `float`.
+    pub prefers_integers: bool,
     /// Of two overloads that both need conversions, the nearer wins. Before 400 such a call is ambiguous.
     pub ranks_overloads: bool,
 }
@@ -36,6 +40,9 @@ impl Conversions {
         Self {
             has_any: dialect.allows(Gate("120 EXT_shader_implicit_conversions")) || has_explicit_types,
             has_int_to_uint: dialect.allows(Gate("400 ARB_gpu_shader5 EXT_shader_implicit_conversions")),
+            has_narrow: has_explicit_types
+                || dialect.allows(Gate("AMD_gpu_shader_half_float AMD_gpu_shader_int16 NV_gpu_shader5")),
+            prefers_integers: has_explicit_types,
             ranks_overloads: has_explicit_types
                 || dialect.allows(Gate("400 ARB_gpu_shader5 ARB_gpu_shader_fp64 EXT_shader_implicit_conversions")),
         }
@@ -50,6 +57,8 @@ impl Conversions {
         }
         let is_wider = to.bits() > from.bits();
         match (from.is_float(), to.is_float()) {
+            _ if to.is_format() => (to == Scalar::BFloat16 && from.is_format()).then_some(Cost::Conversion),
+            _ if from == Scalar::UE8M0 || (from.bits() < 32 && !from.is_format() && !self.has_narrow) => None,
             (true, false) => None,
             (true, true) => is_wider.then_some(if to == Scalar::Double { Cost::Promotion } else { Cost::Conversion }),
             (false, true) if to == Scalar::Double => Some(Cost::IntegerToDouble),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Type, Value};
+use super::{ScalarSet, Type, Value};
 use crate::languages::c_family::{Loc, Name};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -158,6 +158,7 @@ pub(crate) struct Traits {
     pub has_bool: bool,
     pub has_array: bool,
     pub has_64_bits: bool,
+    pub scalars: ScalarSet,
     /// It cannot be interpolated.
     pub needs_flat: bool,
     /// How many structs deep it is.
@@ -188,6 +189,7 @@ impl Struct {
             has_bool: all.has_bool || one.has_bool,
             has_array: all.has_array || one.has_array,
             has_64_bits: all.has_64_bits || one.has_64_bits,
+            scalars: all.scalars.with(one.scalars),
             needs_flat: all.needs_flat || one.needs_flat,
             depth: all.depth.max(one.depth),
         });

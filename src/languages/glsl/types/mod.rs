@@ -2,6 +2,7 @@
 
 mod conversion;
 mod declared;
+mod generic;
 pub(super) mod names;
 mod opaque;
 mod scalar;
@@ -11,8 +12,9 @@ use std::sync::Arc;
 
 pub(super) use self::conversion::{Conversions, Cost};
 pub(super) use self::declared::{Constancy, Function, Qualifiers, Storage, Struct, Traits, Variable};
+pub(super) use self::generic::{Family, Generic, may_equal};
 pub(super) use self::opaque::{Dim, Opaque, Texture, TextureKind};
-pub(super) use self::scalar::{Number, Scalar};
+pub(super) use self::scalar::{Number, Scalar, ScalarSet};
 use crate::languages::c_family::Symbol;
 
 /// The scalars of a constant, in the order in which a constructor takes them.
@@ -61,6 +63,7 @@ pub(super) enum Type {
     String,
     Numeric(Scalar, Form),
     Opaque(Opaque),
+    Generic(Arc<Generic>),
     Array(Arc<Type>, Length),
     /// Also a block.
     Struct(Arc<Struct>),
@@ -97,6 +100,10 @@ impl Type {
         matches!(self.innermost(), Self::Unknown | Self::Broken)
     }
 
+    pub(super) fn is_tensor(&self) -> bool {
+        matches!(self, Self::Generic(generic) if generic.family == Family::Tensor)
+    }
+
     pub(super) fn is_array(&self) -> bool {
         matches!(self, Self::Array(..))
     }
@@ -121,10 +128,14 @@ impl Type {
             Self::Numeric(scalar, _) => Traits {
                 has_data: true,
                 has_bool: *scalar == Scalar::Bool,
+                scalars: ScalarSet::of(*scalar),
                 needs_flat: scalar.is_integer() || *scalar == Scalar::Double,
                 has_64_bits: scalar.bits() == 64,
                 ..Traits::default()
             },
+            Self::Generic(generic) if generic.component.is_format() && generic.family != Family::Tensor => {
+                Traits { scalars: ScalarSet::of(generic.component), ..Traits::default() }
+            }
             Self::Reference(_) => Traits { has_data: true, has_64_bits: true, ..Traits::default() },
             _ => Traits::default(),
         };
@@ -149,6 +160,7 @@ impl Type {
                 (length == other_length || [length, other_length].contains(&&Length::Unknown))
                     && element.matches(other_element)
             }
+            (Self::Generic(own), Self::Generic(other)) => own.matches(other),
             _ => self == other,
         }
     }
@@ -175,6 +187,7 @@ impl fmt::Display for Type {
                 write!(f, "{}mat{columns}x{rows}", scalar.prefix())
             }
             Self::Opaque(opaque) => opaque.fmt(f),
+            Self::Generic(generic) => generic.fmt(f),
             Self::Struct(declared) if declared.name.text.is_empty() => f.write_str("struct"),
             Self::Struct(declared) => declared.name.text.fmt(f),
             Self::Reference(name) => name.fmt(f),

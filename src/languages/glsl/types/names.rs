@@ -12,19 +12,7 @@ const SIZED: [(Scalar, &str, &str, &str); 4] = [
     (Scalar::Uint, "uint32_t", "u32", "EXT_shader_explicit_arithmetic_types_int32 NV_gpu_shader5"),
 ];
 
-/// Number formats whose values we do not judge, in the same form.
-const UNJUDGED: [(&str, &str, &str); 8] = [
-    ("bfloat16_t", "bf16", "EXT_bfloat16"),
-    ("floate5m2_t", "fe5m2", "EXT_float_e5m2"),
-    ("floate4m3_t", "fe4m3", "EXT_float_e4m3"),
-    ("floate2m1_t", "fe2m1", "EXT_float_e2m1"),
-    ("floate3m2_t", "fe3m2", "EXT_float_e3m2"),
-    ("floate2m3_t", "fe2m3", "EXT_float_e2m3"),
-    ("floatue8m0_t", "fue8m0", "EXT_float_ue8m0"),
-    ("floatmxint8_t", "fmxint8", "EXT_float_mxint8"),
-];
-
-/// The types that take arguments in angle brackets. We do not judge their values.
+/// The types that take arguments in angle brackets.
 pub(crate) fn generic(name: &str) -> Option<Gate> {
     Some(Gate(match name {
         "coopmat" => "KHR_cooperative_matrix",
@@ -57,11 +45,9 @@ fn numeric(name: &str) -> Option<(Type, Gate)> {
     let is_named = |own: &str, prefix: &str| key == if form == Form::Scalar { own } else { prefix };
     let usual = Scalar::all().find(|scalar| is_named(scalar.name(), scalar.prefix())).map(|it| (it, it.gate()));
     let sized = || SIZED.iter().find(|(_, own, prefix, _)| is_named(own, prefix)).map(|row| (row.0, Gate(row.3)));
-    let Some((scalar, gate)) = usual.or_else(sized) else {
-        return UNJUDGED.iter().find(|(own, prefix, _)| is_named(own, prefix)).map(|row| (Type::Unknown, Gate(row.2)));
-    };
+    let (scalar, gate) = usual.or_else(sized)?;
     match form {
-        Form::Matrix { .. } if !scalar.is_float() => None,
+        Form::Matrix { .. } if !scalar.is_float() || scalar.is_format() => None,
         Form::Matrix { .. } if gate == Gate::OPEN && name.contains('x') => {
             Some((Type::Numeric(scalar, form), Gate("120 300es")))
         }

@@ -65,13 +65,32 @@ const DIMS: [(&str, Dim); 8] = [
 
 const ACCELERATION: &str = "EXT_ray_tracing EXT_ray_query NV_ray_tracing NV_displacement_micromap";
 
-pub(super) const NAMED: [(&str, &str); 5] = [
+pub(super) const NAMED: [(&str, &str); 10] = [
     ("sampler", "vulkan"),
     ("samplerShadow", "vulkan"),
     ("atomic_uint", "420 310es ARB_shader_atomic_counters opengl"),
     ("accelerationStructureEXT", ACCELERATION),
     ("rayQueryEXT", "EXT_ray_query"),
+    ("hitObjectNV", "NV_shader_invocation_reorder"),
+    ("hitObjectEXT", "EXT_shader_invocation_reorder"),
+    ("attachmentEXT", "EXT_shader_tile_image"),
+    ("iattachmentEXT", "EXT_shader_tile_image"),
+    ("uattachmentEXT", "EXT_shader_tile_image"),
 ];
+
+impl Opaque {
+    /// It is the shader's own state, and no resource.
+    pub(crate) fn is_private(self) -> bool {
+        matches!(self, Self::Named("rayQueryEXT" | "hitObjectNV" | "hitObjectEXT"))
+    }
+
+    /// What a tile image holds. `None` for any other handle.
+    pub(crate) fn attached_scalar(self) -> Option<Scalar> {
+        let Self::Named(name) = self else { return None };
+        let prefix = name.strip_suffix("attachmentEXT")?;
+        Scalar::all().find(|scalar| scalar.prefix() == prefix)
+    }
+}
 
 impl Texture {
     pub(crate) fn named(name: &str) -> Option<Self> {

@@ -17,6 +17,33 @@ pub(crate) enum Scalar {
     Uint16,
     Int64,
     Uint64,
+    BFloat16,
+    E5M2,
+    E4M3,
+    E2M1,
+    E3M2,
+    E2M3,
+    UE8M0,
+    MxInt8,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ScalarSet(u32);
+
+impl ScalarSet {
+    pub(crate) fn of(scalar: Scalar) -> Self {
+        Self(1 << scalar as u32)
+    }
+
+    pub(crate) fn with(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    /// Those of fewer than 32 bits.
+    pub(crate) fn narrow(self) -> impl Iterator<Item = Scalar> {
+        let rows = if self.0 >> Scalar::Float16 as u32 == 0 { &[][..] } else { &ROWS };
+        rows.iter().filter(move |row| row.bits < 32 && self.0 & Self::of(row.scalar).0 != 0).map(|row| row.scalar)
+    }
 }
 
 const INT8: &str = "EXT_shader_explicit_arithmetic_types_int8 EXT_shader_8bit_storage NV_gpu_shader5";
@@ -41,7 +68,7 @@ const fn row(scalar: Scalar, name: &'static str, prefix: &'static str, bits: u32
 }
 
 /// In the order of the variants.
-static ROWS: [Row; 12] = [
+static ROWS: [Row; 20] = [
     row(Scalar::Float, "float", "", 32, ""),
     row(Scalar::Int, "int", "i", 32, ""),
     row(Scalar::Uint, "uint", "u", 32, "130 300es"),
@@ -54,6 +81,14 @@ static ROWS: [Row; 12] = [
     row(Scalar::Uint16, "uint16_t", "u16", 16, INT16),
     row(Scalar::Int64, "int64_t", "i64", 64, INT64),
     row(Scalar::Uint64, "uint64_t", "u64", 64, INT64),
+    row(Scalar::BFloat16, "bfloat16_t", "bf16", 16, "EXT_bfloat16"),
+    row(Scalar::E5M2, "floate5m2_t", "fe5m2", 8, "EXT_float_e5m2"),
+    row(Scalar::E4M3, "floate4m3_t", "fe4m3", 8, "EXT_float_e4m3"),
+    row(Scalar::E2M1, "floate2m1_t", "fe2m1", 4, "EXT_float_e2m1"),
+    row(Scalar::E3M2, "floate3m2_t", "fe3m2", 6, "EXT_float_e3m2"),
+    row(Scalar::E2M3, "floate2m3_t", "fe2m3", 6, "EXT_float_e2m3"),
+    row(Scalar::UE8M0, "floatue8m0_t", "fue8m0", 8, "EXT_float_ue8m0"),
+    row(Scalar::MxInt8, "floatmxint8_t", "fmxint8", 8, "EXT_float_mxint8"),
 ];
 
 impl Scalar {
@@ -78,7 +113,12 @@ impl Scalar {
     }
 
     pub(crate) fn is_float(self) -> bool {
-        matches!(self, Self::Float | Self::Double | Self::Float16)
+        matches!(self, Self::Float | Self::Double | Self::Float16) || self.is_format()
+    }
+
+    /// A floating-point format that is only stored and converted. We do not work out its values.
+    pub(crate) fn is_format(self) -> bool {
+        self as u8 >= Self::BFloat16 as u8
     }
 
     pub(crate) fn is_integer(self) -> bool {

@@ -17,6 +17,7 @@ pub(crate) static SLANG: Profile = Profile {
     undefined_in_condition: Some(Severity::Warning),
     is_lenient: false,
     has_clang_extensions: false,
+    has_glslang_habits: false,
     has_slangc_codes: true,
 };
 
