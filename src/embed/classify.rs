@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::composition::{HOLE, Piece, flatten, region};
 use crate::base::config::Language;
 use crate::base::db::Region;
-use crate::base::text::is_in_word;
+use crate::base::text::{is_in_word, percent_placeholder};
 use crate::compilation::is_shouted;
 
 /// What the host's code says about a string.
@@ -14,28 +14,36 @@ pub struct Setting<'a> {
     pub label: &'a str,
     pub tag: Option<Language>,
     pub may_be_joined: bool,
+    pub carrier: Carrier,
     /// It is all that its module exports, as in a library of chunks.
     pub is_chunk: bool,
 }
 
-/// These put declarations of their own before every shader.
-pub fn uses_an_engine(host: &str) -> bool {
-    const SIGNS: [&str; 13] = [
-        "'three",
-        "\"three",
-        "THREE.",
-        "three.module",
-        "ShaderMaterial",
-        "playcanvas",
-        " pc.",
-        "BABYLON",
-        "@babylonjs",
-        "PIXI.",
-        "'pixi",
-        "Cesium",
-        "pygfx",
-    ];
-    SIGNS.iter().any(|sign| memchr::memmem::find(host.as_bytes(), sign.as_bytes()).is_some())
+/// What takes a file's shaders to the compiler.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Carrier {
+    /// The file calls the graphics API itself.
+    Api,
+    /// One that is known to put declarations of its own before every shader.
+    Engine,
+    Unknown,
+}
+
+impl Carrier {
+    pub fn of(host: &str) -> Self {
+        const ENGINES: &str = "'three \"three THREE. three.module ShaderMaterial playcanvas BABYLON @babylonjs PIXI. 'pixi \
+                               \"pixi Cesium pygfx @luma.gl/engine @luma.gl/shadertools @deck.gl";
+        const CALLS: &str =
+            "createShaderModule create_shader_module CreateShaderModule shaderSource ShaderSource shader_source";
+        let has = |sign: &str| memchr::memmem::find(host.as_bytes(), sign.as_bytes()).is_some();
+        if ENGINES.split_whitespace().any(has) || has(" pc.") {
+            Self::Engine
+        } else if CALLS.split_whitespace().any(has) {
+            Self::Api
+        } else {
+            Self::Unknown
+        }
+    }
 }
 
 /// The text with blanks for its comments.
@@ -138,6 +146,11 @@ fn stage_extension(label: &str, code: &str) -> &'static str {
     match named.next().filter(|_| named.next().is_none()) {
         Some("vert") if code.contains("gl_Frag") => "glsl",
         Some("frag") if code.contains("gl_Position") => "glsl",
+        // Words such as `controller` are common in names, and these stages are rare.
+        Some("comp") if !code.contains("local_size") => "glsl",
+        Some("tesc") if !code.contains("vertices") => "glsl",
+        Some("tese") if !code.contains("gl_TessCoord") => "glsl",
+        Some("geom") if !code.contains("max_vertices") => "glsl",
         extension => extension.unwrap_or("glsl"),
     }
 }
@@ -167,9 +180,10 @@ fn holds_statements(code: &str, language: Language) -> bool {
     })
 }
 
-/// What engines replace in the text: a line such as `uniform name: type;`, the `uniform` of `uniform.name`, and `{NAME}`.
+/// What engines replace in the text: a line such as `uniform name: type;`, the `uniform` of `uniform.name`, `{NAME}`
+/// and `%name%`.
 fn engine_syntax(line: &str) -> Vec<Range<usize>> {
-    let declared = ["uniform ", "attribute ", "varying ", "flat varying "]
+    let declared = ["uniform ", "attribute ", "varying ", "flat varying ", "@in ", "@out "]
         .iter()
         .find_map(|word| line.trim_start().strip_prefix(word));
     if declared.is_some_and(|rest| rest.split(';').next().is_some_and(|head| head.contains(':')) && rest.contains(';'))
@@ -185,7 +199,9 @@ fn engine_syntax(line: &str) -> Vec<Range<usize>> {
         let is_operand = rest.starts_with(['(', '.', ')']) || line[..at].ends_with('(');
         (is_shouted(name) || name == "i" || is_operand).then(|| at..at + name.len() + 2)
     };
+    let between_percents = |(at, _): (usize, &str)| Some(at..at + percent_placeholder(&line[..at], &line[at..])?);
     let mut found: Vec<_> = blocks.chain(line.match_indices('{').filter_map(placeholder)).collect();
+    found.extend(line.match_indices('%').filter_map(between_percents));
     found.sort_by_key(|range| range.start);
     found
 }
@@ -227,12 +243,13 @@ pub fn shader(host: &str, mut pieces: Vec<Piece>, setting: &Setting<'_>) -> Opti
     let text = flatten(host, &pieces);
     // A tag is copied along with the code around it, so text that leaves no doubt wins.
     let language = evident_language(&code_of(&text)).or(setting.tag)?;
-    if setting.may_be_joined || setting.tag.is_some() || language == Language::Wgsl {
+    let may_be_joined = setting.may_be_joined || setting.carrier == Carrier::Engine;
+    if may_be_joined || setting.carrier != Carrier::Api || setting.tag.is_some() || language == Language::Wgsl {
         pieces = with_engine_holes(host, pieces);
     }
     let code = code_of(&flatten(host, &pieces));
     let has_entry_point = has_entry_point(&code, language);
-    let is_part = setting.may_be_joined || !has_entry_point || code.contains("#include");
+    let is_part = may_be_joined || !has_entry_point || code.contains("#include");
 
     // A chunk may lie inside a function, or hold only the start or the end of one.
     let (closed, open) = if setting.is_chunk { unmatched_braces(&code) } else { (0, 0) };
@@ -244,5 +261,6 @@ pub fn shader(host: &str, mut pieces: Vec<Piece>, setting: &Setting<'_>) -> Opti
     }
     pieces.push(Piece::Replaced(end..end, "\n}".repeat(open + usize::from(is_inside && closed == 0))));
     let extension = if language == Language::Wgsl { "wgsl" } else { stage_extension(setting.label, &code) };
-    Some(region(host, &pieces, language, extension, is_part))
+    let is_handed_on = setting.carrier != Carrier::Api;
+    Some(Region { is_handed_on, ..region(host, &pieces, language, extension, is_part) })
 }

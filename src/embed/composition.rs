@@ -61,8 +61,15 @@ fn name_for(expression: &str) -> String {
 }
 
 pub fn region(host: &str, pieces: &[Piece], language: Language, extension: &'static str, is_part: bool) -> Region {
-    let mut region =
-        Region { language, extension, text: String::new(), map: SourceMap::default(), holes: Vec::new(), is_part };
+    let mut region = Region {
+        language,
+        extension,
+        text: String::new(),
+        map: SourceMap::default(),
+        holes: Vec::new(),
+        is_part,
+        is_handed_on: false,
+    };
     let (whole, mut done) = (flatten(host, pieces), 0);
     for piece in pieces {
         let mut range = piece.range();

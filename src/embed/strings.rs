@@ -7,7 +7,7 @@ use std::ops::Range;
 use tree_sitter::Node;
 
 use super::MAX_REGIONS;
-use super::classify::{self, Setting};
+use super::classify::{self, Carrier, Setting};
 use super::composition::Piece;
 use super::literals::{Program, children, declared, is_string};
 use super::syntax::{Parsed, Syntax};
@@ -52,17 +52,17 @@ pub fn regions(syntax: Syntax, text: &str, parsed: &mut Option<Parsed>) -> Vec<R
     }
     *parsed = syntax.parse(text, parsed.take());
     let Some(root) = parsed.as_ref().map(|parsed| parsed.tree.root_node()) else { return Vec::new() };
-    let is_for_engine = classify::uses_an_engine(text);
+    let carrier = Carrier::of(text);
     let mut found = if syntax == Syntax::Html {
-        in_page(text, root, is_for_engine)
+        in_page(text, root, carrier)
     } else {
-        in_program(&Program::new(syntax, text, root), is_for_engine)
+        in_program(&Program::new(syntax, text, root), carrier)
     };
     found.truncate(MAX_REGIONS);
     found
 }
 
-fn in_page(text: &str, root: Node<'_>, is_for_engine: bool) -> Vec<Region> {
+fn in_page(text: &str, root: Node<'_>, carrier: Carrier) -> Vec<Region> {
     let elements = places_of(text, 0..text.len(), "<script")
         .filter_map(|at| root.descendant_for_byte_range(at, at + 1)?.parent()?.parent());
     let mut found = Vec::new();
@@ -79,12 +79,11 @@ fn in_page(text: &str, root: Node<'_>, is_for_engine: bool) -> Vec<Region> {
             let mut parser = Syntax::JavaScript.parser();
             let tree = parser.set_included_ranges(&[content.range()]).ok().and_then(|()| parser.parse(text, None));
             found.extend(
-                tree.iter().flat_map(|tree| {
-                    in_program(&Program::new(Syntax::JavaScript, text, tree.root_node()), is_for_engine)
-                }),
+                tree.iter()
+                    .flat_map(|tree| in_program(&Program::new(Syntax::JavaScript, text, tree.root_node()), carrier)),
             );
         } else {
-            let setting = Setting { label, tag: None, may_be_joined: is_for_engine, is_chunk: false };
+            let setting = Setting { label, tag: None, may_be_joined: false, carrier, is_chunk: false };
             found.extend(classify::shader(text, vec![Piece::Verbatim(content.byte_range())], &setting));
         }
     }
@@ -132,7 +131,7 @@ fn may_be_joined<'a>(program: &Program<'a>, value: Node<'a>) -> bool {
         || name.is_some_and(|name| program.uses_of(name).any(|it| is_edited(it) || is_operand(it)))
 }
 
-fn in_program(program: &Program<'_>, is_for_engine: bool) -> Vec<Region> {
+fn in_program(program: &Program<'_>, carrier: Carrier) -> Vec<Region> {
     let within = program.root.byte_range();
     let signs = SIGNS.iter().flat_map(|sign| places_of(program.text, within.clone(), sign)).map(|at| (at, None));
     let mut places: Vec<_> =
@@ -155,9 +154,9 @@ fn in_program(program: &Program<'_>, is_for_engine: bool) -> Vec<Region> {
             continue;
         }
         let has_tag_function = value.parent().is_some_and(|it| it.kind() == "call_expression");
-        let may_be_joined = is_for_engine || has_tag_function || may_be_joined(program, value);
+        let may_be_joined = has_tag_function || may_be_joined(program, value);
         let is_chunk = value.parent().is_some_and(|it| it.kind() == "export_statement");
-        let setting = Setting { label: label_of(program, value), tag, may_be_joined, is_chunk };
+        let setting = Setting { label: label_of(program, value), tag, may_be_joined, carrier, is_chunk };
         found.extend(classify::shader(program.text, program.value(value), &setting));
     }
     found

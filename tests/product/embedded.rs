@@ -78,3 +78,23 @@ fn an_error_follows_the_typing_and_has_its_fix() {
     take_action(&mut client, "a.ts", "|vec3ff", "vec3f");
     assert_eq!(client.text("a.ts"), HOST);
 }
+
+#[test]
+fn a_library_may_add_names_but_not_mend_a_slip() {
+    let shader = "`#version 300 es\nin vec3 position;\nvoid main() { gl_Position = NAME; }`";
+    let (foreign, slip) = (shader.replace("NAME", "project(position)"), shader.replace("NAME", "positino.xyzz"));
+    let sandbox = Sandbox::new(&[
+        ("library.js", &format!("new Model({{ controllerShader: {foreign} }});")),
+        ("raw.js", &format!("gl.shaderSource(s, {foreign});")),
+        ("slip.js", &format!("new Model({slip});")),
+        ("slip_in_part.js", &format!("export const chunk = {slip};")),
+    ]);
+    let errors: Vec<_> = sandbox.check(".").into_iter().filter(|line| line.contains("error")).collect();
+    assert_eq!(errors, ["raw.js:3", "slip.js:3", "slip_in_part.js:3"].map(|at| format!("{at} error undefined-name")));
+}
+
+#[test]
+fn a_hole_among_statements_may_return() {
+    let host = "device.createShaderModule({ code: /* wgsl */ `fn f() -> f32 {\n  ${body()}\n}\nfn g() -> f32 {\n}` });";
+    assert_eq!(Sandbox::new(&[("a.js", host)]).check("a.js"), ["a.js:5 error missing-return"]);
+}

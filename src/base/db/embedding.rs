@@ -18,6 +18,8 @@ pub struct Region {
     pub holes: Vec<TextRange>,
     /// The host may join it with text that we do not see.
     pub is_part: bool,
+    /// It looks whole, but a library takes it to the compiler, and may add declarations on the way.
+    pub is_handed_on: bool,
 }
 
 pub struct Embedding {
@@ -25,20 +27,21 @@ pub struct Embedding {
     pub map: SourceMap,
     pub holes: Vec<TextRange>,
     pub is_part: bool,
+    pub is_handed_on: bool,
 }
 
 impl Database {
     /// Each virtual file lies beside its host, so that it has the same settings and finds the same includes.
     pub fn set_regions(&mut self, host: File, regions: Vec<Region>) {
         let mut files = Vec::new();
-        for (number, Region { language, extension, text, map, holes, is_part }) in (1..).zip(regions) {
+        for (number, Region { language, extension, text, map, holes, is_part, is_handed_on }) in (1..).zip(regions) {
             let file = self.open(
                 &host.path(self).with_added_extension(format!("{number}.{extension}")),
                 language.family(),
                 text,
             );
             self.set_language(file, Some(language));
-            self.inputs.embeddings.insert(file, Arc::new(Embedding { host, map, holes, is_part }));
+            self.inputs.embeddings.insert(file, Arc::new(Embedding { host, map, holes, is_part, is_handed_on }));
             files.push(file);
         }
         for gone in self.regions(host).into_iter().filter(|old| !files.contains(old)) {

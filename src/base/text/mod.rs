@@ -9,7 +9,7 @@ pub use encoding::{decode, encode_like};
 pub use map::SourceMap;
 pub use rowan::{TextRange, TextSize};
 pub use source::{Encoding, Position, Source};
-pub use spelling::nearest;
+pub use spelling::{is_typo_of, nearest};
 
 /// "1 byte", "2 bytes": a count with its regular English noun.
 pub fn counted<N: std::fmt::Display + PartialEq + From<u8>>(count: N, noun: &str) -> String {
@@ -41,4 +41,14 @@ pub fn quoted(token: &str) -> String {
 /// For scanning text that no lexer has read.
 pub fn is_in_word(character: char) -> bool {
     character.is_alphanumeric() || character == '_'
+}
+
+/// The length of the `%name%` that `text` starts with, where `before` shows that its `%` is no operator.
+pub fn percent_placeholder(before: &str, text: &str) -> Option<usize> {
+    // A number may end with a dot, and a comment may stand after an operand.
+    let before = before.trim_end_matches([' ', '\t']);
+    let follows_operand = before.ends_with(|last| is_in_word(last) || ")]%/".contains(last))
+        || before.strip_suffix('.').is_some_and(|rest| rest.ends_with(|last: char| last.is_ascii_digit()));
+    let length = text[1..].find(|next| !is_in_word(next) && next != '-').filter(|length| *length > 0)?;
+    (!follows_operand && text[1 + length..].starts_with('%')).then_some(length + 2)
 }

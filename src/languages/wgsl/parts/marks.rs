@@ -36,6 +36,7 @@ fn may_have_marks(text: &str) -> bool {
     let opens_field = |brace: usize| text[brace + 1..].starts_with(|next: char| next.is_ascii_alphabetic());
     SIGNS.iter().any(|sign| memchr::memmem::find(text.as_bytes(), sign.as_bytes()).is_some())
         || memchr::memchr_iter(b'{', text.as_bytes()).any(opens_field)
+        || memchr::memchr_iter(b'%', text.as_bytes()).any(opens_field)
         || text.lines().any(is_placeholder)
 }
 

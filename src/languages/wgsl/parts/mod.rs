@@ -9,7 +9,6 @@ mod neighbours;
 mod settle;
 #[cfg(test)]
 mod tests;
-mod typo;
 
 pub(crate) use includes::{included, is_textual, links};
 pub(crate) use marks::is_template;

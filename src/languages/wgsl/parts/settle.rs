@@ -9,11 +9,10 @@ use super::neighbours::{
     declarer_nearby, has_entry_point, is_included, is_macro_nearby, is_supplied_to_sibling, names_nearby,
     shaders_around,
 };
-use super::typo::is_typo_of;
 use crate::base::db::{Db, Diagnostic, File, Locator, Piece, Span};
 use crate::base::diagnostic::shared::{INACTIVE_CODE, SET_BY_HOST, SYNTAX, UNDEFINED_NAME, UNRESOLVED_IMPORT, UNUSED};
 use crate::base::diagnostic::{Rule, Severity};
-use crate::base::text::{TextRange, nearest};
+use crate::base::text::{TextRange, is_typo_of, nearest};
 use crate::compilation;
 use crate::languages::wgsl::imports::is_bound_by_host;
 use crate::languages::wgsl::module::{

@@ -1,4 +1,4 @@
-use super::typo::is_typo_of;
+use crate::base::text::is_typo_of;
 use crate::testing::{Project, check};
 
 #[test]
@@ -196,4 +196,22 @@ fn a_package_imports_itself_by_name() {
 #[test]
 fn ifdef_tests_presence() {
     check("a.wgsl", "#define A false\n#ifdef A\nconst a: bool = 1;\n// error: type-mismatch\n#endif");
+}
+
+#[test]
+fn capitals_in_braces_and_names_between_percent_signs_are_holes() {
+    let template = "
+struct Out {
+    @builtin(position) position: vec4f,
+    %more-members%
+}
+{FUNCTIONS}
+fn f(size: vec2f, a: i32, b: i32) -> f32 {
+    {MAIN}
+    let rest: f32 = a%b%a;
+// error: type-mismatch
+    return size.%axis%;
+}
+";
+    check("a.wgsl", template);
 }

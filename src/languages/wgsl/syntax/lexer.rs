@@ -6,6 +6,7 @@ use unicode_ident::{is_xid_continue, is_xid_start};
 
 use super::kind::{Kind, is_line_break, rest_of_include};
 use super::template;
+use crate::base::text::percent_placeholder;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Token {
@@ -48,6 +49,13 @@ fn complete(kind: Kind, lexer: &mut Lexer<'_, Kind>) -> Kind {
         Kind::OpenBrace if lexer.remainder().starts_with(|next: char| next.is_ascii_alphabetic()) => {
             let (before, rest) = lexer.source().split_at(lexer.span().start);
             template::format_field(before, rest).map_or(kind, |length| {
+                lexer.bump(length - 1);
+                Kind::Gap
+            })
+        }
+        Kind::Percent => {
+            let (before, rest) = lexer.source().split_at(lexer.span().start);
+            percent_placeholder(before, rest).map_or(kind, |length| {
                 lexer.bump(length - 1);
                 Kind::Gap
             })

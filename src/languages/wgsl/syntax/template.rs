@@ -1,4 +1,4 @@
-//! The marks of template engines and text preprocessors: Jinja, Handlebars, `$name`, `{name}` and `#include`.
+//! The marks of template engines and text preprocessors: Jinja, Handlebars, `$name`, `{name}`, `%name%` and `#include`.
 //!
 //! None of them is WGSL, so the lexer looks for them in every file.
 
@@ -7,6 +7,7 @@ use unicode_ident::is_xid_continue;
 use super::condition::{Condition, Test};
 use super::directive::Directive;
 use super::kind::{Kind, is_line_break};
+use crate::compilation::is_shouted;
 
 /// How far the end of a tag is looked for, which keeps lexing linear.
 const MAX_TAG_LENGTH: usize = 4096;
@@ -55,12 +56,14 @@ pub(super) fn tag(text: &str) -> Option<(Kind, usize)> {
     Some((kind, length))
 }
 
-/// The length of the `{name}` that `text` starts with, if it stands where an operand does and a block cannot.
+/// The length of the `{name}` that `text` starts with, if it stands where an operand does and a block cannot, or
+/// starts a line and is in capitals.
 pub(super) fn format_field(before: &str, text: &str) -> Option<usize> {
     let end = 1 + word_length(&text[1..]);
     let before = before.trim_end_matches([' ', '\t']);
     let awaits_operand = before.ends_with(|last| "=(,[<+-*/%&|^:".contains(last)) && !before.ends_with("::");
-    (awaits_operand && text[end..].starts_with('}')).then_some(end + 1)
+    let is_alone = (before.is_empty() || before.ends_with(is_line_break)) && is_shouted(&text[1..end]);
+    ((awaits_operand || is_alone) && text[end..].starts_with('}')).then_some(end + 1)
 }
 
 fn is_opener(word: &str) -> bool {
@@ -119,7 +122,7 @@ pub(super) fn rest_of_name(text: &str, mut end: usize) -> usize {
 
 /// Whether the host fills in a part of this name, or all of it.
 pub(crate) fn has_hole(name: &str) -> bool {
-    name.contains(['{', '$'])
+    name.contains(['{', '$', '%'])
 }
 
 pub(super) fn is_instruction(directive: &str) -> bool {
