@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{is_source, pipeline};
+use super::{is_source, pipeline, survey};
 use crate::base::config::Resolver;
 use crate::base::db::{Db, File, Walk};
 use crate::base::system::System;
@@ -67,10 +67,11 @@ impl Mark {
     }
 }
 
-/// Whether the file on the disk is host code that names a shader in a comment, or may build a pipeline.
+/// Whether the file on the disk is host code that names a shader in a comment or a string, or may build a pipeline.
 pub fn is_marked(system: &dyn System, path: &Path) -> bool {
-    is_source(path)
-        && system.read_text(path).is_ok_and(|text| parse(&text).next().is_some() || pipeline::may_describe(&text))
+    let has_sign =
+        |text: &str| parse(text).next().is_some() || pipeline::may_describe(text) || survey::may_load_shader(text);
+    is_source(path) && system.read_text(path).is_ok_and(|text| has_sign(&text))
 }
 
 /// Reads the host files under `root` through `reader`, which need not watch them: their folders are watched.

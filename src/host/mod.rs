@@ -29,7 +29,7 @@ pub use emit::{Format, HostLanguage, Interface, Library, emit, emit_module};
 pub use marks::{find_marked, is_marked};
 pub use pair::{Comparison, Failure, Pair, Verdict};
 pub use pipeline::Census;
-pub use project::{check, live};
+pub use project::{check, counterparts, live};
 pub use rules::ALL as RULES;
 pub use survey::survey;
 pub use uses::adapt_uses;

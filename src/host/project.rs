@@ -8,13 +8,13 @@ use super::declarations::declarations;
 use super::marks::{Mark, marks};
 use super::pair::{Comparison, Failure, Pair, name_of};
 use super::rules::{HOST_PAIR, HOST_SYNTAX};
-use super::{Diagnostic, LANGUAGES, is_source, pipeline};
+use super::{Diagnostic, LANGUAGES, is_source, pipeline, survey};
 use crate::base::config::{FILE_NAME, HostPair};
 use crate::base::db::{Content, Db, File, Location};
 use crate::base::diagnostic::Severity;
 use crate::base::system::normalize;
-use crate::base::text::range_of;
-use crate::languages::registry;
+use crate::base::text::{TextSize, range_of};
+use crate::languages::{headers, registry};
 
 /// A diagnostic in the host's code or the configuration, and the two files that it is about.
 struct Found {
@@ -55,8 +55,34 @@ pub fn live(db: &dyn Db, file: File, marked: &[File]) -> Vec<Diagnostic> {
         Some(diagnostic.related(elsewhere, format!("in `{}`", name_of(db, elsewhere.file))))
     };
     let mut seen = FxHashSet::default();
-    let placed = involving(db, file, marked, &mut Vec::new()).into_iter().filter_map(place_here);
-    placed.filter(|one| seen.insert((one.place, one.message.clone()))).collect()
+    let (mut found, pairs) = with_guesses(db, file, marked);
+    let guessed = pairs.iter().filter_map(survey::warning_of);
+    let is_here = |one: &Diagnostic| one.place.file == file || one.related.iter().any(|(place, _)| place.file == file);
+    found.extend(guessed.filter(is_here).map(|diagnostic| Found { host: diagnostic.place.file, diagnostic }));
+    found.into_iter().filter_map(place_here).filter(|one| seen.insert((one.place, one.message.clone()))).collect()
+}
+
+/// What is stated about one host file or shader, and all its pairs.
+fn with_guesses(db: &dyn Db, file: File, marked: &[File]) -> (Vec<Found>, Vec<Comparison>) {
+    let mut pairs = Vec::new();
+    let found = involving(db, file, marked, &mut pairs);
+    if registry::of_file(db, file).is_some() {
+        marked.iter().for_each(|&host| survey::guess_nearby(db, host, Some(file), &mut pairs));
+    } else if is_source(file.path(db)) {
+        survey::guess_nearby(db, file, None, &mut pairs);
+    }
+    (found, pairs)
+}
+
+/// For the name of a struct where it is declared: the structs on the other side that it is paired with.
+pub fn counterparts(db: &dyn Db, file: File, offset: TextSize, marked: &[File]) -> Vec<Location> {
+    let is_here = |place: Location| place.file == file && place.range.contains_inclusive(offset);
+    let other_side = |pair: &Comparison| {
+        let in_shader = headers::structs(db, pair.shader_file, Some(&pair.shader)).first()?.span.locate(db)?;
+        (is_here(pair.place).then_some(in_shader)).or(is_here(in_shader).then_some(pair.place))
+    };
+    let mut seen = FxHashSet::default();
+    with_guesses(db, file, marked).1.iter().filter_map(other_side).filter(|place| seen.insert(*place)).collect()
 }
 
 /// The differences of one host file. Its pairs are added to `compared`.

@@ -10,9 +10,11 @@ use super::declarations::declarations;
 use super::model::{Form, Record, Representation};
 use super::pair::{Comparison, Evidence, Pair, Verdict};
 use super::{Diagnostic, pipeline, project};
+use crate::base::config::Language;
 use crate::base::db::{Db, File, par_map};
 use crate::base::diagnostic::Severity;
 use crate::base::system::normalize;
+use crate::compilation::{files_under, neighbourhood};
 use crate::languages::{headers, registry};
 use crate::reflect::{Placement, StructInfo};
 
@@ -30,10 +32,7 @@ pub struct Survey {
 
 /// Not for queries.
 pub fn survey(db: &dyn Db, hosts: &[PathBuf], shaders: &[PathBuf]) -> Survey {
-    let mut by_stem: FxHashMap<&str, Vec<&Path>> = FxHashMap::default();
-    for path in shaders {
-        by_stem.entry(stem(path)).or_default().push(path);
-    }
+    let by_stem = by_stem(shaders);
     let mut all = Survey::default();
     let mut seen = FxHashSet::default();
     for one in par_map(db, hosts, |db, host| of_host(db, db.plain_file(host), &by_stem)) {
@@ -43,27 +42,84 @@ pub fn survey(db: &dyn Db, hosts: &[PathBuf], shaders: &[PathBuf]) -> Survey {
         all.pipelines.all += one.pipelines.all;
         all.pipelines.checked += one.pipelines.checked;
     }
-    let guessed =
-        all.pairs.iter().filter(|pair| pair.evidence != Evidence::Named && pair.verdict == Verdict::Different);
-    all.diagnostics.extend(guessed.filter_map(|pair| Some(pair.diagnostic.clone()?.severity(Severity::Warning))));
+    all.diagnostics.extend(all.pairs.iter().filter_map(warning_of));
     all
+}
+
+/// The difference of a pair that is only guessed.
+pub(super) fn warning_of(pair: &Comparison) -> Option<Diagnostic> {
+    let is_wanted = pair.evidence != Evidence::Named && pair.verdict == Verdict::Different;
+    Some(pair.diagnostic.as_ref().filter(|_| is_wanted)?.clone().severity(Severity::Warning))
+}
+
+type ByStem = FxHashMap<String, Vec<PathBuf>>;
+
+fn by_stem<'a>(shaders: impl IntoIterator<Item = &'a PathBuf>) -> ByStem {
+    let mut found = ByStem::default();
+    for path in shaders {
+        found.entry(stem(path).into()).or_default().push(path.clone());
+    }
+    found
+}
+
+#[salsa::tracked]
+fn shaders_under(db: &dyn Db, folder: PathBuf, _: ()) -> ByStem {
+    by_stem(files_under(db, &folder).iter().filter(|path| db.resolver().language(path).is_some()))
+}
+
+/// The shaders that the host names, among those around it.
+#[salsa::tracked(returns(deref))]
+fn named_nearby(db: &dyn Db, host: File) -> Vec<File> {
+    if !may_load_shader(host.text(db)) {
+        return Vec::new();
+    }
+    named_shaders(db, host, shaders_under(db, neighbourhood(db, host).into(), ()))
+}
+
+/// Whether some string seems to end with the extension of a shader, or of a compiled one.
+pub(super) fn may_load_shader(text: &str) -> bool {
+    let is_shader = |path: &str| {
+        COMPILED_EXTENSIONS.iter().any(|it| path.ends_with(it)) || Language::of_extension(Path::new(path)).is_some()
+    };
+    written_paths(text).any(is_shader)
+}
+
+fn written_paths(text: &str) -> impl Iterator<Item = &str> {
+    let quoted = text.split(['"', '\'', '`']).filter(|it| it.contains('.') && !it.contains(['\n', '(', ';']));
+    quoted.map(|text| text.split('?').next().unwrap_or(text))
+}
+
+/// For an editor: adds to `pairs` those that are guessed for a host, with all its shaders or `only` with one.
+pub(super) fn guess_nearby(db: &dyn Db, host: File, only: Option<File>, pairs: &mut Vec<Comparison>) {
+    let named = named_nearby(db, host);
+    match only {
+        Some(shader) if named.contains(&shader) => _ = guess(db, host, vec![shader], pairs),
+        None if !named.is_empty() => _ = guess(db, host, with_linked(db, named.to_vec()), pairs),
+        _ => {}
+    }
 }
 
 fn stem(path: &Path) -> &str {
     path.file_name().and_then(|name| name.to_str()?.split('.').next()).unwrap_or_default()
 }
 
-fn of_host(db: &dyn Db, host: File, by_stem: &FxHashMap<&str, Vec<&Path>>) -> Survey {
+fn of_host(db: &dyn Db, host: File, by_stem: &ByStem) -> Survey {
     let mut pairs = Vec::new();
     let diagnostics = project::check_host(db, host, &mut pairs);
+    let pipelines = guess(db, host, with_linked(db, named_shaders(db, host, by_stem)), &mut pairs);
+    Survey { pairs, diagnostics, pipelines }
+}
+
+/// Adds to `pairs` what the host's pipelines show, and the likenesses between its structs and those of `shaders`.
+fn guess(db: &dyn Db, host: File, shaders: Vec<File>, pairs: &mut Vec<Comparison>) -> pipeline::Census {
     let (pipelines, bound) = pipeline::bound_structs(db, host);
     let compare =
         |shader, record: &Arc<Record>, name: &str| Pair { host, shader, rules: None }.one(db, record, name).ok();
     for it in &bound {
         let comparison = compare(it.shader, &it.record, &it.structure);
-        add(&mut pairs, comparison.map(|comparison| Comparison { evidence: Evidence::Binding, ..comparison }));
+        add(pairs, comparison.map(|comparison| Comparison { evidence: Evidence::Binding, ..comparison }));
     }
-    for shader in loaded_shaders(db, host, by_stem) {
+    for shader in shaders {
         for info in headers::structs(db, shader, None) {
             let is_bound = bound.iter().any(|it| it.shader == shader && it.structure == info.name);
             let Some((record, evidence)) = likeliest(db, host, &info).filter(|_| !is_bound) else { continue };
@@ -73,10 +129,10 @@ fn of_host(db: &dyn Db, host: File, by_stem: &FxHashMap<&str, Vec<&Path>>) -> Su
             let best = compared.min_by_key(|comparison| comparison.verdict != Verdict::Same);
             // What passes to a later stage often has the members of a vertex.
             let best = best.filter(|it| info.placement != Placement::StageInterface || it.verdict != Verdict::Unknown);
-            add(&mut pairs, best.map(|comparison| Comparison { evidence, ..comparison }));
+            add(pairs, best.map(|comparison| Comparison { evidence, ..comparison }));
         }
     }
-    Survey { pairs, diagnostics, pipelines }
+    pipelines
 }
 
 fn add(pairs: &mut Vec<Comparison>, new: Option<Comparison>) {
@@ -92,22 +148,25 @@ fn starts_with(holder: &Record, inner: &Record) -> bool {
     first.is_some_and(|(_, ty)| matches!(&ty.form, Form::Record(record) if record.place == inner.place))
 }
 
-/// The shaders whose paths, or those of their compiled forms, the host's strings hold; and what those include.
-fn loaded_shaders(db: &dyn Db, host: File, by_stem: &FxHashMap<&str, Vec<&Path>>) -> Vec<File> {
-    let quoted = host.text(db).split(['"', '\'', '`']).filter(|it| it.contains('.') && !it.contains(['\n', '(', ';']));
+/// The shaders whose paths, or those of their compiled forms, the host's strings hold.
+fn named_shaders(db: &dyn Db, host: File, by_stem: &ByStem) -> Vec<File> {
     let mut files = Vec::new();
-    for written in quoted.map(|text| text.split('?').next().unwrap_or(text).replace('\\', "/")) {
+    for written in written_paths(host.text(db)).map(|text| text.replace('\\', "/")) {
         let candidates = by_stem.get(stem(Path::new(&written))).map_or(&[][..], Vec::as_slice);
-        files.extend(
-            best_fits(host.path(db), &written, candidates).into_iter().map(|path| registry::shader_at(db, path)),
-        );
+        let fitting = best_fits(host.path(db), &written, candidates);
+        files.extend(fitting.into_iter().map(|path| registry::shader_at(db, path)));
     }
+    files
+}
+
+/// With what they include and import.
+fn with_linked(db: &dyn Db, files: Vec<File>) -> Vec<File> {
     let linked: Vec<_> = files.iter().flat_map(|file| registry::linked_files(db, *file)).collect();
     let mut seen = FxHashSet::default();
     files.into_iter().chain(linked).filter(|file| seen.insert(*file)).collect()
 }
 
-fn best_fits<'p>(host: &Path, written: &str, candidates: &[&'p Path]) -> Vec<&'p Path> {
+fn best_fits<'p>(host: &Path, written: &str, candidates: &'p [PathBuf]) -> Vec<&'p Path> {
     let beside = normalize(&host.with_file_name(written));
     if let Some(exact) = candidates.iter().find(|path| **path == beside) {
         return vec![exact];
@@ -121,7 +180,7 @@ fn best_fits<'p>(host: &Path, written: &str, candidates: &[&'p Path]) -> Vec<&'p
     let fits = |path: &&Path| is_named(path) || compiled.is_some() && has_all_stages(path);
     let shared_folders =
         |path: &Path| path.iter().rev().zip(source.iter().rev()).skip(1).take_while(|(a, b)| a == b).count();
-    let mut fitting: Vec<_> = candidates.iter().copied().filter(fits).collect();
+    let mut fitting: Vec<_> = candidates.iter().map(PathBuf::as_path).filter(fits).collect();
     let most = fitting.iter().map(|path| shared_folders(path)).max();
     fitting.retain(|path| Some(shared_folders(path)) == most);
     if fitting.len() > MAX_EQUAL_SHADERS { Vec::new() } else { fitting }

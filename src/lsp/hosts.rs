@@ -1,11 +1,12 @@
-//! The host files whose comments may name an open shader.
+//! The host files that may name an open shader.
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Sender, channel};
 
 use super::session::Session;
-use crate::base::db::{Db, File};
+use crate::base::db::{Db, File, Location};
 use crate::base::system::{Native, System};
+use crate::base::text::TextSize;
 use crate::host;
 use crate::ide::diagnostics::{self, Diagnostic};
 
@@ -54,13 +55,24 @@ impl Session {
         path.as_os_str().is_empty() || self.db.system().has_entries(path) || !is_known && host::is_marked(&Native, path)
     }
 
-    pub fn host_diagnostics(&self, db: &dyn Db, file: File) -> Vec<Diagnostic> {
-        // An open one may have a mark that is not saved yet.
+    /// An open one may have a mark that is not saved yet.
+    fn hosts(&self, db: &dyn Db) -> Vec<File> {
         let open = self.documents.iter().map(|document| document.file.path(db)).filter(|path| host::is_source(path));
         let mut hosts = self.marked_hosts.clone();
         hosts.extend(open.map(|path| db.plain_file(path)).filter(|open| !self.marked_hosts.contains(open)));
-        // A header that shaders include too is open as a shader.
-        let file = if host::is_source(file.path(db)) { db.plain_file(file.path(db)) } else { file };
-        diagnostics::sift(db, host::live(db, file, &hosts))
+        hosts
     }
+
+    pub fn host_diagnostics(&self, db: &dyn Db, file: File) -> Vec<Diagnostic> {
+        diagnostics::sift(db, host::live(db, as_host(db, file), &self.hosts(db)))
+    }
+
+    pub fn counterparts(&self, file: File, offset: TextSize) -> Vec<Location> {
+        host::counterparts(&self.db, as_host(&self.db, file), offset, &self.hosts(&self.db))
+    }
+}
+
+/// A header that shaders include too is open as a shader.
+fn as_host(db: &dyn Db, file: File) -> File {
+    if host::is_source(file.path(db)) { db.plain_file(file.path(db)) } else { file }
 }

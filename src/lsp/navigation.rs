@@ -10,7 +10,16 @@ use crate::languages::Role;
 impl Session {
     pub fn goto_definition(&self, params: GotoDefinitionParams) -> Option<GotoDefinitionResponse> {
         let (file, offset) = self.point(&params.text_document_position_params)?;
-        Some(self.location(navigation::definition(&self.db, file, offset)?)?.into())
+        let declared = navigation::definition(&self.db, file, offset);
+        // A struct's declaration has nowhere else to lead, so it leads to the other side of its pair.
+        if declared.is_none_or(|place| place.file == file && place.range.contains_inclusive(offset)) {
+            let paired: Vec<_> =
+                self.counterparts(file, offset).into_iter().filter_map(|it| self.location(it)).collect();
+            if !paired.is_empty() {
+                return Some(paired.into());
+            }
+        }
+        Some(self.location(declared?)?.into())
     }
 
     pub fn goto_type_definition(&self, params: GotoDefinitionParams) -> Option<GotoDefinitionResponse> {

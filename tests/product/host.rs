@@ -100,3 +100,20 @@ fn pairs_are_found_with_no_configuration_and_a_guess_is_no_error() {
     let output = sandbox.run("host");
     assert!(output.status == 1 && output.stdout.contains("different  Light (a.rs:3) and Light (a.wgsl), as stated"));
 }
+
+#[test]
+fn a_guessed_pair_warns_on_both_sides_and_definition_leads_across() {
+    let shader = format!("{SHADER}@group(0) @binding(0) var<uniform> light: Light;\n");
+    let host = "const CODE: &str = include_str!(\"../a.wgsl\");\n#[repr(C)]\nstruct GpuLight { radius: f32, colour: [f32; 4] }\n";
+    let mut client = Client::with_files(&[("a.wgsl", &shader), ("src/a.rs", host)]);
+    client.wait_for(|message| message["params"]["diagnostics"][0]["code"] == "host-mismatch");
+    client.open_as("src/a.rs", "rust", host);
+    for name in ["a.wgsl", "src/a.rs"] {
+        let severities: Vec<_> = client.diagnostics(name).iter().map(|it| it["severity"].clone()).collect();
+        assert!(severities.contains(&json!(2)) && !severities.contains(&json!(1)), "{name}: {severities:?}");
+    }
+    let in_host = client.ask("definition", "a.wgsl", "struct |Light");
+    assert_eq!(client.text_in("src/a.rs", &in_host[0]["range"]), "GpuLight");
+    let in_shader = client.ask("definition", "src/a.rs", "struct Gpu|Light");
+    assert_eq!(client.text_in("a.wgsl", &in_shader[0]["range"]), "Light");
+}
