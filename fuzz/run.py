@@ -19,12 +19,24 @@ RUST_STRING = re.compile(r'r(#+)"(.*?)"\1|"((?:[^"\\]|\\.)*)"', re.DOTALL)
 SPIRV_HEAD = b"OpCapability Shader\nOpCapability Linkage\nOpMemoryModel Logical GLSL450\n"
 
 
-def shaders(folder: str, suffix: str) -> list[bytes]:
-    """The examples, and each string in the front end's source that looks like code."""
-    texts = [path.read_text() for path in (ROOT / "examples").glob(f"*{suffix}")]
+def strings_in(folder: str) -> list[str]:
+    texts = []
     for path in sorted((ROOT / "src" / folder).rglob("*.rs")):
         for _, raw, plain in RUST_STRING.findall(path.read_text()):
             texts.append(raw or plain.replace("\\\n", "").replace("\\n", "\n").replace('\\"', '"'))
+    return texts
+
+
+def surroundings() -> list[bytes]:
+    """Each long string in the readers' tests, as each kind of file of its group in `SURROUNDINGS`."""
+    groups = {"compilation": range(11), "host/tests": range(11, 15), "embed": range(11, 18)}
+    texts = {folder: [text.encode() for text in strings_in(folder) if len(text) > 60] for folder in groups}
+    return [seed for folder, kinds in groups.items() for kind in kinds for seed in marked(kind, texts[folder])]
+
+
+def shaders(folder: str, suffix: str) -> list[bytes]:
+    """The examples, and each string in the front end's source that looks like code."""
+    texts = [path.read_text() for path in (ROOT / "examples").glob(f"*{suffix}")] + strings_in(f"languages/{folder}")
     return [text.encode() for text in texts if 30 < len(text) < LONGEST_INPUT and re.search(r";\s*[}\n]|= Op", text)]
 
 
@@ -44,7 +56,8 @@ def binaries() -> list[bytes]:
 
 def edit_scripts() -> list[bytes]:
     random = Random(0)
-    texts = marked(3, shaders("wgsl", ".wgsl")) + marked(1, shaders("slang", ".slang")) + marked(2, spirv())
+    texts = marked(5, shaders("wgsl", ".wgsl")) + marked(1, shaders("slang", ".slang")) + marked(2, spirv())
+    texts += marked(3, shaders("hlsl", ".hlsl")) + marked(4, shaders("glsl", ".frag"))
 
     def edit() -> bytes:
         return bytes(
@@ -58,11 +71,12 @@ SEEDS: dict[str, Callable[[], list[bytes]]] = {
     "wgsl": lambda: marked(0, shaders("wgsl", ".wgsl")) + marked(1, shaders("wgsl", ".wesl")),
     "slang": lambda: marked(0, shaders("slang", ".slang")),
     "preprocessor": lambda: marked(1, [text for text in shaders("slang", ".hlsl") if b"#" in text]),
-    "glsl": lambda: marked(0, shaders("languages/glsl", ".frag")),
-    "hlsl": lambda: marked(0, shaders("languages/hlsl", ".hlsl")) + marked(1, shaders("languages/hlsl", ".hlsl")),
+    "glsl": lambda: marked(0, shaders("glsl", ".frag")),
+    "hlsl": lambda: marked(0, shaders("hlsl", ".hlsl")) + marked(1, shaders("hlsl", ".hlsl")),
     "assembler": spirv,
     "binary": binaries,
     "reparse": edit_scripts,
+    "surroundings": surroundings,
     "formatter": lambda: marked(0, shaders("wgsl", ".wgsl")) + marked(1, shaders("wgsl", ".wesl")) + marked(2, spirv()),
 }
 

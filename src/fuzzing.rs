@@ -3,6 +3,7 @@
 use crate::base::config::Language;
 use crate::base::db::{Database, Db, File};
 use crate::base::syntax::{TokenClass, visit_tokens};
+use crate::base::system::InMemory;
 use crate::base::text::{TextRange, TextSize, decode, range_of};
 use crate::ide::reorder::Reordering;
 use crate::ide::search::Workspace;
@@ -22,7 +23,7 @@ fn on_large_stack(work: impl FnOnce() + Send) {
 
 /// Alone in a project in memory.
 fn open(extension: &str, bytes: &[u8]) -> (Database, File) {
-    let mut db = Database::new(registry::grammar, std::sync::Arc::new(crate::base::system::InMemory::default()));
+    let mut db = Database::new(registry::grammar, std::sync::Arc::new(InMemory::default()));
     let root = std::path::PathBuf::from("/project");
     let path = root.join("main").with_extension(extension);
     db.resolver().set_folders(vec![root]);
@@ -66,6 +67,56 @@ pub fn analyse(extension: &str, bytes: &[u8]) {
             structure::selections(&db, file, &[offset]);
             _ = rename::prepare(&db, &Workspace::default(), file, offset);
             _ = Reordering::at(&db, file, offset).map(|reordering| reordering.prove(&db, &Workspace::default()));
+        }
+    });
+}
+
+/// The names of the files that are read around a shader: builds, settings and host code.
+pub const SURROUNDINGS: [&str; 18] = [
+    "CMakeLists.txt",
+    "Makefile",
+    "build.sh",
+    "build.bat",
+    "meson.build",
+    "build.py",
+    "compile_commands.json",
+    "a.vcxproj",
+    ".vscode/settings.json",
+    "shaderlens.toml",
+    "Cargo.toml",
+    "a.rs",
+    "a.cpp",
+    "a.cs",
+    "a.ts",
+    "a.html",
+    "a.py",
+    "a.shader",
+];
+
+/// Whatever the file `name` holds, it and the shaders beside it get a verdict, and their pairs are looked for.
+pub fn surround(name: &str, bytes: &[u8]) {
+    on_large_stack(|| {
+        let (system, root) = (std::sync::Arc::new(InMemory::default()), std::path::PathBuf::from("/project"));
+        let shaders = [
+            ("a.wgsl", "struct S { a: f32, b: vec3f }\n@group(0) @binding(0) var<uniform> s: S;"),
+            ("a.slang", "struct S { float a; float3 b; };\nConstantBuffer<S> s;"),
+            ("a.hlsl", "cbuffer S { float a; float3x2 b; };"),
+            ("a.frag", "#version 450\nuniform S { float a; vec3 b; };\nvoid main() {}"),
+        ];
+        shaders.iter().for_each(|(name, text)| system.write(root.join(name), *text));
+        system.write(root.join(name), bytes);
+        let mut db = Database::new(registry::grammar, system);
+        db.resolver().set_folders(vec![root.clone()]);
+        let (file, paths) = (db.plain_file(&root.join(name)), shaders.map(|(name, _)| root.join(name)));
+        crate::embed::Finder::default().update(&mut db, file);
+        diagnostics::check(&db, file);
+        for shader in paths.iter().map(|path| registry::shader_at(&db, path)) {
+            diagnostics::check(&db, shader);
+            _ = crate::ide::reflection::document(&db, shader);
+        }
+        #[cfg(feature = "host")]
+        if crate::host::is_source(file.path(&db)) {
+            crate::host::survey(&db, &[root.join(name)], &paths);
         }
     });
 }
@@ -145,6 +196,18 @@ mod tests {
                 let edits =
                     edits.into_iter().flat_map(|(high, low, removed, new)| [vec![0, high, low, removed], new.into()]);
                 super::edit(extension, &text.bytes().chain(edits.flatten()).collect::<Vec<_>>());
+                Ok(())
+            });
+            outcome.unwrap();
+        }
+    }
+
+    #[test]
+    fn any_text_around_a_shader_is_read_or_passed_over() {
+        let word = "slangc |dxc |-D|-I |-fvk-t-shift |-T |a\\.hlsl |a\\.wgsl|struct S |set\\(|[$%(){}\\[\\]\"'`<>=,;#\\\\ \né1]";
+        for name in super::SURROUNDINGS {
+            let outcome = runner(12).run(&prop::collection::vec(word, 0..24), |words| {
+                super::surround(name, words.concat().as_bytes());
                 Ok(())
             });
             outcome.unwrap();
