@@ -131,6 +131,24 @@ test('hover and :Shaderlens layout show a layout', function()
   shows('Shaderlens layout scalar', 'size 76')
 end)
 
+test(':Shaderlens view follows the cursor, and compares', function()
+  open('lights.wgsl')
+  vim.fn.cursor(1, 9)
+  vim.cmd('Shaderlens view')
+  local window = vim.fn.win_getid(2)
+  local function current_row()
+    local number = vim.api.nvim_win_get_cursor(window)[1]
+    return vim.api.nvim_buf_get_lines(vim.api.nvim_win_get_buf(window), number - 1, number, true)[1]
+  end
+  expect(current_row, 'size 128, align 16')
+  vim.fn.cursor(5, 5)
+  vim.api.nvim_exec_autocmds('CursorMoved', {})
+  expect(current_row, 'cone')
+  vim.cmd('Shaderlens view scalar')
+  expect(current_row, '! 48, size 8         28, size 8         cone')
+  vim.api.nvim_win_close(window, true)
+end)
+
 test(':Shaderlens copy and the code action yank host code', function()
   local function yanked()
     return vim.fn.getreg('"')

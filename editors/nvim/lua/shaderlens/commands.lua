@@ -6,6 +6,7 @@ local M = {}
 local host_languages = {
   c = { to = 'c' },
   cpp = { to = 'cpp' },
+  csharp = { to = 'csharp' },
   glam = { to = 'rust', library = 'glam' },
   glm = { to = 'cpp', library = 'glm' },
   rust = { to = 'rust' },
@@ -143,6 +144,19 @@ local subcommands = {
       request(client, 'layout', vim.tbl_extend('error', document(), { rules = rules }), function(all)
         show(all.text, 'this file has no struct')
       end)
+    end)
+  end,
+  view = function(_, rules)
+    require('shaderlens.view').open(rules)
+  end,
+  expand = function(client)
+    request(client, 'expand', cursor(client), function(result)
+      show(result.text, 'this expands to nothing')
+    end)
+  end,
+  compiler = function(client)
+    request(client, 'compilerOutput', document(), function(result)
+      show(result.text, 'the compiler printed nothing')
     end)
   end,
   bindings = function(client)
