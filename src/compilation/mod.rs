@@ -4,6 +4,7 @@
 //! knows where it came from.
 
 mod build;
+mod command_line;
 mod engines;
 mod flags;
 mod includes;

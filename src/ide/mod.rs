@@ -6,6 +6,7 @@ pub mod byte_map;
 pub mod calls;
 pub mod catalogue;
 pub mod compilation;
+pub mod compiler;
 pub mod completion;
 pub mod diagnostics;
 pub mod format;

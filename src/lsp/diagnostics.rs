@@ -28,6 +28,9 @@ impl Session {
     pub fn shown_diagnostics(&self, db: &dyn Db, file: File) -> Vec<diagnostics::Diagnostic> {
         let mut diagnostics = diagnostics::brought_home(db, file, diagnostics::check(db, file));
         diagnostics.extend(self.host_diagnostics(db, file));
+        if let Some(run) = self.current_run(file) {
+            run.join(db, file, &mut diagnostics);
+        }
         diagnostics
     }
 

@@ -92,6 +92,7 @@ impl Session {
             is_stale: true,
             tokens: SemanticTokens::default(),
             finder: Default::default(),
+            compiled: None,
         };
         self.documents.insert(0, document);
         self.hide_mark();

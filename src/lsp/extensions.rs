@@ -20,7 +20,7 @@ const MAX_ROWS: usize = 1000;
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct InDocument {
-    text_document: TextDocumentIdentifier,
+    pub text_document: TextDocumentIdentifier,
 }
 
 #[derive(Deserialize)]

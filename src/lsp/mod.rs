@@ -5,6 +5,7 @@
 
 mod actions;
 mod capabilities;
+mod compiler;
 mod convert;
 mod diagnostics;
 mod documents;

@@ -34,6 +34,7 @@ pub fn build(was_shut_down: Arc<AtomicBool>) -> std::io::Result<(LspService<Serv
         .custom_method("shaderlens/bindings", Service::bindings)
         .custom_method("shaderlens/emit", Service::emit)
         .custom_method("shaderlens/compilation", Service::compilation)
+        .custom_method("shaderlens/compilerOutput", Service::compiler_output)
         .custom_method("shaderlens/variants", Service::variants)
         .custom_method("shaderlens/disassemble", Service::disassemble);
     Ok(builder.finish())
@@ -75,6 +76,7 @@ impl Service {
         bindings(InDocument) -> LSPAny;
         emit(EmitParams) -> LSPAny;
         compilation(InDocument) -> LSPAny;
+        compiler_output(InDocument) -> LSPAny;
         variants(InDocument) -> LSPAny;
         disassemble(DisassembleParams) -> LSPAny;
     }

@@ -16,6 +16,7 @@ use crate::base::config::Language;
 use crate::base::db::{Database, File};
 use crate::base::system::{Watched, lock};
 use crate::embed::Finder;
+use crate::ide::compiler::Run;
 use crate::ide::search::Workspace;
 use crate::languages::registry;
 
@@ -52,6 +53,8 @@ pub struct Document {
     pub is_stale: bool,
     pub tokens: SemanticTokens,
     pub finder: Finder,
+    /// What the user's compiler last made of it, and of which version.
+    pub compiled: Option<(i32, Run)>,
 }
 
 #[derive(Default)]

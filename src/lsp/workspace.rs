@@ -78,6 +78,7 @@ impl Session {
 
     pub fn did_save(&mut self, params: DidSaveTextDocumentParams) {
         self.refresh(path_of(&params.text_document.uri).as_slice());
+        self.compile(&params.text_document.uri);
     }
 
     pub fn did_change_configuration(&mut self, mut params: DidChangeConfigurationParams) {

@@ -226,3 +226,32 @@ fn the_server_ends_with_its_editor() {
     editor.wait().unwrap();
     assert_eq!(server.wait().unwrap().code(), Some(1));
 }
+
+#[cfg(unix)]
+#[test]
+fn the_users_compiler_runs_on_save_only_if_the_user_names_it() {
+    use std::os::unix::fs::PermissionsExt;
+    let shader = "float f() { return missing; }\nfloat g() { return 1; }\n";
+    let script =
+        "#!/bin/sh\ntouch litter\necho \"$1:1:20: error: undeclared\"\necho \"$1:2:1: error: too plain\" >&2\nexit 1\n";
+    let mut client = Client::with_files(&[("a.hlsl", shader)]);
+    client.sandbox.write("dxc", script);
+    let program = client.sandbox.root.join("dxc");
+    std::fs::set_permissions(&program, std::fs::Permissions::from_mode(0o755)).unwrap();
+    client.sandbox.write("shaderlens.toml", format!("compile-on-save = {{ dxc = '{}' }}", program.display()));
+    let refused = client.sandbox.run("check a.hlsl");
+    assert!(refused.stdout.contains("a project cannot name a program"), "{refused:?}");
+    client.sandbox.write("shaderlens.toml", "");
+    assert!(client.try_request("shaderlens/compilerOutput", client.document("a.hlsl")).is_err());
+
+    let settings = json!({ "settings": { "shaderlens": { "compile-on-save": { "dxc": program } } } });
+    client.notify("workspace/didChangeConfiguration", settings);
+    client.notify("textDocument/didSave", client.document("a.hlsl"));
+    client.expect_pushed("a.hlsl", &["undefined-name", "from-compiler"]);
+    let output = client.request("shaderlens/compilerOutput", client.document("a.hlsl"));
+    assert!(output["text"].as_str().unwrap().contains("-Tlib_6_6\n"), "{output}");
+    assert!(!client.sandbox.root.join("litter").exists());
+
+    client.replace("a.hlsl", "missing", "2");
+    client.expect_pushed("a.hlsl", &[]);
+}

@@ -25,6 +25,8 @@ pub struct Options {
     pub flags: Option<String>,
     /// The files in which headers are judged, where several include one. The first that does is taken.
     pub includers: Vec<PathBuf>,
+    /// Files that the host puts in front of each shader, relative to the project's root.
+    pub prelude: Vec<PathBuf>,
     /// What Slang and HLSL are compiled for. The default is the first of `targets`, or else `spirv`.
     pub target: Option<Target>,
     /// Every target that the project ships on. A struct that lays out differently on them gets a warning.
@@ -53,6 +55,9 @@ pub struct Options {
     pub inlay_hints: InlayHintOptions,
     /// The program that formats Slang, HLSL and GLSL. Only an editor's settings or a flag can name it, never a project.
     pub clang_format: Option<PathBuf>,
+    /// The program for each compiler that is to run when a file is saved, such as `{ "dxc": "dxc" }`. Its errors join
+    /// ours. Only the user's own settings can name one, never a project.
+    pub compile_on_save: BTreeMap<Compiler, PathBuf>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
@@ -92,7 +97,7 @@ impl Target {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize, Serialize, JsonSchema)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
 pub enum Compiler {
@@ -268,6 +273,7 @@ pub struct Override {
     pub compiler: Option<Compiler>,
     pub flags: Option<String>,
     pub includers: Vec<PathBuf>,
+    pub prelude: Vec<PathBuf>,
     pub target: Option<Target>,
     pub entry: Option<String>,
     pub stage: Option<String>,
@@ -286,6 +292,7 @@ impl From<Override> for Options {
             compiler,
             flags,
             includers,
+            prelude,
             target,
             entry,
             stage,
@@ -300,6 +307,7 @@ impl From<Override> for Options {
             compiler,
             flags,
             includers,
+            prelude,
             target,
             entry,
             stage,
@@ -331,6 +339,8 @@ impl Options {
     pub fn apply(&mut self, over: Self, root: &Path) {
         self.search_paths.splice(0..0, over.search_paths.iter().map(|path| normalize(&root.join(path))));
         self.includers.splice(0..0, over.includers.iter().map(|path| root.join(path)));
+        self.prelude.extend(over.prelude.iter().map(|path| normalize(&root.join(path))));
+        self.compile_on_save.extend(over.compile_on_save);
         self.defines.extend(over.defines);
         self.variants.extend(over.variants);
         self.pipelines.extend(over.pipelines);

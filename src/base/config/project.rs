@@ -69,9 +69,11 @@ impl ProjectFile {
             return Err(ConfigError::new(version.span(), message));
         }
         let options = Options::deserialize(toml::Deserializer::from(document.clone()))?;
-        if let Some(program) = top.get("clang-format") {
-            let message = "a project cannot name a program to run: set `clang-format` in the editor, or put it on PATH";
-            return Err(ConfigError::new(program.span(), message));
+        for key in ["clang-format", "compile-on-save"] {
+            if let Some(program) = top.get(key) {
+                let message = format!("a project cannot name a program to run: set `{key}` in the editor");
+                return Err(ConfigError::new(program.span(), message));
+            }
         }
 
         let overrides = items(top.get("overrides")).filter_map(|entry| entry.get_ref().as_table());

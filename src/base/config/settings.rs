@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::layers::Stack;
 use super::options::InlayHintOptions;
-use super::{Define, HostOptions, Level, Pipeline, SpirvOptions, Stated, Target, WgslOptions};
+use super::{Compiler, Define, HostOptions, Level, Pipeline, SpirvOptions, Stated, Target, WgslOptions};
 use crate::base::system::normalize;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -18,6 +18,8 @@ pub struct Settings {
     /// From the bottom layer up. `compilation` makes one answer of them.
     pub stated: Vec<Stated>,
     pub includers: Vec<PathBuf>,
+    /// Absolute.
+    pub prelude: Vec<PathBuf>,
     /// Empty unless the project lists them.
     pub targets: Vec<Target>,
     pub pipelines: Vec<Pipeline>,
@@ -29,6 +31,7 @@ pub struct Settings {
     pub host: HostOptions,
     pub inlay_hints: InlayHintOptions,
     pub clang_format: Option<PathBuf>,
+    pub compile_on_save: BTreeMap<Compiler, PathBuf>,
 }
 
 impl Settings {
@@ -39,6 +42,7 @@ impl Settings {
             defines: options.defines,
             stated,
             includers: options.includers.iter().map(|path| normalize(path)).collect(),
+            prelude: options.prelude,
             targets: options.targets,
             pipelines: options.pipelines,
             variant: options.variant.filter(|name| options.variants.contains_key(name)),
@@ -49,6 +53,7 @@ impl Settings {
             host: options.host,
             inlay_hints: options.inlay_hints,
             clang_format: options.clang_format,
+            compile_on_save: options.compile_on_save,
         }
     }
 }

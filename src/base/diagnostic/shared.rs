@@ -70,6 +70,11 @@ super::rules! {
     /// Whoever includes it is taken to bring that declaration, so the name is unknown.
     NO_INCLUDER = Info "no-includer";
 
+    /// The user's own compiler gave this error when the file was saved.
+    ///
+    /// It runs only if the editor's setting `compile-on-save` names it.
+    FROM_COMPILER = Error "from-compiler";
+
     /// A flag in `flags` or `--flags` lacks its value, or has one that the compiler refuses.
     INVALID_FLAG = Error "invalid-flag";
 

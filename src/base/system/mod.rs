@@ -46,6 +46,8 @@ pub struct Filter<'a> {
     /// A path, or a name to look up on `PATH`.
     pub program: &'a Path,
     pub arguments: Vec<std::ffi::OsString>,
+    /// Its messages count as output, whatever its exit status, and the files that it writes are thrown away.
+    pub is_compiler: bool,
     /// It is killed after this long.
     pub time_limit: Duration,
 }

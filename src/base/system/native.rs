@@ -145,6 +145,10 @@ impl System for Native {
         input.rewind()?;
         let mut command = Command::new(program);
         command.args(&filter.arguments).stdin(input).stdout(output.try_clone()?).stderr(errors.try_clone()?);
+        let scratch = filter.is_compiler.then(tempfile::tempdir).transpose()?;
+        if let Some(folder) = &scratch {
+            command.current_dir(folder).stderr(output.try_clone()?);
+        }
         let (start, mut child) = (Instant::now(), command.spawn()?);
         let status = loop {
             match child.try_wait()? {
@@ -157,7 +161,11 @@ impl System for Native {
             }
         };
         let read = |file: &mut std::fs::File| file.rewind().and_then(|()| std::io::read_to_string(file));
-        if status.success() { read(&mut output) } else { Err(Error::other(read(&mut errors)?.trim())) }
+        if status.success() || filter.is_compiler {
+            read(&mut output)
+        } else {
+            Err(Error::other(read(&mut errors)?.trim()))
+        }
     }
 
     fn now(&self) -> Duration {

@@ -48,6 +48,8 @@ pub struct Flag {
     /// Its first spelling in the table.
     pub name: &'static str,
     pub values: Vec<String>,
+    /// As it was written, with its values.
+    pub words: Vec<String>,
     pub meaning: Meaning,
     pub origin: Origin,
 }
@@ -178,10 +180,12 @@ pub fn parse(compiler: Compiler, words: &[String], origin_of: impl Fn(usize) -> 
             // What is handed on to another compiler is a flag itself.
             _ => count < wanted && (!next.starts_with('-') || name.starts_with("-X")),
         };
+        let mut written = vec![word.clone()];
         while let Some((_, next)) = words.next_if(|(_, next)| is_value(next, values.len())) {
             values.push(next.clone());
+            written.push(next.clone());
         }
-        let flag = Flag { name, values, meaning, origin: origin.clone() };
+        let flag = Flag { name, values, words: written, meaning, origin: origin.clone() };
         // DXC takes whatever follows as the name, and heeds only the last `-E`.
         if compiler == Compiler::Dxc
             && flag.values.is_empty()

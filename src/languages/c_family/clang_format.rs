@@ -48,16 +48,17 @@ pub(super) fn run(
     }
     let arguments = vec!["--assume-filename".into(), path.with_extension("cpp").into(), job.style().into()];
     let time_limit = TIME_LIMIT.saturating_sub(system.now() - start);
-    let formatted = system.filter(&Filter { program, arguments, time_limit }, text).map_err(|error| {
-        let name = program.display();
-        FormatError::Tool(match error.kind() {
-            ErrorKind::NotFound => {
-                format!("it is formatted by clang-format, and `{name}` is not installed or not on PATH")
-            }
-            ErrorKind::TimedOut => format!("`{name}` took longer than the limit of {TIME_LIMIT:?}"),
-            _ => format!("`{name}` failed: {error}"),
-        })
-    })?;
+    let formatted =
+        system.filter(&Filter { program, arguments, is_compiler: false, time_limit }, text).map_err(|error| {
+            let name = program.display();
+            FormatError::Tool(match error.kind() {
+                ErrorKind::NotFound => {
+                    format!("it is formatted by clang-format, and `{name}` is not installed or not on PATH")
+                }
+                ErrorKind::TimedOut => format!("`{name}` took longer than the limit of {TIME_LIMIT:?}"),
+                _ => format!("`{name}` failed: {error}"),
+            })
+        })?;
     let mut recent = lock(&RECENT_RUNS);
     recent.insert(0, (job, formatted.clone()));
     recent.truncate(RUNS_KEPT);

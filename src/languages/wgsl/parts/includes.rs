@@ -71,6 +71,7 @@ pub(crate) fn is_textual(db: &dyn Db, import: Piece) -> bool {
 #[salsa::tracked(returns(deref))]
 pub(crate) fn included(db: &dyn Db, file: File) -> Vec<File> {
     let (mut found, mut seen) = (vec![file], FxHashSet::from_iter([file]));
+    found.extend(file.prelude(db).filter(|&it| seen.insert(it)));
     for at in 0..MAX_INCLUDED {
         let Some(&includer) = found.get(at) else { break };
         let direct = include_paths(db, includer).iter().filter_map(|path| find(db, includer, path.clone()));
