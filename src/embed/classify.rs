@@ -244,7 +244,13 @@ pub fn shader(host: &str, mut pieces: Vec<Piece>, setting: &Setting<'_>) -> Opti
     // A tag is copied along with the code around it, so text that leaves no doubt wins.
     let language = evident_language(&code_of(&text)).or(setting.tag)?;
     let may_be_joined = setting.may_be_joined || setting.carrier == Carrier::Engine;
-    if may_be_joined || setting.carrier != Carrier::Api || setting.tag.is_some() || language == Language::Wgsl {
+    let is_template = text.match_indices('%').any(|(at, _)| percent_placeholder(&text[..at], &text[at..]).is_some());
+    if is_template
+        || may_be_joined
+        || setting.carrier != Carrier::Api
+        || setting.tag.is_some()
+        || language == Language::Wgsl
+    {
         pieces = with_engine_holes(host, pieces);
     }
     let code = code_of(&flatten(host, &pieces));

@@ -63,6 +63,8 @@ fn needs_the_whole(db: &dyn Db, diagnostic: &Diagnostic) -> bool {
         || diagnostic.rule == UNDEFINED_NAME && !is_slip()
         || NEED_THE_MACROS.contains(&code) && before.contains("#if")
         || stops_at_a_macro
+        // The name was taken for a well-known host's uniform.
+        || code == "not-mutable" && !before.contains(diagnostic.place.text(db))
 }
 
 /// The same edit in the host's text, unless the text would there need an escape.

@@ -111,6 +111,9 @@ pub trait Typing {
     /// The call whose arguments hold `offset`.
     fn signatures(&self, db: &dyn Db, file: File, offset: TextSize) -> Option<Call>;
 
+    /// What the macro at `offset` expands to, or else the file after preprocessing. `None` in a language with no macros.
+    fn expansion(&self, db: &dyn Db, file: File, offset: Option<TextSize>) -> Option<String>;
+
     /// Hints of types, parameters, constants and members. Those of layouts and bindings come from [`Reflection`].
     fn hints(&self, db: &dyn Db, file: File, within: TextRange) -> Vec<Hint>;
 }

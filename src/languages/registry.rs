@@ -91,6 +91,7 @@ pub fn linked_files(db: &dyn Db, file: File) -> Vec<File> {
     let Some(front_end) = of_file(db, file) else { return Vec::new() };
     let mut linked: Vec<_> = front_end.links(db, file).into_iter().map(|(_, target)| target).collect();
     linked.extend(front_end.included_files(db, file));
+    linked.extend(file.prelude(db));
     linked
 }
 

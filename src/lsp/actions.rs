@@ -9,10 +9,11 @@ use super::protocol::refusal;
 use super::session::Session;
 use crate::base::db::{self, File};
 use crate::base::diagnostic::Fix;
-use crate::base::text::TextRange;
-use crate::ide::actions;
+use crate::base::text::{TextRange, TextSize};
 use crate::ide::listing::Listings;
 use crate::ide::reorder::Reordering;
+use crate::ide::{actions, navigation};
+use crate::languages::{Role, SymbolKind};
 
 enum Change {
     Fix(Fix<db::Location>),
@@ -71,6 +72,29 @@ impl Session {
         }
     }
 
+    /// The actions that the client carries out itself, with a request of ours.
+    fn commands(&self, params: &CodeActionParams, file: File, offset: TextSize) -> Vec<CodeAction> {
+        let action = |title: String, command: &str| {
+            let arguments = vec![json!(params.text_document.uri), json!(params.range.start)];
+            let command = Some(Command::new(title.clone(), command.into(), Some(arguments)));
+            CodeAction { title, kind: Some(CodeActionKind::REFACTOR), command, ..CodeAction::default() }
+        };
+        let mut found = Vec::new();
+        if self.capabilities.copy_as {
+            let structs = actions::structs_at(&self.db, file, offset, None);
+            found.extend(structs.first().map(|info| action(format!("Copy `{}` as…", info.name), "shaderlens.copyAs")));
+        }
+        if self.capabilities.expands {
+            let (shader, offset) = file.shader_at(&self.db, offset);
+            let name = navigation::name_at(&self.db, shader, offset);
+            let used = name.filter(|name| name.symbol.kind == SymbolKind::Macro && name.role != Role::Declaration);
+            found.extend(
+                used.map(|name| action(format!("Show what `{}` expands to", name.symbol.name), "shaderlens.expand")),
+            );
+        }
+        found
+    }
+
     pub fn code_action(&self, params: CodeActionParams) -> Option<CodeActionResponse> {
         let file = self.text_file(&params.text_document)?;
         let range = self.text_range(file, params.range);
@@ -87,13 +111,8 @@ impl Session {
                 );
             }
         }
-        if self.capabilities.copy_as && is_wanted(&CodeActionKind::REFACTOR) {
-            offered.extend(actions::structs_at(&self.db, file, range.start(), None).first().map(|info| {
-                let title = format!("Copy `{}` as…", info.name);
-                let arguments = vec![json!(params.text_document.uri), json!(params.range.start)];
-                let command = Some(Command::new(title.clone(), "shaderlens.copyAs".into(), Some(arguments)));
-                CodeAction { title, kind: Some(CodeActionKind::REFACTOR), command, ..CodeAction::default() }
-            }));
+        if is_wanted(&CodeActionKind::REFACTOR) {
+            offered.extend(self.commands(&params, file, range.start()));
         }
         Some(offered.into_iter().map(Into::into).collect())
     }

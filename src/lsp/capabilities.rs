@@ -34,6 +34,7 @@ pub struct Capabilities {
     pub refreshes_tokens: bool,
     pub refreshes_views: bool,
     pub copy_as: bool,
+    pub expands: bool,
 }
 
 impl Capabilities {
@@ -75,6 +76,7 @@ impl Capabilities {
             refreshes_tokens: refreshes("semanticTokens"),
             refreshes_views: at("/experimental/shaderlensRefresh") == true,
             copy_as: at("/experimental/shaderlensCopyAs") == true,
+            expands: at("/experimental/shaderlensExpand") == true,
         }
     }
 

@@ -32,6 +32,13 @@ pub struct LayoutParams {
 }
 
 #[derive(Deserialize)]
+pub struct ExpandParams {
+    #[serde(flatten)]
+    document: InDocument,
+    position: Option<Position>,
+}
+
+#[derive(Deserialize)]
 pub struct EmitParams {
     #[serde(flatten)]
     place: LayoutParams,
@@ -107,6 +114,15 @@ impl Session {
         let mut answer = json!(report);
         answer["text"] = report.table().into();
         Ok(answer)
+    }
+
+    pub fn expand(&self, params: ExpandParams) -> Result<Value> {
+        let file = self.shader(&params.document)?;
+        let place = params.position.map(|position| file.shader_at(&self.db, self.offset(file, position)));
+        let (shader, offset) = (place.map_or(file, |(shader, _)| shader), place.map(|(_, offset)| offset));
+        let text =
+            registry::of_file(&self.db, shader).and_then(|front_end| front_end.expansion(&self.db, shader, offset));
+        Ok(json!({ "text": text.ok_or_else(|| refusal("Only Slang, HLSL and GLSL have macros to expand."))? }))
     }
 
     fn target_of(&self, file: File) -> Target {

@@ -8,7 +8,7 @@ use tower_lsp_server::ls_types::request::{GotoImplementationParams, GotoImplemen
 use tower_lsp_server::ls_types::*;
 use tower_lsp_server::{ClientSocket, LanguageServer, LspService};
 
-use super::extensions::{DisassembleParams, EmitParams, InDocument, LayoutParams};
+use super::extensions::{DisassembleParams, EmitParams, ExpandParams, InDocument, LayoutParams};
 use super::input::REFUSE_METHOD;
 use super::outbox::Outbox;
 use super::session::Session;
@@ -35,6 +35,7 @@ pub fn build(was_shut_down: Arc<AtomicBool>) -> std::io::Result<(LspService<Serv
         .custom_method("shaderlens/emit", Service::emit)
         .custom_method("shaderlens/compilation", Service::compilation)
         .custom_method("shaderlens/compilerOutput", Service::compiler_output)
+        .custom_method("shaderlens/expand", Service::expand)
         .custom_method("shaderlens/variants", Service::variants)
         .custom_method("shaderlens/disassemble", Service::disassemble);
     Ok(builder.finish())
@@ -77,6 +78,7 @@ impl Service {
         emit(EmitParams) -> LSPAny;
         compilation(InDocument) -> LSPAny;
         compiler_output(InDocument) -> LSPAny;
+        expand(ExpandParams) -> LSPAny;
         variants(InDocument) -> LSPAny;
         disassemble(DisassembleParams) -> LSPAny;
     }

@@ -140,11 +140,15 @@ fn a_stage_or_a_folder_that_does_not_exist_is_a_warning() {
 #[test]
 fn a_prelude_stands_in_front_of_each_shader_of_its_language() {
     let sandbox = Sandbox::new(&[
-        ("shaderlens.toml", "prelude = ['engine/head.wgsl']"),
+        ("shaderlens.toml", "prelude = ['engine/head.wgsl', 'engine/head.glsl']"),
+        ("engine/head.glsl", "uniform float exposure;"),
+        ("a.frag", "#version 330\nout float o;\nvoid main() { o = exposure; }"),
+        ("b.frag", "#version 330\nvoid main() { exposure = 1.0; }"),
         ("engine/head.wgsl", "const exposure = 2.0f;"),
         ("a.wgsl", "@fragment fn main() { let good: f32 = exposure; }"),
         ("b.wgsl", "@fragment fn main() { let bad: u32 = exposure; }"),
     ]);
-    assert_eq!((sandbox.run("check a.wgsl engine").status, sandbox.run("check b.wgsl").status), (0, 1));
+    assert_eq!((sandbox.run("check a.wgsl a.frag engine").status, sandbox.run("check b.wgsl").status), (0, 1));
     assert!(sandbox.run("check b.wgsl").stdout.contains("type-mismatch"));
+    assert_eq!(sandbox.check("b.frag"), ["b.frag:2 error not-mutable"]);
 }

@@ -285,3 +285,15 @@ fn inlay_hints_can_be_switched_off_by_kind() {
         assert_holds(&labels(client, name), &["= 0", ".radius"]);
     });
 }
+
+#[test]
+fn a_macro_or_a_whole_file_is_shown_expanded() {
+    let text = "#define LOW -1\n#define TWICE(x) (2 * x)\n#if 0\nint gone;\n#endif\nint f(int a) {\n    return TWICE((a-LOW)) + 4;\n}\n";
+    for name in ["a.slang", "a.hlsl", "a.glsl"] {
+        let mut client = Client::with_files(&[(name, text)]);
+        let mut expand =
+            |marked| client.request("shaderlens/expand", client.at(name, marked, json!({})))["text"].clone();
+        assert_eq!(expand("return TW|ICE"), "(2 * (a- -1))", "{name}");
+        assert_eq!(expand("int |f("), "int f(int a) {\n    return (2 * (a- -1)) + 4;\n}", "{name}");
+    }
+}

@@ -4,7 +4,7 @@ local buffers = require('shaderlens.buffers')
 return {
   cmd = { 'shaderlens', 'lsp' },
   filetypes = buffers.filetypes,
-  capabilities = { experimental = { shaderlensCopyAs = true } },
+  capabilities = { experimental = { shaderlensCopyAs = true, shaderlensExpand = true } },
 
   root_dir = function(buffer, start_in)
     local root = buffers.root(buffer)
@@ -25,6 +25,9 @@ return {
   end,
 
   commands = {
+    ['shaderlens.expand'] = function()
+      require('shaderlens.commands').run({ 'expand' })
+    end,
     ['shaderlens.copyAs'] = function(command, context)
       local uri, position = unpack(command.arguments)
       local client = assert(vim.lsp.get_client_by_id(context.client_id))

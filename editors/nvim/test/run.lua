@@ -185,6 +185,13 @@ test('Slang gets its warnings and bindings, and follows the variant and the targ
   shows('Shaderlens layout', 'std140')
 end)
 
+test(':Shaderlens expand shows what a macro becomes', function()
+  vim.fn.writefile({ '#define TWICE(x) (2 * x)', 'float f() { return TWICE(3); }' }, project .. '/twice.hlsl')
+  open('twice.hlsl')
+  vim.fn.cursor(2, 21)
+  shows('Shaderlens expand', '(2 * 3)')
+end)
+
 test(':Shaderlens config names the compiler', function()
   open('material.slang')
   shows('Shaderlens config', 'slangc')

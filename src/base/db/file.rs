@@ -96,13 +96,16 @@ impl File {
         *self.content(db) != Content::Missing
     }
 
-    /// The files in its family of languages that the settings put in front of it. Each of those has only the earlier ones.
+    /// The files of its language that the settings put in front of it. Each of those has only the earlier ones.
     pub fn prelude(self, db: &dyn Db) -> impl Iterator<Item = File> {
         let (paths, family) = (self.settings(db).prelude.iter(), self.family(db));
-        let is_of_its_family =
-            move |path: &&PathBuf| db.resolver().language(path).is_none_or(|it| it.family() == family);
-        let earlier = paths.take_while(move |path| *path != self.path(db)).filter(is_of_its_family);
-        earlier.map(move |path| db.file(path, family)).filter(move |file| file.exists(db))
+        let fits = move |language: Language| match family {
+            Family::C => Some(language) == self.language(db),
+            _ => language.family() == family,
+        };
+        let earlier = paths.take_while(move |path| *path != self.path(db));
+        let wanted = earlier.filter(move |path| db.resolver().language(path).is_none_or(fits));
+        wanted.map(move |path| db.file(path, family)).filter(move |file| file.exists(db))
     }
 
     pub fn is_binary(self, db: &dyn Db) -> bool {

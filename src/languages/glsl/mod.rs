@@ -128,6 +128,11 @@ impl Typing for Glsl {
         View::new(db, file, file).completions(offset)
     }
 
+    fn expansion(&self, db: &dyn Db, file: File, offset: Option<TextSize>) -> Option<String> {
+        let (dialect, text, macros) = dialect::preprocess(db, unit_of(db, file).file);
+        Some(c_family::editing::expansion(db, file, offset, (text, macros), dialect.profile()))
+    }
+
     fn signatures(&self, db: &dyn Db, file: File, offset: TextSize) -> Option<Call> {
         View::new(db, file, file).signatures(offset)
     }

@@ -4,6 +4,7 @@ use super::dialect::Dialect;
 use crate::base::db::{Db, File};
 use crate::base::diagnostic::Severity;
 use crate::base::diagnostic::shared::UNRESOLVED_IMPORT;
+use crate::compilation::is_shouted;
 use crate::languages::c_family::preprocess::Preprocessed;
 use crate::languages::c_family::rules::{ERROR_DIRECTIVE, INVALID_DIRECTIVE};
 use crate::languages::c_family::source::Kind;
@@ -29,11 +30,12 @@ pub(super) fn is_another_language(tokens: &[Token], dialect: &Dialect) -> bool {
 /// How many tokens of a placeholder are looked at.
 const MAX_PLACEHOLDER_TOKENS: usize = 8;
 
-/// How many tokens a placeholder such as `$name`, `${name}`, `<a.b>`, `<f(x)>` or `arrow_$kind` has, if the tokens start with one.
+/// How many tokens a placeholder has, if the tokens start with one: `$name`, `${name}`, `%name%`, `{NAME}`, `<a.b>`,
+/// `<f(x)>` or `arrow_$kind`.
 fn placeholder_length(before: Option<&Token>, tokens: &[Token]) -> Option<usize> {
     let is_tight = |token: &&Token| token.spacing == Spacing::Nothing;
     let is_stem = tokens[0].kind == Kind::Word && tokens[0].text.ends_with('_');
-    if !is_stem && !matches!(tokens[0].kind, Kind::Dollar | Kind::Less) {
+    if !is_stem && !matches!(tokens[0].kind, Kind::Dollar | Kind::Less | Kind::Percent | Kind::OpenBrace) {
         return None;
     }
     let tight: Vec<_> =
@@ -52,6 +54,12 @@ fn placeholder_length(before: Option<&Token>, tokens: &[Token]) -> Option<usize>
         }
         (Kind::Less, [Kind::Word, ..]) if !follows_operand => {
             Some(tight.iter().position(|it| *it == Kind::Greater)? + 2)
+        }
+        (Kind::Percent, [Kind::Word, ..]) if !follows_operand => {
+            Some(tight.iter().position(|it| *it == Kind::Percent)? + 2)
+        }
+        (Kind::OpenBrace, [Kind::Word, Kind::CloseBrace]) if tokens[0].starts_line() && is_shouted(&tokens[1].text) => {
+            Some(3)
         }
         (Kind::Word, [Kind::Dollar, Kind::Word, ..]) => Some(3),
         (Kind::Word, [Kind::Less, Kind::Word, Kind::Greater, ..]) => Some(4),

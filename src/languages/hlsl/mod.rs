@@ -121,6 +121,11 @@ impl Typing for Hlsl {
         View::new(db, file).completions(offset)
     }
 
+    fn expansion(&self, db: &dyn Db, file: File, offset: Option<TextSize>) -> Option<String> {
+        let (_, text, macros) = unit::preprocess_settled(db, unit::main_file(db, file));
+        Some(editing::expansion(db, file, offset, (text, macros), &unit::PROFILE))
+    }
+
     fn signatures(&self, db: &dyn Db, file: File, offset: TextSize) -> Option<Call> {
         View::new(db, file).signatures(offset)
     }

@@ -102,11 +102,11 @@ pub fn parse_unit(db: &dyn Db, file: File) -> Arc<Unit> {
 }
 
 /// The text may show a target, an engine or a variant whose macros it should have been read with. It is then read again.
-fn preprocess_settled(db: &dyn Db, file: File) -> (Options, Preprocessed, Macros) {
+pub fn preprocess_settled(db: &dyn Db, file: File) -> (Options, Preprocessed, Macros) {
     let compilation = compilation::of(db, file);
     let assumed = Options { engine: Engine::of_place(db, file), ..Options::of(compilation) };
     let run = |options: &Options, variant: Vec<(String, String)>| {
-        let mut environment = Environment::of(db, file);
+        let mut environment = Environment { prelude: file.prelude(db).collect(), ..Environment::of(db, file) };
         let of_engine = options.engine.map(Engine::macros).unwrap_or_default();
         environment.defines.splice(0..0, [options.macros(), of_engine, variant].concat());
         preprocess::file(db, file, &PROFILE, &environment)

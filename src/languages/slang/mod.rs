@@ -133,6 +133,12 @@ impl Typing for Slang {
         View::new(db, file).completions(offset)
     }
 
+    fn expansion(&self, db: &dyn Db, file: File, offset: Option<TextSize>) -> Option<String> {
+        let (main, profile) = (modules::main_file(db, file), modules::assembly(db, file).units[0].profile);
+        let text = c_family::preprocess::file(db, main, profile, &c_family::preprocess::Environment::of(db, main));
+        Some(c_family::editing::expansion(db, file, offset, text, profile))
+    }
+
     fn signatures(&self, db: &dyn Db, file: File, offset: TextSize) -> Option<Call> {
         View::new(db, file).signatures(offset)
     }

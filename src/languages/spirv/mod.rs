@@ -126,6 +126,10 @@ impl Typing for Spirv {
         with_text(db, file, |view| editor::completions(db, view, file, offset))
     }
 
+    fn expansion(&self, _: &dyn Db, _: File, _: Option<TextSize>) -> Option<String> {
+        None
+    }
+
     fn signatures(&self, db: &dyn Db, file: File, offset: TextSize) -> Option<Call> {
         with_text(db, file, |view| editor::signatures(db, view, file, offset))
     }

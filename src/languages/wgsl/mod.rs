@@ -130,6 +130,10 @@ impl Typing for Wgsl {
         editor::completions(db, file, offset)
     }
 
+    fn expansion(&self, _: &dyn Db, _: File, _: Option<TextSize>) -> Option<String> {
+        None
+    }
+
     fn signatures(&self, db: &dyn Db, file: File, offset: TextSize) -> Option<Call> {
         editor::signatures(db, file, offset)
     }

@@ -3,6 +3,7 @@
 mod comments;
 mod context;
 mod directives;
+mod expansion;
 mod inactive;
 mod macros;
 
@@ -11,6 +12,7 @@ pub(crate) use context::{
     Caret, Lexeme, before_brackets, enclosing_call, is_wanted, last_operand, lexemes, lexemes_before, open_bracket,
 };
 pub(crate) use directives::{directive_completions, include_completions, words};
+pub(crate) use expansion::expansion;
 pub(crate) use inactive::inactive_hints;
 pub(crate) use macros::{
     describe_macro, macro_definitions, macro_occurrence, macro_signature, macro_symbol, macro_uses, spelt_at,

@@ -34,6 +34,8 @@ pub(crate) struct Environment {
     pub defines: Vec<(String, String)>,
     /// Whether what is on no search path is looked for among the project's files.
     pub infers_roots: bool,
+    /// Read before the file, but after its `#version` and `#extension` lines.
+    pub prelude: Vec<File>,
 }
 
 impl Environment {
@@ -44,6 +46,7 @@ impl Environment {
             search_paths: compilation.search_paths.iter().map(|path| path.value.clone()).collect(),
             defines: compilation.defines.iter().map(|define| define.value.clone()).collect(),
             infers_roots: !compilation.has_stated_search_paths(),
+            prelude: Vec::new(),
         }
     }
 }
@@ -141,6 +144,7 @@ pub(crate) fn file(
         }
     }
     preprocessor.enter(file);
+    preprocessor.enter_prelude();
     preprocessor.run();
     (preprocessor.out, preprocessor.macros.into_owned())
 }
@@ -244,7 +248,9 @@ impl<'a> Preprocessor<'a> {
     fn new(db: &'a dyn Db, macros: Cow<'a, Macros>, revision: u32, profile: &'static Profile) -> Self {
         Preprocessor {
             db,
-            environment: const { &Environment { search_paths: Vec::new(), defines: Vec::new(), infers_roots: false } },
+            environment: const {
+                &Environment { search_paths: Vec::new(), defines: Vec::new(), infers_roots: false, prelude: Vec::new() }
+            },
             macros,
             revision,
             profile,
@@ -288,6 +294,17 @@ impl<'a> Preprocessor<'a> {
         let tokens = self.file_tokens.entry(file).or_insert_with(|| Rc::new(read(self.db, file.root(self.db)))).clone();
         let origin = Origin::File { file, conditionals: self.conditionals.len(), is_new };
         self.frames.push(Frame { tokens, position: 0, origin });
+    }
+
+    fn enter_prelude(&mut self) {
+        let is_at_heading = |frame: &Frame| {
+            matches!(&frame.tokens[frame.position..], [hash, name, ..]
+                if hash.kind == Kind::Directive && (name.is_word("version") || name.is_word("extension")))
+        };
+        while !self.environment.prelude.is_empty() && is_at_heading(&self.frames[0]) {
+            self.directive();
+        }
+        self.environment.prelude.iter().rev().for_each(|file| self.enter(*file));
     }
 
     fn open(&mut self, body: &Token) {

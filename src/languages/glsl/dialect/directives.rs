@@ -68,7 +68,7 @@ pub(crate) fn preprocess(db: &dyn Db, file: File) -> (Dialect, Preprocessed, Mac
     let mut dialect = Dialect::of_flags(db, file);
     let forced = Dialect::forced_version(compilation::of(db, file));
     let run_with = |dialect: &Dialect, switch: Option<Symbol>| {
-        let mut environment = Environment::of(db, file);
+        let mut environment = Environment { prelude: file.prelude(db).collect(), ..Environment::of(db, file) };
         environment.defines.splice(0..0, dialect.predefined_macros());
         environment.defines.extend(switch.map(|name| (name.to_string(), "1".to_owned())));
         preprocess::file(db, file, dialect.profile(), &environment)
