@@ -2,8 +2,8 @@
 //!
 //! A build script checks a shader, reflects it and writes host code for it through [`Shader`]. `docs/architecture.md` describes the layers.
 
-// Without a shell, nothing calls the editor features.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// Without a shell, nothing calls the editor features. WebAssembly has no use for what serves threads.
+#![cfg_attr(any(not(feature = "cli"), target_family = "wasm"), allow(dead_code, unused_imports))]
 
 mod base;
 #[cfg(feature = "cli")]
@@ -16,15 +16,19 @@ pub mod fuzzing;
 mod host;
 mod ide;
 mod languages;
+#[cfg(not(target_family = "wasm"))]
 mod library;
 #[cfg(feature = "server")]
 mod lsp;
 mod reflect;
 #[cfg(test)]
 mod testing;
+#[cfg(all(target_family = "wasm", feature = "cli"))]
+mod wasm;
 
-#[cfg(feature = "cli")]
+#[cfg(all(feature = "cli", not(target_family = "wasm")))]
 pub use cli::run;
 #[cfg(feature = "host")]
 pub use host::{HostLanguage, Library};
+#[cfg(not(target_family = "wasm"))]
 pub use library::{Diagnostic, Error, Shader};

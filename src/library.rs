@@ -72,7 +72,7 @@ impl Shader {
 
     fn read_here(path: &Path) -> Result<Self, String> {
         let db = Database::new(registry::grammar, Arc::new(Native));
-        db.resolver().set_folders(std::env::current_dir().into_iter().collect());
+        db.resolver().set_folders(system::current_dir().into_iter().collect());
         db.system().read(path).map_err(|error| error.to_string())?;
         let language = db.resolver().language(path).ok_or("its name shows no shading language")?;
         let file = db.file(path, language.family());

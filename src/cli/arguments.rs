@@ -182,6 +182,7 @@ pub enum CheckFormat {
     Human,
     Json,
     Sarif,
+    Github,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
 use rustc_hash::FxHashSet;
 
 use super::arguments::{Check, CheckFormat};
 use super::inputs::{Expansion, Input, Inputs, Purpose, STANDARD_INPUT};
-use super::output::{Outcome, Status, fail, note, print_json, print_styled};
-use super::{report, sarif, variants};
+use super::output::{Outcome, Status, fail, note, print, print_json, print_styled};
+use super::progress::Progress;
+use super::{github, report, sarif, variants};
 use crate::base::db::{Db, par_map};
 use crate::base::diagnostic::Severity;
 use crate::base::system::Watched;
@@ -20,8 +20,6 @@ use crate::host;
 use crate::ide::diagnostics::{self, Diagnostic};
 use crate::languages::{Census, registry};
 
-/// Fewer files are done before a progress bar could be read.
-const FILES_FOR_PROGRESS: usize = 20;
 /// One save is several events. A file that is written without pause must not hold the check up, though.
 const SAVE_SETTLES: Duration = Duration::from_millis(30);
 const MAX_EVENTS: usize = 100;
@@ -44,6 +42,9 @@ struct Run {
 fn watch(arguments: &Check) -> Outcome {
     if arguments.paths.iter().any(|path| path == Path::new(STANDARD_INPUT)) {
         return Err("standard input cannot be watched".into());
+    }
+    if cfg!(target_family = "wasm") {
+        return Err("the WebAssembly build cannot watch files".into());
     }
     let (sender, changes) = std::sync::mpsc::channel();
     let system = Arc::new(Watched::new(move |paths| _ = sender.send(paths)));
@@ -95,9 +96,10 @@ fn once(arguments: &Check, inputs: &mut Inputs) -> Result<Run, String> {
     match arguments.format {
         CheckFormat::Human => print_styled(&report::human(inputs, &diagnostics))?,
         CheckFormat::Json => print_json(&report::json(inputs, &diagnostics))?,
+        CheckFormat::Github => print(github::annotations(inputs, &diagnostics))?,
         CheckFormat::Sarif => print_json(&sarif::log(inputs, &diagnostics, &failures))?,
     };
-    if arguments.format == CheckFormat::Human && status != Status::Failed {
+    if matches!(arguments.format, CheckFormat::Human | CheckFormat::Github) && status != Status::Failed {
         note(&summary(files.len(), &diagnostics));
     }
     if arguments.unknown_share {
@@ -110,13 +112,13 @@ fn diagnose(arguments: &Check, inputs: &Inputs, files: &[Input], failures: &mut 
     let named: Vec<_> = files.iter().map(|input| (input, inputs.name(&input.path))).collect();
     let db: &dyn Db = &*inputs.db;
 
-    let progress = if files.len() < FILES_FOR_PROGRESS { ProgressBar::hidden() } else { progress_bar(files.len()) };
+    let progress = Progress::new(files.len());
     let results = par_map(db, &named, |db, (input, name)| {
         let result = check_file(db, input, name);
-        progress.inc(1);
+        progress.advance();
         result
     });
-    progress.finish_and_clear();
+    progress.finish();
 
     let mut seen = FxHashSet::default();
     let configurations = files.iter().filter_map(|input| inputs.configuration(input)).filter(|file| seen.insert(*file));
@@ -142,12 +144,6 @@ fn check_file(db: &dyn Db, input: &Input, name: &str) -> Result<Vec<Diagnostic>,
     let check = || Inputs::read(db, input, name).map(|file| diagnostics::check(db, file));
     catch_unwind(AssertUnwindSafe(check))
         .unwrap_or_else(|_| Err(format!("an internal error stopped the check of `{name}`; please report it")))
-}
-
-/// It is drawn only if standard error is a terminal.
-fn progress_bar(files: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("checking {wide_bar} {pos}/{len}");
-    ProgressBar::new(files as u64).with_style(style.expect("the template is well formed"))
 }
 
 fn summary(files: usize, diagnostics: &[Diagnostic]) -> String {

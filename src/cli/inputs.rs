@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::arguments::Shader;
 use crate::base::config::{FILE_NAME, Family, Language, Options, ProjectFile};
 use crate::base::db::{Content, Database, Db, File, Walk, par_map};
-use crate::base::system::{MAX_FILE_BYTES, Native, System, normalize, too_large};
+use crate::base::system::{self, MAX_FILE_BYTES, Native, System, normalize, too_large};
 use crate::base::text::Encoding;
 use crate::embed::{self, Finder};
 use crate::ide::outline;
@@ -58,8 +58,7 @@ impl Inputs {
     }
 
     pub fn with(shader: &Shader, options: Options, system: Arc<dyn System>) -> Result<Self, String> {
-        let directory =
-            std::env::current_dir().map_err(|error| format!("cannot find the working directory: {error}"))?;
+        let directory = system::current_dir().map_err(|error| format!("cannot find the working directory: {error}"))?;
         let db = Database::new(registry::grammar, system);
         db.resolver().set_folders(vec![directory.clone()]);
         db.resolver().set_top_layer(options, Some(directory.clone()));
@@ -125,7 +124,7 @@ impl Inputs {
         let language = self.shader.language.or_else(|| self.db.resolver().language(&path));
         let language = language.ok_or("cannot tell the language of standard input: pass --language or --stdin-path")?;
         let mut bytes = Vec::new();
-        let read = std::io::stdin().take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes);
+        let read = system::stdin().take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes);
         read.and_then(|length| if length > MAX_FILE_BYTES { Err(too_large()) } else { Ok(()) })
             .map_err(|error| format!("cannot read standard input: {error}"))?;
         self.piped.clone_from(&bytes);

@@ -7,10 +7,12 @@ mod draw;
 mod emit;
 mod explain;
 mod fmt;
+mod github;
 mod host;
 mod inputs;
 mod inspect;
 mod output;
+mod progress;
 mod report;
 mod sarif;
 mod survey;
@@ -25,6 +27,7 @@ use output::{Outcome, Status, fail, print};
 use crate::base::system;
 
 /// Runs the command that the process's arguments name.
+#[cfg(not(target_family = "wasm"))]
 pub fn run() -> ExitCode {
     let arguments = Arguments::parse();
     arguments.client_process.into_iter().for_each(crate::lsp::end_with);
@@ -33,6 +36,20 @@ pub fn run() -> ExitCode {
         worker.join().unwrap_or_else(|_| Err("an internal error stopped the command; please report it".into()))
     });
     ExitCode::from(outcome.unwrap_or_else(|reason| fail(&reason)) as u8)
+}
+
+/// The same for WebAssembly, which has no process. The arguments are without the program's name.
+#[cfg(target_family = "wasm")]
+pub fn run_hosted(arguments: Vec<String>) -> u8 {
+    let outcome = match Arguments::try_parse_from(std::iter::once("shaderlens".into()).chain(arguments)) {
+        Ok(arguments) => dispatch(arguments.command),
+        Err(mistake) if mistake.use_stderr() => {
+            output::note(mistake.to_string().trim_end());
+            Ok(Status::Failed)
+        }
+        Err(help) => print(help.to_string()),
+    };
+    outcome.unwrap_or_else(|reason| fail(&reason)) as u8
 }
 
 fn dispatch(command: Option<Command>) -> Outcome {
@@ -59,7 +76,13 @@ fn dispatch(command: Option<Command>) -> Outcome {
 }
 
 /// The protocol asks for status 1 unless the client shut the server down first.
+#[cfg(not(target_family = "wasm"))]
 fn serve() -> Outcome {
     let was_shut_down = crate::lsp::serve().map_err(|error| format!("cannot start the server: {error}"))?;
     Ok(if was_shut_down { Status::Clean } else { Status::ErrorsFound })
+}
+
+#[cfg(target_family = "wasm")]
+fn serve() -> Outcome {
+    Err("the server of the WebAssembly build is not started as a command".into())
 }

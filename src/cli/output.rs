@@ -2,6 +2,10 @@
 
 use std::io::Write;
 
+use anstream::AutoStream;
+
+use crate::base::system::{stderr, stdout};
+
 /// The exit status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
@@ -21,7 +25,7 @@ pub fn fail(reason: &str) -> Status {
 
 /// A line on standard error.
 pub fn note(text: &str) {
-    _ = writeln!(anstream::stderr(), "{text}");
+    _ = writeln!(AutoStream::auto(stderr()), "{text}");
 }
 
 fn written(result: std::io::Result<()>) -> Outcome {
@@ -36,13 +40,13 @@ fn written(result: std::io::Result<()>) -> Outcome {
 
 /// Writes to standard output, byte for byte.
 pub fn print(text: impl AsRef<[u8]>) -> Outcome {
-    let mut output = std::io::stdout().lock();
+    let mut output = stdout();
     written(output.write_all(text.as_ref()).and_then(|()| output.flush()))
 }
 
 /// Writes to standard output, without the colours unless that is a terminal and `NO_COLOR` is unset.
 pub fn print_styled(text: &str) -> Outcome {
-    let mut output = anstream::stdout().lock();
+    let mut output = AutoStream::auto(stdout());
     written(output.write_all(text.as_bytes()).and_then(|()| output.flush()))
 }
 

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
-use tower_lsp_server::ls_types::Uri;
 
 use super::inputs::Inputs;
 use super::report::{Place, Places};
@@ -15,6 +14,7 @@ use crate::ide::diagnostics::Diagnostic;
 use crate::ide::search::Workspace;
 use crate::ide::trial::Edits;
 use crate::ide::{actions, catalogue};
+use crate::lsp::uri_of;
 
 const BASE: &str = "SRCROOT";
 const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
@@ -56,7 +56,7 @@ pub fn log(inputs: &Inputs, diagnostics: &[Diagnostic], failures: &[String]) -> 
         "version": env!("CARGO_PKG_VERSION"),
         "rules": rules.iter().map(|rule| descriptor(rule)).collect::<Vec<_>>(),
     });
-    let base = Uri::from_file_path(&inputs.directory).map(|uri| format!("{}/", uri.as_str().trim_end_matches('/')));
+    let base = uri_of(&inputs.directory).map(|uri| format!("{}/", uri.as_str().trim_end_matches('/')));
     let notification = |reason: &String| json!({ "level": "error", "message": message(reason) });
     let invocation = json!({
         "executionSuccessful": failures.is_empty(),
@@ -102,7 +102,7 @@ fn message(text: &str) -> Value {
 /// A file under the working directory is named from there, as code scanning wants it.
 fn artifact_location(directory: &Path, file: &str) -> Value {
     let path = normalize(&directory.join(file));
-    let Ok(inner) = path.strip_prefix(directory) else { return json!({ "uri": Uri::from_file_path(&path) }) };
+    let Ok(inner) = path.strip_prefix(directory) else { return json!({ "uri": uri_of(&path) }) };
     let inner = inner.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
     json!({ "uri": utf8_percent_encode(&inner, ESCAPED_IN_PATHS).to_string(), "uriBaseId": BASE })
 }

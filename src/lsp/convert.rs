@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use tower_lsp_server::ls_types as lsp;
 
-use super::protocol::position;
+use super::protocol::{position, uri_of};
 use super::session::Session;
 use crate::base::db::{Db, File, Location};
 use crate::base::text::{Position, TextRange, TextSize};
@@ -51,7 +51,7 @@ impl Session {
     pub fn uri(&self, file: File) -> Option<lsp::Uri> {
         let file = self.db.embedding(file).map_or(file, |embedding| embedding.host);
         let open = self.documents.iter().find(|document| document.file == file).map(|document| document.uri.clone());
-        open.or_else(|| lsp::Uri::from_file_path(file.path(&self.db)))
+        open.or_else(|| uri_of(file.path(&self.db)))
     }
 
     pub fn location(&self, Location { file, range }: Location) -> Option<lsp::Location> {

@@ -9,7 +9,7 @@ use super::protocol::path_of;
 use super::session::{Document, Session};
 use crate::base::config::{Family, Language};
 use crate::base::db::{Content, Db, File};
-use crate::base::system::MAX_FILE_BYTES;
+use crate::base::system::{MAX_FILE_BYTES, temp_dir};
 use crate::base::text::{TextRange, TextSize};
 use crate::languages::registry;
 
@@ -53,7 +53,7 @@ impl Session {
     /// A document that is no file, such as a new one, stands in the first folder of the workspace.
     fn path_for(&self, uri: &Uri) -> PathBuf {
         let name = || utf8_percent_encode(uri.as_str(), NON_ALPHANUMERIC).to_string();
-        path_of(uri).unwrap_or_else(|| self.folders.first().cloned().unwrap_or_else(std::env::temp_dir).join(name()))
+        path_of(uri).unwrap_or_else(|| self.folders.first().cloned().unwrap_or_else(temp_dir).join(name()))
     }
 
     /// The name knows WESL from WGSL and HLSL from Slang better than an editor with one file type for both.

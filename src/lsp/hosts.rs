@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Sender, channel};
 
 use super::session::Session;
+use crate::base::config::Resolver;
 use crate::base::db::{Db, File, Location};
 use crate::base::system::{Native, System};
 use crate::base::text::TextSize;
@@ -13,9 +14,16 @@ use crate::ide::diagnostics::{self, Diagnostic};
 /// After a search, the next waits so many times as long as it took, so that a build that makes folders costs little.
 const REST_PER_SEARCH: u32 = 10;
 
+fn find_marked(folders: &[PathBuf], resolver: &Resolver) -> Vec<PathBuf> {
+    folders.iter().flat_map(|folder| host::find_marked(folder, resolver, &Native)).collect()
+}
+
 impl Session {
-    /// Reading a project's host code takes long, so it is done beside the worker.
+    /// Reading a project's host code takes long, so it is done beside the worker where there are threads.
     pub fn look_for_hosts(&mut self) {
+        if cfg!(target_family = "wasm") {
+            return self.set_marked_hosts(&find_marked(&self.folders, self.db.resolver()));
+        }
         if self.host_searches.is_none() {
             let started = self.start_searching();
             self.host_searches =
@@ -32,8 +40,7 @@ impl Session {
         let search = move || {
             while let Ok(first) = wanted.recv() {
                 let (folders, start) = (wanted.try_iter().last().unwrap_or(first), Native.now());
-                let found: Vec<_> =
-                    folders.iter().flat_map(|folder| host::find_marked(folder, &resolver, &Native)).collect();
+                let found = find_marked(&folders, &resolver);
                 worker.post(move |session| session.set_marked_hosts(&found));
                 std::thread::sleep((Native.now() - start) * REST_PER_SEARCH);
             }

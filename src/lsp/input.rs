@@ -1,6 +1,6 @@
 //! Reads the client's messages, and keeps malformed ones from the library, whose loop would end at the first.
 
-use std::io::{BufRead, BufReader, Cursor, Read};
+use std::io::{BufRead, Cursor, Read};
 use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 
@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::json;
 use tokio::io::{AsyncRead, ReadBuf};
-use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tower_lsp_server::jsonrpc::{ErrorCode, Id, Request, Response};
 
 use super::repair;
@@ -26,15 +26,19 @@ pub struct Guarded {
     current: Cursor<Vec<u8>>,
 }
 
-pub fn guarded(input: impl Read + Send + 'static) -> std::io::Result<Guarded> {
+/// The other end of a [`Guarded`].
+pub struct Inlet(UnboundedSender<Vec<u8>>);
+
+pub fn guarded() -> (Inlet, Guarded) {
     let (sender, messages) = unbounded_channel();
-    std::thread::Builder::new().spawn(move || {
-        let mut input = BufReader::new(input);
-        while let Some(body) = next_body(&mut input).map(well_formed) {
-            _ = sender.send([format!("Content-Length: {}\r\n\r\n", body.len()).into_bytes(), body].concat());
-        }
-    })?;
-    Ok(Guarded { messages, current: Cursor::default() })
+    (Inlet(sender), Guarded { messages, current: Cursor::default() })
+}
+
+impl Inlet {
+    pub fn pass(&self, body: Vec<u8>) {
+        let body = well_formed(body);
+        _ = self.0.send([format!("Content-Length: {}\r\n\r\n", body.len()).into_bytes(), body].concat());
+    }
 }
 
 impl AsyncRead for Guarded {
@@ -51,7 +55,7 @@ impl AsyncRead for Guarded {
 }
 
 /// `None` at the end of the input. Whatever stands before a `Content-Length` header is skipped.
-fn next_body(input: &mut impl BufRead) -> Option<Vec<u8>> {
+pub fn next_body(input: &mut impl BufRead) -> Option<Vec<u8>> {
     let (mut line, mut length) = (Vec::new(), None);
     let length: u64 = loop {
         line.clear();

@@ -13,8 +13,23 @@ fn is_alive(process: u32) -> bool {
         .is_some_and(|pid| test_kill_process(pid) != Err(rustix::io::Errno::SRCH))
 }
 
+#[cfg(windows)]
+fn is_alive(process: u32) -> bool {
+    use std::os::windows::io::{AsRawHandle, HandleOrNull, OwnedHandle, RawHandle};
+    const SYNCHRONIZE: u32 = 0x0010_0000;
+    const WAIT_TIMEOUT: u32 = 258;
+    #[link(name = "kernel32")]
+    unsafe extern "system" {
+        safe fn OpenProcess(access: u32, is_inherited: i32, process: u32) -> HandleOrNull;
+        fn WaitForSingleObject(handle: RawHandle, milliseconds: u32) -> u32;
+    }
+    let handle = OwnedHandle::try_from(OpenProcess(SYNCHRONIZE, 0, process));
+    // SAFETY: the handle is open until the closure ends.
+    handle.is_ok_and(|handle| unsafe { WaitForSingleObject(handle.as_raw_handle(), 0) } == WAIT_TIMEOUT)
+}
+
 /// Elsewhere only the end of the input tells.
-#[cfg(not(unix))]
+#[cfg(not(any(unix, windows)))]
 fn is_alive(_: u32) -> bool {
     false
 }

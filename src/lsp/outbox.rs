@@ -2,7 +2,9 @@
 
 use std::pin::Pin;
 
-use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
+use futures::channel::mpsc::{UnboundedSender, unbounded};
+use futures::future::join;
+use futures::{FutureExt, StreamExt};
 use tokio::sync::oneshot;
 use tower_lsp_server::Client;
 use tower_lsp_server::ls_types::notification::{Notification, ShowMessage};
@@ -15,6 +17,7 @@ type Sending = Pin<Box<dyn Future<Output = ()> + Send>>;
 pub struct Outbox {
     client: Client,
     queue: UnboundedSender<Sending>,
+    detached: UnboundedSender<Sending>,
 }
 
 /// A progress indicator, which ends when this is dropped.
@@ -23,20 +26,16 @@ pub struct Progress {
 }
 
 impl Outbox {
-    /// Call it inside the runtime.
-    pub fn new(client: Client) -> Self {
-        let (queue, mut sendings) = unbounded_channel::<Sending>();
-        tokio::spawn(async move {
-            while let Some(sending) = sendings.recv().await {
-                sending.await;
-            }
-        });
-        Self { client, queue }
+    /// The future does the sending.
+    pub fn new(client: Client) -> (Self, impl Future<Output = ()>) {
+        let ((queue, queued), (detached, begun)) = (unbounded::<Sending>(), unbounded::<Sending>());
+        let delivery = join(queued.for_each(|sending| sending), begun.for_each_concurrent(None, |exchange| exchange));
+        (Self { client, queue, detached }, delivery.map(drop))
     }
 
     pub fn notify<N: Notification<Params: Send>>(&self, params: N::Params) {
         let client = self.client.clone();
-        _ = self.queue.send(Box::pin(async move { client.send_notification::<N>(params).await }));
+        _ = self.queue.unbounded_send(Box::pin(async move { client.send_notification::<N>(params).await }));
     }
 
     pub fn warn(&self, message: String) {
@@ -45,7 +44,8 @@ impl Outbox {
 
     /// Later messages do not wait for the client's answer.
     fn detach(&self, exchange: impl Future<Output = ()> + Send + 'static) {
-        _ = self.queue.send(Box::pin(async move { drop(tokio::spawn(exchange)) }));
+        let detached = self.detached.clone();
+        _ = self.queue.unbounded_send(Box::pin(async move { _ = detached.unbounded_send(Box::pin(exchange)) }));
     }
 
     /// Asks the client to ask again for something that has changed.

@@ -1,19 +1,11 @@
 //! The protocol's values that can be made without the session.
 
-use std::path::PathBuf;
-
 use tower_lsp_server::jsonrpc::{Error, ErrorCode};
 use tower_lsp_server::ls_types as lsp;
 
-use crate::base::system::normalize;
+pub use super::uri::{path_of, uri_of};
 use crate::base::text::Position;
 use crate::ide::markup::Markup;
-
-pub fn path_of(uri: &lsp::Uri) -> Option<PathBuf> {
-    let path = uri.to_file_path().filter(|_| uri.scheme().as_str().eq_ignore_ascii_case("file"))?;
-    // Neovim sends a buffer with no name as `file://`.
-    Some(normalize(&path)).filter(|path| path.file_name().is_some())
-}
 
 /// The protocol's RequestFailed, whose message editors show to the user.
 pub fn refusal(reason: impl Into<String>) -> Error {

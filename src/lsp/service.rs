@@ -1,33 +1,55 @@
 //! Routes each message to the session's method of the same name.
 
+use std::pin::pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use futures::future::{FutureExt, pending, select};
+use tokio::io::AsyncWrite;
 use tower_lsp_server::jsonrpc::{Error, Result};
 use tower_lsp_server::ls_types::request::{GotoImplementationParams, GotoImplementationResponse};
 use tower_lsp_server::ls_types::*;
-use tower_lsp_server::{ClientSocket, LanguageServer, LspService};
+use tower_lsp_server::{Client, ClientSocket, LanguageServer, LspService, Server};
 
 use super::extensions::{DisassembleParams, EmitParams, ExpandParams, InDocument, LayoutParams};
-use super::input::REFUSE_METHOD;
+use super::input::{Guarded, REFUSE_METHOD};
 use super::outbox::Outbox;
 use super::session::Session;
-use super::worker::Worker;
+use super::worker::{Queue, Worker};
 
 pub struct Service {
     worker: Worker<Session>,
     was_shut_down: Arc<AtomicBool>,
 }
 
-pub fn build(was_shut_down: Arc<AtomicBool>) -> std::io::Result<(LspService<Service>, ClientSocket)> {
-    // The library gives out the client only in a callback that cannot fail, and starting a thread can.
-    let (hand_over, outbox) = std::sync::mpsc::channel();
-    let make = move |worker| Session::new(outbox.recv().expect("the service is built next"), worker);
-    let worker = Worker::start(make, Session::catch_up)?;
-    let service = |client| {
-        _ = hand_over.send(Outbox::new(client));
-        Service { worker, was_shut_down }
+/// Handlers that wait for the worker must never hold up the posting of later messages.
+const HANDLERS_AT_ONCE: usize = 1 << 16;
+
+/// What a session is made of, and the jobs that it is to do.
+pub struct Parts {
+    pub outbox: Outbox,
+    pub worker: Worker<Session>,
+    pub queue: Queue<Session>,
+}
+
+/// The future carries messages until the client leaves, and tells whether it asked for a shutdown first.
+pub fn connect(input: Guarded, output: impl AsyncWrite) -> (impl Future<Output = bool>, Parts) {
+    let ((worker, queue), was_shut_down) = (Worker::new(), Arc::new(AtomicBool::new(false)));
+    let mut client = None;
+    let (service, socket) = build(|given| {
+        client = Some(given);
+        Service { worker: worker.clone(), was_shut_down: was_shut_down.clone() }
+    });
+    let (outbox, delivery) = Outbox::new(client.expect("the service has been built"));
+    let transport = async move {
+        let serving = Server::new(input, output, socket).concurrency_level(HANDLERS_AT_ONCE).serve(service);
+        select(pin!(serving), pin!(delivery.then(|()| pending::<()>()))).await;
+        was_shut_down.load(Ordering::Relaxed)
     };
+    (transport, Parts { outbox, worker, queue })
+}
+
+fn build(service: impl FnOnce(Client) -> Service) -> (LspService<Service>, ClientSocket) {
     let builder = LspService::build(service)
         .custom_method(REFUSE_METHOD, Service::refuse)
         .custom_method("shaderlens/layout", Service::layout)
@@ -38,7 +60,7 @@ pub fn build(was_shut_down: Arc<AtomicBool>) -> std::io::Result<(LspService<Serv
         .custom_method("shaderlens/expand", Service::expand)
         .custom_method("shaderlens/variants", Service::variants)
         .custom_method("shaderlens/disassemble", Service::disassemble);
-    Ok(builder.finish())
+    builder.finish()
 }
 
 macro_rules! notifications {

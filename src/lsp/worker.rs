@@ -3,12 +3,10 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::mpsc::{Sender, channel};
+use std::sync::mpsc::{Receiver, Sender, channel};
 
 use tokio::sync::oneshot;
 use tower_lsp_server::jsonrpc::{Error, Result};
-
-use crate::base::system;
 
 type Job<State> = Box<dyn FnOnce(&mut State) + Send>;
 
@@ -32,26 +30,40 @@ impl<State> Clone for Worker<State> {
     }
 }
 
-impl<State: 'static> Worker<State> {
-    /// `when_idle` runs whenever the queue has emptied. A panic is logged by Rust's own hook, and ends only its job.
-    pub fn start(
-        make: impl FnOnce(Self) -> State + Send + 'static,
-        when_idle: fn(&mut State),
-    ) -> std::io::Result<Self> {
-        let (jobs, queue) = channel();
-        let worker = Self { jobs, waiting: Arc::default() };
-        let own = worker.clone();
-        system::spawn(move || {
-            let (waiting, mut state) = (own.waiting.clone(), make(own));
-            for job in queue {
-                waiting.fetch_sub(1, Ordering::Relaxed);
-                _ = catch_unwind(AssertUnwindSafe(|| job(&mut state)));
-                if waiting.load(Ordering::Relaxed) == 0 {
-                    _ = catch_unwind(AssertUnwindSafe(|| when_idle(&mut state)));
-                }
+/// The other end of a [`Worker`], for whoever owns the state.
+pub struct Queue<State> {
+    jobs: Receiver<Job<State>>,
+    waiting: Arc<AtomicUsize>,
+}
+
+impl<State> Queue<State> {
+    /// A panic is logged by Rust's own hook, and ends only its job.
+    fn do_job(&self, job: Job<State>, state: &mut State) {
+        self.waiting.fetch_sub(1, Ordering::Relaxed);
+        _ = catch_unwind(AssertUnwindSafe(|| job(state)));
+    }
+
+    /// `when_idle` runs whenever the queue has emptied.
+    pub fn work_for_ever(self, mut state: State, when_idle: fn(&mut State)) {
+        for job in &self.jobs {
+            self.do_job(job, &mut state);
+            if self.waiting.load(Ordering::Relaxed) == 0 {
+                _ = catch_unwind(AssertUnwindSafe(|| when_idle(&mut state)));
             }
-        })?;
-        Ok(worker)
+        }
+    }
+
+    /// Returns whether there were any.
+    #[cfg(target_family = "wasm")]
+    pub fn do_waiting_jobs(&self, state: &mut State) -> bool {
+        self.jobs.try_iter().map(|job| self.do_job(job, state)).count() > 0
+    }
+}
+
+impl<State: 'static> Worker<State> {
+    pub fn new() -> (Self, Queue<State>) {
+        let ((sender, jobs), waiting) = (channel(), Arc::<AtomicUsize>::default());
+        (Self { jobs: sender, waiting: waiting.clone() }, Queue { jobs, waiting })
     }
 
     pub fn post(&self, job: impl FnOnce(&mut State) + Send + 'static) {

@@ -188,6 +188,18 @@ fn sarif_names_rules_places_and_fixes() {
 }
 
 #[test]
+fn github_annotations_name_places_from_the_top_of_the_checkout() {
+    let sandbox = Sandbox::new(&[("gpu/50%, é.wgsl", "const colour = 1;\nconst b = color;\n")]);
+    let mut command = sandbox.command("check --format github .");
+    command.current_dir(sandbox.root.join("gpu")).env("GITHUB_WORKSPACE", &sandbox.root);
+    let output = crate::sandbox::finish(command, "");
+    let start =
+        "::error file=gpu/50%25%2C é.wgsl,line=2,endLine=2,col=11,endColumn=16,title=shaderlens undefined-name::";
+    assert!(output.stdout.starts_with(start) && output.stdout.contains("%0Ahelp: "), "{output:?}");
+    assert_eq!((output.status, output.stdout.lines().count()), (1, 1));
+}
+
+#[test]
 fn every_language_has_layouts_and_bindings() {
     for (name, text, size, binding) in [("a.wgsl", WGSL, 32, 1), ("a.slang", SLANG, 32, 0), ("a.spvasm", SPIRV, 28, 1)]
     {

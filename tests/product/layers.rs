@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::sandbox::repository;
 
 /// A module uses only those of earlier rows. Those in one row know nothing of each other.
-const LAYERS: [&[&str]; 18] = [
+const LAYERS: [&[&str]; 19] = [
     &["base/text"],
     &["base/system"],
     &["base/diagnostic"],
@@ -24,6 +24,7 @@ const LAYERS: [&[&str]; 18] = [
     &["ide"],
     &["lsp", "library"],
     &["cli"],
+    &["wasm"],
 ];
 const FRONT_ENDS: &[&str] =
     &["languages/wgsl", "languages/slang", "languages/hlsl", "languages/glsl", "languages/spirv"];

@@ -17,4 +17,6 @@ mod refactoring;
 mod samples;
 mod sandbox;
 mod saved_files;
+#[cfg(windows)]
+mod windows;
 mod workspace;

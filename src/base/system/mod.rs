@@ -1,23 +1,33 @@
 //! The disk, the clock, other programs and threads, behind one trait. Nothing else touches `std::fs`.
 
+#[cfg(target_family = "wasm")]
+mod hosted;
 mod memory;
+#[cfg(not(target_family = "wasm"))]
 mod native;
-#[cfg(feature = "watch")]
+mod paths;
+#[cfg(all(feature = "watch", not(target_family = "wasm")))]
 mod watched;
 
 use std::io::{Error, ErrorKind, Result};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+#[cfg(target_family = "wasm")]
+pub use hosted::{Native, Watched, ask, current_dir, spawn, stderr, stdin, stdout, temp_dir};
 pub use memory::InMemory;
-pub use native::{MIN_STACK_BYTES, Native, spawn};
-#[cfg(feature = "watch")]
+#[cfg(not(target_family = "wasm"))]
+pub use native::{Native, current_dir, spawn, stderr, stdin, stdout, temp_dir};
+pub use paths::{normalize, plain_windows_path};
+#[cfg(all(feature = "watch", not(target_family = "wasm")))]
 pub use watched::Watched;
 
 use super::text::decode;
 
 /// The largest file that is read, in bytes.
 pub const MAX_FILE_BYTES: usize = 32 << 20;
+/// Enough for input at every documented limit, in an optimised build.
+pub const MIN_STACK_BYTES: usize = 64 << 20;
 
 /// What a path leads to, through any links.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -141,15 +151,6 @@ fn is_a_folder() -> Error {
     Error::new(ErrorKind::IsADirectory, "it is a folder")
 }
 
-/// Resolves `.` and `..` by the path's text, so that a file has one name whether or not it exists.
-pub fn normalize(path: &Path) -> PathBuf {
-    let mut normal = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::CurDir => {}
-            Component::ParentDir => _ = normal.pop(),
-            other => normal.push(other),
-        }
-    }
-    normal
+fn is_no_regular_file() -> Error {
+    Error::other("it is a device or a pipe, not a regular file")
 }

@@ -1,6 +1,8 @@
 //! The operating system.
 
+pub use std::env::temp_dir;
 use std::io::{Error, ErrorKind, Result, Seek, Write};
+pub use std::io::{stderr, stdin, stdout};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
@@ -8,12 +10,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread::{Builder, JoinHandle};
 use std::time::{Duration, Instant};
 
-use super::{Entry, Filter, Kind, MAX_FILE_BYTES, System, is_a_folder, too_large};
+use super::{
+    Entry, Filter, Kind, MAX_FILE_BYTES, MIN_STACK_BYTES, System, is_a_folder, is_no_regular_file, normalize, too_large,
+};
 
 /// The stack of a thread that runs queries. Only the pages in use take memory, but all take address space.
 const ROOMY_STACK_BYTES: usize = 256 << 20;
-/// Enough for input at every documented limit, in an optimised build.
-pub const MIN_STACK_BYTES: usize = 64 << 20;
 /// Under a limit on the address space, stacks take at most one part in so many.
 const SHARES_OF_ADDRESS_SPACE: usize = 8;
 
@@ -62,7 +64,26 @@ impl Drop for Core {
     }
 }
 
+pub fn current_dir() -> Result<PathBuf> {
+    std::env::current_dir().map(|folder| normalize(&folder))
+}
+
 pub struct Native;
+
+/// Windows refuses to replace a file that another program holds open, as a virus scanner does for a moment.
+fn rename(from: &Path, to: &Path) -> Result<()> {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    let is_in_use =
+        |error: &Error| cfg!(windows) && matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION));
+    for milliseconds in [10, 40, 150, 800, 0] {
+        match std::fs::rename(from, to) {
+            Err(error) if is_in_use(&error) => std::thread::sleep(Duration::from_millis(milliseconds)),
+            outcome => return outcome,
+        }
+    }
+    Err(Error::new(ErrorKind::ResourceBusy, "another program has it open, or it may not be replaced"))
+}
 
 fn kind_of(found: std::fs::FileType) -> Kind {
     match found {
@@ -81,7 +102,7 @@ impl System for Native {
         let metadata = std::fs::metadata(path)?;
         match kind_of(metadata.file_type()) {
             Kind::Folder => Err(is_a_folder()),
-            Kind::Other => Err(Error::other("it is a device or a pipe, not a regular file")),
+            Kind::Other => Err(is_no_regular_file()),
             Kind::File if metadata.len() > MAX_FILE_BYTES as u64 => Err(too_large()),
             Kind::File => std::fs::read(path),
         }
@@ -101,12 +122,12 @@ impl System for Native {
     }
 
     fn real_path(&self, path: &Path) -> PathBuf {
-        dunce::canonicalize(path).unwrap_or_else(|_| path.into())
+        std::fs::canonicalize(path).map_or_else(|_| path.into(), |real| normalize(&real))
     }
 
     /// Writes beside the file and renames, so that a crash leaves the old text or the new.
     fn replace(&self, path: &Path, bytes: &[u8]) -> Result<()> {
-        let path = dunce::canonicalize(path)?;
+        let path = std::fs::canonicalize(path)?;
         let old = std::fs::metadata(&path)?;
         if old.permissions().readonly() {
             return Err(Error::other("it is read-only"));
@@ -121,8 +142,8 @@ impl System for Native {
         }
         temporary.as_file().set_permissions(old.permissions())?;
         temporary.as_file().sync_all()?;
-        temporary.persist(&path)?;
-        Ok(())
+        let temporary = temporary.into_temp_path().keep()?;
+        rename(&temporary, &path).inspect_err(|_| _ = std::fs::remove_file(&temporary))
     }
 
     fn create(&self, path: &Path, bytes: &[u8]) -> Result<()> {

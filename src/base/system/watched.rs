@@ -3,7 +3,7 @@
 //! A watch begins before the read, so no change falls between the two. Each folder is watched alone, so that a build's
 //! output and `node_modules` cost nothing. Where watches run out, everything is looked at again from time to time.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::io::Result;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -18,6 +18,7 @@ use super::{Entry, Filter, Kind, Native, System, lock, normalize};
 /// For folders that are only searched, since the system limits the watches of all of a user's programs together.
 /// The folder of a file that is read is always watched.
 const MAX_SEARCHED_FOLDERS: usize = 8000;
+const SIGNS_OF_A_PROJECT: [&str; 5] = ["shaderlens.toml", ".git", ".svn", ".p4config", ".vscode"];
 const MAX_LINKS_IN_A_PATH: usize = 40;
 const POLLING_INTERVAL: Duration = Duration::from_secs(2);
 /// With many paths, polling waits longer, so that it takes a small part of the time.
@@ -39,22 +40,43 @@ struct Interests {
     followed: BTreeMap<PathBuf, (PathBuf, Need)>,
     /// The spellings whose last part is a link.
     links: FxHashSet<PathBuf>,
-    /// By real path.
+    /// By the [`key`] of the real path.
     spellings: FxHashMap<PathBuf, FxHashSet<PathBuf>>,
     /// The same for folders whose every entry matters.
     listed: FxHashMap<PathBuf, FxHashSet<PathBuf>>,
-    watched: BTreeSet<PathBuf>,
+    /// By key too: the folders that are watched, and how far down.
+    watched: BTreeMap<PathBuf, RecursiveMode>,
+}
+
+/// Where the disk may ignore case, an event need not spell a path as an `#include` did.
+fn key(real: &Path) -> PathBuf {
+    if cfg!(any(windows, target_os = "macos")) { real.to_string_lossy().to_lowercase().into() } else { real.into() }
+}
+
+/// Windows cannot rename a folder while another inside it is watched, so there a project has one watch for all.
+fn mode_for(folder: &Path) -> RecursiveMode {
+    let is_project = || SIGNS_OF_A_PROJECT.iter().any(|name| Native.kind(&folder.join(name)).is_some());
+    if cfg!(windows) && is_project() { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive }
 }
 
 impl Interests {
+    fn is_watched(&self, folder: &Path) -> bool {
+        let folder = key(folder);
+        let covers_all = |above: &Path| self.watched.get(above) == Some(&RecursiveMode::Recursive);
+        self.watched.contains_key(&folder) || cfg!(windows) && folder.ancestors().any(covers_all)
+    }
+
     /// The spellings that an event concerns. Their ways are followed anew when they are next read: a watch ends with
     /// its folder, even if another takes the name.
     fn take_concerned(&mut self, real: &Path) -> Vec<PathBuf> {
-        let mut concerned = Vec::from_iter(self.spellings.get(real).into_iter().flatten().cloned());
+        let mut concerned = Vec::from_iter(self.spellings.get(&key(real)).into_iter().flatten().cloned());
         if !concerned.is_empty() {
-            let leads_there = |link: &&PathBuf| self.followed.get(*link).is_some_and(|it| it.0.starts_with(real));
+            let leads_there =
+                |link: &&PathBuf| self.followed.get(*link).is_some_and(|it| key(&it.0).starts_with(key(real)));
             concerned.extend(self.links.iter().filter(leads_there).cloned());
-            let inside = self.watched.range(real.to_owned()..).take_while(|folder| folder.starts_with(real));
+            let real = key(real);
+            let inside =
+                self.watched.range(real.clone()..).map(|(folder, _)| folder).take_while(|it| it.starts_with(&real));
             inside.cloned().collect::<Vec<_>>().iter().for_each(|folder| _ = self.watched.remove(folder));
         }
         for spelling in &concerned {
@@ -63,7 +85,7 @@ impl Interests {
             inside.iter().for_each(|path| _ = self.followed.remove(path));
         }
         if let (Some(folder), Some(name)) = (real.parent(), real.file_name()) {
-            concerned.extend(self.listed.get(folder).into_iter().flatten().map(|folder| folder.join(name)));
+            concerned.extend(self.listed.get(&key(folder)).into_iter().flatten().map(|folder| folder.join(name)));
         }
         concerned
     }
@@ -121,8 +143,8 @@ impl Watched {
 
     fn watch(&self, watcher: &mut Option<notify::RecommendedWatcher>, folder: &Path, need: Need) {
         let (is_watched, count) = {
-            let watched = &lock(&self.interests).watched;
-            (watched.contains(folder), watched.len())
+            let interests = lock(&self.interests);
+            (interests.is_watched(folder), interests.watched.len())
         };
         // A folder that does not exist yet will appear in one that is watched.
         if is_watched || Native.kind(folder) != Some(Kind::Folder) {
@@ -130,8 +152,9 @@ impl Watched {
         }
         let is_allowed = need == Need::Read || count < MAX_SEARCHED_FOLDERS;
         let watcher = watcher.as_mut().filter(|_| is_allowed);
-        match watcher.map(|watcher| watcher.watch(folder, RecursiveMode::NonRecursive)) {
-            Some(Ok(())) => _ = lock(&self.interests).watched.insert(folder.into()),
+        let mode = mode_for(folder);
+        match watcher.map(|watcher| watcher.watch(folder, mode)) {
+            Some(Ok(())) => _ = lock(&self.interests).watched.insert(key(folder), mode),
             // What we may not list, such as the parent of a home folder, is no place where the user works.
             Some(Err(_)) if Native.entries(folder).is_err() => {}
             _ => self.start_polling(),
@@ -153,11 +176,11 @@ impl Watched {
         let folder = self.follow(watcher, parent, need, links);
         self.watch(watcher, &folder, need);
         let mut real = folder.join(name);
-        lock(&self.interests).spellings.entry(real.clone()).or_default().insert(path.into());
+        lock(&self.interests).spellings.entry(key(&real)).or_default().insert(path.into());
         if let Some(target) = std::fs::read_link(&real).ok().filter(|_| links < MAX_LINKS_IN_A_PATH) {
             real = self.follow(watcher, &normalize(&folder.join(target)), need, links + 1);
             let mut interests = lock(&self.interests);
-            interests.spellings.entry(real.clone()).or_default().insert(path.into());
+            interests.spellings.entry(key(&real)).or_default().insert(path.into());
             interests.links.insert(path.into());
         }
         lock(&self.interests).followed.insert(path.into(), (real.clone(), need));
@@ -181,7 +204,7 @@ impl System for Watched {
             let watcher = &mut lock(&self.watcher);
             let real = self.follow(watcher, folder, Need::Search, 0);
             self.watch(watcher, &real, Need::Search);
-            lock(&self.interests).listed.entry(real).or_default().insert(folder.into());
+            lock(&self.interests).listed.entry(key(&real)).or_default().insert(folder.into());
         }
         Native.entries(folder)
     }

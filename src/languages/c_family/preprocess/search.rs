@@ -62,7 +62,7 @@ impl Search {
 
     pub(crate) fn find(&self, db: &dyn Db) -> Result<File, Miss<'_>> {
         let mut refused = None;
-        let absolute = self.names.iter().map(PathBuf::from).filter(|path| path.is_absolute());
+        let absolute = self.names.iter().map(PathBuf::from).filter(|path| path.has_root());
         let mapped = self.from.iter().filter_map(|from| engine_path(db, *from, self.name()));
         for path in absolute.chain(self.paths()).chain(mapped) {
             let file = db.file(&path, Family::C);
