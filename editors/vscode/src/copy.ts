@@ -3,17 +3,9 @@
 import * as vscode from "vscode";
 import type { Position } from "vscode-languageclient";
 import { activeShader } from "./documents";
-import type { HostLanguage, Struct } from "./protocol";
+import { HOST_LANGUAGES } from "./hosts";
+import type { Struct } from "./protocol";
 import type { Server } from "./server";
-
-const languages: (vscode.QuickPickItem & { host: HostLanguage })[] = [
-  { label: "Rust", host: { to: "rust" } },
-  { label: "Rust with glam and bytemuck", host: { to: "rust", library: "glam" } },
-  { label: "C", host: { to: "c" } },
-  { label: "C++", host: { to: "cpp" } },
-  { label: "C++ with glm", host: { to: "cpp", library: "glm" } },
-  { label: "TypeScript", host: { to: "typescript" } },
-];
 
 export function copyAs(server: Server): vscode.Disposable {
   return vscode.commands.registerCommand("shaderlens.copyAs", async (uri?: string, position?: Position) => {
@@ -35,7 +27,7 @@ async function copy(server: Server, uri: string, position: Position): Promise<vo
     return;
   }
   const struct = await pickRules(structs);
-  const language = struct && (await vscode.window.showQuickPick(languages, { title: `Copy ${struct.name} as` }));
+  const language = struct && (await vscode.window.showQuickPick(HOST_LANGUAGES, { title: `Copy ${struct.name} as` }));
   if (!language) return;
   const { text } = await server.request("shaderlens/emit", { ...place, ...language.host, rules: struct.rules });
   await vscode.env.clipboard.writeText(text);

@@ -1,16 +1,18 @@
+// What the two entries, `desktop.ts` and `browser.ts`, have in common.
+
 import * as vscode from "vscode";
 import { compilationStatus } from "./compilation";
 import { copyAs } from "./copy";
 import { disassembleBinaries } from "./disassembly";
 import { pickers } from "./pickers";
-import { Server } from "./server";
+import { type Finder, Server } from "./server";
 import { helpInSettingsFiles } from "./settings";
 import { views } from "./views";
 
 let server: Server | undefined;
 
-export async function activate(context: vscode.ExtensionContext): Promise<void> {
-  const created = new Server(context);
+export async function start(context: vscode.ExtensionContext, find: Finder): Promise<void> {
+  const created = new Server(context, find);
   server = created;
   const started = created.restart();
   context.subscriptions.push(

@@ -74,8 +74,8 @@ export interface Variants {
 }
 
 export interface HostLanguage {
-  to: "rust" | "c" | "cpp" | "typescript";
-  library?: "glam" | "glm";
+  to: "rust" | "c" | "cpp" | "csharp" | "typescript";
+  library?: "glam" | "glm" | "numerics" | "unity";
 }
 
 interface InDocument {
@@ -86,7 +86,7 @@ interface InDocument {
 export interface Requests {
   "shaderlens/layout": [InDocument & { position?: Position; rules?: string }, { structs: Struct[] }];
   "shaderlens/bindings": [InDocument, { bindings: Binding[] }];
-  "shaderlens/emit": [InDocument & HostLanguage & { position: Position; rules?: string }, { text: string }];
+  "shaderlens/emit": [InDocument & HostLanguage & { position?: Position; rules?: string }, { text: string }];
   "shaderlens/compilation": [InDocument, Compilation];
   "shaderlens/variants": [InDocument, Variants];
   "shaderlens/disassemble": [{ uri: string }, { text: string; diagnostics: Diagnostic[] }];

@@ -1,29 +1,34 @@
-// Finds, starts and restarts the language server.
+// Starts and restarts the language server.
 
-import { execFile } from "node:child_process";
-import { existsSync } from "node:fs";
-import { homedir } from "node:os";
-import * as path from "node:path";
-import { promisify } from "node:util";
 import * as vscode from "vscode";
-import * as lsp from "vscode-languageclient/node";
-import which from "which";
+import * as lsp from "vscode-languageclient";
 import { hostFiles, settingsFiles, shaders } from "./documents";
 import type { Requests } from "./protocol";
 import { projectSettings } from "./settings";
 
 const MAX_RESTARTS = 3;
-const VERSION_TIME_LIMIT_MS = 10_000;
+
+/** A server that is ready to be started. */
+export interface Program {
+  name: string;
+  createClient: (options: lsp.LanguageClientOptions) => lsp.BaseLanguageClient;
+}
+
+/** Rejects with what the user should do, if there is no server. */
+export type Finder = (context: vscode.ExtensionContext, log: vscode.LogOutputChannel) => Promise<Program>;
 
 export class Server {
   private readonly log = vscode.window.createOutputChannel("shaderlens", { log: true });
   private readonly changed = new vscode.EventEmitter<void>();
-  private client: Promise<lsp.LanguageClient | undefined> = Promise.resolve(undefined);
+  private client: Promise<lsp.BaseLanguageClient | undefined> = Promise.resolve(undefined);
 
   /** Fires when answers may differ although no document has changed. */
   readonly onDidChange = this.changed.event;
 
-  constructor(private readonly context: vscode.ExtensionContext) {
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly find: Finder,
+  ) {
     context.subscriptions.push(
       this.changed,
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.restart()),
@@ -60,39 +65,25 @@ export class Server {
     await client.sendNotification(lsp.DidChangeConfigurationNotification.type, { settings });
   }
 
-  private async start(): Promise<lsp.LanguageClient | undefined> {
-    // Programs are also looked for in the working directory on Windows, so keep out of an untrusted workspace.
-    const trusted = vscode.workspace.isTrusted ? vscode.workspace.workspaceFolders?.[0] : undefined;
-    const cwd = trusted?.uri.fsPath ?? this.context.extensionPath;
-    const command = await this.find(cwd);
-    if (!command) return undefined;
-    this.log.info(`Starting ${command}`);
-    const client = this.createClient({ command, args: ["lsp"], options: { cwd } });
+  private async start(): Promise<lsp.BaseLanguageClient | undefined> {
+    const program = await this.find(this.context, this.log).catch((error: unknown) => {
+      void this.explain(error instanceof Error ? error.message : String(error));
+    });
+    if (!program) return undefined;
+    this.log.info(`Starting ${program.name}`);
+    const client = this.createClient(program);
     try {
       await client.start();
       return client;
     } catch (error) {
-      void this.explain(`${command} did not start (${String(error)}). Check that it is shaderlens for this platform.`);
+      void this.explain(`${program.name} did not start (${String(error)}). Check that it is shaderlens for this platform.`);
       return undefined;
     }
   }
 
-  private async find(cwd: string): Promise<string | null> {
-    const setting = vscode.workspace.getConfiguration("shaderlens").get<string>("server.path", "").replace(/^~(?=[\\/])/, homedir);
-    const name = setting === path.basename(setting) ? setting || "shaderlens" : path.resolve(cwd, setting);
-    const folders = [process.env.PATH ?? "", this.context.asAbsolutePath("dist/server")];
-    const found = await which(name, { path: folders.join(path.delimiter), nothrow: true });
-    if (found && (await isOurs(found, cwd))) return found;
-    const absence = existsSync(name) ? `${name} is not executable.` : `There is no program at ${name}.`;
-    const problem = found ? `${found} does not answer as shaderlens does.` : setting ? absence : "The shaderlens server was not found.";
-    const advice = setting ? "Correct or clear the setting shaderlens.server.path." : "Put it on PATH, or set shaderlens.server.path.";
-    void this.explain(`${problem} ${advice}`);
-    return null;
-  }
-
-  private createClient(program: lsp.Executable): lsp.LanguageClient {
+  private createClient(program: Program): lsp.BaseLanguageClient {
     let hasRun = false;
-    const client = new lsp.LanguageClient("shaderlens", "shaderlens", program, {
+    const client = program.createClient({
       documentSelector: shaders,
       outputChannel: this.log,
       initializationOptions: projectSettings,
@@ -129,13 +120,7 @@ export class Server {
   }
 }
 
-/** Another program would leave the client waiting for ever, or make it report a broken pipe. */
-async function isOurs(program: string, cwd: string): Promise<boolean> {
-  const answer = promisify(execFile)(program, ["--version"], { cwd, timeout: VERSION_TIME_LIMIT_MS, killSignal: "SIGKILL" });
-  return answer.then(({ stdout }) => stdout.startsWith("shaderlens"), () => false);
-}
-
-function extensions(client: lsp.LanguageClient, started: () => void): lsp.StaticFeature {
+function extensions(client: lsp.BaseLanguageClient, started: () => void): lsp.StaticFeature {
   return {
     fillClientCapabilities(capabilities) {
       capabilities.experimental = { shaderlensCopyAs: true, shaderlensRefresh: true };
@@ -153,7 +138,7 @@ function extensions(client: lsp.LanguageClient, started: () => void): lsp.Static
  * Host files and `shaderlens.toml` get only the features that editors merge. In the client's own selector they would also get
  * our formatter, colours and outline, in competition with those of their own language's extension.
  */
-function checkCompanions(client: lsp.LanguageClient, { diagnosticProvider }: lsp.ServerCapabilities): void {
+function checkCompanions(client: lsp.BaseLanguageClient, { diagnosticProvider }: lsp.ServerCapabilities): void {
   const documentSelector = [...settingsFiles, ...hostFiles];
   const registration = <Options>(options: Options) => ({
     id: "companions",

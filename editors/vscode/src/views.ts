@@ -1,10 +1,8 @@
 // The layout view and the bindings table: panels beside the editor that follow the last shader in use.
 
-import { randomUUID } from "node:crypto";
-import * as path from "node:path";
 import * as vscode from "vscode";
 import type { Location, Position } from "vscode-languageclient";
-import { activeShader, identify, isShader } from "./documents";
+import { activeShader, FILE_SCHEME, identify, isShader } from "./documents";
 import type { Server } from "./server";
 import type { FromView, ToView } from "./webview/messages";
 
@@ -26,7 +24,7 @@ export function views(server: Server, extension: vscode.Uri): vscode.Disposable 
     vscode.window.onDidChangeActiveTextEditor(refresh),
     vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => isShader(textEditor.document) && layout.refresh()),
     // A header may have any name, and so any language.
-    vscode.workspace.onDidChangeTextDocument(({ document }) => (isShader(document) || document.uri.scheme === "file") && refresh()),
+    vscode.workspace.onDidChangeTextDocument(({ document }) => (isShader(document) || document.uri.scheme === FILE_SCHEME) && refresh()),
   );
 }
 
@@ -92,7 +90,7 @@ class View {
   async refresh(): Promise<void> {
     this.editor = activeShader() ?? this.editor;
     if (!this.panel?.visible) return;
-    this.panel.title = this.editor ? `${this.title}: ${path.posix.basename(this.editor.document.uri.path)}` : this.title;
+    this.panel.title = this.editor ? `${this.title}: ${this.editor.document.uri.path.replace(/.*\//, "")}` : this.title;
     const refresh = ++this.refreshes;
     const message: ToView =
       this.editor && !this.editor.document.isClosed
@@ -120,7 +118,7 @@ class View {
 
   private page(webview: vscode.Webview): string {
     const url = (file: string) => webview.asWebviewUri(vscode.Uri.joinPath(this.extension, file)).toString();
-    const nonce = randomUUID();
+    const nonce = crypto.randomUUID();
     return `<!DOCTYPE html>
 <html lang="en">
 <head>

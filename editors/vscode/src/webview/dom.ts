@@ -1,12 +1,12 @@
 // Builds elements. Names from shaders only ever become text nodes or attribute values, never markup.
 
 import type { Location } from "vscode-languageclient";
-import type { FromView } from "./messages";
 
-export const host = acquireVsCodeApi<{ compareWith: string }>();
-
-export function send(message: FromView): void {
-  host.postMessage(message);
+declare global {
+  interface DocumentEventMap {
+    /** A link was followed. The page around the views shows the place. */
+    reveal: CustomEvent<Location>;
+  }
 }
 
 export function element<Tag extends keyof HTMLElementTagNameMap>(
@@ -23,7 +23,7 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
 /** A button that shows a place in the source. */
 export function link(className: string, text: string, location: Location | null | undefined): HTMLButtonElement {
   const button = element("button", className, text);
-  if (location) button.addEventListener("click", () => send({ kind: "reveal", location }));
+  if (location) button.addEventListener("click", () => button.dispatchEvent(new CustomEvent("reveal", { bubbles: true, detail: location })));
   return button;
 }
 

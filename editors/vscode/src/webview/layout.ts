@@ -3,16 +3,16 @@
 import type { Struct } from "../protocol";
 import { drawBasis } from "./basis";
 import { type Cell, type Field, fields, ROW, type Row, rows } from "./bytes";
-import { element, host, link, send, table, tableRow } from "./dom";
+import { element, link, table, tableRow } from "./dom";
 import type { Cursor } from "./messages";
 
-const RULES = ["wgsl", "std140", "std430", "scalar", "d3d-cbuffer", "d3d-structured", "metal", "cuda", "c"];
+export const RULES = ["wgsl", "std140", "std430", "scalar", "d3d-cbuffer", "d3d-structured", "metal", "cuda", "c"];
 const COLOURS = 6;
 
 export function drawLayout(structs: Struct[], cursor?: Cursor): Node[] {
   const known = structs.filter(({ size }) => size !== null);
-  const drawn = element("div", "structs", ...structs.map((struct) => drawStruct(struct, known.length > 1 ? undefined : cursor)));
-  return known.length > 1 ? [comparison, drawDifferences(known, cursor), drawn] : [comparison, drawn];
+  const drawn = element("div", "structs", ...structs.map((struct) => drawStruct(struct, cursor, known.length > 1)));
+  return known.length > 1 ? [drawDifferences(known, cursor), drawn] : [drawn];
 }
 
 function isAt({ member: { location } }: Field, cursor?: Cursor): boolean {
@@ -34,14 +34,7 @@ function drawDifferences(structs: Struct[], cursor?: Cursor): HTMLElement {
   return element("section", "", table(["offset of", ...structs.map(({ rules }) => rules), ""], [...members, sizes]));
 }
 
-const comparison = (() => {
-  const select = element("select", "", new Option("nothing", ""), ...RULES.map((rules) => new Option(rules)));
-  select.value = host.getState()?.compareWith ?? "";
-  select.addEventListener("change", () => send({ kind: "refresh", ...host.setState({ compareWith: select.value }) }));
-  return element("label", "compare", "Compare with ", select);
-})();
-
-function drawStruct(struct: Struct, cursor?: Cursor): HTMLElement {
+function drawStruct(struct: Struct, cursor: Cursor | undefined, isCompared: boolean): HTMLElement {
   const rules = element("span", "quiet", struct.holder ? ` ${struct.rules}, in ${struct.holder.replaceAll("`", "")}` : ` ${struct.rules}`);
   const heading = element("h2", "", link("name", struct.name, struct.location), rules);
   if (struct.size === null) {
@@ -50,8 +43,10 @@ function drawStruct(struct: Struct, cursor?: Cursor): HTMLElement {
   const padding = struct.padding_bytes;
   const summary = `${struct.size} bytes, ${padding ? `${padding} of` : "no"} padding, align ${struct.align ?? 1}`;
   const members = fields(struct.members);
-  const map = element("div", "bytes", ...ruler(), ...rows(struct).flatMap((row) => drawRow(row, members)));
-  return element("section", "", heading, element("p", "summary", summary), map, drawMembers(members, cursor), ...drawBasis([struct.basis]));
+  const map = element("div", "bytes", ...ruler(), ...rows(struct).flatMap((row) => drawRow(row, members, cursor)));
+  // In a comparison the table of differences marks the row.
+  const list = drawMembers(members, isCompared ? undefined : cursor);
+  return element("section", "", heading, element("p", "summary", summary), map, list, ...drawBasis([struct.basis]));
 }
 
 function spanning(columns: number, cell: HTMLElement): HTMLElement {
@@ -63,13 +58,13 @@ function ruler(): HTMLElement[] {
   return [element("span", "offset"), ...[0, 4, 8, 12].map((byte) => spanning(4, element("span", "tick", `+${byte}`)))];
 }
 
-function drawRow({ offset, cells, repeats }: Row, members: Field[]): HTMLElement[] {
-  const drawn = [element("span", "offset", String(offset)), ...cells.map((cell) => drawCell(cell, members))];
+function drawRow({ offset, cells, repeats }: Row, members: Field[], cursor?: Cursor): HTMLElement[] {
+  const drawn = [element("span", "offset", String(offset)), ...cells.map((cell) => drawCell(cell, members, cursor))];
   if (repeats === 0) return drawn;
   return [...drawn, element("span", "offset", "⋮"), spanning(ROW, element("span", "more", `${repeats} more rows`))];
 }
 
-function drawCell({ offset, size, field }: Cell, members: Field[]): HTMLElement {
+function drawCell({ offset, size, field }: Cell, members: Field[], cursor?: Cursor): HTMLElement {
   const owner = field === "padding" ? undefined : members[field];
   if (field === "padding" || !owner) {
     const padding = element("span", "cell padding");
@@ -79,6 +74,7 @@ function drawCell({ offset, size, field }: Cell, members: Field[]): HTMLElement 
   const isFirst = offset === owner.offset;
   const cell = link(`cell ${colour(field)}`, isFirst ? owner.path : "", owner.member.location);
   cell.title = cell.ariaLabel = `${owner.path}: ${owner.member.type}, ${owner.size} bytes at ${owner.offset}`;
+  cell.classList.toggle("at-cursor", isAt(owner, cursor));
   cell.tabIndex = isFirst ? 0 : -1;
   return spanning(size, cell);
 }

@@ -1,15 +1,29 @@
 // The script of both views.
 
 import { drawBindings } from "./bindings";
-import { element, host, send } from "./dom";
-import { drawLayout } from "./layout";
-import type { ToView } from "./messages";
+import { element } from "./dom";
+import { drawLayout, RULES } from "./layout";
+import type { FromView, ToView } from "./messages";
 
+const host = acquireVsCodeApi<{ compareWith: string }>();
 let shown = "";
+
+function send(message: FromView): void {
+  host.postMessage(message);
+}
+
+const comparison = (() => {
+  const select = element("select", "", new Option("nothing", ""), ...RULES.map((rules) => new Option(rules)));
+  select.value = host.getState()?.compareWith ?? "";
+  select.addEventListener("change", () => send({ kind: "refresh", ...host.setState({ compareWith: select.value }) }));
+  return element("label", "compare", "Compare with ", select);
+})();
+
+document.addEventListener("reveal", ({ detail }) => send({ kind: "reveal", location: detail }));
 
 function draw(message: ToView): Node[] {
   if (message.kind === "bindings") return drawBindings(message.bindings);
-  if (message.kind === "layout" && message.structs.length > 0) return drawLayout(message.structs, message.cursor);
+  if (message.kind === "layout" && message.structs.length > 0) return [comparison, ...drawLayout(message.structs, message.cursor)];
   return [element("p", "quiet", message.kind === "notice" ? message.text : "This file has no struct.")];
 }
 

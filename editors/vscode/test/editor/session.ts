@@ -36,7 +36,7 @@ export class Session {
   ) {}
 
   /** Opens a copy of the sample project, in restricted mode. */
-  static async start(prepare: (folder: string) => void): Promise<Session> {
+  static async start(prepare: (folder: string) => void, platform = `${process.platform}-${process.arch}`): Promise<Session> {
     const home = mkdtempSync(path.join(tmpdir(), "shaderlens-"));
     const folder = path.join(home, "my café");
     const settingsOf = (scope: string) => path.join(home, ".local/share/code-server", scope, "settings.json");
@@ -50,7 +50,7 @@ export class Session {
     const program = which.sync("code-server");
     // Only code-server's own Node.js and the system's programs, so that the server in use is the packaged one.
     const env = { HOME: home, PATH: `${path.dirname(program)}:/usr/bin:/bin`, EXTENSIONS_GALLERY: "{}" };
-    execFileSync(program, ["--install-extension", `shaderlens-${process.platform}-${process.arch}.vsix`], { env });
+    execFileSync(program, ["--install-extension", `shaderlens-${platform}.vsix`], { env });
     const flags = ["--auth=none", "--disable-telemetry", "--disable-update-check", "--disable-proxy"];
     const editor = spawn(program, ["--bind-addr=127.0.0.1:0", ...flags], { env, detached: true });
     const stopEditor = () => editor.exitCode === null && editor.pid !== undefined && process.kill(-editor.pid, "SIGKILL");
