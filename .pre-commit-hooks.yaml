@@ -1,8 +1,9 @@
+# These run the shaderlens on PATH. docs/install.md also shows how pre-commit can install a wheel itself.
 - id: shaderlens-check
   name: shaderlens check
   description: Checks WGSL, WESL, Slang, HLSL, GLSL and SPIR-V.
   entry: shaderlens check
-  language: rust
+  language: system
   files: (?i)\.(wgsl|wesl|slang|hlsl|glsl|vert|frag|comp|geom|tesc|tese|spvasm|spv)$
   require_serial: true
 
@@ -10,6 +11,6 @@
   name: shaderlens fmt
   description: Formats WGSL and WESL.
   entry: shaderlens fmt
-  language: rust
+  language: system
   files: (?i)\.(wgsl|wesl)$
   require_serial: true

@@ -250,15 +250,11 @@ test(':checkhealth finds the program, and :help its page', function()
   assert(vim.endswith(vim.api.nvim_buf_get_name(0), 'doc/shaderlens.txt'))
 end)
 
-test('it installs with vim.pack, as the manual says', function()
-  local repository = scratch .. '/shaderlens'
+test('it installs as the manual says', function()
   local manual = table.concat(vim.fn.readfile(plugin .. '/../../docs/editors.md'), '\n')
-  local init = assert(manual:match('```lua\n(vim%.pack%.add.-)```')):gsub('REPOSITORY', 'file://' .. repository)
-  vim.fn.mkdir(repository .. '/editors', 'p')
-  vim.fn.mkdir(scratch .. '/home/.config/nvim', 'p')
-  vim.fn.writefile(vim.split(init, '\n'), scratch .. '/home/.config/nvim/init.lua')
-  local commit = 'git init -q && git add . && git -c user.name=t -c user.email=t@example.com commit -qm plugin'
-  assert(vim.system({ 'sh', '-c', 'cp -r "$0" editors && ' .. commit, plugin }, { cwd = repository }):wait().code == 0)
+  local steps = assert(manual:match('## Neovim.-```sh\n(.-)```'))
+  local options = { cwd = plugin .. '/../..', env = { HOME = scratch .. '/home' } }
+  assert(vim.system({ 'sh', '-ec', steps }, options):wait().code == 0)
   local report = 'lua vim.wait(60000, function() return #vim.diagnostic.get(0) > 0 end) io.write(#vim.diagnostic.get(0))'
   local run = vim.system({ vim.v.progpath, '--headless', '-n', project .. '/convert.spvasm', '+' .. report, '+qall!' }, {
     clear_env = true,
