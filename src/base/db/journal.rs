@@ -64,6 +64,10 @@ impl Journal {
         state.kept.insert((file, TypeId::of::<T>()), Kept { value: Box::new(value), edit: state.edits });
     }
 
+    pub(super) fn peek<T: Any, R>(&self, file: File, read: impl FnOnce(&T) -> R) -> Option<R> {
+        lock(&self.0).kept.get(&(file, TypeId::of::<T>()))?.value.downcast_ref().map(read)
+    }
+
     pub(super) fn take<T: Any>(&self, file: File) -> Option<(T, Since)> {
         let state = &mut *lock(&self.0);
         let Kept { value, edit } = state.kept.remove(&(file, TypeId::of::<T>()))?;

@@ -23,7 +23,7 @@ pub use file::{Content, Document, File, Piece};
 pub use folder::Selection;
 pub use journal::{Journal, Latest, amended};
 pub use parallel::{Superseded, par_map};
-pub use shortcut::{Observation, Observed, Successor, Survey, functions_to_ask};
+pub use shortcut::{Observation, Observed, Successor, Survey, functions_to_ask, last_survey};
 pub use span::{Location, Locator, Span};
 pub use walk::Walk;
 

@@ -73,6 +73,11 @@ pub fn functions_to_ask<S: Survey>(db: &dyn Db, file: File) -> (Arc<S>, Vec<S::F
     (survey, to_ask)
 }
 
+/// The survey that [`functions_to_ask`] last gave, which may be out of date.
+pub fn last_survey<S: Survey>(db: &dyn Db, file: File) -> Option<Arc<S>> {
+    db.journal().peek(file, |snapshot: &Snapshot<S>| snapshot.survey.clone())
+}
+
 impl<S: Survey> Snapshot<S> {
     fn new(db: &dyn Db, file: File) -> Self {
         let (survey, functions) = S::new(db, file);

@@ -95,6 +95,12 @@ impl Changes {
         changes
     }
 
+    /// For a front end that finds the names by itself.
+    pub(crate) fn of(names: &[Symbol]) -> Self {
+        let listed = names.iter().take(MAX_CHANGED_NAMES).map(|&name| (name, Bits::of(name)));
+        Self { names: listed.collect(), is_total: names.len() > MAX_CHANGED_NAMES }
+    }
+
     /// Counts a stretch as changed.
     pub(crate) fn add(&mut self, stretch: &Stretch) {
         self.is_total |= stretch.is_pervasive;

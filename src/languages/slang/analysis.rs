@@ -1,29 +1,30 @@
 //! The queries that join a file's program to the checker.
 
-use super::check::{self, Effect, Effects, Report, reach};
-use super::modules::{Assembly, Body, Unit, assembly, main_file};
-use super::parameters;
-use super::resolve::{self, Model, Program};
-use super::syntax::Dialect;
-use super::syntax::ast::FunctionBody;
-use super::types::Def;
-use crate::base::db::{Db, Diagnostic, File, Span};
-use crate::base::db::{Observation, Survey, functions_to_ask, par_map};
-use crate::compilation;
-use crate::languages::Census;
-use crate::languages::c_family::Loc;
-use crate::languages::c_family::place;
-use crate::languages::c_family::preprocess::body_piece;
-use crate::languages::c_family::unfinished::{Aside, check_while_typing};
-use rustc_hash::FxHashMap;
-use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::Arc;
 
+use rowan::GreenNode;
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+use super::change::Change;
+use super::check::{self, Effects, Report};
+use super::modules::{self, Assembly, Body, assembly, main_file};
+use super::resolve::{self, Model, Program};
+use super::syntax::Dialect;
+use super::types::Def;
+use crate::base::db::{Db, Diagnostic, File, Piece, Span, par_map};
+use crate::compilation;
+use crate::languages::Census;
+use crate::languages::c_family::changes::Words;
+use crate::languages::c_family::preprocess::body_piece;
+use crate::languages::c_family::unfinished::{Aside, check_while_typing};
+use crate::languages::c_family::{Loc, place};
+
 /// What the declarations of a file's program mean. No body is a part of it.
 #[salsa::tracked(no_eq)]
-pub(crate) fn model(db: &dyn Db, file: File) -> Model {
-    Model::new(program(db, file).clone())
+pub(crate) fn model(db: &dyn Db, file: File) -> Arc<Model> {
+    Arc::new(Model::new(program(db, file).clone(), &check::Quiet))
 }
 
 #[salsa::tracked]
@@ -48,18 +49,48 @@ fn program(db: &dyn Db, file: File) -> Program {
 }
 
 /// What checking some code gave.
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Default)]
 pub(crate) struct Outcome {
     pub diagnostics: Vec<Diagnostic>,
     /// The tokens on either side of each inactive branch.
     pub inactive: Vec<(Span, Span)>,
     pub census: Census,
     /// It uses `__LINE__`, so an edit to another body may change it.
-    reads_line: bool,
-    effects: Effects,
+    pub reads_line: bool,
+    pub effects: Effects,
+    /// Those of a body, by which alone it reaches declarations.
+    pub words: Words,
+    /// The pieces that a body was read from, as they were.
+    text: SmallVec<[(Piece, GreenNode); 1]>,
+    /// See [`Report`].
+    faulty: Vec<Def>,
+    unknown_names: Vec<Span>,
 }
 
 impl Outcome {
+    /// Whether it is of the body's present text.
+    pub(super) fn is_current(&self, db: &dyn Db) -> bool {
+        !self.reads_line && self.text.iter().all(|(piece, green)| std::ptr::eq(&**piece.green(db), &**green))
+    }
+
+    /// It has no message, which might tell of any declaration.
+    pub(super) fn is_quiet(&self) -> bool {
+        self.diagnostics.is_empty() && !self.effects.has_faults()
+    }
+
+    /// Of a quiet body that the change does not affect.
+    pub(super) fn renumbered(&self, change: &Change) -> Option<Outcome> {
+        Some(Outcome {
+            effects: self.effects.renumbered(&|def| change.follow(def))?,
+            inactive: self.inactive.clone(),
+            words: self.words.clone(),
+            text: self.text.clone(),
+            unknown_names: self.unknown_names.clone(),
+            census: self.census,
+            ..Outcome::default()
+        })
+    }
+
     /// The checker's errors in code that did not parse only follow from that.
     fn add(&mut self, diagnostics: &[Diagnostic<Loc>], report: Report, broken: &[Loc]) {
         let is_inside = |span: Span, outer: &Loc| {
@@ -71,8 +102,9 @@ impl Outcome {
         if broken.is_empty() {
             self.effects = report.effects;
         }
-        let (unknown, all) = report.census;
-        self.census = [self.census, Census { unknown, all }].into_iter().sum();
+        self.faulty.extend(report.faulty);
+        self.unknown_names.extend(report.unknown_names.iter().filter_map(|loc| loc.span));
+        self.census = report.census;
     }
 }
 
@@ -84,14 +116,24 @@ pub(super) fn checked_units(assembly: &Assembly) -> Range<usize> {
     }
 }
 
-#[salsa::tracked]
-pub(crate) fn check_declarations(db: &dyn Db, file: File) -> Outcome {
+#[salsa::tracked(no_eq)]
+pub(crate) fn check_declarations(db: &dyn Db, file: File) -> Arc<Outcome> {
+    Arc::new(check_wanted_declarations(db, file, &|_| true))
+}
+
+/// Checks those that were faulty or that the change affects, since the others have nothing to report.
+pub(super) fn recheck_declarations(db: &dyn Db, file: File, earlier: &Outcome, change: &Change) -> Outcome {
+    let faulty: FxHashSet<Def> = earlier.faulty.iter().filter_map(|&def| change.follow(def)).collect();
+    check_wanted_declarations(db, file, &|def| change.after.contains(def) || faulty.contains(&def))
+}
+
+fn check_wanted_declarations(db: &dyn Db, file: File, is_wanted: &dyn Fn(Def) -> bool) -> Outcome {
     let (assembly, model) = (assembly(db, file), model(db, file));
     let mut outcome = Outcome::default();
     outcome.add(&assembly.diagnostics, Report::default(), &[]);
     for index in checked_units(assembly) {
         let unit = &assembly.units[index];
-        outcome.add(&unit.diagnostics, check::declarations(model, index as u32), &unit.broken);
+        outcome.add(&unit.diagnostics, check::declarations(model, index as u32, is_wanted), &unit.broken);
         outcome.inactive.extend(&unit.notes.inactive);
     }
     outcome
@@ -109,130 +151,62 @@ fn bodies_of_unit(db: &dyn Db, file: File, unit: usize) -> Vec<BodyKey<'_>> {
     (0..assembly(db, file).units[unit].bodies.len()).map(|body| BodyKey::new(db, (file, unit, body))).collect()
 }
 
-/// Those of the units that are checked.
-pub(crate) fn bodies(db: &dyn Db, file: File) -> Vec<BodyKey<'_>> {
-    checked_units(assembly(db, file)).flat_map(|unit| bodies_of_unit(db, file, unit)).copied().collect()
-}
-
 /// A body's tree is not kept: parsing it again is cheaper than the memory.
-#[salsa::tracked]
-pub(crate) fn check_body<'db>(db: &'db dyn Db, key: BodyKey<'db>) -> Outcome {
-    check_while_typing(|aside| check_text(db, key, aside), |outcome| &mut outcome.diagnostics)
+#[salsa::tracked(no_eq)]
+pub(crate) fn check_body<'db>(db: &'db dyn Db, key: BodyKey<'db>) -> Arc<Outcome> {
+    Arc::new(check_while_typing(|aside| check_text(db, key, aside), |outcome| &mut outcome.diagnostics))
 }
 
 fn check_text(db: &dyn Db, key: BodyKey<'_>, aside: &Aside) -> Outcome {
     let (file, unit, index) = key.place(db);
     let assembly = assembly(db, file);
     let late = &assembly.units[unit].bodies[index];
-    let Body { ast, root, notes, diagnostics, broken, lacks_text } = assembly.parse_body(db, unit, late, aside);
+    let Body { ast, root, words, notes, diagnostics, broken, lacks_text } = assembly.parse_body(db, unit, late, aside);
     let function = Def { unit: unit as u32, id: late.function };
     let report = if lacks_text { Report::default() } else { check::body(model(db, file), function, &ast, root) };
-    let reads_line = notes.uses.iter().any(|(_, used)| used.name.text == "__LINE__");
-    let mut outcome = Outcome { inactive: notes.inactive, reads_line, ..Outcome::default() };
+    let reads_line = notes.reads_line;
+    let text = late.tokens.iter().filter_map(body_piece).map(|piece| (piece, piece.green(db).clone())).collect();
+    let mut outcome = Outcome { inactive: notes.inactive, reads_line, words, text, ..Outcome::default() };
     outcome.add(&diagnostics, report, &broken);
     outcome
 }
 
-/// A body of the program, by its unit and its place among the unit's bodies.
-#[derive(Clone, Copy)]
-struct BodyPlace {
-    unit: usize,
-    index: usize,
+pub(super) fn body_outcome(db: &dyn Db, file: File, unit: usize, index: usize) -> &Arc<Outcome> {
+    check_body(db, bodies_of_unit(db, file, unit)[index])
 }
 
-impl BodyPlace {
-    fn outcome(self, db: &dyn Db, file: File) -> &Outcome {
-        check_body(db, bodies_of_unit(db, file, self.unit)[self.index])
+/// For a header whose includer lacks text, so that unknown names get no error. If the header lacks none itself and has
+/// only one such name, a slip for a known one, it does not lean on the missing text, and the name is a mistake.
+pub(super) fn slip_in_header(db: &dyn Db, header: File, declarations: &Outcome) -> Option<Diagnostic> {
+    let (assembly, model) = (assembly(db, header), model(db, header));
+    let (unit, source) = (assembly.main, &assembly.units[assembly.main]);
+    let is_in_header = |span: &Span| span.piece.file(db) == header;
+    let function = |index: usize| Def { unit: unit as u32, id: source.bodies[index].function };
+    let is_own = |&index: &usize| model.decl(function(index)).name.loc.span.as_ref().is_some_and(is_in_header);
+    let mut own = (0..source.bodies.len()).filter(is_own).peekable();
+    if !model.may_lack_names(function(*own.peek()?))
+        || declarations.unknown_names.iter().any(is_in_header)
+        || !modules::is_whole(db, header)
+    {
+        return None;
     }
+    let mut holders =
+        own.flat_map(|index| body_outcome(db, header, unit, index).unknown_names.iter().map(move |_| index));
+    let index = holders.next().filter(|_| holders.next().is_none())?;
+    let body = assembly.parse_body(db, unit, &source.bodies[index], &Aside::default());
+    check::slips(model, function(index), &body.ast, body.root).into_iter().find_map(place)
 }
 
-/// What the rules that follow calls found, and the bodies outside the checked units that they read.
-fn follow_calls(db: &dyn Db, file: File) -> (Vec<Diagnostic>, Vec<BodyPlace>) {
+/// Of a header, only its own expressions count, and not those of the file that includes it.
+pub(super) fn census(db: &dyn Db, file: File) -> Census {
     let (assembly, model) = (assembly(db, file), model(db, file));
-    let checked = checked_units(assembly);
-    let imported = RefCell::new(FxHashMap::default());
-    let effects_of = |function: Def| {
-        let definition = model.definition(function)?;
-        let FunctionBody::Late(body) = model.function(definition)?.body? else { return None };
-        let place = BodyPlace { unit: definition.unit as usize, index: body.0 as usize };
-        if !checked.contains(&place.unit) {
-            imported.borrow_mut().insert(definition, place);
-        }
-        Some(&place.outcome(db, file).effects)
+    let is_header = assembly.units[assembly.main].file != file;
+    let is_counted = |loc: Loc| !is_header || loc.span.is_some_and(|span| span.piece.file(db) == file);
+    let of_unit = |unit: usize| {
+        let bodies = &assembly.units[unit].bodies;
+        let counted: Vec<_> = (0..bodies.len()).filter(|&index| is_counted(bodies[index].tokens[0].loc)).collect();
+        let of_bodies = par_map(db, &counted, |db, &index| body_outcome(db, file, unit, index).census);
+        of_bodies.into_iter().chain([check::declaration_census(model, unit as u32, is_counted)])
     };
-    let of_unit =
-        |unit: usize| assembly.units[unit].bodies.iter().map(move |it| Def { unit: unit as u32, id: it.function });
-    let mut entry_points = parameters::certain_entry_points(db, file);
-    entry_points.retain(|(def, _)| checked.contains(&(def.unit as usize)));
-    let subject = reach::Subject {
-        model,
-        entry_points: &entry_points,
-        functions: &checked.clone().flat_map(of_unit).collect::<Vec<_>>(),
-        checks_capabilities: !compilation::of(db, main_file(db, file)).flags.has("-ignore-capabilities"),
-        effects_of: &effects_of,
-    };
-    let found = reach::check(&subject).into_iter().filter_map(place).collect();
-    (found, imported.take().into_values().collect())
-}
-
-/// The units of a file's program. The rules that follow calls see a body's effects, and nothing else of it.
-struct Units {
-    file: File,
-    units: Vec<Arc<Unit>>,
-    checked: Range<usize>,
-    /// Those rules found something. It has places, which an edit moves, so they run again each time.
-    has_findings: bool,
-}
-
-impl Survey for Units {
-    type Function = BodyPlace;
-    type Summary = Vec<Effect>;
-
-    fn new(db: &dyn Db, file: File) -> (Self, Vec<BodyPlace>) {
-        // Every body asks for it, so threads would only wait for one another.
-        model(db, file);
-        let (units, checked) = (assembly(db, file).units.clone(), checked_units(assembly(db, file)));
-        let of_unit = |unit: usize| (0..units[unit].bodies.len()).map(move |index| BodyPlace { unit, index });
-        let mut places: Vec<_> = checked.clone().flat_map(of_unit).collect();
-        par_map(db, &places, |db, place| _ = place.outcome(db, file));
-        let (found, imported) = follow_calls(db, file);
-        places.extend(imported);
-        (Self { file, units, checked, has_findings: !found.is_empty() }, places)
-    }
-
-    /// What the source tree takes for a body may hold declarations.
-    fn is_current(&self, db: &dyn Db, file: File) -> bool {
-        assembly(db, file).units.iter().map(Arc::as_ptr).eq(self.units.iter().map(Arc::as_ptr))
-    }
-
-    fn observe(&self, db: &dyn Db, place: BodyPlace) -> Observation<Vec<Effect>> {
-        let outcome = place.outcome(db, self.file);
-        let is_quiet = outcome.diagnostics.is_empty() && outcome.inactive.is_empty() && !outcome.reads_line;
-        Observation {
-            bodies: self.units[place.unit].bodies[place.index].tokens.iter().filter_map(body_piece).collect(),
-            summary: outcome.effects.list.clone(),
-            is_silent: is_quiet || !self.checked.contains(&place.unit),
-        }
-    }
-
-    fn summaries_hold(&self, db: &dyn Db, edited: &[(BodyPlace, &Vec<Effect>)]) -> bool {
-        edited.iter().all(|(place, effects)| place.outcome(db, self.file).effects.list == **effects)
-    }
-}
-
-/// What checking a file gave. Not for queries.
-pub(crate) struct Outcomes<'db> {
-    /// Of the declarations, and of each body that may have something to report.
-    pub parts: Vec<&'db Outcome>,
-    /// Of the rules that follow calls.
-    pub through_calls: Vec<Diagnostic>,
-}
-
-pub(crate) fn outcomes(db: &dyn Db, file: File) -> Outcomes<'_> {
-    let declarations = check_declarations(db, file);
-    let (survey, places) = functions_to_ask::<Units>(db, file);
-    Outcomes {
-        parts: std::iter::once(declarations).chain(places.into_iter().map(|it| it.outcome(db, file))).collect(),
-        through_calls: if survey.has_findings { follow_calls(db, file).0 } else { Vec::new() },
-    }
+    checked_units(assembly).flat_map(of_unit).sum()
 }

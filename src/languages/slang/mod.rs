@@ -1,6 +1,7 @@
 //! Slang, and HLSL as slangc reads it.
 
 mod analysis;
+mod change;
 mod check;
 mod consts;
 mod editor;
@@ -10,13 +11,14 @@ mod parameters;
 #[cfg(test)]
 mod preprocess_tests;
 mod resolve;
+mod survey;
 mod syntax;
 mod types;
 
 use self::editor::View;
 use super::c_family;
 use crate::base::config::Language;
-use crate::base::db::{Db, Diagnostic, File, Span, par_map};
+use crate::base::db::{Db, Diagnostic, File, Span};
 use crate::base::diagnostic::Rule;
 use crate::base::diagnostic::shared::{LIMIT_EXCEEDED, SYNTAX};
 use crate::base::syntax::Grammar;
@@ -57,29 +59,28 @@ impl Checking for Slang {
     }
 
     fn diagnostics(&self, db: &dyn Db, file: File) -> Vec<Diagnostic> {
-        let mut found: Vec<_> = parameters::diagnostics(db, file).collect();
-        let outcomes = analysis::outcomes(db, file);
+        let outcomes = survey::outcomes(db, file);
+        let mut found = outcomes.of_parameters;
+        let parts = || std::iter::once(&outcomes.declarations).chain(&outcomes.bodies);
         // A warning becomes an error where an entry point reaches it.
         let raised: FxHashSet<_> = outcomes.through_calls.iter().map(|error| (error.rule.code, error.place)).collect();
         found.extend(outcomes.through_calls);
-        for outcome in &outcomes.parts {
+        for outcome in parts() {
             found.extend(outcome.diagnostics.iter().filter(|it| !raised.contains(&(it.rule.code, it.place))).cloned());
         }
-        let branches = outcomes.parts.iter().flat_map(|outcome| outcome.inactive.iter().copied());
+        let branches = parts().flat_map(|outcome| outcome.inactive.iter().copied());
         found.extend(c_family::editing::inactive_hints(db, file, branches));
         let assembly = modules::assembly(db, file);
         if assembly.units[assembly.main].file != file {
             // The file that includes this header answers for the rest.
             found.retain(|diagnostic| diagnostic.place.piece.file(db) == file);
+            found.extend(analysis::slip_in_header(db, file, &outcomes.declarations));
         }
         found
     }
 
     fn expression_census(&self, db: &dyn Db, file: File) -> Census {
-        par_map(db, &analysis::bodies(db, file), |db, &body| analysis::check_body(db, body).census)
-            .into_iter()
-            .chain([analysis::check_declarations(db, file).census])
-            .sum()
+        analysis::census(db, file)
     }
 }
 
@@ -93,7 +94,7 @@ impl Reflection for Slang {
     }
 
     fn entry_points(&self, db: &dyn Db, file: File) -> Arc<[EntryPoint]> {
-        parameters::entry_points(db, file)
+        survey::entry_points(db, file)
     }
 
     fn disassemble(&self, _: &dyn Db, _: File) -> Option<Result<Disassembly, String>> {

@@ -5,6 +5,7 @@ use super::dataflow::Question;
 use super::derivatives::Mode;
 use super::effects::Action;
 use super::facts::{CallFacts, Target};
+use super::names::Qualifier;
 use super::operand::{Operand, Overloads, Place, Value};
 use super::overloads::{Choice, Fit, Misfit};
 use super::{Checker, Diagnostic, rules};
@@ -29,9 +30,17 @@ impl Checker<'_> {
         {
             return self.call_derivative(expr, mode, function, arguments);
         }
-        let called = self.operand(callee, false);
-        let arguments = self.values(arguments);
         let model = self.model;
+        let (called, arguments) = match self.ast[callee].kind {
+            ExprKind::Name(name) if model.is_crowded(name) => {
+                let arguments = self.values(arguments);
+                if let Some(value) = self.call_exact_overload(expr, callee, name, &arguments) {
+                    return value;
+                }
+                (self.operand(callee, false), arguments)
+            }
+            _ => (self.operand(callee, false), self.values(arguments)),
+        };
         match called {
             Operand::Functions(overloads) => self.call_overloads(expr, Some(callee), &overloads, &arguments),
             Operand::Value(object) => self.call_object(expr, object, &arguments),
@@ -52,6 +61,33 @@ impl Checker<'_> {
                 self.construct(expr, self.loc(callee), ty, &arguments)
             }
         }
+    }
+
+    /// An overload that takes the arguments as they are beats each one that takes another struct first.
+    fn call_exact_overload(
+        &mut self,
+        expr: ExprId,
+        callee: ExprId,
+        text: Symbol,
+        arguments: &[Value],
+    ) -> Option<Value> {
+        let model = self.model;
+        let first = model.own_struct(arguments.first()?.ty)?;
+        let is_local = self.locals.get(text, false).is_some() || !self.locals.usings.is_empty();
+        if is_local || arguments.iter().any(|argument| argument.ty.is_vague()) {
+            return None;
+        }
+        let (found, left_out) = model.lookup_for_call(self.scope, text, first);
+        found.members.first().filter(|member| model.is_callable(member.def))?;
+        let called = self.found(callee, Name { text, loc: self.loc(callee) }, found, Qualifier::Nothing);
+        let Operand::Functions(overloads) = &called else { return None };
+        let choice @ Choice::One(_, Fit { cost: 0, .. }) = self.choose(overloads, arguments) else { return None };
+        self.note_operand(callee, &called);
+        let value = self.finish_call(expr, Some(callee), overloads, arguments, choice);
+        if let Some(call) = self.facts.as_mut().and_then(|facts| facts.calls.get_mut(&expr)) {
+            call.left_out = left_out;
+        }
+        Some(value)
     }
 
     fn call_object(&mut self, expr: ExprId, object: Value, arguments: &[Value]) -> Value {
@@ -146,7 +182,8 @@ impl Checker<'_> {
     fn note_call(&mut self, expr: ExprId, callee: Option<ExprId>, overloads: &Overloads, choice: &Choice) {
         let Some(facts) = &mut self.facts else { return };
         let all = overloads.members.iter().map(|member| (member.def, member.substitution.clone()));
-        let mut call = CallFacts { overloads: all.collect(), chosen: None, is_sure: matches!(choice, Choice::One(..)) };
+        let is_sure = matches!(choice, Choice::One(..));
+        let mut call = CallFacts { overloads: all.collect(), is_sure, ..CallFacts::default() };
         if let Choice::One(index, _) | Choice::Unsure(index, _) = choice {
             call.chosen = Some(*index);
         }

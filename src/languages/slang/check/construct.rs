@@ -26,7 +26,8 @@ impl Checker<'_> {
         {
             return value;
         }
-        if matches!(ty.kind(), Kind::Array(_, None)) && arguments.len() > 1 {
+        let is_element = |only: &Value| matches!(*ty.kind(), Kind::Array(element, _) if element == only.ty);
+        if matches!(ty.kind(), Kind::Array(_, None)) && (arguments.len() > 1 || arguments.iter().any(is_element)) {
             return Value { ty: self.read_list(expr, ty, arguments), ..value };
         }
         if let [only] = *arguments {

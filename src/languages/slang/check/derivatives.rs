@@ -7,7 +7,7 @@ use super::overloads::{Choice, Misfit};
 use super::{Checker, rules};
 use crate::base::diagnostic::shared::UNDEFINED_NAME;
 use crate::languages::c_family::{Loc, Name, Symbol};
-use crate::languages::slang::resolve::{Differentiability, Direction, Firmness, Member, Model, Solver};
+use crate::languages::slang::resolve::{Differentiability, Direction, Firmness, Member, Model, Scope, Solver};
 use crate::languages::slang::syntax::ast::{Attribute, Decl, ExprId, ExprKind};
 use crate::languages::slang::types::{Def, Gap, Kind, Substitution, Ty, Tys};
 
@@ -54,7 +54,8 @@ pub(crate) fn derivative_signatures(model: &Model, function: Def) -> Vec<String>
     let modes = [("fwd_diff", Mode::Forward), ("bwd_diff", Mode::Backward)];
     let available = modes.into_iter().filter(|&(_, mode)| model.differentiability(function) >= mode.needs());
     let show = |(keyword, mode)| {
-        let derived = Checker::quiet(model, function).derive(function, &Substitution::default(), mode)?;
+        let derived =
+            Checker::quiet(model, Scope::inside(function)).derive(function, &Substitution::default(), mode)?;
         let parameter = |&(ty, is_written)| format!("{}{}", if is_written { "inout " } else { "" }, model.display(ty));
         let parameters: Vec<_> = derived.parameters.iter().map(parameter).collect();
         let (result, name) = (model.display(derived.result), model.name(function));

@@ -46,6 +46,32 @@ pub(crate) struct Effects {
     pub(super) faults: Vec<Diagnostic>,
 }
 
+impl Effects {
+    pub(crate) fn has_faults(&self) -> bool {
+        !self.faults.is_empty()
+    }
+
+    pub(crate) fn callees(&self) -> impl Iterator<Item = Def> {
+        self.list
+            .iter()
+            .filter_map(|effect| if let Action::Call(callee, _) = effect.action { Some(callee) } else { None })
+    }
+
+    /// With each declaration replaced, if `follow` has them all.
+    pub(crate) fn renumbered(&self, follow: &impl Fn(Def) -> Option<Def>) -> Option<Effects> {
+        let renumber = |effect: &Effect| {
+            let action = match &effect.action {
+                Action::Call(callee, arguments) => Action::Call(follow(*callee)?, arguments.renumbered(follow)?),
+                Action::Assert(condition) => Action::Assert(condition.renumbered(follow)?),
+                Action::Discard | Action::Fault(_) => effect.action.clone(),
+            };
+            Some(Effect { action, presence: effect.presence })
+        };
+        let list = self.list.iter().map(renumber).collect::<Option<_>>()?;
+        Some(Effects { list, places: self.places.clone(), faults: self.faults.clone() })
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Recorder {
     pub effects: Effects,

@@ -23,6 +23,8 @@ pub(crate) enum Target {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct CallFacts {
     pub overloads: Vec<(Def, Substitution)>,
+    /// How many more there are, which were not tried.
+    pub left_out: usize,
     pub chosen: Option<usize>,
     /// No other overload may be the one that the compiler takes.
     pub is_sure: bool,

@@ -12,6 +12,7 @@ mod dataflow;
 mod decls;
 mod derivatives;
 mod effects;
+mod evaluator;
 mod expressions;
 mod facts;
 mod flow;
@@ -34,17 +35,19 @@ use rustc_hash::FxHashMap;
 
 use self::dataflow::Question;
 pub(crate) use self::derivatives::derivative_signatures;
+pub(crate) use self::effects::Effects;
 use self::effects::Recorder;
-pub(crate) use self::effects::{Effect, Effects};
+pub(crate) use self::evaluator::Quiet;
 pub(crate) use self::facts::{Facts, Target};
 use self::locals::Locals;
 use self::operand::Values;
 pub(crate) use self::rules::ALL as RULES;
 use self::statements::Frame;
 use super::resolve::{Model, Scope};
-use super::syntax::ast::{Ast, DeclId, DeclKind, ExprId, ExprKind, StmtId};
+use super::syntax::ast::{Ast, DeclId, Expr, ExprId, ExprKind, StmtId};
 use super::types::{Def, Ty};
 use crate::base::diagnostic::Rule;
+use crate::languages::Census;
 use crate::languages::c_family::Loc;
 
 type Diagnostic = crate::base::diagnostic::Diagnostic<Loc>;
@@ -52,18 +55,29 @@ type Diagnostic = crate::base::diagnostic::Diagnostic<Loc>;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Report {
     pub diagnostics: Vec<Diagnostic>,
-    /// How many expressions have a type that we cannot judge or were not looked at, and how many there are.
-    pub census: (usize, usize),
+    /// Of a body. An expression that was not looked at counts as unknown.
+    pub census: Census,
     pub effects: Effects,
+    /// The declarations at file or namespace scope that have a diagnostic or one of `unknown_names`.
+    pub faulty: Vec<Def>,
+    /// Where a name is not declared, and gets no error because text is missing.
+    pub unknown_names: Vec<Loc>,
 }
 
-/// Checks everything in a unit but for its function bodies.
-pub(crate) fn declarations(model: &Model, unit: u32) -> Report {
-    check_declarations(model, unit, false).map(Checker::into_report).unwrap_or_default()
+/// Checks a unit but for its function bodies. `is_wanted` chooses among what is at file or namespace scope.
+pub(crate) fn declarations(model: &Model, unit: u32, is_wanted: &dyn Fn(Def) -> bool) -> Report {
+    check_declarations(model, unit, false, is_wanted).map(Checker::into_report).unwrap_or_default()
+}
+
+pub(crate) fn declaration_census(model: &Model, unit: u32, is_counted: impl Fn(Loc) -> bool) -> Census {
+    check_declarations(model, unit, false, &|_| true).map(|checker| checker.census(is_counted)).unwrap_or_default()
 }
 
 pub(crate) fn declaration_facts(model: &Model, unit: u32) -> Facts {
-    check_declarations(model, unit, true).and_then(|checker| checker.facts).map(|facts| *facts).unwrap_or_default()
+    check_declarations(model, unit, true, &|_| true)
+        .and_then(|checker| checker.facts)
+        .map(|facts| *facts)
+        .unwrap_or_default()
 }
 
 pub(crate) fn body(model: &Model, function: Def, ast: &Ast, root: StmtId) -> Report {
@@ -76,7 +90,15 @@ pub(crate) fn body(model: &Model, function: Def, ast: &Ast, root: StmtId) -> Rep
         checker.diagnostics.extend(found.errors);
         found.faults.into_iter().for_each(|fault| checker.recorder.add_fault(fault));
     }
-    checker.into_report()
+    Report { census: checker.census(|_| true), ..checker.into_report() }
+}
+
+/// The errors for those unknown names of a body that are slips for known ones.
+pub(crate) fn slips(model: &Model, function: Def, ast: &Ast, root: StmtId) -> Vec<Diagnostic> {
+    let mut checker = Checker { reports_slips: true, ..Checker::reporting(model, function, ast, false) };
+    checker.function_body(root);
+    checker.diagnostics.retain(|error| checker.unknown_names.contains(&error.place));
+    checker.diagnostics
 }
 
 pub(crate) fn body_facts(model: &Model, function: Def, ast: &Ast, root: StmtId) -> Facts {
@@ -85,15 +107,20 @@ pub(crate) fn body_facts(model: &Model, function: Def, ast: &Ast, root: StmtId) 
     checker.facts.map(|facts| *facts).unwrap_or_default()
 }
 
-fn check_declarations(model: &Model, unit: u32, wants_facts: bool) -> Option<Checker<'_>> {
+fn check_declarations<'a>(
+    model: &'a Model,
+    unit: u32,
+    wants_facts: bool,
+    is_wanted: &dyn Fn(Def) -> bool,
+) -> Option<Checker<'a>> {
     let ast = model.ast(unit);
     let first: DeclId = *ast.top_level.first()?;
     let mut checker = Checker::reporting(model, Def { unit, id: first }, ast, wants_facts);
-    checker.unit(unit);
+    checker.outermost(unit, &ast.top_level, is_wanted);
     Some(checker)
 }
 
-pub(crate) struct Checker<'a> {
+struct Checker<'a> {
     model: &'a Model,
     /// Holds the expressions being checked: a body, or the declarations of the scope's unit.
     ast: &'a Ast,
@@ -112,6 +139,10 @@ pub(crate) struct Checker<'a> {
     /// Counts errors, also those that are not reported.
     failures: u32,
     diagnostics: Vec<Diagnostic>,
+    faulty: Vec<Def>,
+    unknown_names: Vec<Loc>,
+    /// An unknown name that is a slip of the fingers gets an error even though text is missing.
+    reports_slips: bool,
     /// For each expression, whether its type is known. Empty when quiet.
     judged: Vec<bool>,
     facts: Option<Box<Facts>>,
@@ -123,12 +154,12 @@ pub(crate) struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
-    /// For the expressions in the declaration `def`.
-    pub(crate) fn quiet(model: &'a Model, def: Def) -> Self {
+    /// For the expressions in a declaration.
+    fn quiet(model: &'a Model, scope: Scope) -> Self {
         Checker {
             model,
-            ast: model.ast(def.unit),
-            scope: Scope { def, is_header: false },
+            ast: model.ast(scope.def.unit),
+            scope,
             locals: Locals::default(),
             frame: Frame::default(),
             lists: FxHashMap::default(),
@@ -138,6 +169,9 @@ impl<'a> Checker<'a> {
             is_reporting: false,
             failures: 0,
             diagnostics: Vec::new(),
+            faulty: Vec::new(),
+            unknown_names: Vec::new(),
+            reports_slips: false,
             judged: Vec::new(),
             facts: None,
             last_target: None,
@@ -147,18 +181,13 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// For the bases and constraints of `def`.
-    pub(crate) fn for_header(model: &'a Model, def: Def) -> Self {
-        Checker { scope: header_scope(model, def), ..Self::quiet(model, def) }
-    }
-
     fn reporting(model: &'a Model, def: Def, ast: &'a Ast, wants_facts: bool) -> Self {
         Checker {
             ast,
             is_reporting: !wants_facts,
             judged: vec![false; ast.exprs.len()],
             facts: wants_facts.then(|| Box::new(Facts::new(ast))),
-            ..Self::quiet(model, def)
+            ..Self::quiet(model, Scope::inside(def))
         }
     }
 
@@ -166,13 +195,16 @@ impl<'a> Checker<'a> {
         self.scope = Scope { def, is_header: false };
     }
 
-    fn into_report(self) -> Report {
+    fn census(&self, is_counted: impl Fn(Loc) -> bool) -> Census {
         // Each struct leaves a `Declared`, whether or not a variable uses it.
-        let counted =
-            self.ast.exprs.iter().zip(self.judged).filter(|(expr, _)| !matches!(expr.kind, ExprKind::Declared(_)));
-        let census =
-            counted.fold((0, 0), |(unknown, all), (_, is_judged)| (unknown + usize::from(!is_judged), all + 1));
-        Report { diagnostics: self.diagnostics, census, effects: self.recorder.effects }
+        let is_written = |expr: &Expr| !matches!(expr.kind, ExprKind::Declared(_)) && is_counted(expr.loc);
+        let counted = self.ast.exprs.iter().zip(&self.judged).filter(|(expr, _)| is_written(expr));
+        counted.map(|(_, is_judged)| Census { unknown: usize::from(!is_judged), all: 1 }).sum()
+    }
+
+    fn into_report(self) -> Report {
+        let Checker { diagnostics, faulty, unknown_names, .. } = self;
+        Report { diagnostics, census: Census::default(), effects: self.recorder.effects, faulty, unknown_names }
     }
 
     fn report(&mut self, diagnostic: Diagnostic) {
@@ -214,10 +246,4 @@ impl<'a> Checker<'a> {
     fn uses_glsl(&self) -> bool {
         self.model.uses_glsl(self.scope.def)
     }
-}
-
-/// A generic parameter's bounds belong to the header of what it parameterises.
-fn header_scope(model: &Model, def: Def) -> Scope {
-    let is_parameter = matches!(model.decl(def).kind, DeclKind::TypeParameter { .. } | DeclKind::ValueParameter { .. });
-    Scope { def: model.parent(def).filter(|_| is_parameter).unwrap_or(def), is_header: true }
 }

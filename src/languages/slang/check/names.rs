@@ -14,6 +14,21 @@ use crate::languages::slang::types::{Builtin, Def, Gap, Ty};
 /// Looking for a near spelling reads every name in scope, so only a function's first errors get one.
 const MAX_SUGGESTIONS: usize = 16;
 
+/// Whether `typed` is `known` with a small letter added, dropped or swapped with the next. Names of one family, such as
+/// `min_x` and `min_y` or `light` and `lights`, differ by another letter or at an end, so those do not count.
+fn is_slip(typed: &str, known: &str) -> bool {
+    let (typed, known) = (typed.as_bytes(), known.as_bytes());
+    let front = typed.iter().zip(known).take_while(|(a, b)| a == b).count();
+    let (typed_rest, known_rest) = (typed[front..].iter().rev(), known[front..].iter().rev());
+    let back = typed_rest.zip(known_rest).take_while(|(a, b)| a == b).count();
+    let is_one_slip = match (&typed[front..typed.len() - back], &known[front..known.len() - back]) {
+        ([letter], []) | ([], [letter]) => letter.is_ascii_lowercase(),
+        ([a, b], [c, d]) => (a, b) == (d, c) && a.is_ascii_lowercase() && b.is_ascii_lowercase(),
+        _ => false,
+    };
+    is_one_slip && front > 0 && back > 0 && known.len() >= 4
+}
+
 /// What stands before the name.
 #[derive(Clone, Copy)]
 pub(super) enum Qualifier {
@@ -91,8 +106,16 @@ impl Checker<'_> {
         if let Some(def) = found.inaccessible {
             return self.inaccessible(name, def);
         }
-        if name.text.is_empty() || self.locals.is_open || model.may_lack_names(from) {
+        if name.text.is_empty() || self.locals.is_open {
             return Ty::error();
+        }
+        if model.may_lack_names(from) {
+            if self.is_reporting && self.unknown_names.last() != Some(&name.loc) {
+                self.unknown_names.push(name.loc);
+            }
+            if !(self.reports_slips && self.names_in_scope().iter().any(|known| is_slip(&name.text, known))) {
+                return Ty::error();
+            }
         }
         // The compiler's own library has many more such names than ours.
         if name.text.starts_with("__") {
@@ -117,12 +140,16 @@ impl Checker<'_> {
             let module = model.program.modules[module].name;
             error = error.help(format!("the module `{module}` declares it: import that here"));
         } else if self.may_suggest() {
-            let mut names: Vec<Symbol> = self.locals.names().chain(Builtin::names()).collect();
-            model.each_in_scope(from, &mut |name, _| names.push(name));
-            error = self.suggest(error, name, &names);
+            error = self.suggest(error, name, &self.names_in_scope());
         }
         self.report(error.compiler_code("E30015"));
         Ty::error()
+    }
+
+    fn names_in_scope(&self) -> Vec<Symbol> {
+        let mut names: Vec<Symbol> = self.locals.names().chain(Builtin::names()).collect();
+        self.model.each_in_scope(self.scope.def, &mut |name, _| names.push(name));
+        names
     }
 
     pub(super) fn may_suggest(&self) -> bool {

@@ -45,7 +45,8 @@ impl View<'_> {
                 let chosen = call.and_then(|call| call.overloads.iter().find(|(overload, _)| *overload == def));
                 let mut description =
                     self.describe_def(def, found_type, chosen.map(|(_, substitution)| substitution))?;
-                let others = call.filter(|_| chosen.is_some()).map_or(0, |call| call.overloads.len() - 1);
+                let others =
+                    call.filter(|_| chosen.is_some()).map_or(0, |call| call.overloads.len() + call.left_out - 1);
                 description.notes.extend(
                     (others > 0).then(|| format!("It has {}.", crate::base::text::counted(others, "other overload"))),
                 );

@@ -30,11 +30,11 @@ struct Texture3D<T = float4, let sampleCount : int = 0, let format : int = 0>
 /// A cube map that is only read.
 [__resource("texture")]
 struct TextureCube<T = float4, let sampleCount : int = 0, let format : int = 0>
-    : __Sampled<T, float3, float3, int2>, __Size2D {}
+    : __Sampled<T, float3, float3, int2>, __Loaded<T, int4, uint3, int2>, __Size2D {}
 /// An array of cube maps that is only read.
 [__resource("texture")]
 struct TextureCubeArray<T = float4, let sampleCount : int = 0, let format : int = 0>
-    : __Sampled<T, float4, float3, int2>, __Size2DArray {}
+    : __Sampled<T, float4, float3, int2>, __Loaded<T, vector<int, 5>, uint4, int2>, __Size2DArray {}
 /// A multisampled 2D texture that is only read.
 [__resource("texture")]
 struct Texture2DMS<T = float4, let sampleCount : int = 0, let format : int = 0>
@@ -67,11 +67,11 @@ struct Sampler3D<T = float4, let sampleCount : int = 0, let format : int = 0>
 /// A cube map and its sampler, in one binding.
 [__resource("combined")]
 struct SamplerCube<T = float4, let sampleCount : int = 0, let format : int = 0>
-    : __Combined<T, float3, float3, int2>, __Size2D {}
+    : __Combined<T, float3, float3, int2>, __Loaded<T, int4, uint3, int2>, __Size2D {}
 /// An array of cube maps and its sampler, in one binding.
 [__resource("combined")]
 struct SamplerCubeArray<T = float4, let sampleCount : int = 0, let format : int = 0>
-    : __Combined<T, float4, float3, int2>, __Size2DArray {}
+    : __Combined<T, float4, float3, int2>, __Loaded<T, vector<int, 5>, uint4, int2>, __Size2DArray {}
 /// A multisampled 2D texture and its sampler, in one binding.
 [__resource("combined")]
 struct Sampler2DMS<T = float4, let sampleCount : int = 0, let format : int = 0>
@@ -103,10 +103,12 @@ struct DepthTexture3D<let format : int = 0>
     : __Sampled<float, float3, float3, int3>, __Loaded<float, int4, uint3, int3>, __Size3D {}
 /// A cube map of depths.
 [__resource("texture")]
-struct DepthTextureCube<let format : int = 0> : __Sampled<float, float3, float3, int2>, __Size2D {}
+struct DepthTextureCube<let format : int = 0>
+    : __Sampled<float, float3, float3, int2>, __Loaded<float, int4, uint3, int2>, __Size2D {}
 /// An array of cube maps of depths.
 [__resource("texture")]
-struct DepthTextureCubeArray<let format : int = 0> : __Sampled<float, float4, float3, int2>, __Size2DArray {}
+struct DepthTextureCubeArray<let format : int = 0>
+    : __Sampled<float, float4, float3, int2>, __Loaded<float, vector<int, 5>, uint4, int2>, __Size2DArray {}
 /// A multisampled 2D texture of depths.
 [__resource("texture")]
 struct DepthTexture2DMS<let format : int = 0> : __Multisampled<float, int3, uint2>, __Size2DMS {}
@@ -136,10 +138,12 @@ struct Sampler3DShadow<let format : int = 0>
     : __Combined<float, float3, float3, int3>, __Loaded<float, int4, uint3, int3>, __Size3D {}
 /// A cube map of depths and its comparison sampler, in one binding.
 [__resource("combined")]
-struct SamplerCubeShadow<let format : int = 0> : __Combined<float, float3, float3, int2>, __Size2D {}
+struct SamplerCubeShadow<let format : int = 0>
+    : __Combined<float, float3, float3, int2>, __Loaded<float, int4, uint3, int2>, __Size2D {}
 /// An array of cube maps of depths and its comparison sampler, in one binding.
 [__resource("combined")]
-struct SamplerCubeArrayShadow<let format : int = 0> : __Combined<float, float4, float3, int2>, __Size2DArray {}
+struct SamplerCubeArrayShadow<let format : int = 0>
+    : __Combined<float, float4, float3, int2>, __Loaded<float, vector<int, 5>, uint4, int2>, __Size2DArray {}
 /// A multisampled 2D texture of depths and its comparison sampler, in one binding.
 [__resource("combined")]
 struct Sampler2DMSShadow<let format : int = 0> : __Multisampled<float, int3, uint2>, __Size2DMS {}

@@ -27,7 +27,7 @@ struct Imports {
 struct Linker<'a> {
     db: &'a dyn Db,
     /// The file that is checked.
-    home: File,
+    home: &'a Arc<Unit>,
     environment: Arc<Environment>,
     /// By their primary files.
     modules: FxHashMap<File, usize>,
@@ -43,7 +43,7 @@ pub(super) fn link(db: &dyn Db, home: &Arc<Unit>, environment: Arc<Environment>)
     let (modules, named) = Default::default();
     let mut linker = Linker {
         db,
-        home: home.file,
+        home,
         environment,
         modules,
         named,
@@ -61,6 +61,9 @@ pub(super) fn link(db: &dyn Db, home: &Arc<Unit>, environment: Arc<Environment>)
 
 impl Linker<'_> {
     fn load(&self, file: File) -> Arc<Unit> {
+        if file == self.home.file && !self.home.parsing.is_hlsl {
+            return self.home.clone();
+        }
         parse_unit(self.db, file, false, self.environment.clone()).clone()
     }
 
@@ -86,7 +89,7 @@ impl Linker<'_> {
                 Err(miss) => miss,
             };
             let mut installed = search_for(db, from, reference, &self.environment);
-            installed.folders = packages::folders(db, self.home, search.name());
+            installed.folders = packages::folders(db, self.home.file, search.name());
             let file = installed.find(db).ok().filter(|_| is_import);
             if file.is_none() {
                 self.report(module, miss.diagnostic(db, reference.name.loc, what).compiler_code("E00001"));
@@ -269,8 +272,7 @@ impl Linker<'_> {
         self.renumber();
         for (&name, meaning) in self.out.units.iter().flat_map(|unit| &unit.meanings) {
             let merged = self.out.meanings.entry(name).or_default();
-            merged.is_type |= meaning.is_type;
-            merged.is_generic |= meaning.is_generic;
+            *merged = merged.or(*meaning);
         }
         self.out.main = self.out.units.iter().position(|unit| unit.file == home.file).unwrap_or(0);
         self.out

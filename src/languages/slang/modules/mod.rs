@@ -1,5 +1,6 @@
 //! Modules: which files make up the program that a file is checked in.
 
+mod amend;
 mod context;
 pub(super) mod directives;
 mod link;
@@ -10,7 +11,7 @@ mod unit;
 
 use std::sync::Arc;
 
-pub(crate) use self::context::main_file;
+pub(crate) use self::context::{is_whole, main_file};
 pub(crate) use self::unit::{Body, Reference, Unit, parse_unit};
 use super::resolve::{self, Module};
 use super::syntax::{LateBody, Meaning, Meanings};
@@ -49,10 +50,7 @@ pub(crate) fn assembly(db: &dyn Db, file: File) -> Assembly {
 
 impl Assembly {
     pub(crate) fn parse_body(&self, db: &dyn Db, unit: usize, late: &LateBody, aside: &Aside) -> Body {
-        let meaning = |name| {
-            let (own, library) = (self.meanings.get(&name).copied().unwrap_or_default(), library_meaning(name));
-            Meaning { is_type: own.is_type || library.is_type, is_generic: own.is_generic || library.is_generic }
-        };
+        let meaning = |name| self.meanings.get(&name).copied().unwrap_or_default().or(library_meaning(name));
         self.units[unit].parse_body(db, late, aside, &meaning)
     }
 }

@@ -85,7 +85,7 @@ fn an_edit_to_an_import_reaches_its_importer() {
     project.executions();
     project.replace("b.slang", "return 1", "return 1 + 1");
     project.check("a.slang");
-    assert_eq!(project.executions(), [""; 0]);
+    assert_eq!(project.executions(), ["latest_unit"]);
     project.replace("b.slang", "g(", "h(");
     assert_eq!(project.diagnostics("a.slang").len(), 1);
 }

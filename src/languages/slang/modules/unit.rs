@@ -7,13 +7,16 @@ use super::directives;
 use crate::base::db::{Db, File};
 use crate::base::diagnostic::shared::LIMIT_EXCEEDED;
 use crate::languages::c_family;
+use crate::languages::c_family::changes::Words;
 use crate::languages::c_family::preprocess::{self, Environment, Macros, Notes, Profile};
 use crate::languages::c_family::source::Kind;
 use crate::languages::c_family::unfinished::Aside;
 use crate::languages::c_family::{Diagnostic, Token};
 use crate::languages::c_family::{Loc, Name, Symbol};
 use crate::languages::slang::syntax::ast::{Ast, DeclId, DeclKind, ReferenceKind, StmtId};
-use crate::languages::slang::syntax::{self, Dialect, Language, LateBody, Meaning, Meanings, Surroundings};
+use crate::languages::slang::syntax::{
+    self, Dialect, Item, Language, LateBody, Lesson, Meaning, Meanings, Surroundings,
+};
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Unit {
@@ -22,8 +25,9 @@ pub(crate) struct Unit {
     pub profile: &'static Profile,
     pub ast: Arc<Ast>,
     pub bodies: Vec<LateBody>,
+    pub items: Vec<Item>,
     pub meanings: Meanings,
-    pub macros: Macros,
+    pub macros: Arc<Macros>,
     pub notes: Notes,
     pub diagnostics: Vec<Diagnostic>,
     /// The declarations that could not be parsed to their end.
@@ -33,6 +37,19 @@ pub(crate) struct Unit {
     pub has_lost_declarations: bool,
     /// Each `import`, `__include`, `implementing` and `module`.
     pub references: Vec<Reference>,
+    pub(super) parsing: Parsing,
+}
+
+/// What it takes to parse a part of a unit again.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Parsing {
+    pub is_hlsl: bool,
+    pub environment: Arc<Environment>,
+    /// By the directives alone.
+    pub language: Language,
+    pub lessons: Arc<[Lesson]>,
+    /// Otherwise braces were put in or dropped, by the look of the whole text.
+    pub is_balanced: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +64,8 @@ pub(crate) struct Reference {
 pub(crate) struct Body {
     pub ast: Ast,
     pub root: StmtId,
+    /// With its macros expanded.
+    pub words: Words,
     pub notes: Notes,
     pub diagnostics: Vec<Diagnostic>,
     /// The statements that could not be parsed to their end.
@@ -55,13 +74,38 @@ pub(crate) struct Body {
     pub lacks_text: bool,
 }
 
-struct Outside<'a> {
+pub(super) struct Outside<'a> {
     db: &'a dyn Db,
     macros: &'a Macros,
     profile: &'static Profile,
     meaning: &'a dyn Fn(Symbol) -> Meaning,
     notes: RefCell<Notes>,
     lacks_text: std::cell::Cell<bool>,
+}
+
+impl<'a> Outside<'a> {
+    /// For the declarations in a file.
+    pub(super) fn of_text(
+        db: &'a dyn Db,
+        macros: &'a Macros,
+        profile: &'static Profile,
+        notes: Notes,
+        lacks_text: bool,
+    ) -> Self {
+        Outside {
+            db,
+            macros,
+            profile,
+            meaning: &super::library_meaning,
+            notes: notes.into(),
+            lacks_text: lacks_text.into(),
+        }
+    }
+
+    /// The notes, and whether text is missing.
+    pub(super) fn finish(self) -> (Notes, bool) {
+        (self.notes.into_inner(), self.lacks_text.get())
+    }
 }
 
 impl Surroundings for Outside<'_> {
@@ -83,7 +127,7 @@ impl Surroundings for Outside<'_> {
 }
 
 /// Where text is missing, drops what may only follow from that.
-fn drop_syntax_errors(diagnostics: &mut Vec<Diagnostic>) {
+pub(super) fn drop_syntax_errors(diagnostics: &mut Vec<Diagnostic>) {
     diagnostics
         .retain(|diagnostic| diagnostic.rule == LIMIT_EXCEEDED || diagnostic.rule == c_family::rules::MACRO_ARGUMENTS);
 }
@@ -93,19 +137,15 @@ pub(crate) fn parse_unit(db: &dyn Db, file: File, is_hlsl: bool, environment: Ar
     let dialect = if is_hlsl { Dialect::Hlsl } else { Dialect::Slang };
     let profile = if is_hlsl { &directives::HLSL } else { &directives::SLANG };
     let (mut text, macros) = preprocess::file(db, file, profile, &environment);
-    let mut language = directives::language_of(&mut text, dialect);
-    let (notes, lacks_text) = (RefCell::new(text.notes), text.is_incomplete.into());
-    let outside = Outside { db, macros: &macros, profile, meaning: &super::library_meaning, notes, lacks_text };
-    let mut parsed = syntax::parse_declarations(text.tokens, language, &outside);
-    let (notes, lacks_text) = (outside.notes.into_inner(), outside.lacks_text.get());
+    let stated_language = directives::language_of(&mut text, dialect);
+    let is_balanced = has_balanced_braces(&text.tokens);
+    let outside = Outside::of_text(db, &macros, profile, text.notes, text.is_incomplete);
+    let mut parsed = syntax::parse_declarations(text.tokens, stated_language, &outside);
+    let (notes, lacks_text) = outside.finish();
     if lacks_text {
         drop_syntax_errors(&mut parsed.diagnostics);
     }
-    let reference = |(decl, declared): (DeclId, &syntax::ast::Decl)| match declared.kind {
-        DeclKind::Reference { kind, is_quoted } => Some(Reference { kind, name: declared.name, decl, is_quoted }),
-        _ => None,
-    };
-    let references: Vec<_> = parsed.ast.all_decls().filter_map(reference).collect();
+    let (references, mut language) = (references_in(&parsed.ast), stated_language);
     if references.iter().any(|reference| reference.kind == ReferenceKind::Module) {
         language.version = language.version.max(2025);
     }
@@ -115,15 +155,36 @@ pub(crate) fn parse_unit(db: &dyn Db, file: File, is_hlsl: bool, environment: Ar
         profile,
         ast: Arc::new(parsed.ast),
         bodies: parsed.bodies,
+        items: parsed.items,
         meanings: parsed.meanings,
-        macros,
+        macros: Arc::new(macros),
         notes,
         diagnostics: [text.diagnostics, parsed.diagnostics].concat(),
         broken: parsed.broken,
         lacks_text,
         has_lost_declarations: parsed.has_lost_declarations,
         references,
+        parsing: Parsing {
+            is_hlsl,
+            environment,
+            language: stated_language,
+            lessons: parsed.lessons.into(),
+            is_balanced,
+        },
     })
+}
+
+pub(super) fn has_balanced_braces(tokens: &[Token]) -> bool {
+    let count = |kind| tokens.iter().filter(|token| token.kind == kind).count();
+    count(Kind::OpenBrace) == count(Kind::CloseBrace)
+}
+
+pub(super) fn references_in(ast: &Ast) -> Vec<Reference> {
+    let reference = |(decl, declared): (DeclId, &syntax::ast::Decl)| match declared.kind {
+        DeclKind::Reference { kind, is_quoted } => Some(Reference { kind, name: declared.name, decl, is_quoted }),
+        _ => None,
+    };
+    ast.all_decls().filter_map(reference).collect()
 }
 
 impl Unit {
@@ -156,6 +217,7 @@ impl Unit {
                 _ => tokens.push(*token),
             }
         }
+        let words = Words::of(&tokens);
         aside.apply(&mut tokens);
         let owners = std::iter::successors(Some(late.function), |&decl| self.ast[decl].parent);
         let parameters = owners.flat_map(|owner| self.ast[owner].parameters()).map(|&decl| self.ast[decl].name.text);
@@ -168,6 +230,7 @@ impl Unit {
         Body {
             ast: parsed.ast,
             root,
+            words,
             notes: outside.notes.into_inner(),
             diagnostics,
             broken: parsed.broken,

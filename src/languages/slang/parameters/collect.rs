@@ -40,9 +40,7 @@ pub(super) fn is_global_parameter(decl: &Decl) -> bool {
 /// The buffer that a declaration is though its type does not say so: a `cbuffer`, or a push constant.
 pub(super) fn declared_buffer(model: &Model, def: Def) -> Option<Buffer> {
     let (decl, ty) = (model.decl(def), model.type_of(def));
-    let is_global =
-        model.parent(def).is_none_or(|parent| matches!(model.decl(parent).kind, DeclKind::Namespace { .. }));
-    let special = special_buffer(model, def).filter(|_| is_global);
+    let special = special_buffer(model, def).filter(|_| model.is_outermost(def));
     // Unlike an entry point's own record, a declared one keeps a constant buffer's rules.
     let usual = (special == Some(BufferKind::ShaderRecord)).then_some(Rules::Std140);
     if let DeclKind::Buffer { kind, .. } = decl.kind {
@@ -95,6 +93,9 @@ impl Lowering<'_> {
         let model = self.model;
         let mut parameters = Vec::new();
         for def in (0..model.program.modules.len()).flat_map(|module| module_scope(model, module)) {
+            if !self.is_in_focus(def) {
+                continue;
+            }
             let decl = model.decl(def);
             // In GLSL a `const` global is a constant, as `static const` is elsewhere.
             let is_constant = model.program.units[def.unit as usize].is_glsl && decl.modifiers.has("const");

@@ -145,8 +145,9 @@ impl Lowering<'_> {
         }
         // A struct of buffers tells of their contents even where the file declares no variable of it.
         for (id, decl) in model.ast(self.unit).all_decls() {
-            if matches!(decl.kind, DeclKind::Aggregate { .. }) && decl.generics.is_none() {
-                search.waiting.push((model.type_of(Def { unit: self.unit, id }), None));
+            let def = Def { unit: self.unit, id };
+            if matches!(decl.kind, DeclKind::Aggregate { .. }) && decl.generics.is_none() && self.is_in_focus(def) {
+                search.waiting.push((model.type_of(def), None));
                 search.drain(self);
             }
         }

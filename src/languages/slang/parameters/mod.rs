@@ -22,6 +22,7 @@ mod structs;
 mod tests;
 mod usage;
 mod varyings;
+mod verdict;
 
 use std::sync::Arc;
 
@@ -33,6 +34,8 @@ use self::holders::Holders;
 use self::nesting::Nesting;
 use self::resource::Packing;
 use self::usage::Counting;
+pub(super) use self::verdict::{Verdict, verdict};
+use super::change::Focus;
 use super::resolve::Model;
 use super::types::{Def, Ty};
 use super::{analysis, modules};
@@ -50,6 +53,8 @@ struct Lowering<'a> {
     model: &'a Model,
     /// The one that holds the file.
     unit: u32,
+    /// If only some declarations are to be laid out and checked.
+    focus: Option<&'a Focus>,
     target: Target,
     compilation: &'a Compilation,
     scheme: Scheme,
@@ -69,6 +74,7 @@ impl<'a> Lowering<'a> {
             compilation,
             scheme: Scheme::new(model.program.target, &compilation.flags),
             counts_shifted: false,
+            focus: None,
             model,
             unit: modules::assembly(db, file).main as u32,
             target: model.program.target,
@@ -82,6 +88,45 @@ impl<'a> Lowering<'a> {
     fn is_on_cpu(&self) -> bool {
         matches!(self.target, Target::Cuda | Target::Cpp)
     }
+
+    fn is_in_focus(&self, def: Def) -> bool {
+        self.focus.is_none_or(|focus| focus.contains(def))
+    }
+
+    fn arrange(&mut self, entry_points: &[EntryPoint]) -> Arrangement {
+        let entry_points: Vec<_> = entry_points.iter().copied().filter(|entry| self.is_in_focus(entry.def)).collect();
+        let parameters = self.collect(&entry_points);
+        Arrangement {
+            placement: self.place(&parameters),
+            holders: self.holders(&parameters, &entry_points),
+            parameters,
+        }
+    }
+
+    fn check(
+        &mut self,
+        db: &dyn Db,
+        file: File,
+        entry_points: &[EntryPoint],
+        arrangement: &Arrangement,
+    ) -> Vec<Diagnostic> {
+        let subject = check::Subject {
+            units: analysis::checked_units(modules::assembly(db, file)),
+            settings: file.settings(db),
+            entry_points,
+            parameters: &arrangement.parameters,
+            placement: &arrangement.placement,
+            holders: &arrangement.holders,
+        };
+        check::check(db, self, &subject).into_iter().filter_map(c_family::place).collect()
+    }
+}
+
+/// The parameters, with their slots and their buffers.
+struct Arrangement {
+    parameters: Vec<collect::Parameter>,
+    placement: placement::Placement,
+    holders: Holders,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -98,19 +143,11 @@ struct Parameters {
 
 #[salsa::tracked]
 fn parameters(db: &dyn Db, file: File) -> Parameters {
-    let (mut lowering, settings) = (Lowering::new(db, file), file.settings(db));
+    let mut lowering = Lowering::new(db, file);
     let entry_points = entry::entry_points(lowering.model);
-    let parameters = lowering.collect(&entry_points);
-    let (placement, holders) = (lowering.place(&parameters), lowering.holders(&parameters, &entry_points));
-    let subject = check::Subject {
-        units: analysis::checked_units(modules::assembly(db, file)),
-        settings,
-        entry_points: &entry_points,
-        parameters: &parameters,
-        placement: &placement,
-        holders: &holders,
-    };
-    let diagnostics = check::check(db, &mut lowering, &subject).into_iter().filter_map(c_family::place).collect();
+    let arrangement = lowering.arrange(&entry_points);
+    let diagnostics = lowering.check(db, file, &entry_points, &arrangement);
+    let Arrangement { parameters, placement, holders } = arrangement;
     let loose = parameters.iter().filter(|parameter| parameter.usage.has_data);
     Parameters {
         interfaces: entry_points.iter().filter_map(|&entry| lowering.entry_point(entry)).collect(),
@@ -125,20 +162,6 @@ fn parameters(db: &dyn Db, file: File) -> Parameters {
 #[salsa::tracked]
 fn declared_structs(db: &dyn Db, file: File) -> Vec<StructInfo> {
     Lowering::new(db, file).declared_structs(&parameters(db, file).holders, None)
-}
-
-pub(super) fn entry_points(db: &dyn Db, file: File) -> Arc<[reflect::EntryPoint]> {
-    parameters(db, file).interfaces.clone()
-}
-
-/// Those that the source or the settings name as such.
-pub(super) fn certain_entry_points(db: &dyn Db, file: File) -> Vec<(Def, reflect::Stage)> {
-    let all = parameters(db, file).entry_points.iter();
-    all.filter(|entry| !entry.is_presumed).map(|entry| (entry.def, entry.stage)).collect()
-}
-
-pub(super) fn diagnostics(db: &dyn Db, file: File) -> impl Iterator<Item = Diagnostic> {
-    parameters(db, file).diagnostics.iter().cloned()
 }
 
 pub(super) fn structs(db: &dyn Db, file: File, name: Option<&str>, rules: Option<Rules>) -> Vec<StructInfo> {

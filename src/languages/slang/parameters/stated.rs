@@ -140,3 +140,8 @@ pub(super) fn semantic(model: &Model, def: Def) -> Option<Semantic> {
         Some(Semantic { written, name: name.to_ascii_lowercase(), index: digits.parse::<u32>().unwrap_or(0).into() })
     })
 }
+
+/// The warning that the declaration's `[allow]` names.
+pub(super) fn allowed(model: &Model, def: Def) -> Option<crate::languages::c_family::Symbol> {
+    string_argument(model, def, attribute(model, def, &["allow"])?)
+}

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use super::memo::{Query, Stop};
+use super::memo::{MAX_DEPENDENCY_DEPTH, Query, Stop};
 use super::{Model, Scope, Unresolvable};
-use crate::languages::slang::check::Checker;
 use crate::languages::slang::consts::Constant;
-use crate::languages::slang::syntax::ast::{Decl, DeclKind, ExprId, ExprKind, Function, FunctionKind, Modifiers};
+use crate::languages::slang::syntax::ast::{
+    Decl, DeclKind, ExprId, ExprKind, Function, FunctionKind, Modifiers, Variable,
+};
 use crate::languages::slang::types::{Def, Gap, Kind, Scalar, Ty, Tys};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,11 +63,27 @@ impl Model {
         self.types.get(def, Query::Type(def), || self.find_type(def)).unwrap_or_else(|stop| self.note(def, stop))
     }
 
+    /// Works out the module's constants and aliases in the order of the text, if there are enough for a long chain.
+    /// Each then waits on few others, so whether a limit is met does not depend on what is asked first.
+    pub(super) fn settle_chains(&self) {
+        let is_link = |decl: &Decl| match decl.kind {
+            DeclKind::Variable(Variable { value, .. }) | DeclKind::EnumCase { value } => value.is_some(),
+            DeclKind::Alias { .. } => true,
+            _ => false,
+        };
+        let units = (0..).zip(&self.program.units).filter(|(_, unit)| unit.module == 0);
+        let decls = units.flat_map(|(unit, source)| source.ast.all_decls().map(move |(id, it)| (Def { unit, id }, it)));
+        let links: Vec<_> = decls.filter(|(_, decl)| is_link(decl)).map(|(def, _)| def).collect();
+        if links.len() > MAX_DEPENDENCY_DEPTH / 4 {
+            links.into_iter().for_each(|def| _ = (self.type_of(def), self.value_of(def)));
+        }
+    }
+
     fn find_type(&self, def: Def) -> Ty {
         let parent = self.parent(def);
         let of_parent = || parent.map_or(Ty::error(), |parent| self.type_of(parent));
         match &self.decl(def).kind {
-            DeclKind::Variable(variable) => Checker::quiet(self, def).variable_type(variable),
+            DeclKind::Variable(variable) => self.evaluator.variable_type(self, Scope::inside(def), variable),
             DeclKind::Parameter(parameter) => match (parameter.ty, parent.and_then(|setter| self.parent(setter))) {
                 (Some(ty), _) => self.type_in(def, ty),
                 (None, Some(property)) if !self.is_type_scope(property) => self.type_of(property),
@@ -80,7 +97,7 @@ impl Model {
                 (_, None) => Ty::void(),
             },
             DeclKind::Property { ty, .. } | DeclKind::Alias { ty } => self.type_in(def, *ty),
-            DeclKind::Extension { target, .. } => Checker::for_header(self, def).ty(*target),
+            DeclKind::Extension { target, .. } => self.type_in_header(def, *target),
             DeclKind::Aggregate { .. } | DeclKind::Buffer { .. } => {
                 let outermost_first = self.ancestors(def).collect::<Vec<_>>().into_iter().rev();
                 let parameters = outermost_first.flat_map(|outer| self.decl(outer).generic_parameters());
@@ -94,7 +111,7 @@ impl Model {
             _ if self.is_pack(def) => Ty::unknown(Gap::Pack),
             DeclKind::TypeParameter { .. } => Ty::new(Kind::Param(def)),
             DeclKind::ValueParameter { ty, .. } => {
-                ty.map_or(Ty::scalar(Scalar::Int), |ty| Checker::for_header(self, def).ty(ty))
+                ty.map_or(Ty::scalar(Scalar::Int), |ty| self.type_in_header(def, ty))
             }
             _ => Ty::unknown(Gap::Intrinsic),
         }
@@ -102,17 +119,26 @@ impl Model {
 
     /// The type that `expr`, a part of `def`, names.
     pub(crate) fn type_in(&self, def: Def, expr: ExprId) -> Ty {
-        Checker::quiet(self, def).ty(expr)
+        self.evaluator.ty(self, Scope::inside(def), expr)
+    }
+
+    /// The same for the bases and constraints of `def`.
+    pub(super) fn type_in_header(&self, def: Def, expr: ExprId) -> Ty {
+        self.evaluator.ty(self, self.header_scope(def), expr)
+    }
+
+    fn constant_in(&self, def: Def, expr: ExprId) -> Constant {
+        self.evaluator.constant(self, Scope::inside(def), expr)
     }
 
     /// The alias or other declaration that the type expression `expr`, a part of `def`, names.
     pub(crate) fn named_by(&self, def: Def, expr: ExprId) -> Option<Def> {
-        Checker::quiet(self, def).declaration_named(expr)
+        self.evaluator.declaration_named(self, Scope::inside(def), expr)
     }
 
     /// The value of `expr`, a part of `def`, if it is a known integer.
     pub(crate) fn integer(&self, def: Def, expr: ExprId) -> Option<i64> {
-        Checker::quiet(self, def).value(expr).constant.to_argument()?.as_int()
+        self.constant_in(def, expr).to_argument()?.as_int()
     }
 
     pub(crate) fn value_of(&self, def: Def) -> Constant {
@@ -141,7 +167,7 @@ impl Model {
         let scalar = self.enum_tag(ty).unwrap_or(ty).as_scalar().filter(|scalar| !scalar.is_float());
         match variable.value {
             Some(value) if scalar.is_some() && !is_specialized(decl) && !decl.modifiers.has("extern") => {
-                match Checker::quiet(self, def).value(value).constant.convert(scalar) {
+                match self.constant_in(def, value).convert(scalar) {
                     Constant::Runtime => Constant::unsure(),
                     constant => constant,
                 }
@@ -161,7 +187,7 @@ impl Model {
             let DeclKind::EnumCase { value } = self.decl(def).kind else { continue };
             steps += 1;
             if let Some(value) = value {
-                start = if def == case { Checker::quiet(self, def).value(value).constant } else { self.value_of(def) };
+                start = if def == case { self.constant_in(def, value) } else { self.value_of(def) };
                 break;
             }
         }

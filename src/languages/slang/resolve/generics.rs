@@ -6,7 +6,6 @@ use smallvec::SmallVec;
 
 use super::Model;
 use super::memo::Query;
-use crate::languages::slang::check::Checker;
 use crate::languages::slang::consts::arithmetic;
 use crate::languages::slang::syntax::ast::{ConstraintKind, DeclKind};
 use crate::languages::slang::types::{Def, Gap, Kind, Scalar, Substitution, Ty};
@@ -110,9 +109,8 @@ impl Model {
                 let (kind, subject) = (ConstraintKind::Conforms, self.type_of(parameter));
                 bounds.extend(self.bases(parameter).iter().map(|&bound| Bound { kind, subject, bound }));
             }
-            let mut checker = Checker::for_header(self, def);
             for clause in generics.constraints.iter().filter(|clause| !clause.is_optional) {
-                let (subject, bound) = (checker.ty(clause.subject), checker.ty(clause.bound));
+                let [subject, bound] = [clause.subject, clause.bound].map(|expr| self.type_in_header(def, expr));
                 bounds.push(Bound { kind: clause.kind, subject, bound });
             }
             bounds.into()
@@ -128,7 +126,7 @@ impl Model {
             }
             DeclKind::TypeParameter { default: Some(default), .. }
             | DeclKind::ValueParameter { default: Some(default), .. } => {
-                let resolve = || Checker::for_header(self, parameter).generic_argument(default);
+                let resolve = || self.evaluator.generic_argument(self, self.header_scope(parameter), default);
                 Some(self.defaults.get(parameter, Query::Default(parameter), resolve).unwrap_or(Ty::error()))
             }
             _ => None,

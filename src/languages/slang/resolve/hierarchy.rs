@@ -6,7 +6,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::memo::Query;
 use super::{Model, Solver, library_index};
-use crate::languages::slang::check::Checker;
 use crate::languages::slang::syntax::ast::{AggregateKind, ConstraintKind, DeclKind, ExprKind};
 use crate::languages::slang::types::{Def, Kind, Scalar, Substitution, Ty, Tys};
 
@@ -217,7 +216,7 @@ impl Builder<'_> {
             if !is_about_subject {
                 continue;
             }
-            let resolve = |expr| model.substitute(Checker::for_header(model, owner).ty(expr), substitution);
+            let resolve = |expr| model.substitute(model.type_in_header(owner, expr), substitution);
             if resolve(constraint.subject).may_equal(ty) {
                 match constraint.kind {
                     ConstraintKind::Conforms => self.add(resolve(constraint.bound)),
@@ -318,7 +317,7 @@ impl Model {
         if bases.is_empty() {
             return Some(Tys::new());
         }
-        let resolve = || bases.iter().map(|&base| Checker::for_header(self, def).ty(base)).collect();
+        let resolve = || bases.iter().map(|&base| self.type_in_header(def, base)).collect();
         self.bases.get(def, Query::Bases(def), resolve).ok()
     }
 

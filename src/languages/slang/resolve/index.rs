@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use super::crowds::CROWD;
 use crate::languages::c_family::Symbol;
 use crate::languages::slang::syntax::ast::{AggregateKind, Ast, DeclId, DeclKind, ExprId, ExprKind};
 use crate::languages::slang::types::Def;
@@ -43,6 +44,8 @@ pub(super) struct Index {
     /// Each `using`, with the namespace that holds it.
     pub usings: Vec<(Namespace, Def)>,
     pub extensions: Vec<Def>,
+    /// The names with more than [`CROWD`] declarations in one place.
+    pub crowded: FxHashSet<Symbol>,
     pub blankets: Blankets,
     /// The last names in each `[ForwardDerivativeOf(function)]` and its kin.
     pub lent_derivatives: FxHashSet<Symbol>,
@@ -72,7 +75,11 @@ impl Index {
 
     fn add_members(&mut self, holder: Holder, unit: u32, ast: &Ast, members: &[DeclId], are_enums_unscoped: bool) {
         each_named(ast, members, are_enums_unscoped, &mut |name, id| {
-            self.names.entry((holder, name)).or_default().push(Def { unit, id });
+            let namesakes = self.names.entry((holder, name)).or_default();
+            namesakes.push(Def { unit, id });
+            if namesakes.len() > CROWD {
+                self.crowded.insert(name);
+            }
         });
     }
 

@@ -30,6 +30,7 @@ pub(super) enum Query {
     Hierarchy(Ty, Reach),
     Associated(Ty),
     Extensions,
+    Crowd(Def),
 }
 
 /// Why a query has no answer.

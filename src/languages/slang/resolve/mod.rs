@@ -1,12 +1,14 @@
 //! What the declarations of a program mean.
 //!
 //! A [`Model`] knows no function body. It works out each fact when it is first asked for, and is replaced as a whole
-//! when a declaration changes.
+//! when a declaration changes. It depends on no checker: see [`Evaluator`].
 
 mod access;
+mod crowds;
 mod declarations;
 mod differential;
 mod display;
+mod evaluator;
 mod generics;
 mod hierarchy;
 mod index;
@@ -22,6 +24,7 @@ use rustc_hash::FxBuildHasher;
 pub(crate) use self::access::Visibility;
 pub(crate) use self::declarations::{Direction, Parameter, Signature, is_specialized};
 pub(crate) use self::differential::Differentiability;
+pub(crate) use self::evaluator::Evaluator;
 pub(crate) use self::generics::{Bound, Firmness, Solver, Unsolved, element_of, like};
 use self::hierarchy::{Extensions, Hierarchy, Reach};
 use self::index::{Holder, Index};
@@ -73,6 +76,7 @@ pub(crate) struct Module {
 }
 
 /// What follows from a module's text as a whole.
+#[derive(PartialEq)]
 struct ModuleTraits {
     default_visibility: Visibility,
     uses_glsl: bool,
@@ -89,6 +93,7 @@ pub(crate) enum Unresolvable {
 
 pub(crate) struct Model {
     pub program: Program,
+    evaluator: &'static dyn Evaluator,
     modules: Vec<ModuleTraits>,
     index: Index,
     usings: Vec<Using>,
@@ -103,6 +108,8 @@ pub(crate) struct Model {
     hierarchies: Memo<(Ty, Reach), Arc<Hierarchy>>,
     associated: Memo<Ty, Ty>,
     extensions: Memo<(), Arc<Extensions>>,
+    /// By their first declarations.
+    crowds: Memo<Def, Arc<crowds::Crowd>>,
     flaws: DashMap<Def, Unresolvable, FxBuildHasher>,
 }
 
@@ -186,7 +193,7 @@ fn has_loose_associations(ast: &Ast) -> bool {
 }
 
 impl Model {
-    pub(crate) fn new(program: Program) -> Model {
+    pub(crate) fn new(program: Program, evaluator: &'static dyn Evaluator) -> Model {
         let mut index = Index::default();
         for (number, unit) in (0..).zip(&program.units) {
             index.add_unit(number, &unit.ast, program.are_enums_unscoped);
@@ -195,6 +202,7 @@ impl Model {
             modules: module_traits(&program),
             has_loose_associations: program.units.iter().any(|unit| has_loose_associations(&unit.ast)),
             program,
+            evaluator,
             index,
             usings: Vec::new(),
             types: Memo::default(),
@@ -206,10 +214,26 @@ impl Model {
             hierarchies: Memo::default(),
             associated: Memo::default(),
             extensions: Memo::default(),
+            crowds: Memo::default(),
             flaws: DashMap::with_hasher_and_shard_amount(FxBuildHasher, 2),
         };
         model.resolve_usings();
+        model.settle_chains();
         model
+    }
+
+    /// Whether the two agree in all that follows from the settings, or from their text as a whole.
+    pub(crate) fn has_same_frame_as(&self, other: &Model) -> bool {
+        let Program { units, modules, entry, stage, target, are_enums_unscoped } = &self.program;
+        let (its, frame) =
+            (&other.program, |it: &Unit| (it.module, it.is_hlsl, it.is_glsl, it.version, it.is_incomplete));
+        units.iter().map(frame).eq(its.units.iter().map(frame))
+            && (modules, entry, stage) == (&its.modules, &its.entry, &its.stage)
+            && (*target, *are_enums_unscoped) == (its.target, its.are_enums_unscoped)
+            && self.modules == other.modules
+            && self.has_loose_associations == other.has_loose_associations
+            && self.index.has_function_extensions == other.index.has_function_extensions
+            && self.index.lent_derivatives == other.index.lent_derivatives
     }
 
     fn unit(&self, def: Def) -> Option<&Unit> {
@@ -237,6 +261,11 @@ impl Model {
 
     pub(crate) fn parent(&self, def: Def) -> Option<Def> {
         self.decl(def).parent.map(|id| def.sibling(id))
+    }
+
+    /// Whether it is at file or namespace scope.
+    pub(crate) fn is_outermost(&self, def: Def) -> bool {
+        self.parent(def).is_none_or(|parent| matches!(self.decl(parent).kind, DeclKind::Namespace { .. }))
     }
 
     /// The declaration itself, then each that encloses it.

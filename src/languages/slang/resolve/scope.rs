@@ -1,5 +1,7 @@
 //! Finding what a name refers to, outside a body's own locals.
 
+use std::borrow::Cow;
+
 use smallvec::SmallVec;
 
 use super::index::{Holder, each_named, has_table, path};
@@ -19,6 +21,12 @@ pub(crate) struct Scope {
     pub def: Def,
     /// In the list of bases or constraints, where inherited members are not known yet.
     pub is_header: bool,
+}
+
+impl Scope {
+    pub(crate) fn inside(def: Def) -> Scope {
+        Scope { def, is_header: false }
+    }
 }
 
 /// A declaration that a lookup found.
@@ -49,12 +57,14 @@ struct Search<'a> {
     from: Def,
     name: Symbol,
     types_only: bool,
-
+    /// The struct that a call passes first, if the overloads of a crowd that take another may be left out.
+    first_argument: Option<Def>,
+    left_out: usize,
     rank: u16,
     found: Found,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
     fn offer(&mut self, def: Def, substitution: &Substitution, through: Option<Def>) {
         let kind = &self.model.decl(def).kind;
         // A variable or an alias is not in scope in its own declaration.
@@ -123,6 +133,16 @@ impl Search<'_> {
         false
     }
 
+    fn candidates(&mut self, namespace: Namespace) -> Cow<'a, [Def]> {
+        let all = self.model.index.get(Holder::Namespace(namespace), self.name);
+        let Some(kept) = self.first_argument.and_then(|first| self.model.crowd_taking(namespace, self.name, first))
+        else {
+            return all.into();
+        };
+        self.left_out += all.len() - kept.len();
+        kept.into()
+    }
+
     /// The user's own declarations hide the library's.
     fn in_namespace(&mut self, namespace: Namespace) -> bool {
         let (model, from) = (self.model, self.from);
@@ -131,8 +151,8 @@ impl Search<'_> {
             let namespaces = model.with_used(from, namespace);
             // The namespaces in use are equally near.
             for equals in [&namespaces[..1], &namespaces[1..]].into_iter().filter(|equals| !equals.is_empty()) {
-                let name = self.name;
-                let defs = || equals.iter().flat_map(|&namespace| model.index.get(Holder::Namespace(namespace), name));
+                let lists: SmallVec<[_; 2]> = equals.iter().map(|&namespace| self.candidates(namespace)).collect();
+                let defs = || lists.iter().flat_map(|list| list.iter());
                 let is_own = |def: &&Def| model.module_of(**def) == model.module_of(from);
                 defs().filter(is_own).for_each(|&def| self.offer(def, &nothing, None));
                 let imported = defs().filter(|def| !is_own(def) && model.sees(from, **def));
@@ -226,7 +246,23 @@ pub(super) struct Using {
 
 impl Model {
     fn search(&self, from: Def, name: Symbol, types_only: bool) -> Search<'_> {
-        Search { model: self, from, name, types_only, rank: 0, found: Found::default() }
+        Search {
+            model: self,
+            from,
+            name,
+            types_only,
+            first_argument: None,
+            left_out: 0,
+            rank: 0,
+            found: Found::default(),
+        }
+    }
+
+    /// For the bases and constraints of `def`. A generic parameter's belong to the header of what it parameterises.
+    pub(crate) fn header_scope(&self, def: Def) -> Scope {
+        let is_parameter =
+            matches!(self.decl(def).kind, DeclKind::TypeParameter { .. } | DeclKind::ValueParameter { .. });
+        Scope { def: self.parent(def).filter(|_| is_parameter).unwrap_or(def), is_header: true }
     }
 
     /// What an unqualified name means in `scope`.
@@ -234,6 +270,14 @@ impl Model {
         let mut search = self.search(scope.def, name, types_only);
         search.in_scopes(scope);
         search.found
+    }
+
+    /// The same for a call that passes the struct `first` first, without the overloads of a crowd that take another.
+    /// Also gives how many those are.
+    pub(crate) fn lookup_for_call(&self, scope: Scope, name: Symbol, first: Def) -> (Found, usize) {
+        let mut search = Search { first_argument: Some(first), ..self.search(scope.def, name, false) };
+        search.in_scopes(scope);
+        (search.found, search.left_out)
     }
 
     pub(crate) fn lookup_in_type(&self, from: Def, ty: Ty, name: Symbol) -> Found {

@@ -2,13 +2,17 @@
 
 pub(crate) mod ast;
 mod parser;
+mod renumber;
 pub(crate) mod rules;
 #[cfg(test)]
 mod tests;
 pub(crate) mod words;
 
 use crate::languages::c_family::{Diagnostic, Spacing, Token};
-pub(crate) use parser::{Dialect, Language, LateBody, Meaning, Meanings, Surroundings, parse_body, parse_declarations};
+pub(crate) use parser::{
+    Dialect, Earlier, Item, Language, LateBody, Lesson, Meaning, Meanings, Surroundings, parse_again, parse_body,
+    parse_declarations,
+};
 
 use self::ast::Ast;
 use crate::languages::c_family::source::{Kind, lex};

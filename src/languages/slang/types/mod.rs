@@ -4,6 +4,7 @@
 //! [`Def`] inside it means something only to the model that made it.
 
 mod builtin;
+mod renumber;
 mod scalar;
 
 use std::fmt;

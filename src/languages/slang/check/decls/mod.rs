@@ -11,16 +11,26 @@ mod types;
 mod variables;
 mod visibility;
 
-use super::{Checker, header_scope, rules};
+use super::{Checker, rules};
 use crate::base::diagnostic::shared::LIMIT_EXCEEDED;
 use crate::languages::slang::resolve::{MAX_DEPENDENCIES, MAX_DEPENDENCY_DEPTH, Unresolvable};
 use crate::languages::slang::syntax::ast::{DeclId, DeclKind};
 use crate::languages::slang::types::Def;
 
 impl Checker<'_> {
-    pub(super) fn unit(&mut self, unit: u32) {
-        let ast = self.ast;
-        ast.top_level.iter().for_each(|&id| self.declaration(Def { unit, id }));
+    /// Checks the wanted declarations of a file or a namespace, and of the namespaces in it.
+    pub(super) fn outermost(&mut self, unit: u32, ids: &[DeclId], is_wanted: &dyn Fn(Def) -> bool) {
+        let findings = |checker: &Self| checker.diagnostics.len() + checker.unknown_names.len();
+        for &id in ids {
+            let (def, earlier, ast) = (Def { unit, id }, findings(self), self.ast);
+            if let DeclKind::Namespace { members } = &ast[id].kind {
+                self.heading(def);
+                self.outermost(unit, members, is_wanted);
+            } else if is_wanted(def) {
+                self.declaration(def);
+                self.faulty.extend((findings(self) > earlier).then_some(def));
+            }
+        }
     }
 
     fn declarations_in(&mut self, owner: Def, ids: &[DeclId]) {
@@ -29,10 +39,16 @@ impl Checker<'_> {
 
     fn enter_header(&mut self, def: Def) {
         self.enter(def);
-        self.scope = header_scope(self.model, def);
+        self.scope = self.model.header_scope(def);
     }
 
     fn declaration(&mut self, def: Def) {
+        self.heading(def);
+        self.declarations_in(def, self.model.decl(def).members());
+    }
+
+    /// All of a declaration but its members.
+    fn heading(&mut self, def: Def) {
         let decl = self.model.decl(def);
         self.generics(def);
         self.enter(def);
@@ -67,7 +83,6 @@ impl Checker<'_> {
             self.redeclaration(def);
             self.visibility(def);
         }
-        self.declarations_in(def, decl.members());
     }
 
     fn flaws(&mut self, def: Def) {

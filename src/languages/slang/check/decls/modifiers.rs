@@ -5,7 +5,7 @@ use crate::languages::c_family::Symbol;
 use crate::languages::slang::check::facts::Target;
 use crate::languages::slang::check::operand::Operand;
 use crate::languages::slang::check::{Checker, Diagnostic, rules};
-use crate::languages::slang::resolve::Visibility;
+use crate::languages::slang::resolve::{Scope, Visibility};
 use crate::languages::slang::syntax::ast::{Attribute, Decl};
 use crate::languages::slang::types::{Def, Scalar, Ty};
 
@@ -97,7 +97,7 @@ impl Checker<'_> {
         }
         let usages = model.decl(def).modifiers.attributes.iter().filter(|usage| usage.name.text == "__AttributeUsage");
         let target_of = |usage: &Attribute| {
-            let mut checker = Checker::quiet(model, def);
+            let mut checker = Checker::quiet(model, Scope::inside(def));
             checker.operand(*usage.arguments.first()?, false);
             if let Some(Target::Def(case)) = checker.last_target { Some(model.name(case).as_str()) } else { None }
         };

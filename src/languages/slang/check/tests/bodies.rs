@@ -287,3 +287,35 @@ void f(Ptr<float, Access.Read> readable) {
 }",
     );
 }
+
+#[test]
+fn a_cube_map_is_loaded_by_face_and_an_array_is_made_of_one_element() {
+    super::check(
+        "
+TextureCube<float4> sky;
+float4 f() {
+    float2 one[1] = float2[](float2(0, 1));
+    return sky.Load(int4(0, 0, 5, 0)) + sky[uint3(0, 0, 5)] + sky.Load(int3(0, 0, 5));
+//                                                                     ^^^^^^^^^^^^^ error: incompatible-types
+}",
+    );
+}
+
+#[test]
+fn a_call_among_very_many_overloads_finds_its_own() {
+    let overload = |n| format!("struct S{n} {{ float a; }};\nS{n} g(S{n} s, float t) {{ return s; }}\n");
+    let uses = "
+struct Derived : S3 {};
+struct Other { int a; };
+float3 g(S7 s, int t) { return t; }
+void f(S7 s, Derived derived, Other other) {
+    S7 same = g(s, 1.5);
+    float3 exact = g(s, 1);
+    S3 base = g(derived, 1.5);
+    S8 wrong = g(s, 1.5);
+//             ^^^^^^^^^ error: incompatible-types
+    g(other, 1.5);
+//  ^ error: no-matching-call
+}";
+    super::check(&((0..40).map(overload).collect::<String>() + uses));
+}

@@ -4,6 +4,7 @@ mod bodies;
 mod declarations;
 mod derivatives;
 mod generics;
+mod incremental;
 mod projects;
 mod reach;
 

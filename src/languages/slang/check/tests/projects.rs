@@ -104,10 +104,10 @@ float3 shade() { return tint() * scene.exposure; }";
     project.replace("main.slang", "* 2", "* two");
     assert_eq!(errors(&project), 1);
     // The first error asks whether the host might set a macro of that name.
-    assert_eq!(project.executions(), ["check_body", "has_host_under"]);
+    assert_eq!(project.executions(), ["latest_unit", "check_body", "has_host_under"]);
 
     project.replace("lights.slang", "return 1", "return 2");
-    assert_eq!((errors(&project), project.executions()), (1, Vec::new()));
+    assert_eq!((errors(&project), project.executions()), (1, vec!["latest_unit".to_owned()]));
 
     project.replace("main.slang", "float exposure", "float2 exposure");
     assert_eq!(errors(&project), 2);
@@ -153,4 +153,18 @@ uniform float time;
 float f() { return time; }
 //                 ^^^^ error: ambiguous-name";
     Project::new(&[("main.slang", main), ("clock.slang", "uniform float time;")]).check("main.slang");
+}
+
+#[test]
+fn a_lone_slip_in_a_header_is_an_error_though_its_includer_lacks_text() {
+    let check = |header| {
+        let main = "#include <engine.h>\n#include \"noise.slangh\"\n";
+        Project::new(&[("main.slang", main), ("noise.slangh", header)]).check("noise.slangh");
+    };
+    check("float f(float amount) { return amuont; }\n//                             ^^^^^^ error: undefined-name");
+    // The header leans on the missing text, or the name may well be one of a family.
+    check("float f(float amount) { return amuont; }\nfloat g() { return engine_time; }");
+    check("float f(Engine engine, float amount) { return amuont; }");
+    check("float f(float light) { return lights[0]; }");
+    check("float f(float min_x) { return min_y; }");
 }

@@ -10,7 +10,7 @@ use crate::languages::slang::parameters::flags;
 use crate::languages::slang::parameters::form::{Form, element_form, form};
 use crate::languages::slang::parameters::placement::{Claim, GLOBALS_BUFFER, Overlap};
 use crate::languages::slang::parameters::rules::*;
-use crate::languages::slang::parameters::stated::{self, attribute, registers, string_argument, vulkan_binding};
+use crate::languages::slang::parameters::stated::{self, attribute, registers, vulkan_binding};
 use crate::languages::slang::syntax::ast::{Attribute, DeclKind, ExprKind, Semantic};
 use crate::languages::slang::types::Def;
 use crate::reflect::binding::{Class, Fault, MAX_RESOURCES, Place};
@@ -186,9 +186,7 @@ impl Checker<'_, '_> {
     fn overlap(&mut self, parameters: &[Parameter], overlap: &Overlap) {
         let (later, earlier) = (&parameters[overlap.later], &parameters[overlap.earlier]);
         let allows = |def| {
-            let allowed =
-                attribute(self.model, def, &["allow"]).and_then(|allow| string_argument(self.model, def, allow));
-            allowed
+            stated::allowed(self.model, def)
                 .is_some_and(|name| matches!(name.as_str(), "parameterBindingsOverlap" | "parameter-bindings-overlap"))
         };
         let (here, there) = if self.is_own(later.def) { (later, earlier) } else { (earlier, later) };

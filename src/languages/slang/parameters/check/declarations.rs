@@ -20,8 +20,10 @@ impl Checker<'_, '_> {
     pub(super) fn declarations(&mut self) {
         let model = self.model;
         let of_unit = |unit| model.ast(unit).all_decls().map(move |(id, decl)| (Def { unit, id }, decl));
-        for (def, decl) in self.units.clone().flat_map(|unit| of_unit(unit as u32)).filter(|(_, decl)| !decl.is_broken)
-        {
+        for (def, decl) in self.units.clone().flat_map(|unit| of_unit(unit as u32)) {
+            if !self.lowering.is_in_focus(def) || decl.is_broken {
+                continue;
+            }
             if is_struct(decl) {
                 self.structure(def);
             }

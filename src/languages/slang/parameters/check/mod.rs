@@ -12,7 +12,7 @@ use std::ops::Range;
 
 use super::Lowering;
 use super::collect::Parameter;
-use super::entry::EntryPoint;
+use super::entry::{EntryPoint, Stage};
 use super::holders::Holders;
 use super::placement::Placement;
 use crate::base::config::Settings;
@@ -46,7 +46,8 @@ pub(super) fn check(db: &dyn Db, lowering: &mut Lowering<'_>, subject: &Subject<
     checker.declarations();
     checker.bindings(subject);
     for &entry in subject.entry_points {
-        if checker.is_own(entry.def) {
+        // A hull shader names another function in a string, where no change is followed.
+        if checker.is_own(entry.def) && (checker.lowering.is_in_focus(entry.def) || entry.stage == Stage::Hull) {
             entry.parameters(checker.model).for_each(|def| checker.ignored_on_entry_point(entry, def));
             checker.entry_point(entry);
         }

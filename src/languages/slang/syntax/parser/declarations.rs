@@ -27,9 +27,7 @@ impl Parser<'_> {
     pub(super) fn file(&mut self) -> Vec<DeclId> {
         let mut list = Vec::new();
         while !self.at(Kind::End) {
-            let start = self.position;
-            self.declaration(Scope::File, &mut list);
-            self.out.has_lost_declarations |= self.recover(start).is_some();
+            self.out.has_lost_declarations |= self.item(&mut list);
         }
         list
     }
@@ -53,7 +51,10 @@ impl Parser<'_> {
 
     fn members(&mut self, header: &mut Header, scope: Scope) -> List<DeclId> {
         self.end_header(header);
-        self.braced_declarations(|parser, list| parser.declaration(scope, list))
+        self.types += 1;
+        let members = self.braced_declarations(|parser, list| parser.declaration(scope, list));
+        self.types -= 1;
+        members
     }
 
     pub(super) fn bare_header(&self) -> Header {
@@ -78,7 +79,7 @@ impl Parser<'_> {
 
     pub(super) fn declare(&mut self, header: Header, name: Name, kind: DeclKind) -> DeclId {
         if header.generics.is_some() {
-            self.out.meanings.entry(name.text).or_default().is_generic = true;
+            self.out.learn((name.text, Meaning::GENERIC));
         }
         if self.is_in_body && matches!(kind, DeclKind::Variable(_) | DeclKind::Parameter(_)) {
             self.locals.insert(name.text);
@@ -103,7 +104,7 @@ impl Parser<'_> {
         id
     }
 
-    fn declaration(&mut self, scope: Scope, list: &mut Vec<DeclId>) {
+    pub(super) fn declaration(&mut self, scope: Scope, list: &mut Vec<DeclId>) {
         let header = self.header();
         self.declaration_after(header, scope, list);
     }
@@ -226,7 +227,7 @@ impl Parser<'_> {
         self.learn_type(name.text);
         self.generic_parameters(&mut header);
         if header.generics.is_some() {
-            self.out.meanings.entry(name.text).or_default().is_generic = true;
+            self.out.learn((name.text, Meaning::GENERIC));
         }
         let bases = self.bounds();
         if kind == AggregateKind::Struct && self.eat(Kind::Equal) {
@@ -277,11 +278,23 @@ impl Parser<'_> {
             [self.nested(|parser| parser.namespace(parser.bare_header()))].into()
         } else {
             let broken = self.cursor.broken.len();
-            let members = self.members(&mut header, Scope::File);
+            let members = self.namespace_members(&mut header);
             self.out.has_lost_declarations |= self.cursor.broken.len() > broken;
             members
         };
         self.declare(header, name, DeclKind::Namespace { members })
+    }
+
+    fn namespace_members(&mut self, header: &mut Header) -> List<DeclId> {
+        // A namespace inside a type or a body is a mistake, and stays a part of the item around it.
+        if self.is_in_body || self.types > 0 {
+            return self.members(header, Scope::File);
+        }
+        self.end_header(header);
+        self.namespaces += 1;
+        let members = self.braced_declarations(|parser, list| _ = parser.item(list));
+        self.namespaces -= 1;
+        members
     }
 
     fn using(&mut self, header: Header) -> DeclId {

@@ -6,8 +6,10 @@ mod expressions;
 mod functions;
 mod generics;
 mod interface;
+mod items;
 mod modifiers;
 mod placement;
+mod splice;
 mod statements;
 mod types;
 
@@ -15,7 +17,10 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(crate) use self::interface::{Dialect, Language, LateBody, Meaning, Meanings, Output, Surroundings};
+pub(crate) use self::interface::{Dialect, Language, LateBody, Lesson, Meaning, Meanings, Output, Surroundings};
+use self::items::Counts;
+pub(crate) use self::items::Item;
+pub(crate) use self::splice::{Earlier, parse_again};
 use super::ast::*;
 use super::{rules, words};
 use crate::base::diagnostic::shared::SYNTAX;
@@ -51,7 +56,13 @@ struct Parser<'a> {
     else_ifs: u32,
     /// How many `switch` statements are open.
     switches: u32,
+    /// How many namespaces are.
+    namespaces: u32,
+    /// How many other lists of members are.
+    types: u32,
     is_in_body: bool,
+    /// What the `Body` tokens of the item in hand turned out to hold, where that was declarations.
+    opened: Vec<Token>,
     language: Language,
     outside: &'a dyn Surroundings,
     /// The variables of the body so far, whatever their scope.
@@ -85,7 +96,10 @@ impl<'a> Parser<'a> {
             cursor: Cursor::new(tokens, Some("E20001")),
             else_ifs: 0,
             switches: 0,
+            namespaces: 0,
+            types: 0,
             is_in_body: false,
+            opened: Vec::new(),
             language,
             outside,
             locals: FxHashSet::default(),
@@ -106,6 +120,7 @@ impl<'a> Parser<'a> {
         }
         let body = self.bump();
         let inner = self.outside.open(&body, &mut self.cursor.diagnostics);
+        self.opened.extend(&inner);
         let outer = self.cursor.enter(inner);
         let comparisons = std::mem::take(&mut self.comparisons);
         let result = parse(self);
@@ -127,7 +142,7 @@ impl<'a> Parser<'a> {
 
     fn learn_type(&mut self, name: Symbol) {
         self.locals.remove(&name);
-        self.out.meanings.entry(name).or_default().is_type = true;
+        self.out.learn((name, Meaning::TYPE));
     }
 
     fn expr(&mut self, kind: ExprKind, start: Loc) -> ExprId {
