@@ -13,13 +13,13 @@ use crate::base::diagnostic::Severity;
 use crate::base::diagnostic::shared::SYNTAX;
 
 /// Whether `token` looks like the start of another statement than the one that began with `first`.
-pub(super) fn starts_anew(token: &Token, first: &Token) -> bool {
+pub(crate) fn starts_anew(token: &Token, first: &Token) -> bool {
     let may_start = matches!(token.kind, Kind::Word | Kind::OpenBracket | Kind::Increment | Kind::Decrement);
     may_start && token.starts_line() && token.indent <= first.indent && !token.is_word("else")
 }
 
 /// The error of a line that ends with `last`, though its statement does not. Compilers blame `next`, so it reaches there.
-pub(super) fn error(last: &Token, next: &Token) -> super::Diagnostic {
+pub(crate) fn error(last: &Token, next: &Token) -> super::Diagnostic {
     let message = format!("this line is unfinished: it ends with {}", last.describe());
     super::Diagnostic::new(SYNTAX, last.loc.to(next.loc), message)
 }

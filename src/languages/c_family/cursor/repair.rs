@@ -29,6 +29,8 @@ struct Opener {
     token: Token,
     /// The `}` that it pairs with is indented as it is.
     looks_closed: bool,
+    /// More follows it on its line.
+    is_inline: bool,
     /// Whether its first line is indented further than itself. A namespace's often is not.
     indents: Option<bool>,
 }
@@ -52,8 +54,8 @@ fn insert_closers(tokens: &mut Vec<Token>, mut missing: usize, end: Option<Loc>)
                 Kind::CloseBrace => token.indent < opener.token.indent,
                 _ => token.indent <= opener.token.indent && !is_label,
             };
-            // Braces inside others, with nothing indented under them, have only just been typed.
-            let is_empty = token.kind == Kind::CloseBrace || opener.token.indent > 0;
+            // Braces inside others or on one line, with nothing indented under them, have only just been typed.
+            let is_empty = token.kind == Kind::CloseBrace || opener.token.indent > 0 || opener.is_inline;
             if !is_outside || !*opener.indents.get_or_insert(is_empty) {
                 opener.indents.get_or_insert(!is_label);
                 break;
@@ -68,7 +70,8 @@ fn insert_closers(tokens: &mut Vec<Token>, mut missing: usize, end: Option<Loc>)
             Kind::OpenBrace => {
                 let partner = partners[position] as usize;
                 let looks_closed = partner != 0 && tokens[partner].indent == token.indent;
-                open.push(Opener { token, looks_closed, indents: None });
+                let is_inline = tokens.get(position + 1).is_some_and(|next| !next.starts_line());
+                open.push(Opener { token, looks_closed, is_inline, indents: None });
             }
             Kind::CloseBrace => drop(open.pop()),
             _ => {}

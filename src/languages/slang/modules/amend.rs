@@ -22,7 +22,7 @@ fn piece_of(loc: Loc) -> Option<Piece> {
 impl Unit {
     /// The unit after edits to these pieces. `None` if it must be made anew.
     pub(super) fn amended(self: &Arc<Self>, db: &dyn Db, edited: &[Piece]) -> Option<Arc<Self>> {
-        if self.notes.reads_line {
+        if self.notes.reads_line || !self.parsing.is_balanced {
             return None;
         }
         let is_late = |piece| self.bodies.iter().any(|body| body.tokens.iter().any(|it| body_piece(it) == Some(piece)));
@@ -75,7 +75,7 @@ impl Unit {
     fn with_new_item(&self, db: &dyn Db, edited: Piece) -> Option<Self> {
         // `import glsl` changes the grammar from there on.
         let changes_dialect = self.references.iter().any(|reference| reference.name.text == "glsl");
-        if !self.parsing.is_balanced || self.has_lost_declarations || changes_dialect {
+        if self.has_lost_declarations || changes_dialect {
             return None;
         }
         let parts = self.parts_to_parse(db, edited)?;

@@ -102,6 +102,21 @@ impl<'a> Outside<'a> {
         }
     }
 
+    /// A method that is not closed yet takes its type's `}`, which is indented less. Its tokens must be in view for
+    /// the braces to be mended.
+    fn open_overlong_body(&self, tokens: &mut Vec<Token>, diagnostics: &mut Vec<Diagnostic>) {
+        let is_overlong = |pair: &[Token]| {
+            let (body, next) = (&pair[0], &pair[1]);
+            let closer = || preprocess::read(self.db, preprocess::body_piece(body)?).pop();
+            let may_end_type = next.kind == Kind::Semicolon || next.indent < body.indent;
+            may_end_type && closer().is_some_and(|closer| closer.starts_line() && closer.indent < body.indent)
+        };
+        if let Some(position) = tokens.windows(2).position(is_overlong) {
+            let opened = self.open(&tokens[position], diagnostics);
+            tokens.splice(position..=position, opened);
+        }
+    }
+
     /// The notes, and whether text is missing.
     pub(super) fn finish(self) -> (Notes, bool) {
         (self.notes.into_inner(), self.lacks_text.get())
@@ -140,6 +155,9 @@ pub(crate) fn parse_unit(db: &dyn Db, file: File, is_hlsl: bool, environment: Ar
     let stated_language = directives::language_of(&mut text, dialect);
     let is_balanced = has_balanced_braces(&text.tokens);
     let outside = Outside::of_text(db, &macros, profile, text.notes, text.is_incomplete);
+    if !is_balanced {
+        outside.open_overlong_body(&mut text.tokens, &mut text.diagnostics);
+    }
     let mut parsed = syntax::parse_declarations(text.tokens, stated_language, &outside);
     let (notes, lacks_text) = outside.finish();
     if lacks_text {

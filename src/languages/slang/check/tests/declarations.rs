@@ -120,3 +120,37 @@ void f(inout int n) {
 }",
     );
 }
+
+#[test]
+fn a_half_typed_declaration_gets_one_error_and_spoils_nothing_else() {
+    let globals = ["struct", "struct Ray<T :", "Tex", "[[vk::binding(1)]] Texture2D<", "static const float3 UP = flo"];
+    for line in globals {
+        for next in ["static const int COUNT = 4;", "[noinline]\nint g() { return 4; }"] {
+            let error = "// error: syntax";
+            super::check(&format!("{line}\n{error}\n{next}\nint f() {{ return lost; }}\n// error: undefined-name"));
+        }
+    }
+    super::check(
+        "
+struct Maps {
+    StructuredBuffer<float>
+//  error: syntax unfinished
+    Texture2D<float4> albedo;
+};
+float4 f(Maps maps) { return maps.albedo.Load(int3(0)); }",
+    );
+}
+
+#[test]
+fn a_body_that_is_not_closed_yet_ends_with_its_line() {
+    super::check(
+        "
+struct Light {
+    void grow() { radius
+//  error: syntax
+    float radius;
+};
+float f(Light light) { return light.radius; }",
+    );
+    super::check("float twice(float x) { return x * 2;\n// error: syntax\nfloat f() { return twice(1); }");
+}

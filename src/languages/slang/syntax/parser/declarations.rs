@@ -32,6 +32,7 @@ impl Parser<'_> {
         list
     }
 
+    /// `one` parses a declaration, and recovers if that fails.
     pub(super) fn braced_declarations(&mut self, mut one: impl FnMut(&mut Self, &mut Vec<DeclId>)) -> List<DeclId> {
         self.opening_braces(|parser| {
             let mut list = Vec::new();
@@ -39,9 +40,7 @@ impl Parser<'_> {
             parser.nested(|parser| {
                 parser.expect(Kind::OpenBrace);
                 while !matches!(parser.peek(), Kind::CloseBrace | Kind::End) {
-                    let start = parser.position;
                     one(parser, &mut list);
-                    parser.recover(start);
                 }
             });
             parser.close_braces(opener);
@@ -52,7 +51,9 @@ impl Parser<'_> {
     fn members(&mut self, header: &mut Header, scope: Scope) -> List<DeclId> {
         self.end_header(header);
         self.types += 1;
-        let members = self.braced_declarations(|parser, list| parser.declaration(scope, list));
+        let members = self.braced_declarations(|parser, list| {
+            _ = parser.recovering(list, &mut |parser, list| parser.declaration(scope, list));
+        });
         self.types -= 1;
         members
     }
@@ -277,10 +278,7 @@ impl Parser<'_> {
             self.end_header(&mut header);
             [self.nested(|parser| parser.namespace(parser.bare_header()))].into()
         } else {
-            let broken = self.cursor.broken.len();
-            let members = self.namespace_members(&mut header);
-            self.out.has_lost_declarations |= self.cursor.broken.len() > broken;
-            members
+            self.namespace_members(&mut header)
         };
         self.declare(header, name, DeclKind::Namespace { members })
     }
@@ -292,7 +290,10 @@ impl Parser<'_> {
         }
         self.end_header(header);
         self.namespaces += 1;
-        let members = self.braced_declarations(|parser, list| _ = parser.item(list));
+        let members = self.braced_declarations(|parser, list| {
+            let has_skipped = parser.item(list);
+            parser.out.has_lost_declarations |= has_skipped;
+        });
         self.namespaces -= 1;
         members
     }

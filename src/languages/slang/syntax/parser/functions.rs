@@ -83,7 +83,9 @@ impl Parser<'_> {
             self.semicolon();
             return List::default();
         }
-        self.braced_declarations(|parser, list| list.extend(parser.accessor()))
+        self.braced_declarations(|parser, list| {
+            _ = parser.recovering(list, &mut |parser, list| list.extend(parser.accessor()))
+        })
     }
 
     fn accessor(&mut self) -> Option<DeclId> {

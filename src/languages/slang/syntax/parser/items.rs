@@ -50,12 +50,22 @@ impl Item {
 }
 
 impl Parser<'_> {
+    pub(super) fn counts(&self) -> Counts {
+        let (ast, count) = (&self.out.ast, |length: usize| length as u32);
+        Counts {
+            decls: count(ast.decls.len()),
+            exprs: count(ast.exprs.len()),
+            stmts: count(ast.stmts.len()),
+            bodies: count(self.out.bodies.len()),
+            lessons: count(self.out.lessons.len()),
+        }
+    }
+
     /// Parses one declaration at file or namespace scope. Returns whether text was skipped.
     pub(super) fn item(&mut self, list: &mut Vec<DeclId>) -> bool {
         let (start, errors, first_decl) = (self.position, self.cursor.diagnostics.len(), list.len());
         let opened = self.opened.len();
-        self.declaration(Scope::File, list);
-        let has_skipped = self.recover(start).is_some();
+        let has_skipped = self.recovering(list, &mut |parser, list| parser.declaration(Scope::File, list));
 
         let mut tokens = self.cursor.tokens.slice(start, self.cursor.position);
         let opened = self.opened.split_off(opened);
@@ -69,14 +79,7 @@ impl Parser<'_> {
         let all = || tokens.iter().chain(&opened).chain(beyond.clone());
         let mut places = FxHasher::default();
         all().for_each(|token| token.loc.span.hash(&mut places));
-        let (ast, count) = (&self.out.ast, |length: usize| length as u32);
-        let end = Counts {
-            decls: count(ast.decls.len()),
-            exprs: count(ast.exprs.len()),
-            stmts: count(ast.stmts.len()),
-            bodies: count(self.out.bodies.len()),
-            lessons: count(self.out.lessons.len()),
-        };
+        let end = self.counts();
         self.out.items.push(Item {
             spelling: all().map(|token| token.text).collect(),
             places: places.finish(),

@@ -12,6 +12,7 @@ mod placement;
 mod splice;
 mod statements;
 mod types;
+mod unfinished;
 
 use std::sync::Arc;
 
@@ -60,6 +61,8 @@ struct Parser<'a> {
     namespaces: u32,
     /// How many other lists of members are.
     types: u32,
+    /// How many faulty declarations have been parsed again.
+    retries: u32,
     is_in_body: bool,
     /// What the `Body` tokens of the item in hand turned out to hold, where that was declarations.
     opened: Vec<Token>,
@@ -98,6 +101,7 @@ impl<'a> Parser<'a> {
             switches: 0,
             namespaces: 0,
             types: 0,
+            retries: 0,
             is_in_body: false,
             opened: Vec::new(),
             language,
