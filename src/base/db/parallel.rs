@@ -17,24 +17,37 @@ pub struct Superseded;
 ///
 /// Never call it inside a query: salsa would not see what the other threads read.
 pub fn par_map<T: Sync, R: Send>(db: &dyn Db, items: &[T], work: impl Fn(&dyn Db, &T) -> R + Sync) -> Vec<R> {
-    let work = |db: &dyn Db, item: &T| {
-        if db.is_superseded() {
-            std::panic::resume_unwind(Box::new(Superseded));
-        }
-        work(db, item)
-    };
     let system = db.system();
     let (start, mut results) = (system.now(), Vec::with_capacity(items.len()));
     for item in items {
         let done = results.len();
         let is_time_to_look = done < ITEMS_BETWEEN_LOOKS || done % ITEMS_BETWEEN_LOOKS == 0;
         if is_time_to_look && system.has_idle_core() && system.now() - start > WORTH_SHARING {
-            // A handle belongs to one thread, so each takes its own from this one.
-            let original = Mutex::new(db.fork());
-            results.extend(system.map(&items[done..], || lock(&original).fork(), |db, item| work(&**db, item)));
+            results.extend(par_map_at_once(db, &items[done..], &work));
             break;
         }
+        give_way(db);
         results.push(work(db, item));
     }
     results
+}
+
+/// [`par_map`] for work that is known to be slow.
+pub fn par_map_at_once<T: Sync, R: Send>(db: &dyn Db, items: &[T], work: impl Fn(&dyn Db, &T) -> R + Sync) -> Vec<R> {
+    // A handle belongs to one thread, so each takes its own from this one.
+    let original = Mutex::new(db.fork());
+    db.system().map(
+        items,
+        || lock(&original).fork(),
+        |db, item| {
+            give_way(&**db);
+            work(&**db, item)
+        },
+    )
+}
+
+fn give_way(db: &dyn Db) {
+    if db.is_superseded() {
+        std::panic::resume_unwind(Box::new(Superseded));
+    }
 }

@@ -16,6 +16,7 @@ use super::parameters::{self, Verdict};
 use super::types::Def;
 use crate::base::db::{
     Db, Diagnostic, File, Observation, Observed, Successor, Survey, functions_to_ask, last_survey, par_map,
+    par_map_at_once,
 };
 use crate::compilation::{self, Compilation};
 use crate::languages::c_family::preprocess::body_piece;
@@ -23,6 +24,8 @@ use crate::reflect::EntryPoint;
 
 /// So few are checked without giving way to the next message, which would lose what has been carried over.
 const FEW_BODIES: usize = 16;
+/// So many take longer than it does to start a thread.
+const MANY_BODIES: usize = 256;
 
 /// A body of the program, by its unit and its place among the unit's bodies.
 #[derive(Clone, Copy)]
@@ -145,12 +148,28 @@ fn version(db: &dyn Db, file: File) -> Version {
     Version { model: analysis::model(db, file).clone(), units: assembly(db, file).units.clone() }
 }
 
+/// In a large file, runs the queries of the declarations on one core while the others start on the bodies.
+fn check_side_by_side(db: &dyn Db, file: File) {
+    let assembly = assembly(db, file);
+    let of_unit =
+        |unit: usize| (0..assembly.units[unit].bodies.len()).map(move |index| Some(BodyPlace { unit, index }));
+    let jobs: Vec<_> = std::iter::once(None).chain(checked_units(assembly).flat_map(of_unit)).collect();
+    if jobs.len() > MANY_BODIES && db.system().has_idle_core() {
+        par_map_at_once(db, &jobs, |db, job| match job {
+            Some(place) => _ = analysis::body_outcome(db, file, place.unit, place.index),
+            None => _ = (parameters::verdict(db, file), analysis::check_declarations(db, file)),
+        });
+    }
+}
+
 impl Survey for Findings {
     type Function = BodyPlace;
     type Summary = Arc<Outcome>;
 
     fn new(db: &dyn Db, file: File) -> (Self, Vec<BodyPlace>) {
-        let mut findings = Findings::of_declarations(db, file, version(db, file), None);
+        let version = version(db, file);
+        check_side_by_side(db, file);
+        let mut findings = Findings::of_declarations(db, file, version, None);
         findings.check_bodies(db, &findings.roots());
         let places = findings.known_places().collect();
         (findings, places)
