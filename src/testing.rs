@@ -12,6 +12,8 @@
 //! Carets give the exact range; without them any range that starts on the line will do. Words after the code must
 //! occur in the message or its help. In SPIR-V the comment starts with `;`.
 
+pub mod seeded_edits;
+
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::check::Checker;
 use super::check::accesses::{Accesses, Order};
 use super::check::facts::{Restricted, Summary};
@@ -9,9 +11,9 @@ use super::program;
 use super::syntax::ast::DeclId;
 use super::types::Item;
 use super::unit::{Unit, parse_unit, tunes_warnings};
-use crate::base::db::{Db, Diagnostic, File, Observation, Span, Survey, functions_to_ask, par_map};
+use crate::base::db::{Db, Diagnostic, File, Span};
 use crate::languages::Census;
-use crate::languages::c_family::preprocess::body_piece;
+use crate::languages::c_family::changes::Words;
 use crate::languages::c_family::unfinished::{Aside, check_while_typing};
 use crate::languages::c_family::{Loc, place};
 
@@ -25,15 +27,41 @@ pub struct Outcome {
     pub summary: Summary,
     /// Each place of what the summary lists as restricted.
     pub restricted: Vec<(Restricted, Loc)>,
-    /// It uses `__LINE__`, so an edit to another body may change it.
-    reads_line: bool,
+    /// It uses `__LINE__` or a name that is lost, so an edit to text that it does not name may change it.
+    pub is_unsteady: bool,
+    pub words: Words,
+}
+
+/// What checking some parts of a unit gave, but for their bodies.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Declarations {
+    /// With all of the preprocessor's and the parser's.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The positions of the parts that had something to report, or a name that is lost.
+    pub noisy: FxHashSet<usize>,
+    census: Census,
 }
 
 #[salsa::tracked]
-pub fn check_declarations(db: &dyn Db, main: File) -> Outcome {
-    let unit = parse_unit(db, main);
-    let mut checker = unit.checker();
-    checker.check_declarations();
+pub fn check_declarations(db: &dyn Db, main: File) -> Arc<Declarations> {
+    Arc::new(check_parts(parse_unit(db, main), |_| true))
+}
+
+pub fn check_parts(unit: &Unit, is_wanted: impl Fn(usize) -> bool) -> Declarations {
+    let (mut checker, mut noisy) = (unit.checker(), FxHashSet::default());
+    let wanted: Vec<bool> = (0..unit.parts.all.len()).map(is_wanted).collect();
+    for (position, part) in unit.parts.all.iter().enumerate().filter(|(position, _)| wanted[*position]) {
+        let before = (checker.diagnostics.len(), checker.excused_names);
+        checker.check_chunks(part.chunks.clone());
+        noisy.extend(((checker.diagnostics.len(), checker.excused_names) != before).then_some(position));
+    }
+    for ((_, name), ids) in unit.tree.scopes.iter().filter(|(_, ids)| ids.len() > 1) {
+        let (before, positions) = (checker.diagnostics.len(), ids.iter().map(|&id| unit.parts.position_of(id)));
+        if positions.clone().any(|position| wanted.get(position) == Some(&true)) {
+            checker.check_redeclarations(*name, ids);
+            noisy.extend(positions.filter(|_| checker.diagnostics.len() > before));
+        }
+    }
     // The checker's errors in what did not parse only follow from that.
     let holds = |outer: &Loc, span: Span| {
         outer.span.is_some_and(|it| it.piece == span.piece && it.range.contains_range(span.range))
@@ -41,7 +69,27 @@ pub fn check_declarations(db: &dyn Db, main: File) -> Outcome {
     let is_sound = |loc: Loc| loc.span.is_some_and(|span| !unit.broken.iter().any(|outer| holds(outer, span)));
     let checked = checker.diagnostics.into_iter().filter(|diagnostic| is_sound(diagnostic.place));
     let diagnostics = unit.diagnostics.iter().cloned().chain(checked).filter_map(place).collect();
-    Outcome { diagnostics, inactive: unit.notes.inactive.clone(), census: checker.census, ..Outcome::default() }
+    Declarations { diagnostics, noisy, census: checker.census }
+}
+
+/// The outcomes of a unit's functions.
+#[derive(Clone, Copy)]
+pub struct Outcomes<'a> {
+    pub db: &'a dyn Db,
+    pub unit: &'a Unit,
+    /// Those of an earlier version that still hold. To ask salsa for them would check their bodies again.
+    pub kept: Option<&'a FxHashMap<DeclId, Arc<Outcome>>>,
+}
+
+impl<'a> Outcomes<'a> {
+    pub fn new(db: &'a dyn Db, unit: &'a Unit) -> Self {
+        Self { db, unit, kept: None }
+    }
+
+    pub fn of(self, item: &Item) -> &'a Outcome {
+        let kept = self.kept.filter(|_| item.instance.is_empty()).and_then(|kept| kept.get(&item.decl));
+        kept.unwrap_or_else(|| outcome_of(self.db, self.unit, item))
+    }
 }
 
 #[salsa::interned]
@@ -52,14 +100,17 @@ struct ItemKey<'db> {
 }
 
 /// Of a function's body or of a global's initializer, in one instance.
-pub fn outcome_of<'db>(db: &'db dyn Db, unit: &Unit, item: &Item) -> &'db Outcome {
+pub fn outcome_of<'db>(db: &'db dyn Db, unit: &Unit, item: &Item) -> &'db Arc<Outcome> {
     check_body(db, ItemKey::new(db, unit.file, item.clone()))
 }
 
 /// A body's tree is not kept: parsing it again is cheaper than the memory.
 #[salsa::tracked]
-fn check_body<'db>(db: &'db dyn Db, key: ItemKey<'db>) -> Outcome {
-    let (unit, item) = (parse_unit(db, key.main(db)), key.item(db));
+fn check_body<'db>(db: &'db dyn Db, key: ItemKey<'db>) -> Arc<Outcome> {
+    Arc::new(check_item(db, parse_unit(db, key.main(db)), key.item(db)))
+}
+
+fn check_item(db: &dyn Db, unit: &Unit, item: &Item) -> Outcome {
     if unit.body_tokens(item.decl).is_empty() {
         let mut checker = unit.checker();
         checker.check_declaration(item);
@@ -79,7 +130,8 @@ fn check_text(db: &dyn Db, unit: &Unit, item: &Item, aside: &Aside) -> Outcome {
     Outcome {
         summary: if is_pattern { Summary::default() } else { checker.take_summary() },
         census: if is_pattern { Census::default() } else { checker.census },
-        reads_line: body.notes.uses.iter().any(|(_, used)| used.name.text == "__LINE__"),
+        is_unsteady: body.notes.reads_line || checker.excused_names > 0,
+        words: body.words,
         diagnostics: body.diagnostics.into_iter().chain(checker.diagnostics).filter_map(place).collect(),
         restricted: checker.restricted,
         inactive: body.notes.inactive,
@@ -95,65 +147,8 @@ pub fn order_of_uses(db: &dyn Db, unit: &Unit, function: DeclId) -> Order {
     checker.take_order()
 }
 
-/// A unit, with what the rules that span functions find in it.
-struct Program {
-    unit: Arc<Unit>,
-    diagnostics: Vec<Diagnostic>,
-}
-
-impl Survey for Program {
-    type Function = DeclId;
-    type Summary = Summary;
-
-    fn new(db: &dyn Db, main: File) -> (Self, Vec<DeclId>) {
-        let unit = parse_unit(db, main).clone();
-        let functions: Vec<_> = unit.functions().collect();
-        par_map(db, &functions, |db, &function| _ = outcome_of(db, &unit, &Item::plain(function)));
-        (Self { diagnostics: program::diagnostics(db, &unit), unit }, functions)
-    }
-
-    /// A diagnostic may lie in a body that has been edited since.
-    fn is_current(&self, db: &dyn Db, main: File) -> bool {
-        self.diagnostics.is_empty() && Arc::ptr_eq(parse_unit(db, main), &self.unit)
-    }
-
-    fn observe(&self, db: &dyn Db, function: DeclId) -> Observation<Summary> {
-        let outcome = outcome_of(db, &self.unit, &Item::plain(function));
-        Observation {
-            bodies: self.unit.body_tokens(function).iter().filter_map(body_piece).collect(),
-            summary: outcome.summary.clone(),
-            is_silent: outcome.diagnostics.is_empty() && outcome.inactive.is_empty() && !outcome.reads_line,
-        }
-    }
-
-    /// An edit to a template bears on its instances.
-    fn summaries_hold(&self, db: &dyn Db, edited: &[(DeclId, &Summary)]) -> bool {
-        edited.iter().all(|&(function, summary)| {
-            !self.unit.checker().is_in_template(function)
-                && outcome_of(db, &self.unit, &Item::plain(function)).summary == *summary
-        })
-    }
-}
-
-/// Those of a whole unit, and its inactive branches. Not for queries.
-pub fn diagnostics(db: &dyn Db, main: File) -> (Vec<Diagnostic>, Vec<(Span, Span)>) {
-    let declarations = check_declarations(db, main);
-    let (program, functions) = functions_to_ask::<Program>(db, main);
-    let of_bodies = functions.into_iter().map(|function| outcome_of(db, &program.unit, &Item::plain(function)));
-    let (mut found, mut inactive) = (Vec::new(), Vec::new());
-    for outcome in std::iter::once(declarations).chain(of_bodies) {
-        found.extend_from_slice(&outcome.diagnostics);
-        inactive.extend_from_slice(&outcome.inactive);
-    }
-    found.extend_from_slice(&program.diagnostics);
-    // Declarators share their type, and instances their template.
-    let mut seen = rustc_hash::FxHashSet::default();
-    found.retain(|diagnostic| seen.insert((diagnostic.place, diagnostic.rule)));
-    (found, inactive)
-}
-
 /// A template's expressions count once for each of its instances.
 pub fn census(db: &dyn Db, unit: &Unit) -> Census {
-    let bodies = unit.functions().map(Item::plain).chain(program::instances(db, unit));
+    let bodies = unit.functions().map(Item::plain).chain(program::instances(Outcomes::new(db, unit), &unit.functions));
     bodies.map(|item| outcome_of(db, unit, &item).census).chain([check_declarations(db, unit.file).census]).sum()
 }

@@ -65,11 +65,6 @@ impl Engine {
 
     /// By what the text includes, asks for or names.
     pub fn of_text(text: &Preprocessed) -> Option<Self> {
-        let is_unitys = |token: &Token| {
-            token.kind == Kind::Word
-                && (token.text.starts_with("UNITY_")
-                    || matches!(token.text.as_str(), "CBUFFER_START" | "UnityTexture2D" | "SHADERGRAPH_PREVIEW"))
-        };
         let has_pragmas = pragmas(&text.notes).any(|(name, _)| name == "kernel" || is_variant_pragma(name));
         let included = text.notes.missing_includes.iter().find_map(|missing| Self::of_include(&missing.path));
         included.or_else(|| (has_pragmas || text.tokens.iter().any(is_unitys)).then_some(Self::Unity))
@@ -119,6 +114,13 @@ impl Engine {
             text.diagnostics.push(Diagnostic::new(ENGINE_HEADERS_ABSENT, place, message));
         }
     }
+}
+
+/// Whether only Unity's headers declare this word.
+pub fn is_unitys(token: &Token) -> bool {
+    token.kind == Kind::Word
+        && (token.text.starts_with("UNITY_")
+            || matches!(token.text.as_str(), "CBUFFER_START" | "UnityTexture2D" | "SHADERGRAPH_PREVIEW"))
 }
 
 /// Each pragma's first word, and the tokens after it.

@@ -1,5 +1,6 @@
 //! HLSL, as DXC compiles it.
 
+mod amend;
 mod analysis;
 mod builtins;
 mod check;
@@ -9,6 +10,7 @@ mod options;
 mod program;
 mod reflection;
 mod rules;
+mod survey;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -60,7 +62,7 @@ impl Checking for Hlsl {
 
     fn diagnostics(&self, db: &dyn Db, file: File) -> Vec<Diagnostic> {
         let main = unit::main_file(db, file);
-        let (mut found, inactive) = analysis::diagnostics(db, main);
+        let (mut found, inactive) = survey::diagnostics(db, main);
         if main != file {
             // The file that includes this header answers for the rest.
             found.retain(|diagnostic| diagnostic.place.piece.file(db) == file);

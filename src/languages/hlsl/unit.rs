@@ -1,18 +1,22 @@
 //! One file with what it includes: preprocessed, and parsed but for its bodies.
 
+use std::ops::Range;
 use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
 
 use super::check::Checker;
 use super::engines::{self, Engine};
 use super::options::Options;
 use super::syntax::ast::{Body, DeclId, Stmt, Tree};
-use super::syntax::doubts::Evidence;
-use super::syntax::{self, Packing};
-use crate::base::db::{Db, File};
+use super::syntax::doubts::{Evidence, is_balanced};
+use super::syntax::{self, Packing, Parts};
+use crate::base::db::{Db, File, Latest, Piece, amended};
 use crate::base::diagnostic::Severity;
 use crate::base::diagnostic::shared::UNRESOLVED_IMPORT;
-use crate::compilation;
-use crate::languages::c_family::preprocess::{self, Environment, Macros, Notes, Preprocessed, Profile};
+use crate::compilation::{self, Compilation};
+use crate::languages::c_family::changes::Words;
+use crate::languages::c_family::preprocess::{self, Environment, Macros, Notes, Preprocessed, Profile, body_piece};
 use crate::languages::c_family::source::Kind;
 use crate::languages::c_family::unfinished::Aside;
 use crate::languages::c_family::{Diagnostic, Loc, Token};
@@ -35,16 +39,24 @@ pub static PROFILE: Profile = Profile {
 pub struct Unit {
     pub file: File,
     pub options: Options,
+    pub compilation: Compilation,
     pub tree: Tree,
-    pub macros: Macros,
+    pub parts: Parts,
+    pub macros: Arc<Macros>,
     pub notes: Notes,
     pub diagnostics: Vec<Diagnostic>,
     /// The declarations that could not be parsed to their end.
     pub broken: Vec<Loc>,
     /// It names a type that exists only under `-enable-16bit-types`.
     pub names_16_bit_types: bool,
+    /// Those that have a body, in order.
+    pub functions: Vec<DeclId>,
+    /// The bodies of those, which only their own checks read.
+    pub late_pieces: FxHashSet<Piece>,
+    /// No syntax error was placed or dropped for what lies in another part.
+    pub parses_in_parts: bool,
     /// Stands for the tree of a body, where none is being checked.
-    no_body: Tree,
+    pub no_body: Tree,
 }
 
 pub struct ParsedBody {
@@ -54,6 +66,8 @@ pub struct ParsedBody {
     pub diagnostics: Vec<Diagnostic>,
     /// Preprocessing stopped short, so the tree is not the whole body.
     pub lacks_text: bool,
+    /// With the names of the function and of what it lies in.
+    pub words: Words,
 }
 
 /// The file whose compilation judges this one: an includer that holds it under its conditions, else itself.
@@ -68,37 +82,62 @@ pub fn home(db: &dyn Db, file: File) -> &Arc<Unit> {
     parse_unit(db, main_file(db, file))
 }
 
+pub fn parse_unit(db: &dyn Db, file: File) -> &Arc<Unit> {
+    &latest_unit(db, file).0
+}
+
 #[salsa::tracked]
-pub fn parse_unit(db: &dyn Db, file: File) -> Arc<Unit> {
+fn latest_unit(db: &dyn Db, file: File) -> Latest<Unit> {
+    let amend = |earlier: &Arc<Unit>, edited: &[Piece]| {
+        // An edit to a comment changes nothing, and then no query that reads the unit runs again.
+        earlier.amended(db, edited).or_else(|| (fresh_unit(db, file) == earlier).then(|| earlier.clone()))
+    };
+    amended(db, file, amend, || fresh_unit(db, file).clone())
+}
+
+pub fn is_16_bit_type(token: &Token) -> bool {
+    token.kind == Kind::Word && token.text.contains("16_t") && super::builtins::is_type(&token.text)
+}
+
+pub fn uses_vulkan(tokens: &[Token]) -> bool {
+    tokens.windows(2).any(|pair| pair[1].kind == Kind::Scope && pair[0].is_word("vk"))
+}
+
+#[salsa::tracked(no_eq)]
+fn fresh_unit(db: &dyn Db, file: File) -> Arc<Unit> {
     let (options, mut text, macros) = preprocess_settled(db, file);
     if let Some(engine) = options.engine {
         engine.excuse(&mut text);
     }
-    let names_16_bit_types = text
-        .tokens
-        .iter()
-        .any(|token| token.kind == Kind::Word && token.text.contains("16_t") && super::builtins::is_type(&token.text));
+    let (names_16_bit_types, is_balanced) = (text.tokens.iter().any(is_16_bit_type), is_balanced(&text.tokens));
     let (gap, copy) = (first_gap(&options, &text), options.lacks_headers.then(|| text.tokens.clone()));
     let (pragmas, mut notes, mut diagnostics) = (packings(&text.notes), text.notes, text.diagnostics);
     let mut open = |body: &Token| open_body(db, body, &macros, &mut notes, &mut diagnostics).0;
     let mut parsed = syntax::parse_unit(text.tokens, pragmas, gap, &options, &mut open);
+    let parses_in_parts = is_balanced && (!options.lacks_headers || parsed.diagnostics.is_empty());
     diagnostics.extend(parsed.diagnostics.drain(parsed.sure));
     if let Some(tokens) = &copy {
         Evidence { tokens, trees: [&parsed.tree; 2], inactive: &notes.inactive }.sift(&mut parsed.diagnostics);
     }
     diagnostics.extend(parsed.diagnostics);
-    let (tree, broken) = (parsed.tree, parsed.broken);
-    Arc::new(Unit {
+    let mut unit = Unit {
         file,
         options,
-        tree,
-        macros,
+        compilation: compilation::of(db, file).clone(),
+        tree: parsed.tree,
+        parts: parsed.parts,
+        macros: Arc::new(macros),
         notes,
         diagnostics,
-        broken,
+        broken: parsed.broken,
         names_16_bit_types,
+        functions: Vec::new(),
+        late_pieces: FxHashSet::default(),
+        parses_in_parts,
         no_body: Tree::default(),
-    })
+    };
+    unit.list_functions(0..unit.parts.all.last().map_or(0, |last| last.chunks.end));
+    Arc::new(unit)
 }
 
 /// The text may show a target, an engine or a variant whose macros it should have been read with. It is then read again.
@@ -112,9 +151,9 @@ pub fn preprocess_settled(db: &dyn Db, file: File) -> (Options, Preprocessed, Ma
         preprocess::file(db, file, &PROFILE, &environment)
     };
     let (mut text, mut macros) = run(&assumed, Vec::new());
-    let uses_vulkan = || text.tokens.windows(2).any(|pair| pair[1].kind == Kind::Scope && pair[0].is_word("vk"));
     let mut options = Options {
-        is_spirv: assumed.is_spirv || (compilation.target().is_none() && !compilation.flags.has("-T") && uses_vulkan()),
+        is_spirv: assumed.is_spirv
+            || (compilation.target().is_none() && !compilation.flags.has("-T") && uses_vulkan(&text.tokens)),
         engine: assumed.engine.or_else(|| Engine::of_text(&text).filter(|_| !compilation.has_command)),
         ..assumed.clone()
     };
@@ -155,18 +194,16 @@ fn packings(notes: &Notes) -> Vec<Packing> {
 }
 
 /// Gives a body's tokens, and whether preprocessing stopped short.
-fn open_body(
+pub fn open_body(
     db: &dyn Db,
     body: &Token,
     macros: &Macros,
     notes: &mut Notes,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> (Vec<Token>, bool) {
-    let opened = preprocess::body(db, body, macros, &PROFILE);
-    notes.uses.extend(opened.notes.uses);
-    notes.inactive.extend(opened.notes.inactive);
-    notes.undefined.extend(opened.notes.undefined);
-    notes.directives.extend(opened.notes.directives);
+    let mut opened = preprocess::body(db, body, macros, &PROFILE);
+    notes.directives.append(&mut opened.notes.directives);
+    notes.append(opened.notes);
     diagnostics.extend(opened.diagnostics);
     (opened.tokens, opened.is_incomplete)
 }
@@ -192,7 +229,18 @@ impl Unit {
 
     /// Those that have a body.
     pub fn functions(&self) -> impl Iterator<Item = DeclId> {
-        self.tree.all().map(|(id, _)| id).filter(|&id| !self.body_tokens(id).is_empty())
+        self.functions.iter().copied()
+    }
+
+    /// Enters the functions of some chunks, in place of any that those had.
+    pub fn list_functions(&mut self, chunks: Range<usize>) {
+        let [start, end] =
+            [chunks.start, chunks.end].map(|chunk| self.functions.partition_point(|id| id.chunk() < chunk));
+        let own: Vec<_> =
+            self.tree.in_chunks(chunks).map(|(id, _)| id).filter(|&id| !self.body_tokens(id).is_empty()).collect();
+        let pieces: Vec<_> = own.iter().flat_map(|&id| self.body_tokens(id)).filter_map(body_piece).collect();
+        self.late_pieces.extend(pieces);
+        self.functions.splice(start..end, own);
     }
 
     pub fn parse_body(&self, db: &dyn Db, function: DeclId, aside: &Aside) -> ParsedBody {
@@ -211,6 +259,9 @@ impl Unit {
             diagnostics.retain(|diagnostic| diagnostic.rule != crate::languages::c_family::rules::ERROR_DIRECTIVE);
         }
         aside.apply(&mut tokens);
+        let mut words = Words::of(&tokens);
+        let around = self.checker().ancestors(function).filter(|&id| id != DeclId::ROOT);
+        around.for_each(|id| words.insert(self.tree[id].name.text));
         let copy = (self.options.lacks_headers && function.0 >= self.tree.sure_count).then(|| tokens.clone());
         let (mut parsed, block) = syntax::parse_body(tokens, &self.tree, function, &self.options);
         if let Some(tokens) = &copy {
@@ -218,6 +269,6 @@ impl Unit {
                 .sift(&mut parsed.diagnostics);
         }
         diagnostics.extend(parsed.diagnostics.into_iter().filter(|_| !lacks_text));
-        ParsedBody { tree: parsed.tree, block, notes, diagnostics, lacks_text }
+        ParsedBody { tree: parsed.tree, block, notes, diagnostics, lacks_text, words }
     }
 }

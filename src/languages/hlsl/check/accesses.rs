@@ -19,34 +19,52 @@ struct Access {
     variant: Vec<(Type, Option<bool>)>,
     /// Among the summary's: the object's, and those of the samplers.
     uses: Vec<usize>,
+    /// `None` in the head of a loop, some of whose code comes after its body.
+    statement: Option<usize>,
+}
+
+impl Access {
+    fn has_method_of(&self, other: &Self) -> bool {
+        (&self.object, self.method, self.argument_count) == (&other.object, other.method, other.argument_count)
+    }
 }
 
 #[derive(Default)]
 pub struct Accesses {
     all: Vec<Access>,
-    /// Code for one more access would not be made in the order in which we meet them.
-    is_crowded: bool,
-    is_unsure: bool,
+    statement: Option<usize>,
 }
 
 impl Accesses {
     pub(super) fn start_statement(&mut self) {
-        self.is_crowded = false;
+        self.statement = Some(self.all.len());
     }
 
-    /// A loop's step, and the condition of a `do`, come after its body.
     pub(super) fn start_loop_head(&mut self) {
-        self.is_crowded = true;
+        self.statement = None;
+    }
+
+    /// Within one statement, code is not made in the order in which we meet it. That is no matter for a method which no
+    /// struct's resource is used with.
+    fn is_sure(&self, uses: &[Use]) -> bool {
+        let mut methods: Vec<&Access> = Vec::new();
+        for access in self.all.iter().filter(|access| access.uses.iter().any(|&index| !uses[index].path.is_empty())) {
+            if !methods.iter().any(|known| known.has_method_of(access)) {
+                methods.push(access);
+            }
+        }
+        let bears =
+            |access: &&Access| !access.object.is_wholly_known() || methods.iter().any(|it| it.has_method_of(access));
+        let bearing: Vec<_> = self.all.iter().filter(bears).collect();
+        bearing.iter().all(|access| access.statement.is_some() && access.object.is_wholly_known())
+            && bearing.windows(2).all(|pair| pair[0].statement != pair[1].statement)
     }
 
     fn order(&self, uses: &[Use], heeds_variants: bool) -> Vec<Use> {
         let mut functions: Vec<Vec<&Access>> = Vec::new();
         for access in &self.all {
-            let is_same = |other: &Access| {
-                (&other.object, other.method, other.argument_count)
-                    == (&access.object, access.method, access.argument_count)
-                    && (!heeds_variants || other.variant == access.variant)
-            };
+            let is_same =
+                |other: &Access| other.has_method_of(access) && (!heeds_variants || other.variant == access.variant);
             match functions.iter_mut().find(|calls| is_same(calls[0])) {
                 Some(calls) => calls.push(access),
                 None => functions.push(vec![access]),
@@ -83,8 +101,8 @@ impl Checker<'_> {
             parameters.zip(arguments).filter(|(parameter, _)| is_open(parameter.pattern)).map(|(_, (it, _))| &it.ty);
         let with_norm = |ty: &Type| (ty.clone(), ty.as_numeric().and_then(|it| it.is_snorm));
         let objects = arguments.iter().map(|(argument, _)| argument).filter(|it| it.ty.as_object().is_some());
-        accesses.is_unsure |= std::mem::replace(&mut accesses.is_crowded, true) || !object.ty.is_wholly_known();
         accesses.all.push(Access {
+            statement: accesses.statement,
             object: object.ty.clone(),
             method,
             argument_count: arguments.len(),
@@ -96,7 +114,7 @@ impl Checker<'_> {
     /// After a body was checked with `accesses` set.
     pub fn take_order(&mut self) -> Order {
         let (accesses, uses) = (self.accesses.take().unwrap_or_default(), std::mem::take(&mut self.summary.uses));
-        if accesses.is_unsure {
+        if !accesses.is_sure(&uses) {
             return Order { others: uses, ..Order::default() };
         }
         let mut is_ordered = vec![false; uses.len()];

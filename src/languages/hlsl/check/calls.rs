@@ -278,8 +278,11 @@ impl Checker<'_> {
         let is_too_few =
             |mismatch: &Mismatch| matches!(mismatch, Mismatch::Count { least, .. } if *least > arguments.len());
         let is_about_count = mismatches.iter().all(|mismatch| matches!(mismatch, Mismatch::Count { .. }));
+        // HLSL has no recursion, so a function that calls its own name means another overload.
+        let is_wrapper = overloads.functions.iter().any(|function| function.decl == self.scope.owner);
         self.lacks_headers()
-            && ((arguments.iter().any(is_macro) && mismatches.iter().any(is_too_few))
+            && (is_wrapper
+                || (arguments.iter().any(is_macro) && mismatches.iter().any(is_too_few))
                 || (overloads.intrinsics.is_empty() && !is_about_count))
     }
 

@@ -1,5 +1,7 @@
 //! The rules for each kind of declaration.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use super::facts::Target;
@@ -21,18 +23,15 @@ struct Overload {
 }
 
 impl Checker<'_> {
-    /// Of a unit, but for the bodies of its functions.
-    pub fn check_declarations(&mut self) {
-        for (id, decl) in self.unit.all().filter(|(_, decl)| decl.loc.span.is_some()) {
+    /// The declarations of some of a unit's chunks, but for the bodies of functions.
+    pub fn check_chunks(&mut self, chunks: Range<usize>) {
+        for (id, decl) in self.unit.in_chunks(chunks) {
             // What depends on a template's parameters is counted in its instances.
             let census = self.census;
             self.check_declaration(&Item::plain(id));
             if decl.kind != DeclKind::Namespace && self.is_in_template(id) {
                 self.census = census;
             }
-        }
-        for ((_, name), ids) in self.unit.scopes.iter().filter(|(_, ids)| ids.len() > 1) {
-            self.check_redeclarations(*name, ids);
         }
     }
 
@@ -261,7 +260,7 @@ impl Checker<'_> {
         }
     }
 
-    fn check_redeclarations(&mut self, name: Symbol, ids: &[DeclId]) {
+    pub fn check_redeclarations(&mut self, name: Symbol, ids: &[DeclId]) {
         let mut definitions: FxHashMap<Option<Overload>, DeclId> = FxHashMap::default();
         for &id in ids {
             let decl = self.decl(id);

@@ -228,8 +228,21 @@ impl Checker<'_> {
     ) {
         for &directive in directives {
             match self.used_namespace(directive) {
-                Some(namespace) => self.collect(&Item::plain(namespace), name, wanted, self.scope.horizon, found, seen),
+                Some(namespace) => {
+                    found.is_partial |= self.may_be_builtin_member(namespace, name);
+                    self.collect(&Item::plain(namespace), name, wanted, self.scope.horizon, found, seen);
+                }
                 None => found.is_partial = true,
+            }
+        }
+    }
+
+    /// Whether it may be one of the members of `dx` or `vk` that the prelude does not declare.
+    fn may_be_builtin_member(&self, namespace: DeclId, name: Symbol) -> bool {
+        match self.decl(namespace).name {
+            Name { loc: Loc { span: Some(_), .. }, .. } => false,
+            own => {
+                own.text == "dx" || builtins::is_opaque_type(&name) || !builtins::overloads(&own.text, &name).is_empty()
             }
         }
     }
@@ -386,13 +399,18 @@ impl Checker<'_> {
         followed.filter(|entity| !matches!(entity, Entity::Type(Type::Error))).unwrap_or(Entity::Type(Type::Unknown))
     }
 
-    pub(super) fn may_be_declared(&self, name: Symbol) -> bool {
-        let lost = [&self.unit.lost_names, &self.body.lost_names];
-        if self.options.lacks_only_support {
-            // A macro may paste a prefix to its argument.
-            return may_be_implied(&name) || lost.into_iter().flatten().any(|lost| name.ends_with(lost.as_str()));
+    fn may_be_declared(&mut self, name: Symbol) -> bool {
+        let only_support = self.options.lacks_only_support;
+        if self.lacks_headers() && (!only_support || may_be_implied(&name)) {
+            return true;
         }
-        self.lacks_headers() || lost.iter().any(|names| names.contains(&name))
+        // One of Unity's macros may paste a prefix to its argument.
+        let is_lost = [self.unit, self.body].iter().any(|tree| match only_support {
+            true => tree.lost_names.keys().any(|lost| name.ends_with(lost.as_str())),
+            false => tree.lost_names.contains_key(&name),
+        });
+        self.excused_names += usize::from(is_lost);
+        is_lost
     }
 
     fn not_found(&mut self, container: Option<Entity>, name: Name, wanted: Wanted) -> Type {

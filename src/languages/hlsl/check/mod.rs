@@ -128,6 +128,8 @@ pub struct Checker<'a> {
     /// Behind a condition that is constant and false.
     is_dead: bool,
     pub diagnostics: Vec<Diagnostic>,
+    /// How many names were not found, and pass only because text that did not parse may declare them.
+    pub excused_names: usize,
     pub census: Census,
     pub summary: Summary,
     /// Each place of what the summary lists as restricted.
@@ -162,6 +164,7 @@ impl<'a> Checker<'a> {
             is_in_broken: false,
             is_dead: false,
             diagnostics: Vec::new(),
+            excused_names: 0,
             census: Census::default(),
             summary: Summary::default(),
             restricted: Vec::new(),

@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Reach, varyings};
-use crate::base::db::{Db, File};
+use crate::base::db::{Db, File, Latest, Piece, amended};
 use crate::base::diagnostic::shared::DUPLICATE_NAME;
 use crate::languages::c_family::{Diagnostic, Symbol};
+use crate::languages::hlsl::amend::Difference;
+use crate::languages::hlsl::analysis::Outcomes;
 use crate::languages::hlsl::builtins::split_semantic;
+use crate::languages::hlsl::check::Checker;
 use crate::languages::hlsl::engines;
 use crate::languages::hlsl::rules::{INCOMPLETE_ENTRY_POINT, INVALID_MODIFIER};
 use crate::languages::hlsl::syntax::ast::{Attribute, Decl, DeclId, DeclKind};
@@ -16,7 +19,7 @@ use crate::languages::hlsl::types::Item;
 use crate::languages::hlsl::unit::{Unit, parse_unit};
 use crate::reflect::{EntryPoint, Linkage, Stage};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Entry {
     pub function: DeclId,
     pub stage: Stage,
@@ -31,8 +34,8 @@ impl Entry {
         unit.functions().filter(|&id| unit.tree[id].name.text == name).last()
     }
 
-    pub fn reach<'db>(&self, db: &'db dyn Db, unit: &Unit) -> Reach<'db> {
-        Reach::from(db, unit, std::iter::once(self.function).chain(self.patch_function(unit)).map(Item::plain))
+    pub fn reach<'db>(&self, outcomes: Outcomes<'db>) -> Reach<'db> {
+        Reach::from(outcomes, std::iter::once(self.function).chain(self.patch_function(outcomes.unit)).map(Item::plain))
     }
 }
 
@@ -117,7 +120,7 @@ pub(super) fn check_declared(unit: &Unit, entries: &[Entry], found: &mut Vec<Dia
             ));
         }
     }
-    for (id, decl) in unit.tree.all().filter(|(_, decl)| decl.function().is_some() && !decl.attributes.is_empty()) {
+    for (id, decl) in unit.tree.all().filter(|(_, decl)| !decl.attributes.is_empty() && decl.function().is_some()) {
         let mut stage = unit
             .options
             .stage
@@ -138,24 +141,58 @@ pub(super) fn check_declared(unit: &Unit, entries: &[Entry], found: &mut Vec<Dia
     }
 }
 
-#[salsa::tracked(returns(clone))]
-pub fn entry_points(db: &dyn Db, main: File) -> Arc<[EntryPoint]> {
+/// The entry points of one version of a unit.
+struct Described {
+    unit: Arc<Unit>,
+    /// Where each lies in `points`.
+    positions: FxHashMap<Entry, usize>,
+    points: Arc<[EntryPoint]>,
+}
+
+impl Described {
+    fn new(unit: &Arc<Unit>, earlier: Option<&Self>) -> Self {
+        let earlier = earlier.and_then(|earlier| Some((earlier, Difference::between(&earlier.unit, unit)?)));
+        let (mut checker, mut positions, mut points) = (unit.checker(), FxHashMap::default(), Vec::new());
+        for entry in entries(unit) {
+            let kept = earlier
+                .as_ref()
+                .filter(|(_, difference)| !difference.touches_part(unit.parts.position_of(entry.function)))
+                .and_then(|(earlier, _)| Some(earlier.points[*earlier.positions.get(&entry)?].clone()));
+            if let Some(point) = kept.or_else(|| describe(&mut checker, entry)) {
+                positions.insert(entry, points.len());
+                points.push(point);
+            }
+        }
+        Self { unit: unit.clone(), positions, points: points.into() }
+    }
+}
+
+#[salsa::tracked]
+fn latest_entry_points(db: &dyn Db, main: File) -> Latest<Described> {
     let unit = parse_unit(db, main);
-    let (mut checker, is_spirv) = (unit.checker(), unit.options.is_spirv);
-    let describe = |entry: Entry| {
-        let (name, interface) = (unit.tree[entry.function].name, varyings::of_function(&mut checker, entry.function));
-        let mut lower = |leaves| {
-            varyings::lower(&mut checker, leaves).filter(|_| interface.is_whole && entry.stage.has_locations())
-        };
-        Some(EntryPoint {
-            name: name.text.as_str().into(),
-            span: name.loc.span?,
-            stage: entry.stage,
-            is_presumed: entry.is_presumed,
-            linkage: Linkage { is_by_semantic: !is_spirv, numbers_in_order: is_spirv, may_drop_components: true },
-            inputs: lower(&interface.inputs),
-            outputs: lower(&interface.outputs),
-        })
+    let amend = |earlier: &Arc<Described>, _: &[Piece]| match Arc::ptr_eq(&earlier.unit, unit) {
+        true => Some(earlier.clone()),
+        false => Some(Arc::new(Described::new(unit, Some(earlier)))),
     };
-    entries(unit).into_iter().filter_map(describe).collect()
+    amended(db, main, amend, || Arc::new(Described::new(unit, None)))
+}
+
+pub fn entry_points(db: &dyn Db, main: File) -> Arc<[EntryPoint]> {
+    latest_entry_points(db, main).0.points.clone()
+}
+
+fn describe(checker: &mut Checker<'_>, entry: Entry) -> Option<EntryPoint> {
+    let (name, is_spirv) = (checker.decl(entry.function).name, checker.options.is_spirv);
+    let interface = varyings::of_function(checker, entry.function);
+    let mut lower =
+        |leaves| varyings::lower(checker, leaves).filter(|_| interface.is_whole && entry.stage.has_locations());
+    Some(EntryPoint {
+        name: name.text.as_str().into(),
+        span: name.loc.span?,
+        stage: entry.stage,
+        is_presumed: entry.is_presumed,
+        linkage: Linkage { is_by_semantic: !is_spirv, numbers_in_order: is_spirv, may_drop_components: true },
+        inputs: lower(&interface.inputs),
+        outputs: lower(&interface.outputs),
+    })
 }

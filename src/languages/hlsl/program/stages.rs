@@ -2,9 +2,9 @@
 
 use super::varyings::{self, Leaf};
 use super::{Entry, Reach};
-use crate::base::db::Db;
 use crate::compilation::Compilation;
 use crate::languages::c_family::{Diagnostic, Loc};
+use crate::languages::hlsl::analysis::Outcomes;
 use crate::languages::hlsl::builtins::Intrinsic;
 use crate::languages::hlsl::check::Checker;
 use crate::languages::hlsl::check::facts::Restricted;
@@ -291,11 +291,12 @@ fn refusal(unit: &Unit, stage: Stage, restricted: &Restricted) -> Option<String>
 }
 
 /// A hull shader and its patch function take the same patches, and neither calls the other.
-pub(super) fn check_patch_function(db: &dyn Db, unit: &Unit, entry: &Entry, found: &mut Vec<Diagnostic>) {
+pub(super) fn check_patch_function(outcomes: Outcomes<'_>, entry: &Entry, found: &mut Vec<Diagnostic>) {
+    let unit = outcomes.unit;
     let Some(patch) = entry.patch_function(unit).filter(|_| entry.stage == Stage::Hull) else { return };
     let (mut checker, name) = (unit.checker(), |id: DeclId| unit.tree[id].name);
     for (caller, callee) in [(entry.function, patch), (patch, entry.function)] {
-        if Reach::from(db, unit, [Item::plain(caller)]).bodies.iter().skip(1).any(|(item, _)| item.decl == callee) {
+        if Reach::from(outcomes, [Item::plain(caller)]).bodies.iter().skip(1).any(|(item, _)| item.decl == callee) {
             let message = format!("`{}` cannot call `{}`", name(caller).text, name(callee).text);
             found.push(Diagnostic::new(INCOMPLETE_ENTRY_POINT, name(entry.function).loc, message));
         }

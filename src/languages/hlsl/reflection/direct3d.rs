@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::resources::{self, Declared, Index};
 use crate::base::db::Db;
 use crate::compilation::{self, Flags};
-use crate::languages::hlsl::analysis::order_of_uses;
+use crate::languages::hlsl::analysis::{Outcomes, order_of_uses};
 use crate::languages::hlsl::check::accesses::Order;
 use crate::languages::hlsl::program::{Reach, entries};
 use crate::languages::hlsl::syntax::ast::DeclId;
@@ -164,7 +164,7 @@ pub fn bind(db: &dyn Db, unit: &Unit, declared: &[Declared]) -> Vec<(DeclId, Bin
     let mut is_partial = unit.options.lacks_headers;
     let mut assignments = Vec::new();
     for entry in &entries {
-        let reach = entry.reach(db, unit);
+        let reach = entry.reach(Outcomes::new(db, unit));
         is_partial |= reach.is_partial;
         // Code for a patch function or a global's initializer may be made before the entry point's.
         let comes_first = entry.patch_function(unit).is_none()

@@ -7,7 +7,7 @@ use super::shapes::{Lowered, Lowering, Packing};
 use crate::base::db::{Db, File};
 use crate::compilation::{self, Compilation};
 use crate::languages::hlsl::check::{Checker, Fields};
-use crate::languages::hlsl::syntax::ast::{Decl, DeclId, DeclKind};
+use crate::languages::hlsl::syntax::ast::{DeclId, DeclKind};
 use crate::languages::hlsl::types::{Item, Type};
 use crate::languages::hlsl::unit::{Unit, home, parse_unit};
 use crate::reflect::layout::{Field, Layout, MatrixOrder, Rules, Shape, lay_out};
@@ -321,7 +321,8 @@ pub fn overlaps(db: &dyn Db, unit: &Unit) -> Vec<(DeclId, DeclId)> {
     });
     let mut subjects: Vec<_> = packed.map(|(id, _)| (Subject::Buffer(id), storage_of_buffer(unit, id))).collect();
     // On Direct3D, globals may share a `c` register.
-    let has_registers = || tree.decls.iter().flat_map(Decl::registers).any(|it| matches!(it.slot, Some(('c', _))));
+    let has_registers =
+        || tree.all().flat_map(|(_, decl)| decl.registers()).any(|it| matches!(it.slot, Some(('c', _))));
     if options.is_spirv && has_registers() {
         subjects.push((Subject::Globals(loose_globals(unit, &mut unit.checker())), Storage::Constant));
     }

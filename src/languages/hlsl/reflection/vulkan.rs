@@ -6,6 +6,7 @@ use super::direct3d::default_space;
 use super::resources::{Declared, Index, has_no_descriptor};
 use crate::base::db::Db;
 use crate::compilation::{self, Flags};
+use crate::languages::hlsl::analysis::Outcomes;
 use crate::languages::hlsl::check::Checker;
 use crate::languages::hlsl::program::{Reach, entries};
 use crate::languages::hlsl::syntax::ast::DeclId;
@@ -76,8 +77,10 @@ fn used_counters(db: &dyn Db, unit: &Unit, declared: &[Declared]) -> Vec<usize> 
     if !declared.iter().any(|resource| resource.class.is_some_and(|class| class.has_section("counted"))) {
         return Vec::new();
     }
-    let (reach, index) =
-        (Reach::from(db, unit, entries(unit).iter().map(|entry| Item::plain(entry.function))), Index::new(declared));
+    let (reach, index) = (
+        Reach::from(Outcomes::new(db, unit), entries(unit).iter().map(|entry| Item::plain(entry.function))),
+        Index::new(declared),
+    );
     let uses = reach.bodies.iter().flat_map(|(_, outcome)| &outcome.summary.uses).filter(|used| used.has_counter);
     uses.flat_map(|used| index.touched_by(used)).collect()
 }

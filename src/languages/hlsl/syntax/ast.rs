@@ -1,8 +1,6 @@
 //! The abstract syntax. Declarations are numbered in the order of the text, which is how a use sees only what is above it.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::SmallVec;
-
+pub use super::tree::Tree;
 use super::words::Modifiers;
 use crate::languages::c_family::{BinaryOp, Loc, Name, Symbol, Token};
 use crate::languages::hlsl::types::Scalar;
@@ -26,49 +24,7 @@ impl DeclId {
     }
 }
 
-/// The declarations of a unit, or of one body.
-#[derive(Debug, Default, PartialEq, Eq)]
-pub struct Tree {
-    pub decls: Vec<Decl>,
-    /// What each name means in each namespace, struct, enum, template or list of parameters.
-    pub scopes: FxHashMap<(DeclId, Symbol), SmallVec<[DeclId; 1]>>,
-    /// Each namespace's `using namespace` directives.
-    pub directives: FxHashMap<DeclId, Vec<DeclId>>,
-    /// In any scope. The grammar needs these two to tell a cast from brackets, and `<` from a template's arguments.
-    pub type_names: FxHashSet<Symbol>,
-    pub template_names: FxHashSet<Symbol>,
-    /// The words in text that could not be parsed, any of which it may declare.
-    pub lost_names: FxHashSet<Symbol>,
-    /// Where a header is missing, how many declarations lie above its `#include`, and so lack nothing.
-    pub sure_count: u32,
-}
-
-impl std::ops::Index<DeclId> for Tree {
-    type Output = Decl;
-
-    fn index(&self, id: DeclId) -> &Decl {
-        &self.decls[(id.0 % DeclId::FIRST_LOCAL.0) as usize]
-    }
-}
-
-impl std::ops::IndexMut<DeclId> for Tree {
-    fn index_mut(&mut self, id: DeclId) -> &mut Decl {
-        &mut self.decls[(id.0 % DeclId::FIRST_LOCAL.0) as usize]
-    }
-}
-
-impl Tree {
-    pub fn named(&self, owner: DeclId, name: Symbol) -> &[DeclId] {
-        self.scopes.get(&(owner, name)).map_or(&[], |found| found)
-    }
-
-    /// Of a unit's tree.
-    pub fn all(&self) -> impl Iterator<Item = (DeclId, &Decl)> {
-        (0..).map(DeclId).zip(&self.decls)
-    }
-}
-
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Decl {
     pub name: Name,
     pub kind: DeclKind,
@@ -93,7 +49,7 @@ pub struct Decl {
     pub packing: Option<MatrixOrder>,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum DeclKind {
     Namespace,
     /// A `cbuffer`, or a `tbuffer`.
@@ -130,7 +86,7 @@ pub enum DeclKind {
     Assertion(Expr),
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Variable {
     pub ty: TypeExpr,
     pub initializer: Option<Expr>,
@@ -138,14 +94,14 @@ pub struct Variable {
     pub is_parameter: bool,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Function {
     pub result: TypeExpr,
     pub body: Option<Body>,
     pub is_const: bool,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Body {
     /// It is expanded and parsed when it is checked.
     Late(Vec<Token>),
@@ -344,14 +300,14 @@ pub enum ExprKind {
     SizeOf(Box<Argument>),
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Stmt {
     pub kind: StmtKind,
     pub attributes: Vec<Attribute>,
     pub loc: Loc,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum StmtKind {
     Empty,
     /// With the place of its `}`.
@@ -378,13 +334,13 @@ pub enum StmtKind {
     Broken(Box<Stmt>),
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Condition {
     Expr(Expr),
     Variable(DeclId),
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Loop {
     pub start: Option<Stmt>,
     pub condition: Option<Condition>,

@@ -14,23 +14,36 @@ pub(super) type Template = Option<Vec<DeclId>>;
 impl Parser<'_> {
     pub(super) fn declarations_until(&mut self, closer: Kind) {
         while !self.at(closer) && !self.at(Kind::End) {
-            let start = self.position;
-            while let Some((_, order)) = self.pragmas.pop_if(|(position, _)| *position <= start) {
-                self.packing = order;
-            }
-            self.pass_gap(start);
-            if self.eat(Kind::Semicolon) || self.skip_unknown_macro() {
-                continue;
-            }
-            let (first, attributes) = (self.declared.len(), self.attributes());
-            self.declaration(attributes);
-            if self.recover_names(start) {
-                self.mark_owner_open();
-                for index in first..self.declared.len() {
-                    self.tree[self.declared[index]].is_open = true;
-                }
+            self.next_declaration();
+        }
+    }
+
+    /// Whether it was parsed to its end, with no guess about a macro.
+    pub(super) fn next_declaration(&mut self) -> bool {
+        let start = self.position;
+        while let Some((_, order)) = self.pragmas.pop_if(|(position, _)| *position <= start) {
+            self.packing = order;
+        }
+        if self.part > 0 && self.decl(self.owner).kind == DeclKind::Namespace {
+            self.tree.start_chunk();
+        }
+        self.pass_gap(start);
+        if self.eat(Kind::Semicolon) {
+            return true;
+        }
+        if self.skip_unknown_macro() {
+            return false;
+        }
+        let (first, attributes) = (self.declared.len(), self.attributes());
+        self.declaration(attributes);
+        let has_failed = self.recover_names(start);
+        if has_failed {
+            self.mark_owner_open();
+            for index in first..self.declared.len() {
+                self.tree[self.declared[index]].is_open = true;
             }
         }
+        !has_failed
     }
 
     fn members(&mut self, owner: DeclId) -> Vec<DeclId> {
@@ -127,8 +140,8 @@ impl Parser<'_> {
 
     fn namespace_named(&mut self, name: Name) -> DeclId {
         let outer = self.scope_of(self.owner);
-        let earlier =
-            self.tree.named(outer, name.text).iter().copied().find(|&it| self.tree[it].kind == DeclKind::Namespace);
+        let is_namespace = |id: &DeclId| self.tree.get(*id).is_some_and(|decl| decl.kind == DeclKind::Namespace);
+        let earlier = self.tree.named(outer, name.text).iter().copied().find(is_namespace);
         let id = if earlier.is_some() {
             self.add(name, DeclKind::Namespace)
         } else {
@@ -200,10 +213,10 @@ impl Parser<'_> {
         let name = if self.at(Kind::Word) { self.identifier() } else { self.no_name() };
         let default = self.eat(Kind::Equal).then(|| self.argument());
         if is_type {
-            self.tree.type_names.insert(name.text);
+            self.note_name(name.text, |tree| &mut tree.type_names);
         }
         if is_template {
-            self.tree.template_names.insert(name.text);
+            self.note_name(name.text, |tree| &mut tree.template_names);
         }
         self.add(
             name,
@@ -221,7 +234,7 @@ impl Parser<'_> {
             self.tree[parameter].parent = id;
             self.enter_name(id, parameter);
         }
-        self.tree.template_names.insert(self.tree[id].name.text);
+        self.note_name(self.tree[id].name.text, |tree| &mut tree.template_names);
         self.tree[id].template = Some(parameters);
     }
 
@@ -272,7 +285,9 @@ impl Parser<'_> {
         let Some((first, rest)) = qualifiers.split_first() else { return self.declare(name, kind) };
         let scope_named = |owner: DeclId, segment: &Segment| {
             let is_scope = |id: &DeclId| {
-                matches!(self.tree[*id].kind, DeclKind::Namespace | DeclKind::Struct { is_defined: true, .. })
+                self.tree.get(*id).is_some_and(|decl| {
+                    matches!(decl.kind, DeclKind::Namespace | DeclKind::Struct { is_defined: true, .. })
+                })
             };
             self.tree.named(owner, segment.name.text).iter().copied().find(is_scope)
         };

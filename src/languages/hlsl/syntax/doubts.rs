@@ -29,6 +29,11 @@ pub(super) fn start_of_declaration(tokens: &[Token]) -> usize {
     start
 }
 
+pub fn is_balanced(tokens: &[Token]) -> bool {
+    let count = |kind| tokens.iter().filter(|token| token.kind == kind).count();
+    count(Kind::OpenBrace) == count(Kind::CloseBrace)
+}
+
 fn is_boundary(token: &Token) -> bool {
     matches!(token.kind, Kind::Semicolon | Kind::OpenBrace | Kind::CloseBrace | Kind::Body)
 }
@@ -44,9 +49,7 @@ pub struct Evidence<'a> {
 impl Evidence<'_> {
     /// Keeps the syntax errors up to the first that a macro could explain, since the later ones may follow from that.
     pub fn sift(&self, diagnostics: &mut Vec<Diagnostic>) {
-        let count = |kind| self.tokens.iter().filter(|token| token.kind == kind).count();
-        let is_balanced = || count(Kind::OpenBrace) == count(Kind::CloseBrace);
-        let mut left = if !diagnostics.is_empty() && is_balanced() { MAX_SURE_ERRORS } else { 0 };
+        let mut left = if !diagnostics.is_empty() && is_balanced(self.tokens) { MAX_SURE_ERRORS } else { 0 };
         diagnostics.retain(|diagnostic| {
             if diagnostic.rule != SYNTAX {
                 return diagnostic.rule != INVALID_REGISTER;
@@ -90,6 +93,10 @@ impl Evidence<'_> {
             || Modifiers::named(word).is_some()
             || builtins::is_type(word)
             || !builtins::overloads(builtins::GLOBAL, word).is_empty()
-            || self.trees.iter().flat_map(|tree| &tree.decls).any(|decl| decl.name.text == token.text && !decl.is_open)
+            || self
+                .trees
+                .iter()
+                .flat_map(|tree| tree.all())
+                .any(|(_, decl)| decl.name.text == token.text && !decl.is_open)
     }
 }

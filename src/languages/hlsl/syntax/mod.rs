@@ -5,16 +5,20 @@ mod declarations;
 mod declarators;
 pub mod doubts;
 mod expressions;
+mod parts;
 mod statements;
+mod tree;
 mod types;
 pub mod words;
 
 use std::ops::{Deref, DerefMut, Range};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::ast::{Decl, DeclId, DeclKind, Stmt, Tree};
 pub use self::declarators::CONVERSION;
+pub use self::parts::{Parts, parse_again};
+use self::tree::PartNumber;
 use super::builtins;
 use super::options::Options;
 use crate::base::diagnostic::shared::SYNTAX;
@@ -36,6 +40,7 @@ pub struct Parsed {
     pub broken: Vec<Loc>,
     /// Those of the diagnostics that lie above a missing header's `#include`.
     pub sure: Range<usize>,
+    pub parts: Parts,
 }
 
 struct Parser<'a> {
@@ -63,6 +68,11 @@ struct Parser<'a> {
     /// The position from which they may, while that lies ahead.
     gap: Option<usize>,
     sure: Range<usize>,
+    /// The one that is being parsed.
+    part: PartNumber,
+    /// The tokens of the braces that it has opened.
+    opened: Vec<Token>,
+    parts: Parts,
 }
 
 impl Deref for Parser<'_> {
@@ -100,7 +110,7 @@ pub fn parse_unit(
     parser.pragmas = pragmas;
     (parser.gap, parser.lacks_headers) = (gap, options.lacks_headers && gap.is_none());
     parser.sure = parser.diagnostics.len()..parser.diagnostics.len();
-    parser.declarations_until(Kind::End);
+    parser.parts();
     parser.pass_gap(usize::MAX);
     parser.tree[DeclId::ROOT].children = std::mem::take(&mut parser.declared);
     parser.finish()
@@ -138,11 +148,20 @@ impl<'a> Parser<'a> {
             lacks_headers: false,
             gap: None,
             sure: 0..0,
+            part: 0,
+            opened: Vec::new(),
+            parts: Parts::default(),
         }
     }
 
     fn finish(self) -> Parsed {
-        Parsed { tree: self.tree, diagnostics: self.cursor.diagnostics, broken: self.cursor.broken, sure: self.sure }
+        Parsed {
+            tree: self.tree,
+            diagnostics: self.cursor.diagnostics,
+            broken: self.cursor.broken,
+            sure: self.sure,
+            parts: self.parts,
+        }
     }
 
     /// Notes that a declaration starts at this position.
@@ -150,7 +169,7 @@ impl<'a> Parser<'a> {
         if self.gap.take_if(|gap| *gap <= start).is_some() {
             self.lacks_headers = true;
             self.sure.end = self.diagnostics.len();
-            self.tree.sure_count = self.tree.decls.len() as u32;
+            self.tree.sure_count = self.tree.end();
         }
     }
 
@@ -164,8 +183,8 @@ impl<'a> Parser<'a> {
     /// Makes a declaration of the current owner, which no name leads to yet.
     fn add(&mut self, name: Name, kind: DeclKind) -> DeclId {
         let first = if self.outer.is_some() { DeclId::FIRST_LOCAL.0 } else { 0 };
-        let id = DeclId(first + self.tree.decls.len() as u32);
-        self.tree.decls.push(Decl {
+        let id = DeclId(first + self.tree.end());
+        self.tree.push(Decl {
             name,
             kind,
             parent: self.owner,
@@ -188,7 +207,7 @@ impl<'a> Parser<'a> {
     fn declare(&mut self, name: Name, kind: DeclKind) -> DeclId {
         let id = self.add(name, kind);
         if self.tree[id].is_type() {
-            self.tree.type_names.insert(name.text);
+            self.note_name(name.text, |tree| &mut tree.type_names);
             self.values.remove(&name.text);
         } else if self.outer.is_some() && self.tree[id].variable().is_some() {
             self.values.insert(name.text);
@@ -231,6 +250,7 @@ impl<'a> Parser<'a> {
         }
         let body = self.bump();
         let tokens = (self.open)(&body);
+        self.opened.extend_from_slice(&tokens);
         let (outer, pragmas) = (self.enter(tokens), std::mem::take(&mut self.pragmas));
         let result = parse(self);
         self.leave(outer);
@@ -238,8 +258,14 @@ impl<'a> Parser<'a> {
         result
     }
 
-    fn knows(&self, name: Symbol, names: impl Fn(&Tree) -> &FxHashSet<Symbol>) -> bool {
-        names(&self.tree).contains(&name) || self.outer.is_some_and(|outer| names(outer).contains(&name))
+    fn note_name(&mut self, name: Symbol, names: impl Fn(&mut Tree) -> &mut FxHashMap<Symbol, PartNumber>) {
+        let first = names(&mut self.tree).entry(name).or_insert(self.part);
+        *first = self.part.min(*first);
+    }
+
+    fn knows(&self, name: Symbol, names: impl Fn(&Tree) -> &FxHashMap<Symbol, PartNumber>) -> bool {
+        names(&self.tree).get(&name).is_some_and(|first| *first <= self.part)
+            || self.outer.is_some_and(|outer| names(outer).contains_key(&name))
     }
 
     fn is_type_name(&self, name: Symbol) -> bool {
@@ -271,8 +297,18 @@ impl<'a> Parser<'a> {
     }
 
     fn lose_names(&mut self, start: usize) {
-        let tokens = (start..self.position).map(|position| self.cursor.tokens.get(position));
-        self.tree.lost_names.extend(tokens.filter(|token| token.kind == Kind::Word).map(|token| token.text));
+        for position in start..self.position {
+            if let Token { kind: Kind::Word, text, .. } = *self.tokens.get(position) {
+                self.lose_name(text);
+            }
+        }
+    }
+
+    fn lose_name(&mut self, name: Symbol) {
+        let losers = self.tree.lost_names.entry(name).or_default();
+        if losers.last() != Some(&self.part) {
+            losers.push(self.part);
+        }
     }
 
     /// Where headers are missing, skips what can only be a use of one of their macros.
@@ -304,7 +340,7 @@ impl<'a> Parser<'a> {
     }
 
     fn mark_owner_open(&mut self) {
-        if !self.is_in_block {
+        if !self.is_in_block && self.decl(self.owner).kind != DeclKind::Namespace {
             self.tree[self.owner].is_open = true;
         }
     }

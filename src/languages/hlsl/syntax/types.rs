@@ -96,7 +96,7 @@ impl Parser<'_> {
                 // `struct S` declares `S`, if nothing has.
                 if word == "struct" && self.at(Kind::Word) && !self.is_type_name(self.nth(0).text) {
                     let name = self.nth(0).text;
-                    self.tree.lost_names.insert(name);
+                    self.lose_name(name);
                 }
                 if matches!(self.peek(), Kind::Word | Kind::Scope) && !words::is_keyword(self.word()) {
                     TypeBase::Path(Box::new(self.path(Expecting::Type)))

@@ -108,3 +108,8 @@ fn a_neighbour_that_only_has_shader_in_its_name_is_no_sign_of_unity() {
     let source = "float f() { return lost; }\n// error: undefined-name";
     crate::testing::Project::new(&[("a.shader-record.hlsl", ""), ("main.hlsl", source)]).check("main.hlsl");
 }
+
+#[test]
+fn a_function_may_wrap_a_namesake_from_an_absent_header() {
+    check("shadow.cginc", "float4 coord(float3 at, float4 clip) { return coord(at); }");
+}

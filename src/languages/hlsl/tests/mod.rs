@@ -2,6 +2,7 @@ mod declarations;
 mod editor;
 mod engines;
 mod expressions;
+mod incremental;
 mod limits;
 mod programs;
 mod reflection;

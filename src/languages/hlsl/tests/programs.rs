@@ -1,4 +1,4 @@
-use super::{check, check_with, project};
+use super::{check, check_with};
 
 #[test]
 fn recursion_is_an_error_only_where_it_is_reached() {
@@ -62,18 +62,4 @@ Buffer<float> spare : register(t0);
 float4 main() : SV_Target { return a[0] + b[0]; }
 ",
     );
-}
-
-#[test]
-fn typing_in_a_body_rechecks_that_body_alone() {
-    let mut project = project(
-        "",
-        "float one() { return 1; }\nfloat two() { return 2; }\nfloat4 main() : SV_Target { return one() + two(); }",
-    );
-    project.check("main.hlsl");
-    project.executions();
-    project.replace("main.hlsl", "return 2", "return 2 + 3");
-    project.check("main.hlsl");
-    // The start of the text tells which compiler it is written for.
-    assert_eq!(project.executions(), ["has_sign", "check_body"]);
 }

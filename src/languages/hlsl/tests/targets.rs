@@ -146,3 +146,11 @@ float4 read(uint3 at) {
 ",
     );
 }
+
+#[test]
+fn a_using_directive_brings_built_in_namespaces_into_view() {
+    check("using namespace dx;\nvoid reorder() { HitObject hit; MaybeReorderThread(hit); }");
+    check(
+        "using namespace vk;\nuint load() { return RawBufferLoad<uint>(0) + lost; }\n// error: undefined-name `lost`",
+    );
+}
