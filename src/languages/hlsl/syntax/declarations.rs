@@ -34,9 +34,20 @@ impl Parser<'_> {
         if self.skip_unknown_macro() {
             return false;
         }
-        let (first, attributes) = (self.declared.len(), self.attributes());
-        self.declaration(attributes);
-        let has_failed = self.recover_names(start);
+        // A macro that is out of sight may end its line's declaration.
+        let (first, next_line) = (self.declared.len(), self.next_line_of_unfinished().filter(|_| !self.lacks_headers));
+        let has_failed = match next_line {
+            Some(end) if self.unfinished_declaration(end) => {
+                self.lose_names(start);
+                true
+            }
+            Some(_) => return false,
+            None => {
+                let attributes = self.attributes();
+                self.declaration(attributes);
+                self.recover_names(start)
+            }
+        };
         if has_failed {
             self.mark_owner_open();
             for index in first..self.declared.len() {

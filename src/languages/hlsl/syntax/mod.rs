@@ -9,6 +9,7 @@ mod parts;
 mod statements;
 mod tree;
 mod types;
+mod unfinished;
 pub mod words;
 
 use std::ops::{Deref, DerefMut, Range};

@@ -89,9 +89,11 @@ impl Parser<'_> {
     fn block(&mut self) -> StmtKind {
         let (opener, mut statements) = (self.bump().loc, Vec::new());
         while !matches!(self.peek(), Kind::CloseBrace | Kind::End) {
-            let start = self.position;
+            let (start, errors) = (self.position, self.diagnostics.len());
             let mut statement = self.inner_statement();
-            if self.recover_names(start) {
+            // One that lacks its `;` is likely to lack more.
+            let is_ended = matches!(self.tokens.kind(self.position - 1), Kind::Semicolon | Kind::CloseBrace);
+            if self.recover_names(start) || (!is_ended && self.diagnostics.len() > errors) {
                 let loc = self.since(statement.loc);
                 statement = Stmt { kind: StmtKind::Broken(Box::new(statement)), attributes: Vec::new(), loc };
             }

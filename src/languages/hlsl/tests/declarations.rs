@@ -150,3 +150,28 @@ fn words_that_are_modifiers_only_before_a_type() {
 fn blanks_may_follow_the_backslash_in_a_macro() {
     check("#define PAIR float a; \\ \n float b;\nstruct S { PAIR };\nfloat f(S s) { return s.b; }");
 }
+
+#[test]
+fn an_unfinished_line_gets_one_error_and_leaves_the_next_alone() {
+    check(
+        "
+flo
+// error: syntax unfinished
+float4 tint;
+static const float scale =
+// error: syntax unfinished
+Texture2D<float> map;
+float gain
+// error: syntax expected `;`
+[numthreads(1, 1, 1)] void fill() {
+    float3 colour = tint.rg
+    // error: syntax expected `;`
+    colour = float4(tint.rgb * gain, map[uint2(0, 0)]).rgb;
+}
+template <typename T, int N = 2>
+static
+T
+twice(T value) { return value * N; }
+",
+    );
+}
