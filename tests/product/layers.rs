@@ -28,7 +28,7 @@ const LAYERS: [&[&str]; 19] = [
 ];
 const FRONT_ENDS: &[&str] =
     &["languages/wgsl", "languages/slang", "languages/hlsl", "languages/glsl", "languages/spirv"];
-const OUTSIDE_THE_LAYERS: [&str; 5] = ["lib", "main", "testing", "fuzzing", "base/mod"];
+const OUTSIDE_THE_LAYERS: [&str; 6] = ["lib", "main", "testing", "testing/seeded_edits", "fuzzing", "base/mod"];
 
 /// Each file's path under `src` without its extension, and its text without tests.
 fn sources() -> Vec<(String, String)> {
