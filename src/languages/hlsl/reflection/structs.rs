@@ -16,6 +16,8 @@ use crate::reflect::{Placement, StructInfo};
 const LAYOUT_FLAGS: [&str; 3] = ["-fvk-use-gl-layout", "-fvk-use-dx-layout", "-fvk-use-scalar-layout"];
 /// How many instances of one template the buffers are searched for. One that holds its next instance has no last.
 const MAX_HELD: usize = 100;
+/// How many of those may each be a member of the one before.
+const MAX_NESTED: u8 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Storage {
@@ -58,19 +60,26 @@ fn holders(db: &dyn Db, main: File) -> FxHashMap<DeclId, Vec<Holder>> {
     let unit = parse_unit(db, main);
     let mut checker = unit.checker();
     let uniforms: Vec<_> = unit.tree.all().map(|(id, _)| id).filter(|&id| checker.is_uniform(id)).collect();
-    let mut waiting: Vec<_> = uniforms.into_iter().rev().filter_map(|id| holder_of(unit, &mut checker, id)).collect();
+    let mut waiting: Vec<_> =
+        uniforms.into_iter().rev().filter_map(|id| Some((holder_of(unit, &mut checker, id)?, 1))).collect();
     let (mut holders, mut seen) = (FxHashMap::<_, Vec<_>>::default(), FxHashSet::default());
-    while let Some(holder) = waiting.pop() {
+    while let Some((holder, nested)) = waiting.pop() {
         let is_element = holder.is_element || matches!(holder.content, Type::Array(..));
         let content = holder.content.innermost().clone();
         let Type::Struct(instance) = &content else { continue };
-        let has_room = holders.get(&instance.decl).is_none_or(|held| held.len() < MAX_HELD);
+        let has_room = nested <= MAX_NESTED && holders.get(&instance.decl).is_none_or(|held| held.len() < MAX_HELD);
         if has_room && seen.insert((instance.clone(), holder.storage, is_element)) {
             let mut inner = checker.bases(instance).to_vec();
             inner.extend(
                 checker.fields(instance).unwrap_or_default().all.iter().map(|field| checker.value_of(field).ty),
             );
-            waiting.extend(inner.into_iter().map(|content| Holder { content, is_element: false, ..holder.clone() }));
+            for content in inner {
+                let is_own = matches!(content.innermost(), Type::Struct(member) if member.decl == instance.decl);
+                waiting.push((
+                    Holder { content, is_element: false, ..holder.clone() },
+                    if is_own { nested + 1 } else { 1 },
+                ));
+            }
             holders.entry(instance.decl).or_default().push(Holder { content, is_element, ..holder });
         }
     }
