@@ -92,7 +92,10 @@ const empty = mkdtempSync(path.join(tmpdir(), "shaderlens-"));
 for (const extension of ["wgsl", "slang", "hlsl", "glsl"]) {
   const [head, local] = extension === "wgsl" ? ["fn NAME(x: f32) -> f32", "let"] : ["float NAME(float x)", "float"];
   const one = (_: unknown, index: number) => `${head.replace("NAME", `f${index}`)} { ${local} a = x * 1.0;\n  ${local} b = sin(a) + cos(x);\n  return max(a, b);\n}\n`;
-  const [uri, text] = [pathToFileURL(path.join(empty, `a.${extension}`)).href, Array.from({ length: FUNCTIONS }, one).join("")];
+  // Without a caller, each WGSL function would have a hint, and sending those would be most of the time.
+  const calls = Array.from({ length: FUNCTIONS }, (_, index) => `_ = f${index}(1);\n`).join("");
+  const main = extension === "wgsl" ? `@compute @workgroup_size(1) fn main() {\n${calls}}\n` : "";
+  const [uri, text] = [pathToFileURL(path.join(empty, `a.${extension}`)).href, Array.from({ length: FUNCTIONS }, one).join("") + main];
   console.log(`keystroke in ${extension}: native ${await keystroke(native, uri, text)} ms, WebAssembly ${await keystroke(portable, uri, text)} ms`);
 }
 rmSync(empty, { recursive: true });

@@ -22,7 +22,7 @@ const WRONG = "const a: u32 = -1;\n";
 
 function install(which: "portable" | "native"): void {
   const packed = execFileSync("npm", ["run", "--silent", "package", "--", which], { encoding: "utf8" }).trim();
-  execFileSync("npm", ["install", "--offline", "--no-audit", "--no-fund", path.join(repository, "target/packages", packed)], { cwd: folder });
+  execFileSync("npm", ["install", "--offline", "--legacy-peer-deps", "--no-audit", "--no-fund", path.join(repository, "target/packages", packed)], { cwd: folder });
 }
 
 write("package.json", '{ "private": true, "type": "module" }');
@@ -133,7 +133,6 @@ test("Vite gives an import its typed layouts, shows errors in the overlay, and b
   };
   await page.goto(development.resolvedUrls?.local[0] ?? "");
   await page.locator("vite-error-overlay .message-body", { hasText: "tint.glsl:1:24" }).waitFor();
-  await page.screenshot({ path: "test/screenshots/overlay.png" });
   change("struct Tint { float a; };");
   await page.getByText("16 16 undefined-name").waitFor();
 });

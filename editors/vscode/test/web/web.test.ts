@@ -18,7 +18,8 @@ test("the WebAssembly server serves a workspace that is not on the browser's dis
   try {
     // The one error is `gust`, so the header was found although it is not open.
     await session.open("main.hlsl");
-    await page.locator('[id="status.problems"] a[aria-label="Errors: 1"]').waitFor();
+    await page.locator('[id="status.problems"] a[aria-label^="Errors: 1"]').waitFor();
+    await squiggles.first().waitFor();
     await session.goTo(3, 49);
     await page.keyboard.type("1; } //");
     await squiggles.first().waitFor({ state: "detached" });
