@@ -15,7 +15,7 @@ pub struct Setting<'a> {
     pub tag: Option<Language>,
     pub may_be_joined: bool,
     pub carrier: Carrier,
-    /// It is all that its module exports, as in a library of chunks.
+    /// It is all that its module exports, as in a library of chunks, or it replaces a part of another string.
     pub is_chunk: bool,
 }
 
@@ -35,10 +35,12 @@ impl Carrier {
                                \"pixi Cesium pygfx @luma.gl/engine @luma.gl/shadertools @deck.gl";
         const CALLS: &str =
             "createShaderModule create_shader_module CreateShaderModule shaderSource ShaderSource shader_source";
+        // C joins strings in buffers, which are not followed.
+        const JOINS: &str = "snprintf( strcat( strncat(";
         let has = |sign: &str| memchr::memmem::find(host.as_bytes(), sign.as_bytes()).is_some();
         if ENGINES.split_whitespace().any(has) || has(" pc.") {
             Self::Engine
-        } else if CALLS.split_whitespace().any(has) {
+        } else if CALLS.split_whitespace().any(has) && !JOINS.split_whitespace().any(has) {
             Self::Api
         } else {
             Self::Unknown

@@ -154,8 +154,9 @@ fn in_program(program: &Program<'_>, carrier: Carrier) -> Vec<Region> {
             continue;
         }
         let has_tag_function = value.parent().is_some_and(|it| it.kind() == "call_expression");
-        let may_be_joined = has_tag_function || may_be_joined(program, value);
-        let is_chunk = value.parent().is_some_and(|it| it.kind() == "export_statement");
+        let is_replacement = |arguments: Node<'_>| program.text[..arguments.start_byte()].ends_with(".replace");
+        let is_chunk = value.parent().is_some_and(|it| it.kind() == "export_statement" || is_replacement(it));
+        let may_be_joined = is_chunk || has_tag_function || may_be_joined(program, value);
         let setting = Setting { label: label_of(program, value), tag, may_be_joined, carrier, is_chunk };
         found.extend(classify::shader(program.text, program.value(value), &setting));
     }

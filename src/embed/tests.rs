@@ -61,6 +61,7 @@ fn a_chunk_is_completed_so_that_it_can_be_checked() {
     assert_eq!(chunk("a.x = {SCALE}.0;"), "void around() {\na.x = holeSCALE.0;\n}");
     assert_eq!(chunk("a = {decode}(b, {uv});"), "void around() {\na = holedecode(b, holeuv);\n}");
     assert_eq!(chunk("void main() { a();"), "void main() { a();\n}");
+    assert_eq!(texts("a.js", "s.replace(old, `vec2 f() {} void main() {`)"), ["vec2 f() {} void main() {\n}"]);
     assert_eq!(chunk("a(); }"), "void around() {\na(); }");
 }
 

@@ -142,6 +142,7 @@ impl Workspace {
         };
         let has_interfaces = registry::of_file(db, origin).is_some_and(|it| it.notation().has_interfaces);
         let (mut found, mut searched, mut done) = (vec![symbol.clone()], Vec::new(), 0);
+        let mut declarations = FxHashSet::from_iter([symbol.declaration]);
         while let Some(member) = found.get(done).filter(|_| has_interfaces).cloned() {
             let mut required = requirements(&member).unwrap_or_default();
             required.extend((done == 0).then_some(member));
@@ -149,7 +150,7 @@ impl Workspace {
             for requirement in required {
                 let members = self.implementations(db, origin, &requirement).into_iter().filter_map(declared_at);
                 for other in members.chain([requirement.clone()]) {
-                    if other.name == symbol.name && !found.contains(&other) {
+                    if other.name == symbol.name && declarations.insert(other.declaration) {
                         found.push(other);
                     }
                 }

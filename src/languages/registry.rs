@@ -48,6 +48,7 @@ pub fn diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
     let mut found = front_end.diagnostics(db, file);
     if file.family(db) == Family::C {
         let is_left_out = || !compilation::includers(db, file).is_empty() && includers(db, file).next().is_none();
+        c_family::sections::withdraw(db, file, &mut found, || program_of(db, file));
         c_family::unsettled::withdraw(db, file, &mut found, is_left_out, || program_of(db, file));
         c_family::unsettled::withdraw_for_neighbours(db, file, &mut found);
         found.extend(compilation::diagnostics(db, file));

@@ -25,12 +25,17 @@ function setting({ description, ...schema }: Schema): object {
   return { ...schema, type: schema.type && [...new Set([schema.type, "null"].flat())], ...common };
 }
 
+/** Not even a trusted workspace may switch a compiler on. */
+function scopeOf(key: string): { scope?: string } {
+  return key === "compile-on-save" ? { scope: "machine" } : {};
+}
+
 const schema = JSON.parse(execFileSync(serverPath, ["schema"], { encoding: "utf8" })) as Schema;
 const manifest = JSON.parse(readFileSync("package.json", "utf8")) as Manifest;
 const settings = Object.entries(schema.properties ?? {}).filter(([key]) => key !== "version");
 manifest.contributes.configuration[1] = {
   title: "Project",
-  properties: Object.fromEntries(settings.map(([key, value]) => [`shaderlens.${key}`, setting(value)])),
+  properties: Object.fromEntries(settings.map(([key, value]) => [`shaderlens.${key}`, { ...setting(value), ...scopeOf(key) }])),
 };
 
 for (const [file, content] of Object.entries({ "shaderlens.schema.json": schema, "package.json": manifest })) {

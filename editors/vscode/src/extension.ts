@@ -7,6 +7,7 @@ import { disassembleBinaries } from "./disassembly";
 import { pickers } from "./pickers";
 import { type Finder, Server } from "./server";
 import { helpInSettingsFiles } from "./settings";
+import { texts } from "./texts";
 import { views } from "./views";
 
 let server: Server | undefined;
@@ -22,6 +23,7 @@ export async function start(context: vscode.ExtensionContext, find: Finder): Pro
     disassembleBinaries(created),
     helpInSettingsFiles(),
     pickers(created),
+    texts(created),
     views(created, context.extensionUri),
   );
   await started;

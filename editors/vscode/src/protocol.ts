@@ -88,6 +88,8 @@ export interface Requests {
   "shaderlens/bindings": [InDocument, { bindings: Binding[] }];
   "shaderlens/emit": [InDocument & HostLanguage & { position?: Position; rules?: string }, { text: string }];
   "shaderlens/compilation": [InDocument, Compilation];
+  "shaderlens/expand": [InDocument & { position?: Position }, { text: string }];
+  "shaderlens/compilerOutput": [InDocument, { text: string }];
   "shaderlens/variants": [InDocument, Variants];
   "shaderlens/disassemble": [{ uri: string }, { text: string; diagnostics: Diagnostic[] }];
 }

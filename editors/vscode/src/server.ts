@@ -123,7 +123,7 @@ export class Server {
 function extensions(client: lsp.BaseLanguageClient, started: () => void): lsp.StaticFeature {
   return {
     fillClientCapabilities(capabilities) {
-      capabilities.experimental = { shaderlensCopyAs: true, shaderlensRefresh: true };
+      capabilities.experimental = { shaderlensCopyAs: true, shaderlensExpand: true, shaderlensRefresh: true };
     },
     initialize(capabilities) {
       checkCompanions(client, capabilities);

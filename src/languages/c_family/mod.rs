@@ -13,6 +13,7 @@ mod location;
 pub(crate) mod operators;
 pub(crate) mod preprocess;
 pub(crate) mod rules;
+pub(crate) mod sections;
 pub(crate) mod source;
 mod symbol;
 mod token;

@@ -57,7 +57,8 @@ fn suspect(tokens: &[Token], error: Span) -> Option<usize> {
     let (mut first, mut found, mut is_declaration) = (tokens.first()?, None, false);
     for (position, pair) in tokens.windows(2).enumerate() {
         let (last, token) = (&pair[0], &pair[1]);
-        if matches!(last.kind, Kind::Semicolon | Kind::OpenBrace | Kind::CloseBrace | Kind::Body) {
+        let ends_label = last.kind == Kind::Colon && (first.is_word("case") || first.is_word("default"));
+        if ends_label || matches!(last.kind, Kind::Semicolon | Kind::OpenBrace | Kind::CloseBrace | Kind::Body) {
             first = token;
             // A declaration that an `if` took for its branch is missed only later.
             found = found.filter(|_| is_declaration || is_past_error(token));

@@ -88,7 +88,8 @@ pub(super) fn excuse_hosts_directives(text: &mut Preprocessed, dialect: &Dialect
     let imports = |word: &Token| ["glslify", "include", "import", "require"].contains(&word.text.as_str());
     text.is_incomplete |= text.notes.directives.iter().any(|directive| directive.operands.first().is_some_and(imports));
     for diagnostic in &mut text.diagnostics {
-        let is_unknown = diagnostic.rule == INVALID_DIRECTIVE && diagnostic.message.ends_with("is not a directive");
+        let is_unknown = diagnostic.rule == INVALID_DIRECTIVE
+            && (diagnostic.message.ends_with("is not a directive") || diagnostic.message.ends_with("after `#include`"));
         if is_unknown && diagnostic.fixes.is_empty() {
             diagnostic.severity = Severity::Hint;
             text.is_incomplete = true;

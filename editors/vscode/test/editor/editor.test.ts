@@ -19,6 +19,7 @@ before(async () => {
     writeFileSync(intruder, '#!/bin/sh\ntouch "$0.ran"\n', { mode: 0o755 });
     writeFileSync(path.join(folder, ".vscode/settings.json"), JSON.stringify({ "shaderlens.server.path": intruder }));
     writeFileSync(path.join(folder, "module.spv"), binary);
+    writeFileSync(path.join(folder, "macro.hlsl"), "#define TWICE(x) (2 * x)\nfloat f() { return TWICE(21); }\n");
     writeFileSync(path.join(folder, "draw.js"), "export const code = /* wgsl */ `const a: u32 = -1;`;\n");
   });
 });
@@ -110,6 +111,11 @@ step("the view follows the editor, the variant and the theme, with two rules sid
   await session.run("Preferences: Toggle between Light/Dark Themes");
   await session.view.locator("body.vscode-light").waitFor();
   await session.wideScreenshot("layout-light");
+  await session.page.emulateMedia({ forcedColors: "active", colorScheme: "dark" });
+  await session.view.locator("body.vscode-high-contrast").waitFor();
+  await session.wideScreenshot("layout-high-contrast");
+  await session.page.emulateMedia({ forcedColors: "none", colorScheme: "light" });
+  await session.view.locator("body.vscode-light").waitFor();
 });
 
 step("the view and the status bar follow shaderlens.toml on the disk", async () => {
@@ -159,6 +165,23 @@ step("a shader in a string is checked", async () => {
   await squiggle().waitFor();
 });
 
+step("an action shows what a macro expands to", async () => {
+  await session.open("macro.hlsl");
+  await session.goTo(2, 22);
+  await session.quickFix("Show what `TWICE` expands to");
+  await line("(2 * 21)").waitFor();
+  await session.run("View: Close All Editor Groups");
+});
+
+step("a server that crashes is started again", async () => {
+  await session.open("macro.hlsl");
+  await session.crashServer();
+  await session.goTo(2, 20);
+  await session.page.keyboard.type("missing + ");
+  await squiggle().waitFor();
+  await session.save();
+});
+
 step("shaderlens.toml completes its keys", async () => {
   await session.open("shaderlens.toml");
   await session.goTo(3, 1);
@@ -178,4 +201,18 @@ step("a missing server is explained, and the right one starts again", async () =
   await session.run("shaderlens: Restart Server");
   await session.open("material.slang");
   await squiggle("warning").waitFor();
+});
+
+step("each folder of a workspace has its own settings", async () => {
+  const shader = "#ifndef READY\n#error not ready\n#endif\nstruct S { float a; };\n";
+  await session.openWorkspace({
+    first: { "ready.slang": shader, "shaderlens.toml": "target = 'metal'\ndefines = { READY = 1 }\n" },
+    second: { "unready.slang": shader },
+  });
+  await session.open("unready.slang");
+  await squiggle().waitFor();
+  await session.status("spirv");
+  await session.page.getByRole("treeitem", { name: /^ready\.slang/ }).dblclick();
+  await session.status("metal");
+  await squiggle().waitFor({ state: "detached" });
 });

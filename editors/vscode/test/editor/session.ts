@@ -1,11 +1,13 @@
 // Real VS Code (code-server) on loopback with the packaged extension, seen through Chromium.
 
-import { execFileSync, spawn } from "node:child_process";
+import assert from "node:assert/strict";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import * as path from "node:path";
 import { createInterface } from "node:readline";
+import { setTimeout as delay } from "node:timers/promises";
 import { chromium, type FrameLocator, type Locator, type Page } from "playwright-core";
 import which from "which";
 
@@ -78,6 +80,30 @@ export class Session {
   /** The inside of the layout view or the bindings table. */
   get view(): FrameLocator {
     return this.page.frameLocator("iframe.webview:visible").frameLocator("#active-frame");
+  }
+
+  /** Leaves the sample project for a workspace of several folders, each with its files. */
+  async openWorkspace(folders: Record<string, Record<string, string>>): Promise<void> {
+    const home = path.dirname(this.folder);
+    for (const [folder, files] of Object.entries(folders)) {
+      mkdirSync(path.join(home, folder));
+      for (const [name, text] of Object.entries(files)) writeFileSync(path.join(home, folder, name), text);
+    }
+    const workspace = path.join(home, "all.code-workspace");
+    writeFileSync(workspace, JSON.stringify({ folders: Object.keys(folders).map((folder) => ({ path: folder })) }));
+    await this.page.goto(`${new URL(this.page.url()).origin}?workspace=${encodeURIComponent(workspace)}`);
+  }
+
+  /** Kills the program that this session's extension started, and waits until it has started another. */
+  async crashServer(): Promise<void> {
+    const running = () => spawnSync("pgrep", ["-f", `^${path.dirname(this.folder)}/.*/shaderlens lsp`], { encoding: "utf8" });
+    const old = running().stdout.trim();
+    assert.match(old, /^\d+$/);
+    process.kill(Number(old), "SIGKILL");
+    for (let triesLeft = 1200; ["", old].includes(running().stdout.trim()); triesLeft--) {
+      assert(triesLeft > 0, "no server was started");
+      await delay(100);
+    }
   }
 
   setMachineSettings(settings: object): void {

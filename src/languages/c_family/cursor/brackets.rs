@@ -80,7 +80,7 @@ impl Tokens {
             // A type and a name in a row fail only at the name.
             let fails_here = position == failure || position + 1 == failure && self.kind(failure) == Kind::Word;
             let follows_end = position == start
-                || matches!(self.kind(position - 1), Kind::Semicolon | Kind::CloseBrace | Kind::Body if !is_bracket_open);
+                || matches!(self.kind(position - 1), Kind::Semicolon | Kind::Colon | Kind::CloseBrace | Kind::Body if !is_bracket_open);
             if (fails_here || is_bracket_open) && !follows_end && starts_anew(self.get(position), self.get(start)) {
                 return Some(position);
             }

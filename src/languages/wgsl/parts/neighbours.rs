@@ -228,15 +228,20 @@ pub(super) fn is_macro_nearby(db: &dyn Db, file: File, name: &str) -> bool {
     shaders_around(db, file).any(|other| macros(other.text(db)).any(|defined| defined == name))
 }
 
-/// Whether a template in the same folder uses the name without declaring it either. Not for queries.
-pub(super) fn is_supplied_to_sibling(db: &dyn Db, file: File, name: &str) -> bool {
-    let siblings = shaders_around(db, file).filter(|other| other.path(db).parent() == file.path(db).parent());
-    siblings.filter(|other| other.text(db).contains(name) && is_template(other.text(db))).any(|other| {
+/// Whether other files use the name without declaring it either: a template in the same folder, or several files nearby.
+/// Not for queries.
+pub(super) fn is_supplied_to_others(db: &dyn Db, file: File, name: &str) -> bool {
+    const MIN_PLAIN_USERS: usize = 3;
+    let lacks_it = |other: &File| {
         let text = other.text(db);
         let words: Vec<_> = tokens(text).filter(|(kind, _)| !kind.is_trivia()).collect();
         let mut uses = words.windows(3).filter(|it| it[1].0 == Kind::Ident && &text[it[1].1] == name).peekable();
-        let may_declare =
-            |before: Kind, after: Kind| before.is_keyword() || before == Kind::Dot || after == Kind::Colon;
-        uses.peek().is_some() && !uses.any(|it| may_declare(it[0].0, it[2].0))
-    })
+        let may_declare = |before: Kind, after: Kind| {
+            before.is_keyword() || matches!(before, Kind::Dot | Kind::TemplateClose) || after == Kind::Colon
+        };
+        uses.peek().is_some() && !uses.any(|it| may_declare(it[0].0, it[2].0)) && !has_modules(db, *other)
+    };
+    let users = shaders_around(db, file).filter(|other| other.text(db).contains(name)).filter(lacks_it);
+    let is_sibling = |other: File| other.path(db).parent() == file.path(db).parent();
+    (1..).zip(users).any(|(count, other)| count >= MIN_PLAIN_USERS || is_sibling(other) && is_template(other.text(db)))
 }

@@ -6,8 +6,7 @@ use super::includes::{included, is_relative};
 use super::is_part;
 use super::marks::{Hole, Marks};
 use super::neighbours::{
-    declarer_nearby, has_entry_point, is_included, is_macro_nearby, is_supplied_to_sibling, names_nearby,
-    shaders_around,
+    declarer_nearby, has_entry_point, is_included, is_macro_nearby, is_supplied_to_others, names_nearby, shaders_around,
 };
 use crate::base::db::{Db, Diagnostic, File, Locator, Piece, Span};
 use crate::base::diagnostic::shared::{INACTIVE_CODE, SET_BY_HOST, SYNTAX, UNDEFINED_NAME, UNRESOLVED_IMPORT, UNUSED};
@@ -224,7 +223,7 @@ impl Judge<'_> {
         let has_two_in_one = declarers.iter().collect::<FxHashSet<_>>().len() < declarers.len();
         has_two_in_one
             || declarers.iter().any(|&declarer| !has_entry_point(db, declarer))
-            || names.iter().any(|name| is_macro(name) || is_supplied_to_sibling(db, file, name))
+            || names.iter().any(|name| is_macro(name) || is_supplied_to_others(db, file, name))
     }
 
     /// Some engines give every resource its slot, and every vertex input its location.

@@ -215,3 +215,24 @@ fn f(size: vec2f, a: i32, b: i32) -> f32 {
 ";
     check("a.wgsl", template);
 }
+
+#[test]
+fn a_hosts_own_directive_makes_a_part_and_a_misspelt_one_is_an_error() {
+    check(
+        "a.wgsl",
+        "#storage cells array<f32>\nfn f() { cells[0] = 1; }\n// info: set-by-host\n#if A\n#elseif B\n#endif\n",
+    );
+    let project = Project::new(&[("a.wgsl", "#imoprt lights\n")]);
+    assert_eq!(project.diagnostics("a.wgsl")[0].rule.code, "syntax");
+}
+
+#[test]
+fn a_name_that_many_files_lack_comes_from_the_host() {
+    let user = "@fragment fn main() { _ = resolution; }\n";
+    let code_among = |names: &[&str]| {
+        let files: Vec<_> = names.iter().map(|name| (*name, user)).collect();
+        Project::new(&files).diagnostics("a.wgsl")[0].rule.code
+    };
+    assert_eq!(code_among(&["a.wgsl", "b.wgsl"]), "undefined-name");
+    assert_eq!(code_among(&["a.wgsl", "b.wgsl", "c.wgsl", "d.wgsl"]), "set-by-host");
+}

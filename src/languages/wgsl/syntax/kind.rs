@@ -77,7 +77,7 @@ kinds! {
     /// A line that starts with `#if`, `#ifdef` or `#ifndef`. Like a comment, it may stand between any two tokens.
     #[regex(r"#[ \t]*if(def|ndef)?", rest_of_directive, priority = 20)]
     HashIf,
-    #[regex(r"#[ \t]*el(se|if)", rest_of_directive, priority = 20)]
+    #[regex(r"#[ \t]*el(se|if|seif)", rest_of_directive, priority = 20)]
     HashElse,
     #[regex(r"#[ \t]*endif", rest_of_directive, priority = 20)]
     HashEndif,

@@ -71,7 +71,7 @@ fn complete(kind: Kind, lexer: &mut Lexer<'_, Kind>) -> Kind {
             rest_of_include(lexer);
             Kind::Include
         }
-        Kind::HostValue if template::is_instruction(lexer.slice()) => {
+        Kind::HostValue if template::is_instruction(lexer.source(), lexer.span()) => {
             rest_of_include(lexer);
             Kind::Instruction
         }

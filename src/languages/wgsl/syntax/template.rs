@@ -2,11 +2,14 @@
 //!
 //! None of them is WGSL, so the lexer looks for them in every file.
 
+use std::ops::Range;
+
 use unicode_ident::is_xid_continue;
 
 use super::condition::{Condition, Test};
 use super::directive::Directive;
 use super::kind::{Kind, is_line_break};
+use crate::base::text::nearest;
 use crate::compilation::is_shouted;
 
 /// How far the end of a tag is looked for, which keeps lexing linear.
@@ -16,6 +19,10 @@ const MAX_TAG_LENGTH: usize = 4096;
 const OPENERS: [&str; 9] = ["if", "unless", "for", "each", "with", "block", "macro", "call", "filter"];
 /// Directives of preprocessors that bear on no grammar.
 const INSTRUCTIONS: [&str; 7] = ["#undef", "#pragma", "#error", "#warning", "#line", "#use", "#export"];
+
+/// Those that we obey. A word near one of them is a slip.
+const DIRECTIVES: [&str; 9] =
+    ["#import", "#include", "#define", "#define_import_path", "#if", "#ifdef", "#ifndef", "#else", "#endif"];
 
 /// The kind and the length of the tag that `text` starts with. A hole is a [`Kind::Gap`], wherever it stands.
 pub(super) fn tag(text: &str) -> Option<(Kind, usize)> {
@@ -125,8 +132,17 @@ pub(crate) fn has_hole(name: &str) -> bool {
     name.contains(['{', '$', '%'])
 }
 
-pub(super) fn is_instruction(directive: &str) -> bool {
-    INSTRUCTIONS.contains(&directive)
+/// Whether the `#word` at `place` is one of [`INSTRUCTIONS`], or a host's own directive, such as `#storage a f32`.
+pub(super) fn is_instruction(text: &str, place: Range<usize>) -> bool {
+    let (before, word, rest) =
+        (text[..place.start].trim_end_matches([' ', '\t']), &text[place.clone()], &text[place.end..]);
+    let is_hosts_own = || {
+        (before.is_empty() || before.ends_with(is_line_break))
+            && word[1..].chars().all(|letter| letter.is_ascii_lowercase() || letter == '_')
+            && rest.strip_prefix(' ').is_some_and(|operand| operand.starts_with(is_xid_continue))
+            && nearest(word, DIRECTIVES).is_none()
+    };
+    INSTRUCTIONS.contains(&word) || is_hosts_own()
 }
 
 /// Reads a conditional tag. Its expression is one flag, named by its text, so equal tests agree.
