@@ -117,10 +117,10 @@ pub(super) fn fill_placeholders(text: &mut Preprocessed, dialect: &Dialect) -> b
         return false;
     }
     let mut has_placeholders = false;
-    let (tokens, mut position) = (std::mem::take(&mut text.tokens), 0);
-    text.tokens.reserve(tokens.len());
+    // Tokens are only ever dropped, so those that are kept move down in place.
+    let (tokens, mut position, mut kept) = (&mut text.tokens, 0_usize, 0_usize);
     while let Some(&token) = tokens.get(position) {
-        let (before, rest) = (text.tokens.last(), &tokens[position..]);
+        let (before, rest) = (tokens[..kept].last(), &tokens[position..]);
         let length = placeholder_length(before, rest);
         let is_marker = dialect.is_open && starts_with_marker(before, rest);
         text.is_incomplete |= match rest {
@@ -133,15 +133,15 @@ pub(super) fn fill_placeholders(text: &mut Preprocessed, dialect: &Dialect) -> b
             // It may stand for whole statements.
             _ => length.is_some_and(|length| token.starts_line() && rest.get(length).is_none_or(Token::starts_line)),
         };
-        match length {
-            Some(_) => {
-                text.tokens.push(Token { kind: Kind::Word, text: Symbol::new(&format!("${position}")), ..token })
-            }
-            None if is_marker => {}
-            None => text.tokens.push(token),
+        if length.is_some() {
+            tokens[kept] = Token { kind: Kind::Word, text: Symbol::new(&format!("${position}")), ..token };
+        } else if kept < position {
+            tokens[kept] = token;
         }
+        kept += usize::from(length.is_some() || !is_marker);
         has_placeholders |= length.is_some();
         position += length.unwrap_or(1);
     }
+    tokens.truncate(kept);
     has_placeholders
 }

@@ -62,7 +62,10 @@ fn open_bodies(
             continue;
         }
         let mut opened = preprocess::body(db, token, macros, dialect.profile());
-        out.tokens.append(&mut opened.tokens);
+        match out.tokens.capacity() {
+            0 => out.tokens = opened.tokens,
+            _ => out.tokens.append(&mut opened.tokens),
+        }
         out.notes.append(opened.notes);
         out.diagnostics.append(&mut opened.diagnostics);
         out.is_incomplete |= opened.is_incomplete;
@@ -72,6 +75,7 @@ fn open_bodies(
 /// The source tree takes the braces after `layout(...) uniform Name` for a body too.
 pub(super) fn open_members(db: &dyn Db, dialect: &Dialect, macros: &Macros, text: &mut Preprocessed) {
     let tokens = std::mem::take(&mut text.tokens);
+    text.tokens.reserve(2 * tokens.len());
     let holds_members = |position: usize| !follows_parameters(&tokens[..position]);
     open_bodies(db, &tokens, (dialect, macros), holds_members, text);
 }

@@ -268,7 +268,9 @@ impl<'a> Preprocessor<'a> {
 
     fn run(&mut self) {
         self.out.tokens.reserve(self.frames[0].tokens.len());
-        while let Some(mut token) = self.next_expanded() {
+        loop {
+            self.copy_plain_tokens();
+            let Some(mut token) = self.next_expanded() else { break };
             if token.kind == Kind::Body && self.macros.hide_braces {
                 self.open(&token);
                 continue;
@@ -283,6 +285,19 @@ impl<'a> Preprocessor<'a> {
         if !self.profile.has_slangc_codes {
             self.out.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.compiler_code = None);
         }
+    }
+
+    /// Most tokens are neither macros nor directives, and go out as they came.
+    fn copy_plain_tokens(&mut self) {
+        let Some(frame) = self.frames.last().filter(|_| self.is_active() && !self.is_stopped) else { return };
+        let is_plain = |token: &&Token| match token.kind {
+            Kind::Word => self.macro_named(token).is_none() && !token.is_word("_Pragma"),
+            kind => !matches!(kind, Kind::Directive | Kind::Body),
+        };
+        let rest = &frame.tokens[frame.position..];
+        let (count, revision) = (rest.iter().take_while(is_plain).count(), self.revision.min(self.macros.revision));
+        self.out.tokens.extend(rest[..count].iter().map(|token| Token { revision, ..*token }));
+        self.frames.last_mut().into_iter().for_each(|frame| frame.position += count);
     }
 
     fn push(&mut self, tokens: Vec<Token>, origin: Origin) {

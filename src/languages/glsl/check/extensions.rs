@@ -42,6 +42,9 @@ impl Checker<'_> {
 
     /// GLSL ES has less of `gl_PerVertex`, in the stages between the vertex and the fragment shader.
     pub(super) fn check_per_vertex_member(&mut self, name: Name) {
+        if !self.dialect.version.is_es {
+            return;
+        }
         let gate = match (name.text.as_str(), self.dialect.stage) {
             ("gl_PointSize", Some(Stage::Geometry)) => "110 EXT_geometry_point_size OES_geometry_point_size",
             ("gl_PointSize", Some(Stage::Hull | Stage::Domain)) => {

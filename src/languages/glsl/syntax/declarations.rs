@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::ast::{
     Block, Declaration, Declarator, Dimension, Function, LayoutItem, Qualifier, TypeSpecifier, Variables,
 };
+use super::words::Class;
 use super::{Parser, words};
 use crate::languages::c_family::cursor::Parse;
 use crate::languages::c_family::source::Kind;
@@ -141,7 +142,11 @@ impl Parser<'_> {
             self.semicolon();
             return declaration;
         }
+        let first = self.position;
         let qualifiers = self.qualifiers();
+        if is_global && self.has_stray_storage(first) {
+            self.expected("a type");
+        }
         if !qualifiers.is_empty() && !words::is_always_keyword(self.word()) {
             match (self.peek(), self.nth(1).kind) {
                 (Kind::Semicolon, _) => {
@@ -171,6 +176,17 @@ impl Parser<'_> {
         }
         self.semicolon();
         Declaration::Variables(Variables { qualifiers, ty, declarators, loc: self.since(start) })
+    }
+
+    /// Whether the qualifiers from `first` on are a line that ends with a word such as `uniform`, and then those of a
+    /// declaration that cannot take it.
+    fn has_stray_storage(&self, first: usize) -> bool {
+        let is_storage = |token: &Token| matches!(words::qualifier(&token.text), Some((Class::Storage, _)));
+        let is_break =
+            |position: &usize| self.tokens.get(*position).starts_line() && is_storage(self.tokens.get(position - 1));
+        let Some(next) = (first + 1..=self.position).find(is_break).filter(|_| !self.is_failed) else { return false };
+        let is_function = self.nth(1).kind == Kind::Word && self.nth(2).kind == Kind::OpenParen;
+        (is_function && self.at(Kind::Word)) || self.tokens.slice(next, self.position).iter().any(is_storage)
     }
 
     fn at_next_declaration(&self) -> bool {

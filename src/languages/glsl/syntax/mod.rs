@@ -5,6 +5,7 @@ mod declarations;
 mod expressions;
 pub(super) mod literal;
 mod statements;
+mod unfinished;
 pub(super) mod words;
 
 use std::ops::{Deref, DerefMut};
@@ -68,6 +69,10 @@ fn parse<T>(tokens: Vec<Token>, dialect: &Dialect, rule: impl FnOnce(&mut Parser
 
 /// A whole unit. The bodies of functions stay tokens.
 pub(super) fn parse_declarations(tokens: Vec<Token>, dialect: &Dialect) -> Parsed<Vec<TopLevel>> {
+    unfinished::parse_while_typing(tokens, |tokens| parse_top_level(tokens, dialect))
+}
+
+fn parse_top_level(tokens: Vec<Token>, dialect: &Dialect) -> Parsed<Vec<TopLevel>> {
     parse(tokens, dialect, |parser| {
         let mut parts = Vec::new();
         while !parser.at(Kind::End) {
@@ -100,6 +105,11 @@ impl Parser<'_> {
         let parsed = rule(self);
         if self.recover(start).is_none() {
             return Some(parsed);
+        }
+        // The instance's name belongs to the block.
+        let follows_braces = self.tokens.kind(self.position.wrapping_sub(1)) == Kind::CloseBrace;
+        if follows_braces && self.at(Kind::Word) && !self.nth(0).starts_line() && self.nth(1).kind == Kind::Semicolon {
+            self.position += 2;
         }
         let skipped = self.cursor.tokens.slice(start, self.cursor.position);
         self.lost_words.extend(skipped.iter().map(|token| token.text));

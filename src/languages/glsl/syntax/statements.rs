@@ -4,7 +4,11 @@ use super::ast::{Condition, Expr, Loop, Stmt, StmtKind};
 use super::{Parser, words};
 use crate::languages::c_family::cursor::Parse;
 use crate::languages::c_family::source::Kind;
+use crate::languages::c_family::unfinished::starts_anew;
 use crate::languages::glsl::types::names;
+
+/// How far the end of a loop's unfinished line is looked for.
+const MAX_HEADER_TOKENS: usize = 64;
 
 impl Parser<'_> {
     /// From the `{` to the `}`.
@@ -134,8 +138,18 @@ impl Parser<'_> {
     }
 
     fn for_loop(&mut self) -> StmtKind {
-        self.bump();
+        let keyword = self.bump();
+        let is_unclosed = self.tokens.partner(self.position).is_none();
         self.expect(Kind::OpenParen);
+        // The clauses end in `;`, so the lines below would pass for those that are not typed yet.
+        let ends_line = |ahead: &usize| self.nth(*ahead).starts_line() || self.nth(*ahead).kind == Kind::End;
+        if is_unclosed
+            && let Some(rest) = (0..MAX_HEADER_TOKENS).find(ends_line)
+            && starts_anew(self.nth(rest), &keyword)
+        {
+            self.position += rest;
+            self.expected("`)`");
+        }
         let (loc, kind) = (self.here(), self.simple_statement());
         let start = Some(Stmt { kind, loc: self.since(loc), attribute: None });
         let condition = (!self.at(Kind::Semicolon)).then(|| self.condition());

@@ -192,6 +192,10 @@ fn reservation(word: &str) -> Option<Gate> {
         "shared" => "140 300es",
         "noperspective" | "patch" | "sample" | "subroutine" | "coherent" | "restrict" | "readonly" | "writeonly"
         | "atomic_uint" => "300es",
+        // Every type of handle that is reserved has a dimension or a shape in its name.
+        _ if !word.bytes().any(|letter| matches!(letter, b'D' | b'C' | b'B')) && !word.starts_with("dmat") => {
+            return None;
+        }
         _ if word.contains("sampler") && !word.contains("External") && word != "sampler" && word != "samplerShadow" => {
             return names::built_in(word).map(|_| Gate("300es")).filter(|_| !word.starts_with("f16"));
         }

@@ -108,3 +108,20 @@ fn those_that_share_a_location_are_sampled_alike() {
         // error: invalid-declaration after its use",
     );
 }
+
+#[test]
+fn a_half_typed_line_gets_one_error_and_spoils_nothing_else() {
+    let rest = "void main() { ubo.gain + lost; }\n// error: undefined-name";
+    let error = "// error: syntax unfinished";
+    for line in ["uni", "uniform", "const vec2 a = vec2(1.0,", "struct Ray { vec3 o;", "float f(vec2 p) { ret"] {
+        check("a.frag", &format!("#version 450\n{line}\n{error}\nuniform Ubo {{ float gain; }} ubo;\n{rest}"));
+    }
+    for line in ["ve", "vec4", "vec4 planes[2"] {
+        let members = [format!("  {line}\n{error}\n  float gain;"), format!("  float gain;\n  {line}\n{error}")];
+        for members in members {
+            check("a.frag", &format!("#version 450\nuniform Ubo {{\n{members}\n}} ubo;\n{rest}"));
+        }
+    }
+    check("a.frag", &format!("#version 450\nvoid main() {{\n  for (int k\n{error}\n  float a;\n  a = 1.0;\n}}"));
+    check("a.frag", "#version 450\nuniform\nfloat\ngain;\nvoid\nmain() { gain; }");
+}

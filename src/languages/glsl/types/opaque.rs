@@ -94,8 +94,15 @@ impl Opaque {
 
 impl Texture {
     pub(crate) fn named(name: &str) -> Option<Self> {
-        let (prefix, rest, kind) =
-            KINDS.iter().find_map(|&(word, kind)| name.split_once(word).map(|(prefix, rest)| (prefix, rest, kind)))?;
+        // Every name has a capital letter, and most names that are asked about have none.
+        name.bytes().find(u8::is_ascii_uppercase)?;
+        let split = |&(word, kind): &(&str, TextureKind)| {
+            let at = |start| {
+                name.split_at_checked(start).and_then(|(prefix, rest)| Some((prefix, rest.strip_prefix(word)?, kind)))
+            };
+            (0..="f16".len()).find_map(at)
+        };
+        let (prefix, rest, kind) = KINDS.iter().find_map(split)?;
         let texel = Scalar::all().find(|scalar| scalar.prefix() == prefix)?;
         let (mut rest, dim) = DIMS.iter().find_map(|&(word, dim)| Some((rest.strip_prefix(word)?, dim)))?;
         let mut take = |word| rest.strip_prefix(word).map(|after| rest = after).is_some();
