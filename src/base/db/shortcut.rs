@@ -37,10 +37,12 @@ pub trait Survey: Send + Sync + Sized + 'static {
 
 pub type Observed<S> = (<S as Survey>::Function, Observation<<S as Survey>::Summary>);
 
+type Inherited<S> = (<S as Survey>::Function, Option<Observation<<S as Survey>::Summary>>);
+
 pub struct Successor<S: Survey> {
     pub survey: S,
     /// All its functions, each with an earlier observation if that still holds. The others are observed.
-    pub functions: Vec<(S::Function, Option<Observation<S::Summary>>)>,
+    pub functions: Vec<Inherited<S>>,
 }
 
 pub struct Observation<Summary> {

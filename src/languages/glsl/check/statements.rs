@@ -158,10 +158,9 @@ impl Checker<'_> {
             Some(_) if *result == Type::Void => {
                 self.error(rules::INCOMPATIBLE_TYPES, loc, format!("`{name}` is `void`, and cannot return a value"));
             }
+            Some((operand, _)) if matches!(result, Type::Numeric(..)) => _ = self.check_converts(&operand, result, loc),
             Some((operand, _)) => {
-                if self.check_converts(&operand, result, loc) && !matches!(result, Type::Numeric(..)) {
-                    self.require_arithmetic(result, loc, "returning");
-                }
+                _ = self.check_converts(&operand, result, loc) && self.require_arithmetic(result, loc, "returning");
             }
             None if *result != Type::Void && !result.is_unjudged() => {
                 self.error(rules::MISSING_RETURN, loc, format!("`{name}` must return `{result}`"));
