@@ -111,10 +111,12 @@ step("the view follows the editor, the variant and the theme, with two rules sid
   await session.run("Preferences: Toggle between Light/Dark Themes");
   await session.view.locator("body.vscode-light").waitFor();
   await session.wideScreenshot("layout-light");
-  await session.page.emulateMedia({ forcedColors: "active", colorScheme: "dark" });
+  await session.run("Preferences: Color Theme");
+  await session.choose("Dark High Contrast");
   await session.view.locator("body.vscode-high-contrast").waitFor();
   await session.wideScreenshot("layout-high-contrast");
-  await session.page.emulateMedia({ forcedColors: "none", colorScheme: "light" });
+  await session.run("Preferences: Color Theme");
+  await session.choose("Light Modern");
   await session.view.locator("body.vscode-light").waitFor();
 });
 
