@@ -59,6 +59,12 @@ fn the_next_line_keeps_its_own_error() {
 }
 
 #[test]
+fn a_long_statement_lacks_its_semicolon_on_its_last_line() {
+    let text = format!("{WGSL_HEAD}    let sum = level +\n        level +\n        level\n{WGSL_TAIL}");
+    assert_eq!(error_lines("a.wgsl", &text), [8]);
+}
+
+#[test]
 fn a_statement_may_go_on_without_indentation() {
     let text = format!(
         "{C_HEAD}    float fresh =\n    level;\n    if (fresh > 0)\n    total = max(fresh,\n    level);\n{C_TAIL}"

@@ -13,6 +13,7 @@ use super::includes::{included, links};
 use super::marks::{is_template, macros};
 use crate::base::config::{Family, Language};
 use crate::base::db::{Db, File, Piece};
+use crate::base::text::TextRange;
 use crate::compilation::{around, files_under, neighbourhood};
 use crate::languages::wgsl::module::{Meaning, Table, has_modules, items};
 use crate::languages::wgsl::syntax::{Kind, declaration, tokens};
@@ -235,11 +236,15 @@ pub(super) fn is_supplied_to_others(db: &dyn Db, file: File, name: &str) -> bool
     let lacks_it = |other: &File| {
         let text = other.text(db);
         let words: Vec<_> = tokens(text).filter(|(kind, _)| !kind.is_trivia()).collect();
-        let mut uses = words.windows(3).filter(|it| it[1].0 == Kind::Ident && &text[it[1].1] == name).peekable();
+        // `@vertex` and `@builtin(position)` name nothing in scope.
+        let is_word_of_attribute =
+            |it: &[(Kind, TextRange)]| it[1].0 == Kind::At || matches!(&text[it[0].1], "builtin" | "interpolate");
+        let named = words.windows(4).filter(|it| it[2].0 == Kind::Ident && &text[it[2].1] == name);
+        let mut uses = named.filter(|it| !is_word_of_attribute(it)).peekable();
         let may_declare = |before: Kind, after: Kind| {
             before.is_keyword() || matches!(before, Kind::Dot | Kind::TemplateClose) || after == Kind::Colon
         };
-        uses.peek().is_some() && !uses.any(|it| may_declare(it[0].0, it[2].0)) && !has_modules(db, *other)
+        uses.peek().is_some() && !uses.any(|it| may_declare(it[1].0, it[3].0)) && !has_modules(db, *other)
     };
     let users = shaders_around(db, file).filter(|other| other.text(db).contains(name)).filter(lacks_it);
     let is_sibling = |other: File| other.path(db).parent() == file.path(db).parent();

@@ -233,6 +233,9 @@ fn a_name_that_many_files_lack_comes_from_the_host() {
         let files: Vec<_> = names.iter().map(|name| (*name, user)).collect();
         Project::new(&files).diagnostics("a.wgsl")[0].rule.code
     };
+    let others = ["b.wgsl", "c.wgsl", "d.wgsl"].map(|name| (name, "@fragment fn f(@builtin(position) at: vec4f) {}"));
+    let project = Project::new(&[&others[..], &[("a.wgsl", "@fragment fn f() { _ = position; }")]].concat());
+    assert_eq!(project.diagnostics("a.wgsl")[0].rule.code, "undefined-name");
     assert_eq!(code_among(&["a.wgsl", "b.wgsl"]), "undefined-name");
     assert_eq!(code_among(&["a.wgsl", "b.wgsl", "c.wgsl", "d.wgsl"]), "set-by-host");
 }

@@ -3,7 +3,7 @@
 //! Operators are parsed by C's precedence; the mixtures that WGSL forbids are found in the tree.
 
 use super::Kind::{self, *};
-use super::{GreenToken, MAX_HEIGHT, MAX_NESTING, Mark, Parser};
+use super::{GreenToken, MAX_HEIGHT, MAX_NESTING, Mark, Parser, is_line_break};
 
 fn precedence(operator: Kind) -> Option<u8> {
     Some(match operator {
@@ -101,7 +101,8 @@ impl Parser<'_> {
             return false;
         }
         let mut depth = 0;
-        for kind in self.kinds_from(self.position).take(32) {
+        let line = (self.position..self.tokens.len()).take_while(|&index| !self.text_of(index).contains(is_line_break));
+        for kind in line.take(64).map(|index| self.tokens[index].kind) {
             match kind {
                 OpenParen | OpenBracket | TemplateOpen => depth += 1,
                 CloseParen | CloseBracket | TemplateClose if depth > 0 => depth -= 1,
