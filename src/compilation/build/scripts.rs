@@ -32,13 +32,12 @@ impl Variables {
     }
 
     fn expand(&self, words: impl IntoIterator<Item = Word>) -> Vec<Word> {
+        let is_program_or_flag = |word: &Word| program_in(&word.text).is_some() || word.text.starts_with('-');
         let mut expanded = Vec::new();
         for word in words {
             match self.first_in(&word.text) {
                 // A program that is looked up when the build runs is known only by its variable's name.
-                Some((_, value))
-                    if program_in(&word.text).is_some() && !value.iter().any(|it| program_in(&it.text).is_some()) =>
-                {
+                Some((_, value)) if program_in(&word.text).is_some() && !value.iter().any(is_program_or_flag) => {
                     expanded.push(word)
                 }
                 Some((range, value)) if range.len() == word.text.len() => {

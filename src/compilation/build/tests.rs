@@ -21,6 +21,7 @@ fn each_kind_of_build_file_is_read() {
             "find_program(CC slangc)\nset(FLAGS §)\nadd_custom_command(OUTPUT o\n COMMAND ${CC} ${in} ${FLAGS} -o o DEPENDS -g)",
             2,
         ),
+        ("CMakeLists.txt", "set(slangc_arguments §)\nadd_custom_command(COMMAND slangc ${in} ${slangc_arguments})", 1),
         (
             "cmake/shaders.cmake",
             "function(go in)\n  add_custom_command(COMMAND ${Vulkan_SLANGC_EXECUTABLE} ${in}\n    §)\nendfunction()",
