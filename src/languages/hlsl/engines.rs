@@ -1,6 +1,6 @@
 //! Unity and Unreal, whose compilers bring headers and macros that a project does not hold.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::rules::ENGINE_HEADERS_ABSENT;
 use crate::base::db::{Db, File};
@@ -40,7 +40,9 @@ impl Engine {
     pub fn of_place(db: &dyn Db, file: File) -> Option<Self> {
         let path = file.path(db);
         let name = path.file_name()?.to_str()?;
-        let has = |folder: &Path, name: &str| db.entries(folder).iter().any(|entry| entry.name == name);
+        let has = |folder: &Path, name: &str| {
+            db.entries(folder).binary_search_by(|entry| entry.name.as_str().cmp(name)).is_ok()
+        };
         let is_unity_folder = |folder: &Path| {
             let is_package = folder.file_name().is_some_and(|name| name.to_string_lossy().starts_with("com."));
             (is_package && folder.parent().is_some_and(|above| above.ends_with("Packages")))
@@ -51,7 +53,7 @@ impl Engine {
         let is_unity = || has(folder, &format!("{name}.meta")) || folder.ancestors().any(is_unity_folder);
         Self::of_name(name)
             .or_else(|| is_unity().then_some(Self::Unity))
-            .or_else(|| db.entries(folder).iter().find_map(|entry| Self::of_name(&entry.name)))
+            .or_else(|| engine_of_files_in(db, folder.into(), ()))
     }
 
     fn of_include(path: &str) -> Option<Self> {
@@ -114,6 +116,11 @@ impl Engine {
             text.diagnostics.push(Diagnostic::new(ENGINE_HEADERS_ABSENT, place, message));
         }
     }
+}
+
+#[salsa::tracked(returns(copy))]
+fn engine_of_files_in(db: &dyn Db, folder: PathBuf, _: ()) -> Option<Engine> {
+    db.entries(&folder).iter().find_map(|entry| Engine::of_name(&entry.name))
 }
 
 /// Whether only Unity's headers declare this word.

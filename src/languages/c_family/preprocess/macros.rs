@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::Profile;
 use crate::languages::c_family::rules;
@@ -117,7 +118,7 @@ pub(crate) fn spell(tokens: &[Token]) -> String {
 }
 
 /// From which revision on a name has which meaning.
-type History = Vec<(u32, Option<Arc<Macro>>)>;
+type History = SmallVec<[(u32, Option<Arc<Macro>>); 1]>;
 
 /// Every definition that there ever was in a unit, so that a body can be expanded later as if in its place.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

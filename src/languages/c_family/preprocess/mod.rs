@@ -137,16 +137,25 @@ pub(crate) fn file(
 ) -> (Preprocessed, Macros) {
     let mut preprocessor = Preprocessor::new(db, Cow::Owned(Macros::default()), u32::MAX, profile);
     preprocessor.environment = environment;
-    let predefined = profile.predefined.iter().copied().chain([("__FILE__", "__FILE__"), ("__LINE__", "__LINE__")]);
-    for (name, value) in predefined.chain(environment.defines.iter().map(|(name, value)| (&**name, &**value))) {
-        if let [name, rest @ ..] = &tokenize(&format!("{name} {value}"), Loc::default())[..] {
-            preprocessor.macros.to_mut().set(name.text, Macro::parse(name, rest).ok());
-        }
-    }
+    let own = profile.predefined.iter().copied().chain([("__FILE__", "__FILE__"), ("__LINE__", "__LINE__")]);
+    let defines = own.map(|(name, value)| (name.into(), value.into())).chain(environment.defines.iter().cloned());
+    *preprocessor.macros.to_mut() = predefined(db, defines.collect(), ()).clone();
     preprocessor.enter(file);
     preprocessor.enter_prelude();
     preprocessor.run();
     (preprocessor.out, preprocessor.macros.into_owned())
+}
+
+/// Most files of a project start with the same ones, and in GLSL those are hundreds.
+#[salsa::tracked]
+fn predefined(_db: &dyn Db, defines: Vec<(String, String)>, _: ()) -> Macros {
+    let mut macros = Macros::default();
+    for (name, value) in defines {
+        if let [name, rest @ ..] = &tokenize(&format!("{name} {value}"), Loc::default())[..] {
+            macros.set(name.text, Macro::parse(name, rest).ok());
+        }
+    }
+    macros
 }
 
 /// What a `Body` token of a unit with these macros stands for.

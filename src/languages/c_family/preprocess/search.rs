@@ -100,7 +100,7 @@ impl Miss<'_> {
             let help = "add its root to `search-paths` in shaderlens.toml, or with `-I`";
             return Diagnostic::new(UNRESOLVED_IMPORT, loc, message).severity(Severity::Warning).help(help);
         }
-        if let Some(real) = self.search.paths().find_map(|path| spelt_as_on_disk(db, &path)) {
+        if let Some(real) = self.search.paths().find_map(|path| spelt_as_on_disk(db, path, ()).as_ref()) {
             let (name, real) = (self.search.name(), real.display());
             let message = format!("cannot find the {what} `{name}`: it differs in case from `{real}`");
             return Diagnostic::new(UNRESOLVED_IMPORT, loc, message)
@@ -109,10 +109,7 @@ impl Miss<'_> {
         let folders: Vec<_> = self.search.folders.iter().map(|folder| format!("`{}`", folder.display())).collect();
         let places = if folders.is_empty() { "any search path, since none is set".into() } else { folders.join(", ") };
         let message = format!("cannot find the {what} `{}` in {places}", self.search.names.join("` or `"));
-        let similar = self.search.paths().find_map(|path| {
-            let beside = db.entries(path.parent()?).iter().filter(|entry| !entry.is_folder());
-            nearest(path.file_name()?.to_str()?, beside.map(|entry| entry.name.as_str()))
-        });
+        let similar = self.search.paths().find_map(|path| similar_name(db, path, ()).as_ref());
         Diagnostic::new(UNRESOLVED_IMPORT, loc, message).help(match similar {
             Some(name) => format!("did you mean `{name}`?"),
             None => "check the spelling, or add its folder to `search-paths` in shaderlens.toml or with `-I`".into(),
@@ -121,11 +118,20 @@ impl Miss<'_> {
 }
 
 /// The file or folder whose path differs from `path` in case at most.
-fn spelt_as_on_disk(db: &dyn Db, path: &Path) -> Option<PathBuf> {
-    let (Some(parent), Some(name)) = (path.parent(), path.file_name()) else { return Some(path.into()) };
+#[salsa::tracked]
+fn spelt_as_on_disk(db: &dyn Db, path: PathBuf, _: ()) -> Option<PathBuf> {
+    let (Some(parent), Some(name)) = (path.parent(), path.file_name()) else { return Some(path) };
     // Listing the folders above is needed only where this one does not exist as it is spelt.
-    let folder = if db.entries(parent).is_empty() { spelt_as_on_disk(db, parent)? } else { parent.into() };
+    let folder =
+        if db.entries(parent).is_empty() { spelt_as_on_disk(db, parent.into(), ()).clone()? } else { parent.into() };
     let name = name.to_str()?.to_lowercase();
     let entry = db.entries(&folder).iter().find(|entry| entry.name.to_lowercase() == name)?;
     Some(folder.join(&entry.name))
+}
+
+/// That of the file beside `path` which it most likely misspells.
+#[salsa::tracked]
+fn similar_name(db: &dyn Db, path: PathBuf, _: ()) -> Option<String> {
+    let beside = db.entries(path.parent()?).iter().filter(|entry| !entry.is_folder());
+    nearest(path.file_name()?.to_str()?, beside.map(|entry| entry.name.as_str())).map(Into::into)
 }

@@ -1,6 +1,6 @@
 //! `main`, with the inputs and outputs that have locations.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::base::config::Family;
@@ -74,11 +74,16 @@ pub(crate) fn partner_mismatches(db: &dyn Db, file: File) -> Option<Vec<Diagnost
     let (stem, suffix) = name.strip_suffix(".glsl").map_or((name, ""), |stem| (stem, ".glsl"));
     let (stem, extension) = stem.rsplit_once('.')?;
     let (_, vertex) = PARTNERS.iter().find(|(own, _)| *own == extension)?;
-    let mut stages = db.entries(path.parent()?).iter().filter_map(|entry| stage::of_path(Path::new(&entry.name)));
-    // Any of these may feed the fragment shader instead.
-    if stages.any(|stage| matches!(stage, Stage::Geometry | Stage::Domain | Stage::Mesh)) {
+    if has_middle_stages(db, path.parent()?.into(), ()) {
         return None;
     }
     let vertex = db.file(&path.with_file_name(format!("{stem}.{vertex}{suffix}")), Family::C);
     vertex.exists(db).then(|| Some(compare(entry_points(db, vertex).first()?, fragment)))?
+}
+
+/// Any of those may feed a fragment shader instead of its vertex shader.
+#[salsa::tracked(returns(copy))]
+fn has_middle_stages(db: &dyn Db, folder: PathBuf, _: ()) -> bool {
+    let mut stages = db.entries(&folder).iter().filter_map(|entry| stage::of_path(Path::new(&entry.name)));
+    stages.any(|stage| matches!(stage, Stage::Geometry | Stage::Domain | Stage::Mesh))
 }

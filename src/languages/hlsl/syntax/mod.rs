@@ -107,6 +107,8 @@ pub fn parse_unit(
     let unit = parser.enter(builtins::prelude());
     parser.declarations_until(Kind::End);
     parser.leave(unit);
+    // Each of a project's thousands of units keeps these.
+    parser.tree.chunks.iter_mut().for_each(|chunk| std::sync::Arc::make_mut(chunk).shrink_to_fit());
     pragmas.reverse();
     parser.pragmas = pragmas;
     (parser.gap, parser.lacks_headers) = (gap, options.lacks_headers && gap.is_none());
