@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Times every command and request on a small input and on one ten times its size, and lists the slowest first.
 
-    sweep.py BINARY projects           `check .` on projects of many shapes
-    sweep.py BINARY commands           each command on a generated file of each language
-    sweep.py BINARY requests [FILE]    each request after an edit, on those files or on a real one
+sweep.py BINARY projects           `check .` on projects of many shapes
+sweep.py BINARY commands           each command on a generated file of each language
+sweep.py BINARY requests [FILE]    each request after an edit, on those files or on a real one
 """
 
 import argparse

@@ -5,6 +5,7 @@ completion has the wanted name among its first three after two letters."""
 import argparse
 import re
 from collections import Counter
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 
@@ -18,7 +19,7 @@ DECLARED_NAME = re.compile(r"^(\s*(?:\w+ )+)\w+( =|:)")
 def fresh_statements(lines: list[str]) -> list[tuple[int, str]]:
     """Each line that is a whole statement or opens a block, with a copy of it that could be typed above it."""
     found = []
-    for number, (above, line) in enumerate(zip(lines, lines[1:]), 1):
+    for number, (above, line) in enumerate(pairwise(lines), 1):
         is_statement = line[:1].isspace() and line.endswith((";", "{")) and not line.lstrip().startswith(("}", "//"))
         if is_statement and above.endswith((";", "{")) and line.isascii():
             copy = DECLARED_NAME.sub(r"\1fresh\2", line)
@@ -77,7 +78,9 @@ def main() -> None:
                     if options.verbose and not is_found:
                         print(f"  missed {word}")
             server.close(path)
-    print(f"errors on another line: {counts['noisy']} of {counts['keys']} keys ({counts['noisy'] / counts['keys']:.1%})")
+    print(
+        f"errors on another line: {counts['noisy']} of {counts['keys']} keys ({counts['noisy'] / counts['keys']:.1%})"
+    )
     print(f"in the first three: {counts['found']} of {counts['names']} names ({counts['found'] / counts['names']:.1%})")
 
 

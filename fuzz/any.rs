@@ -19,7 +19,9 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         "hlsl" => pick(&["hlsl", "compute"]).into_iter().for_each(|(it, rest)| analyse(it, rest)),
         "assembler" => analyse("spvasm", input),
         "binary" => analyse("spv", input),
-        "reparse" => pick(&["wgsl", "slang", "spvasm", "hlsl", "frag"]).into_iter().for_each(|(it, rest)| edit(it, rest)),
+        "reparse" => {
+            pick(&["wgsl", "slang", "spvasm", "hlsl", "frag"]).into_iter().for_each(|(it, rest)| edit(it, rest))
+        }
         "formatter" => pick(&["wgsl", "wesl", "spvasm"]).into_iter().for_each(|(it, rest)| reformat(it, rest)),
         "surroundings" => pick(&SURROUNDINGS).into_iter().for_each(|(it, rest)| surround(it, rest)),
         other => panic!("there is no target `{other}`"),
