@@ -17,7 +17,7 @@ mod tests;
 
 use std::path::{Path, PathBuf};
 
-pub use build::macros::{has_host, is_shouted, set_by_host, supplied_by_host};
+pub use build::macros::{declared_by_host, has_host, is_shouted, set_by_host, supplied_by_host};
 pub use build::unreadable_build_files;
 pub use engines::engine_path;
 use flags::Mistake;

@@ -126,3 +126,12 @@ fn a_header_that_nothing_includes_may_use_what_its_neighbours_declare() {
 fn a_command_with_several_entry_points_picks_none() {
     assert_eq!(with_flags("a.slang", "-entry a -stage vertex -entry b -stage fragment").entry(), None);
 }
+
+#[test]
+fn text_that_the_host_adds_may_declare_a_name() {
+    let host = "auto extra =\n    \"uint mix_in(uint i) { return i; }\\n\";\nauto path = \"a.slang\";";
+    let shader = "uint f() { return mix_in(1); }\nuint g() { return mix_on(1); }";
+    let project = Project::new(&[("a.cpp", host), ("a.slang", shader)]);
+    let codes: Vec<_> = project.diagnostics("a.slang").iter().map(|it| it.rule.code).collect();
+    assert_eq!(codes, ["set-by-host", "undefined-name"]);
+}

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
-use super::kind_of;
+use super::{Kind, kind_of};
 use crate::base::db::{Db, File};
+use crate::base::text::is_in_word;
 use crate::compilation::Origin;
 use crate::compilation::neighbours::{distance, files_under, neighbourhood};
 
@@ -87,6 +88,28 @@ fn supplied_under(db: &dyn Db, folder: PathBuf, name: String) -> Option<Origin> 
         let is_own_include = |at: usize| text[..at].trim_end().ends_with("include");
         found.into_iter().find(|at| !is_own_include(*at)).map(|at| origin_at(db, file, at))
     })
+}
+
+/// Where host code beside `shader` that loads it declares `name` in a string, as it does to add text of its own.
+pub fn declared_by_host(db: &dyn Db, shader: File, name: &str) -> Option<Origin> {
+    let declares = |line: &str| {
+        let code = line.trim_start().strip_prefix('"').unwrap_or_default();
+        let rest = code.split_once(' ').and_then(|(_, rest)| rest.strip_prefix(name));
+        rest.is_some_and(|rest| rest.starts_with('(') || code.starts_with("struct ") && !rest.starts_with(is_in_word))
+    };
+    let own_name = shader.path(db).file_name()?.to_str()?;
+    let beside = hosts_in(db, shader.path(db).parent()?.into(), ()).iter();
+    beside.filter(|host| host.text(db).contains(own_name)).find_map(|host| {
+        let line = host.text(db).lines().position(declares)?;
+        Some(Origin::Build { path: host.path(db).into(), line: line as u32 + 1 })
+    })
+}
+
+#[salsa::tracked(returns(deref))]
+fn hosts_in(db: &dyn Db, folder: PathBuf, _: ()) -> Vec<File> {
+    const MAX_HOSTS: usize = 200;
+    let paths = db.entries(&folder).iter().map(|entry| folder.join(&entry.name));
+    paths.filter(|path| kind_of(path) == Some(Kind::Host)).take(MAX_HOSTS).map(|path| db.plain_file(&path)).collect()
 }
 
 /// Whether the project has any code that could supply something.

@@ -154,7 +154,11 @@ impl Judge<'_> {
             return self.guard_at(place.file, place.range.start().into());
         }
         match missing_name(error) {
-            Some(name) => self.doubt(name).or_else(|| self.guard_of_name(name)).or_else(|| self.guard_of_header()),
+            Some(name) => (self.doubt(name).or_else(|| self.guard_of_name(name)))
+                .or_else(|| self.guard_of_header())
+                .or_else(|| {
+                    Some(Doubt { origin: compilation::declared_by_host(self.db, self.file, name)?, name: name.into() })
+                }),
             None => {
                 let line = &source.text()[source.line(source.line_of(place.range.start()))];
                 let code = line.split_once("//").map_or(line, |(code, _)| code);
