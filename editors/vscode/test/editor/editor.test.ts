@@ -111,12 +111,10 @@ step("the view follows the editor, the variant and the theme, with two rules sid
   await session.run("Preferences: Toggle between Light/Dark Themes");
   await session.view.locator("body.vscode-light").waitFor();
   await session.wideScreenshot("layout-light");
-  await session.run("Preferences: Color Theme");
-  await session.choose("Dark High Contrast");
+  await session.setTheme("Dark High Contrast");
   await session.view.locator("body.vscode-high-contrast").waitFor();
   await session.wideScreenshot("layout-high-contrast");
-  await session.run("Preferences: Color Theme");
-  await session.choose("Light Modern");
+  await session.setTheme("Light Modern");
   await session.view.locator("body.vscode-light").waitFor();
 });
 

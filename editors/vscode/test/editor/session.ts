@@ -34,6 +34,7 @@ export class Session {
     readonly page: Page,
     readonly folder: string,
     private readonly settingsFile: string,
+    private readonly editorPid: number | undefined,
     readonly close: () => Promise<void>,
   ) {}
 
@@ -69,7 +70,7 @@ export class Session {
     await page.goto(`${address}?folder=${encodeURIComponent(folder)}`);
     await page.getByRole("treeitem", { name: "shaderlens.toml" }).waitFor();
 
-    return new Session(page, folder, settingsOf("Machine"), async () => {
+    return new Session(page, folder, settingsOf("Machine"), editor.pid, async () => {
       await browser.close();
       process.off("exit", stopEditor);
       if (stopEditor()) await once(editor, "exit");
@@ -96,7 +97,7 @@ export class Session {
 
   /** Kills the program that this session's extension started, and waits until it has started another. */
   async crashServer(): Promise<void> {
-    const running = () => spawnSync("pgrep", ["-f", `^${path.dirname(this.folder)}/.*/shaderlens lsp`], { encoding: "utf8" });
+    const running = () => spawnSync("pgrep", ["--session", String(this.editorPid), "--exact", "shaderlens"], { encoding: "utf8" });
     const old = running().stdout.trim();
     assert.match(old, /^\d+$/);
     process.kill(Number(old), "SIGKILL");
@@ -123,6 +124,12 @@ export class Session {
   async run(command: string): Promise<void> {
     await this.quickOpen(`>${command}`);
     await this.choose(command);
+  }
+
+  async setTheme(name: string): Promise<void> {
+    await this.run("Preferences: Color Theme");
+    await this.page.getByPlaceholder("Select Color Theme").fill(name);
+    await this.choose(name);
   }
 
   async open(file: string, tab = file): Promise<void> {
