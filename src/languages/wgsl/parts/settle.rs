@@ -203,12 +203,22 @@ impl Judge<'_> {
     /// Whether the names that the file lacks show that it is a part, though nothing else does.
     fn show_a_whole(&self, missing: &[&Placed]) -> bool {
         let Self { db, file, text, .. } = *self;
+        let table = Table::of(db, file);
+        // What a program declares and never uses was most likely meant by the similar name that it lacks.
+        let is_left_unused = |known: &str| {
+            // The host uses entry points and resources, which have attributes.
+            let mut declared = table.get(known).iter().filter(|it| it.meaning == Meaning::Declared);
+            let is_inner = declared.any(|it| declaration(db, it.piece).attributes.is_empty());
+            is_inner && has_entry_point(db, file) && text.matches(known).nth(1).is_none()
+        };
         // Any file may happen to declare `a`, and `F32` is more likely a slip.
         let is_telling = |placed: &Placed| {
             let name = &text[placed.range];
             let mut spellings = placed.diagnostic.fixes.iter().filter_map(|fix| fix.edits.first());
-            (name.len() > 2 || compilation::is_shouted(name))
-                && !spellings.any(|(_, known)| known.eq_ignore_ascii_case(name) && Predeclared::named(known).is_some())
+            let is_meant = |known: &str| {
+                known.eq_ignore_ascii_case(name) && Predeclared::named(known).is_some() || is_left_unused(known)
+            };
+            (name.len() > 2 || compilation::is_shouted(name)) && !spellings.any(|(_, known)| is_meant(known))
         };
         let names: FxHashSet<&str> = missing.iter().filter(|it| is_telling(it)).map(|it| &text[it.range]).collect();
         if names.is_empty() || has_modules(db, file) {

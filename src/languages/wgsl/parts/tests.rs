@@ -239,3 +239,14 @@ fn a_name_that_many_files_lack_comes_from_the_host() {
     assert_eq!(code_among(&["a.wgsl", "b.wgsl"]), "undefined-name");
     assert_eq!(code_among(&["a.wgsl", "b.wgsl", "c.wgsl", "d.wgsl"]), "set-by-host");
 }
+
+#[test]
+fn a_misspelt_declaration_is_not_excused_by_a_neighbour() {
+    let first_code = |more: &str| {
+        let main = format!("struct Lightss {{ a: f32 }}\n@fragment fn f() {{ _ = Lights(); {more} }}");
+        let project = Project::new(&[("a.wgsl", &main), ("b.wgsl", "struct Lights { a: f32 }")]);
+        project.diagnostics("a.wgsl").iter().map(|it| it.rule.code).find(|&code| code != "unused")
+    };
+    assert_eq!(first_code(""), Some("undefined-name"));
+    assert_eq!(first_code("_ = Lightss();"), Some("set-by-host"));
+}
