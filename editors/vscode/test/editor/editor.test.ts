@@ -158,6 +158,7 @@ step("a binary that turns corrupt, or goes, no longer looks valid", async () => 
   await line("cannot be disassembled").waitFor();
   rmSync(path.join(session.folder, "module.spv"));
   await line("no such file").waitFor();
+  await session.page.getByRole("treeitem", { name: "module.spv" }).waitFor({ state: "detached" });
 });
 
 step("a shader in a string is checked", async () => {

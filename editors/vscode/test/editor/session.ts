@@ -133,8 +133,9 @@ export class Session {
   }
 
   async open(file: string, tab = file): Promise<void> {
-    await this.page.getByRole("treeitem", { name: file }).dblclick();
-    await this.page.locator(`.editor-group-container.active .monaco-editor[data-uri$="/${tab}"] .view-line`).first().waitFor();
+    const text = this.page.locator(`.editor-group-container.active .monaco-editor[data-uri$="/${tab}"] .view-line`).first();
+    // The explorer may redraw its rows under the pointer, and then another file opens.
+    await this.summon(text, () => this.page.getByRole("treeitem", { name: file }).dblclick());
   }
 
   async save(): Promise<void> {
