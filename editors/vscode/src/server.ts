@@ -90,7 +90,11 @@ export class Server {
       middleware: { workspace: { configuration: ({ items }) => items.map(projectSettings) } },
       initializationFailedHandler: () => false,
       errorHandler: {
-        error: (...report) => crashes.error(...report),
+        // A write to a server that has just died fails before its end is seen. Shutting down then would prevent the restart.
+        error: (error) => {
+          this.log.error(error);
+          return { action: lsp.ErrorAction.Continue, handled: true };
+        },
         closed: async () => {
           const action = hasRun ? (await crashes.closed()).action : lsp.CloseAction.DoNotRestart;
           if (hasRun && action === lsp.CloseAction.DoNotRestart) {
