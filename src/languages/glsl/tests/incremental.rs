@@ -1,11 +1,6 @@
 //! After an edit, little is done again, and the results are those of a fresh check.
 
-use proptest::prelude::*;
-use proptest::sample::Index;
-use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
-
-use crate::base::text::range_of;
-use crate::testing::Project;
+use crate::testing::{Project, seeded_edits};
 
 const NAME: &str = "a.frag";
 const HEADER: &str = "common.glsl";
@@ -97,54 +92,9 @@ const INSERTS: &[&str] = &[
     "\n",
 ];
 
-/// All that is said of the file, with the places as ranges.
-fn answers(project: &Project) -> String {
-    let (db, file, front_end) = (&project.db, project.file(NAME), project.front_end(NAME));
-    let diagnostics = project.diagnostics(NAME).into_iter();
-    let place = |it: crate::base::db::Location| Some((it.file.path(db).to_owned(), it.range));
-    let mut lines: Vec<_> = diagnostics.map(|it| format!("{:?}", it.map_places(place))).collect();
-    for found in front_end.occurrences(db, file, file, file.source(db).whole()) {
-        lines.push(format!("{} {:?} {:?}", found.symbol.name, found.role, found.span.locate(db).map(|it| it.range)));
-    }
-    lines.extend(front_end.bindings(db, file).iter().map(|it| format!("{} {:?}", it.binding.name, it.binding.binding)));
-    lines.push(format!("{:?}", front_end.expression_census(db, file)));
-    lines.sort();
-    lines.join("\n")
-}
-
-/// The ranges of the words in a text, or the places after its semicolons.
-fn targets(text: &str, wants_words: bool) -> Vec<std::ops::Range<usize>> {
-    if !wants_words {
-        return text.match_indices(';').map(|(at, _)| at + 1..at + 1).collect();
-    }
-    let words = text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
-    let start = |word: &str| word.as_ptr().addr() - text.as_ptr().addr();
-    words.map(|word| start(word)..start(word) + word.len()).collect()
-}
-
 #[test]
 fn edits_give_what_a_fresh_check_gives() {
-    let edit = (0..10_u8, any::<Index>(), any::<Index>(), any::<bool>());
-    let runs = (any::<Index>(), prop::collection::vec(edit, 1..6));
-    let config = Config { failure_persistence: None, cases: Config::default().cases / 4, ..Config::default() };
-    let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::default()));
-    let outcome = runner.run(&runs, |(version, edits)| {
-        let text = format!("{}\n{DECLARATIONS}", version.get(&["#version 450", "#version 310 es", ""]));
-        let mut project = Project::new(&[(NAME, &text), (HEADER, COMMON)]);
-        answers(&project);
-        for (kind, target, snippet, is_undone) in edits {
-            let file = project.file(if kind == 3 { HEADER } else { NAME });
-            let range = target.get(&targets(file.text(&project.db), kind > 2)).clone();
-            let old = file.text(&project.db)[range.clone()].to_owned();
-            let new = *snippet.get(if kind > 2 { WORDS } else { INSERTS });
-            let undo = is_undone.then_some((range.start..range.start + new.len(), old.as_str()));
-            for (range, new) in [(range, new)].into_iter().chain(undo) {
-                project.db.edit(file, range_of(range), new);
-                let texts = [NAME, HEADER].map(|name| (name, project.file(name).text(&project.db)));
-                prop_assert_eq!(answers(&project), answers(&Project::new(&texts)), "{:?}", texts);
-            }
-        }
-        Ok(())
-    });
-    outcome.unwrap();
+    let texts = ["#version 450", "#version 310 es", ""].map(|version| format!("{version}\n{DECLARATIONS}"));
+    let projects = texts.each_ref().map(|text| [(NAME, text.as_str()), (HEADER, COMMON)]);
+    seeded_edits::give_what_a_fresh_check_gives(&projects, WORDS, INSERTS);
 }

@@ -1,12 +1,6 @@
 //! After an edit, only what it can affect is checked again, and the result is that of a fresh check.
 
-use proptest::prelude::*;
-use proptest::sample::Index;
-use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
-
-use crate::base::db::Location;
-use crate::base::text::range_of;
-use crate::testing::Project;
+use crate::testing::{Project, seeded_edits};
 
 const MAIN: &str = "main.slang";
 const IMPORTED: &str = "lights.slang";
@@ -108,61 +102,9 @@ const INSERTS: &[&str] = &[
     "\n",
 ];
 
-/// All that a check says of the file, with the places as ranges.
-fn answers(project: &Project) -> Vec<String> {
-    let db = &project.db;
-    let place = |it: Location| Some((it.file.path(db).to_owned(), it.range));
-    let diagnostics = project.diagnostics(MAIN).into_iter();
-    let mut lines: Vec<_> = diagnostics.map(|it| format!("{:?}", it.map_places(place))).collect();
-    for entry in project.front_end(MAIN).entry_points(db, project.file(MAIN)).iter() {
-        for varying in entry.inputs.iter().chain(&entry.outputs).flatten() {
-            let at = [entry.span, varying.span].map(|span| span.locate(db).and_then(place));
-            lines.push(format!("{} {} {} {at:?}", entry.name, varying.name, varying.type_name));
-        }
-    }
-    // This reads every declaration and expression, of a tree that may have been amended.
-    let file = project.file(MAIN);
-    for found in project.front_end(MAIN).occurrences(db, file, file, file.source(db).whole()) {
-        let at = [Some(found.span), found.symbol.declaration].map(|span| span?.locate(db).and_then(place));
-        lines.push(format!("{} {at:?}", found.symbol.name));
-    }
-    lines.sort();
-    lines
-}
-
-/// The ranges of the words in a text, or the places after its semicolons.
-fn targets(text: &str, wants_words: bool) -> Vec<std::ops::Range<usize>> {
-    if !wants_words {
-        return text.match_indices(';').map(|(at, _)| at + 1..at + 1).collect();
-    }
-    let words = text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
-    let start = |word: &str| word.as_ptr().addr() - text.as_ptr().addr();
-    words.map(|word| start(word)..start(word) + word.len()).collect()
-}
-
 #[test]
 fn edits_give_what_a_fresh_check_gives() {
-    let edits = prop::collection::vec((0..12_u8, any::<Index>(), any::<Index>(), prop::bool::weighted(0.7)), 1..6);
-    let config = Config { failure_persistence: None, cases: Config::default().cases / 4, ..Config::default() };
-    let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::default()));
-    let outcome = runner.run(&edits, |edits| {
-        let mut project = Project::new(&[(MAIN, SCENE), (IMPORTED, LIGHTS)]);
-        answers(&project);
-        for (kind, target, snippet, is_undone) in edits {
-            let (file, is_word) = (project.file(if kind % 4 == 0 { IMPORTED } else { MAIN }), kind > 4);
-            let range = target.get(&targets(file.text(&project.db), is_word)).clone();
-            let old = file.text(&project.db)[range.clone()].to_owned();
-            let new = *snippet.get(if is_word { WORDS } else { INSERTS });
-            let undo = is_undone.then_some((range.start..range.start + new.len(), old.as_str()));
-            for (range, new) in [(range, new)].into_iter().chain(undo) {
-                project.db.edit(file, range_of(range), new);
-                let texts = [MAIN, IMPORTED].map(|name| (name, project.file(name).text(&project.db)));
-                prop_assert_eq!(answers(&project), answers(&Project::new(&texts)), "{:?}", texts);
-            }
-        }
-        Ok(())
-    });
-    outcome.unwrap();
+    seeded_edits::give_what_a_fresh_check_gives(&[[(MAIN, SCENE), (IMPORTED, LIGHTS)]], WORDS, INSERTS);
 }
 
 /// How often bodies, all declarations and all parameters are checked after an edit, and the codes that are reported.
