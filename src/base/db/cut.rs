@@ -71,12 +71,15 @@ impl Cutter {
 
     fn split<'a>(&self, whole: &'a GreenNode) -> (GreenNode, Vec<Part<'a>>) {
         let mut parts = Vec::new();
-        let own = if self.is_body(whole) { None } else { self.punch(whole, TextSize::new(0), &mut parts) };
+        let own = self.punch(whole, TextSize::new(0), &mut parts);
         (own.unwrap_or_else(|| whole.clone()), parts)
     }
 
     /// `node` with holes for the pieces inside it, if there are any.
     fn punch<'a>(&self, node: &'a GreenNodeData, start: TextSize, parts: &mut Vec<Part<'a>>) -> Option<GreenNode> {
+        if !self.grammar?.holds_pieces(node.kind()) {
+            return None;
+        }
         let mut children: Option<Vec<Element>> = None;
         for (index, (child, range)) in children_at(node, start).enumerate() {
             let NodeOrToken::Node(child) = child else { continue };

@@ -29,7 +29,7 @@ struct State {
 pub struct Journal(Mutex<State>);
 
 /// What has happened since a value was kept.
-pub(super) struct Since {
+pub struct Since {
     pub pieces: FxHashSet<Piece>,
     pub is_only_in_bodies: bool,
     /// Pieces have come or gone.

@@ -21,7 +21,7 @@ pub use database::Database;
 pub use embedding::{Embedding, Region};
 pub use file::{Content, Document, File, Piece};
 pub use folder::Selection;
-pub use journal::{Journal, Latest, amended};
+pub use journal::{Journal, Latest, Since, amended};
 pub use parallel::{Superseded, par_map, par_map_at_once};
 pub use shortcut::{Observation, Observed, Successor, Survey, functions_to_ask, last_survey};
 pub use span::{Location, Locator, Span};

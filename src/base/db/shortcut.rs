@@ -30,7 +30,13 @@ pub trait Survey: Send + Sync + Sized + 'static {
 
     /// Stands in for [`Self::new`] once this survey is out of date, if some of `silent` can be shown to stay so. Those
     /// are the functions that had nothing to report, and whose bodies have not been edited since.
-    fn succeed(&self, _db: &dyn Db, _file: File, _silent: Vec<Observed<Self>>) -> Option<Successor<Self>> {
+    fn succeed(
+        &self,
+        _db: &dyn Db,
+        _file: File,
+        _since: &Since,
+        _silent: Vec<Observed<Self>>,
+    ) -> Option<Successor<Self>> {
         None
     }
 }
@@ -105,7 +111,7 @@ impl<S: Survey> Snapshot<S> {
 
     fn succeeded(mut self, db: &dyn Db, file: File, since: &Since) -> Option<Self> {
         self.functions.retain(|(_, seen)| seen.is_silent && !seen.is_edited(since));
-        let Successor { survey, functions } = self.survey.succeed(db, file, self.functions)?;
+        let Successor { survey, functions } = self.survey.succeed(db, file, since, self.functions)?;
         let unseen = functions.iter().filter(|(_, seen)| seen.is_none()).map(|(function, _)| *function);
         let unseen: Vec<_> = unseen.collect();
         let mut observed = par_map(db, &unseen, |db, &function| survey.observe(db, function)).into_iter();

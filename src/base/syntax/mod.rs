@@ -1,10 +1,12 @@
 //! What every language's lossless tree has in common, and how an edit patches it.
 
 pub mod blanks;
+mod builder;
 #[cfg(test)]
 pub mod property;
 mod reparse;
 
+pub use builder::{Builder, Mark};
 pub use reparse::reparse;
 use rowan::{GreenNode, GreenNodeData, GreenToken, GreenTokenData, NodeOrToken, SyntaxKind};
 
@@ -35,6 +37,9 @@ pub trait Grammar: Sync {
 
     /// Whether nodes of this kind are inputs of their own: declarations and bodies.
     fn is_piece(&self, kind: SyntaxKind) -> bool;
+
+    /// Whether a piece can lie below a node of this kind.
+    fn holds_pieces(&self, kind: SyntaxKind) -> bool;
 
     /// Whether such a piece is a body: it holds no other piece, and most typing happens in it.
     fn is_body(&self, kind: SyntaxKind) -> bool;

@@ -62,10 +62,10 @@ fn line_starts(text: &str, range: std::ops::RangeInclusive<usize>) -> impl Itera
 impl Source {
     pub fn new(text: String) -> Self {
         let mut starts = vec![0];
-        if text.contains('\r') {
+        if memchr::memchr(b'\r', text.as_bytes()).is_some() {
             starts.extend(line_starts(&text, 0..=text.len()));
         } else {
-            starts.extend(text.match_indices('\n').map(|(at, _)| at as u32 + 1));
+            starts.extend(memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32 + 1));
         }
         Self { text, line_starts: starts, block_widths: Default::default() }
     }

@@ -8,7 +8,7 @@ use super::check::LateBody;
 use super::unit::{Unit, unit_of};
 use super::{reflection, rules};
 use crate::base::db::{
-    Db, Diagnostic, File, Observation, Observed, Span, Successor, Survey, functions_to_ask, par_map,
+    Db, Diagnostic, File, Observation, Observed, Since, Span, Successor, Survey, functions_to_ask, par_map,
 };
 use crate::languages::Census;
 use crate::languages::c_family::changes::{Changes, Words};
@@ -96,7 +96,7 @@ impl Survey for Bodies {
         true
     }
 
-    fn succeed(&self, db: &dyn Db, file: File, silent: Vec<Observed<Self>>) -> Option<Successor<Self>> {
+    fn succeed(&self, db: &dyn Db, file: File, _: &Since, silent: Vec<Observed<Self>>) -> Option<Successor<Self>> {
         let (old, new) = (&self.unit, unit_of(db, file));
         if (&old.dialect, &old.macros, old.lacks_text) != (&new.dialect, &new.macros, new.lacks_text) {
             return None;

@@ -11,7 +11,7 @@ use super::syntax::ast::DeclId;
 use super::types::Item;
 use super::unit::{Unit, parse_unit};
 use crate::base::db::{
-    Db, Diagnostic, File, Observation, Observed, Span, Successor, Survey, functions_to_ask, par_map,
+    Db, Diagnostic, File, Observation, Observed, Since, Span, Successor, Survey, functions_to_ask, par_map,
 };
 use crate::languages::c_family::preprocess::body_piece;
 
@@ -59,7 +59,7 @@ impl Survey for Program {
         })
     }
 
-    fn succeed(&self, db: &dyn Db, main: File, mut silent: Vec<Observed<Self>>) -> Option<Successor<Self>> {
+    fn succeed(&self, db: &dyn Db, main: File, _: &Since, mut silent: Vec<Observed<Self>>) -> Option<Successor<Self>> {
         let unit = parse_unit(db, main);
         let difference = Difference::between(&self.unit, unit)?;
         let declarations = match Arc::ptr_eq(unit, &self.unit) {

@@ -1,20 +1,29 @@
-//! The queries. A keystroke in a function runs [`function`] and [`summary`] for that one body, and [`linkage`] only
-//! if the function now defines, calls or reaches something else.
+//! The queries. After an edit, [`super::amend`] mends their last result if it can.
 
 use std::sync::Arc;
 
+use rowan::GreenNode;
 use rustc_hash::FxHashMap;
 
+use super::amend::amend;
 use super::assembly::{Assembled, Numbers, SyntaxError, assemble, line_break, stated_version};
 use super::binary::{Decoded, Header, decode};
 use super::grammar::{Api, Environment, Version};
 use super::module::{Globals, Part, Place};
-use super::validate::{CheckedFunction, CheckedGlobals, Linkage, Summary};
+use super::validate::{CheckedFunction, CheckedGlobals, Linkage};
 use crate::base::config::SpirvOptions;
-use crate::base::db::{Content, Db, File, Piece};
+use crate::base::db::{Content, Db, File, Piece, amended, par_map};
+
+pub struct Text {
+    pub skeleton: Arc<Skeleton>,
+    pub functions: Vec<Arc<Function>>,
+    pub linkage: Arc<Linkage>,
+}
 
 /// All that lies outside the bodies of a text.
 pub struct Skeleton {
+    /// What it was assembled from.
+    pub tree: GreenNode,
     pub checked: CheckedGlobals,
     pub numbers: Numbers,
     pub errors: Vec<SyntaxError>,
@@ -24,7 +33,6 @@ pub struct Skeleton {
     pub line_break: String,
 }
 
-#[derive(Default)]
 pub struct Function {
     pub checked: CheckedFunction,
     pub numbers: Numbers,
@@ -44,39 +52,45 @@ fn environment(options: &SpirvOptions, stated: Option<Version>) -> Environment {
     options.target_env.as_deref().and_then(Environment::named).or_else(universal).unwrap_or(Environment::LATEST)
 }
 
+/// Not for queries.
+pub fn text(db: &dyn Db, file: File) -> Arc<Text> {
+    let fresh = || {
+        let skeleton = skeleton(db, file).clone();
+        let functions = par_map(db, file.root(db).children(db), |db, &body| function(db, body).clone());
+        Arc::new(Text { linkage: link(&skeleton, &functions), skeleton, functions })
+    };
+    amended(db, file, |earlier, edited| amend(db, file, earlier, edited), fresh).0
+}
+
 #[salsa::tracked(no_eq)]
-pub fn skeleton(db: &dyn Db, file: File) -> Skeleton {
+fn skeleton(db: &dyn Db, file: File) -> Arc<Skeleton> {
     let (root, options) = (file.root(db), &file.settings(db).spirv);
-    let Assembled { part, numbers, headers, errors } = assemble(root.green(db), Part::default(), None);
-    let environment = environment(options, stated_version(root.green(db)));
+    let tree = root.green(db).clone();
+    let Assembled { part, numbers, headers, errors } = assemble(&tree, Part::default(), None);
+    let environment = environment(options, stated_version(&tree));
     let checked = CheckedGlobals::new(Globals::new(part, environment, environment.version), options);
     let bodies = root.children(db).iter().copied().zip((1..).zip(headers)).collect();
-    Skeleton { checked, numbers, errors, bodies, line_break: line_break(root.green(db)) }
+    Arc::new(Skeleton { checked, numbers, errors, bodies, line_break: line_break(&tree), tree })
 }
 
 #[salsa::tracked(no_eq)]
-pub fn function(db: &dyn Db, body: Piece) -> Arc<Function> {
-    let skeleton = skeleton(db, body.file(db));
-    let Some(&(number, header)) = skeleton.bodies.get(&body) else {
-        // Salsa may still ask about a body that has left the text.
-        return Arc::default();
-    };
-    let outer = (&skeleton.checked.globals.part, &skeleton.numbers);
-    let Assembled { part, numbers, errors, .. } =
-        assemble(body.green(db), Part { number, header, ..Part::default() }, Some(outer));
-    Arc::new(Function { checked: CheckedFunction::new(&skeleton.checked, part), numbers, errors })
+fn function(db: &dyn Db, body: Piece) -> Arc<Function> {
+    skeleton(db, body.file(db)).check_body(db, body)
 }
 
-#[salsa::tracked]
-fn summary(db: &dyn Db, body: Piece) -> Summary {
-    function(db, body).checked.summary.clone()
+impl Skeleton {
+    pub fn check_body(&self, db: &dyn Db, body: Piece) -> Arc<Function> {
+        let (number, header) = self.bodies[&body];
+        let outer = (&self.checked.globals.part, &self.numbers);
+        let Assembled { part, numbers, errors, .. } =
+            assemble(body.green(db), Part { number, header, ..Part::default() }, Some(outer));
+        Arc::new(Function { checked: CheckedFunction::new(&self.checked, part), numbers, errors })
+    }
 }
 
-#[salsa::tracked(no_eq)]
-pub fn linkage(db: &dyn Db, file: File) -> Linkage {
-    let globals = &skeleton(db, file).checked;
-    let summaries: Vec<_> = file.root(db).children(db).iter().map(|&body| summary(db, body)).collect();
-    Linkage::new(globals, &summaries)
+pub fn link(skeleton: &Skeleton, functions: &[Arc<Function>]) -> Arc<Linkage> {
+    let summaries: Vec<_> = functions.iter().map(|function| &function.checked.summary).collect();
+    Arc::new(Linkage::new(&skeleton.checked, &summaries))
 }
 
 /// `None` for a text. A binary is never edited, so it is checked in one go.

@@ -1,5 +1,6 @@
 //! SPIR-V, as assembly text and as binaries.
 
+mod amend;
 mod analysis;
 mod assembly;
 mod binary;

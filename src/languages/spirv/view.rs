@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::analysis::{self, Binary, Function, Skeleton};
+use super::analysis::{self, Binary, Function, Skeleton, Text};
 use super::module::{Id, Instruction, Module, Place};
 use super::validate::Program;
-use crate::base::db::{Db, File, Piece, Span, par_map};
+use crate::base::db::{Db, File, Piece, Span};
 use crate::base::text::{TextRange, TextSize};
 
 pub struct View<'v> {
@@ -38,11 +38,10 @@ pub fn with_view<R>(db: &dyn Db, file: File, read: impl FnOnce(&View<'_>) -> R) 
         };
         return Ok(show(program, Form::Binary(binary)));
     }
-    let (skeleton, bodies) = (analysis::skeleton(db, file), file.root(db).children(db));
-    let functions = par_map(db, bodies, |db, &body| analysis::function(db, body).clone());
+    let Text { skeleton, functions, linkage } = &*analysis::text(db, file);
     let checked = functions.iter().map(|function| &function.checked).collect();
-    let program = Program { globals: &skeleton.checked, functions: checked, linkage: analysis::linkage(db, file) };
-    Ok(show(program, Form::Text { skeleton, bodies, functions: &functions }))
+    let program = Program { globals: &skeleton.checked, functions: checked, linkage };
+    Ok(show(program, Form::Text { skeleton, bodies: file.root(db).children(db), functions }))
 }
 
 impl<'v> View<'v> {

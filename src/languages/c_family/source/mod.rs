@@ -64,6 +64,10 @@ impl Grammar for SourceGrammar {
         matches!(kind.into(), Kind::Item | Kind::Body)
     }
 
+    fn holds_pieces(&self, kind: SyntaxKind) -> bool {
+        matches!(kind.into(), Kind::Root | Kind::Item | Kind::Group)
+    }
+
     fn is_body(&self, kind: SyntaxKind) -> bool {
         Kind::from(kind) == Kind::Body
     }

@@ -1,8 +1,9 @@
 //! Builds the source tree: one pass finds the directives and pairs the braces, and a second makes the nodes.
 
-use rowan::{GreenNode, GreenNodeBuilder};
+use rowan::GreenNode;
 
 use super::{Kind, lex};
+use crate::base::syntax;
 
 /// Braces deeper than this stay plain tokens. The parser refuses them anyway.
 const MAX_GROUP_DEPTH: usize = 300;
@@ -19,13 +20,11 @@ struct Lexeme<'a> {
 
 pub(super) fn file(text: &str) -> GreenNode {
     let lexemes = scan(text, 0);
-    let mut builder = Builder { lexemes: &lexemes, position: 0, green: GreenNodeBuilder::new() };
-    builder.green.start_node(Kind::Root.into());
+    let mut builder = Builder { lexemes: &lexemes, position: 0, green: syntax::Builder::for_text(text) };
     while let Some(next) = lexemes.get(builder.position) {
         if next.kind.is_trivia() { builder.token() } else { builder.item() }
     }
-    builder.green.finish_node();
-    builder.green.finish()
+    GreenNode::new(Kind::Root.into(), builder.green.finish())
 }
 
 /// The text as one body inside `depth` groups, if it is one.
@@ -36,9 +35,9 @@ pub(super) fn body(text: &str, depth: usize) -> Option<GreenNode> {
     if !first.is_sealed || first.end as usize != lexemes.len() || lexemes.iter().any(|one| one.kind == Kind::Stray) {
         return None;
     }
-    let mut builder = Builder { lexemes: &lexemes, position: 0, green: GreenNodeBuilder::new() };
+    let mut builder = Builder { lexemes: &lexemes, position: 0, green: syntax::Builder::for_text(text) };
     builder.group(Kind::Body, true);
-    Some(builder.green.finish())
+    builder.green.finish().pop()?.into_node()
 }
 
 struct OpenGroup {
@@ -136,7 +135,7 @@ impl Heading {
 struct Builder<'a> {
     lexemes: &'a [Lexeme<'a>],
     position: usize,
-    green: GreenNodeBuilder<'static>,
+    green: syntax::Builder<'a>,
 }
 
 impl Builder<'_> {
@@ -147,7 +146,7 @@ impl Builder<'_> {
     }
 
     fn item(&mut self) {
-        self.green.start_node(Kind::Item.into());
+        let mark = self.green.mark();
         let (start, mut heading) = (self.position, Heading::default());
         loop {
             let kind = self.element(&mut heading, false);
@@ -164,7 +163,7 @@ impl Builder<'_> {
             }
             gap.iter().for_each(|_| self.token());
         }
-        self.green.finish_node();
+        self.green.close(mark, Kind::Item.into());
     }
 
     /// Adds a token, a directive or a group, and gives its kind.
@@ -178,9 +177,9 @@ impl Builder<'_> {
             return lexeme.kind;
         }
         if lexeme.kind == Kind::Hash {
-            self.green.start_node(Kind::Directive.into());
+            let mark = self.green.mark();
             (self.position..lexeme.end as usize).for_each(|_| self.token());
-            self.green.finish_node();
+            self.green.close(mark, Kind::Directive.into());
             return Kind::Directive;
         }
         let kind = if !is_in_body && lexeme.is_sealed && heading.expects_body() { Kind::Body } else { Kind::Group };
@@ -193,12 +192,12 @@ impl Builder<'_> {
 
     fn group(&mut self, kind: Kind, is_in_body: bool) {
         let end = self.lexemes[self.position].end as usize;
-        self.green.start_node(kind.into());
+        let mark = self.green.mark();
         self.token();
         let mut heading = Heading::default();
         while self.position < end {
             self.element(&mut heading, is_in_body);
         }
-        self.green.finish_node();
+        self.green.close(mark, kind.into());
     }
 }

@@ -15,7 +15,7 @@ use super::modules::{assembly, main_file};
 use super::parameters::{self, Verdict};
 use super::types::Def;
 use crate::base::db::{
-    Db, Diagnostic, File, Observation, Observed, Successor, Survey, functions_to_ask, last_survey, par_map,
+    Db, Diagnostic, File, Observation, Observed, Since, Successor, Survey, functions_to_ask, last_survey, par_map,
     par_map_at_once,
 };
 use crate::compilation::{self, Compilation};
@@ -176,7 +176,7 @@ impl Survey for Findings {
     }
 
     /// Outcomes are carried over whole, those of imported bodies too, so the silent observations are not needed.
-    fn succeed(&self, db: &dyn Db, file: File, _: Vec<Observed<Self>>) -> Option<Successor<Self>> {
+    fn succeed(&self, db: &dyn Db, file: File, _: &Since, _: Vec<Observed<Self>>) -> Option<Successor<Self>> {
         let version = version(db, file);
         let change = self.has_same_setting(db).then(|| Change::between(&self.version, &version))??;
         let mut findings = Findings::of_declarations(db, file, version, Some((self, &change)));

@@ -1,11 +1,11 @@
 //! Turns the tokens of instructions into words.
 
 use rowan::{GreenNodeData, TextRange, TextSize};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smol_str::SmolStr;
 
 use super::spelling::{enumerant_value, is_id_name, spellings, string_words, unquote};
-use super::syntax::{Syntax, Token, statements, tokens_of};
+use super::syntax::{Statement, Syntax, Token, statements, tokens_of};
 use crate::base::diagnostic::{Rule, shared};
 use crate::base::text::nearest;
 use crate::languages::spirv::grammar::{Category, Entry, Kind, Op, Operand};
@@ -14,6 +14,8 @@ use crate::languages::spirv::rules;
 
 /// The most words that can follow an opcode.
 const MAX_WORDS: usize = 0xFFFE;
+/// About how long a line is, to guess how much room a text needs.
+const BYTES_PER_INSTRUCTION: usize = 36;
 
 /// A mistake that kept an instruction from being read.
 #[derive(Clone, Debug)]
@@ -54,16 +56,29 @@ pub struct Assembled {
 
 /// Assembles the skeleton of a file into `part`, or a body if `globals` holds the skeleton's part and numbers.
 pub fn assemble(node: &GreenNodeData, mut part: Part, globals: Option<(&Part, &Numbers)>) -> Assembled {
+    part.reserve(usize::from(node.text_len()) / BYTES_PER_INSTRUCTION);
+    assemble_all(statements(node), part, globals)
+}
+
+/// Assembles one statement into a part of its own, as a body would be.
+pub fn assemble_one(statement: Statement<'_>, globals: (&Part, &Numbers)) -> Assembled {
+    assemble_all(std::iter::once(statement), Part::default(), Some(globals))
+}
+
+fn assemble_all<'t>(
+    statements: impl Iterator<Item = Statement<'t>>,
+    mut part: Part,
+    globals: Option<(&Part, &Numbers)>,
+) -> Assembled {
+    let numbers = Numbers::with_capacity_and_hasher(part.names.capacity(), FxBuildHasher);
     let builder = Builder { part: &mut part, globals: globals.map(|globals| globals.0) };
-    let mut assembler = Assembler { builder, outer: globals.map(|globals| globals.1), numbers: Numbers::default() };
+    let mut assembler = Assembler { builder, outer: globals.map(|globals| globals.1), numbers };
     let (mut headers, mut errors) = (Vec::new(), Vec::new());
-    for statement in statements(node) {
-        if statement.has_body {
+    for statement in statements {
+        if statement.has_body() {
             headers.push(assembler.builder.part.records.len() as u32);
         }
-        if let Err(error) = assembler
-            .statement(&tokens_of(statement.node, statement.offset), statement.offset + statement.node.text_len())
-        {
+        if let Err(error) = assembler.statement(&tokens_of(statement.node, statement.offset), statement.range().end()) {
             errors.extend(error.map(|error| *error));
         }
     }

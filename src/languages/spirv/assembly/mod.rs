@@ -1,27 +1,38 @@
 //! Assembly text: its tree, and the instructions that it stands for.
 
 mod assembler;
+mod lexer;
+mod parser;
 mod raw;
 mod spelling;
 mod syntax;
 
-pub use assembler::{Assembled, Numbers, SyntaxError, assemble, split_head};
+pub use assembler::{Assembled, Numbers, SyntaxError, assemble, assemble_one, split_head};
 use rowan::{GreenNode, GreenNodeData, SyntaxKind};
 pub use spelling::{enumerant_value, is_id_name, spellings};
-pub use syntax::{Syntax, Token, statements, tokens_of};
+pub use syntax::{Statement, Syntax, Token, statements, tokens_of};
 
 use super::grammar::Version;
 use crate::base::syntax::{Grammar, TokenClass};
+use crate::base::system::{InMemory, System};
 
 pub struct Assembly;
 
 impl Grammar for Assembly {
     fn parse(&self, text: &str) -> GreenNode {
-        syntax::parse(text)
+        self.parse_on_all_cores(&InMemory::default(), text)
     }
 
-    fn reparse(&self, kind: SyntaxKind, text: &str, _depth: usize) -> Option<GreenNode> {
-        self.is_body(kind).then(|| syntax::parse_body(text))?
+    fn parse_on_all_cores(&self, system: &dyn System, text: &str) -> GreenNode {
+        parser::parse(system, text, parser::PART_BYTES)
+    }
+
+    fn reparse(&self, kind: SyntaxKind, text: &str, depth: usize) -> Option<GreenNode> {
+        match (kind.into(), depth) {
+            (Syntax::Body, _) => parser::parse_body(text),
+            (Syntax::Instruction, 2) => parser::parse_global(text),
+            _ => None,
+        }
     }
 
     fn keeps_kind(&self, kind: SyntaxKind, old: &str, new: &str) -> bool {
@@ -32,11 +43,15 @@ impl Grammar for Assembly {
             Syntax::Whitespace => breaks_line(old) == breaks_line(new),
             kind => kind == Syntax::Comment,
         };
-        keeps_shape && syntax::lex(new).next() == Some((kind.into(), new))
+        keeps_shape && lexer::lex(new).next() == Some((kind.into(), new))
     }
 
     fn is_piece(&self, kind: SyntaxKind) -> bool {
         self.is_body(kind)
+    }
+
+    fn holds_pieces(&self, kind: SyntaxKind) -> bool {
+        matches!(kind.into(), Syntax::Root | Syntax::Function)
     }
 
     fn is_body(&self, kind: SyntaxKind) -> bool {
@@ -80,8 +95,19 @@ pub fn line_break(skeleton: &GreenNodeData) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::Assembly;
+    use super::{Assembly, Grammar, InMemory, parser};
     use crate::base::syntax::property::assert_reparse_equals_fresh_parse;
+
+    #[test]
+    fn a_text_parses_alike_in_parts_of_any_length() {
+        let function = "%f = OpFunction %v None %t\n  %l = OpLabel %x\n%y =\n%z = OpNop ; é\nOpFunctionEnd ; c\n";
+        for odd in ["", "OpName %f \"a\n%b = OpNop\"\n", "OpName %f a\\\n", "\"\n"] {
+            let text = [function, odd, function, "%g = OpTypeVoid\n", function].concat();
+            for length in 1..text.len() {
+                assert_eq!(parser::parse(&InMemory::default(), &text, length), Assembly.parse(&text), "{length}");
+            }
+        }
+    }
 
     #[test]
     fn reparse_equals_a_fresh_parse() {

@@ -2,7 +2,7 @@
 
 use crate::base::db::{Db, File, Span};
 use crate::base::text::{TextRange, TextSize};
-use crate::languages::spirv::assembly::{Syntax, split_head, statements, tokens_of};
+use crate::languages::spirv::assembly::{Statement, Syntax, split_head, statements, tokens_of};
 use crate::languages::spirv::grammar::Op;
 use crate::languages::spirv::module::{Id, Instruction, types};
 use crate::languages::spirv::view::View;
@@ -75,7 +75,7 @@ pub fn outline(db: &dyn Db, view: &View<'_>) -> Vec<OutlineItem> {
         blocks.reverse();
         blocks
     };
-    let mut headers = statements(view.root.green(db)).filter(|statement| statement.has_body).peekable();
+    let mut headers = statements(view.root.green(db)).filter(Statement::has_body).peekable();
     let mut items = Vec::new();
     for global in view.module.globals().filter(|global| global.result() != Id::NONE) {
         let (opcode, end) = (global.op(), global.range().end());

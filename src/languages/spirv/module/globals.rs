@@ -25,6 +25,8 @@ pub(super) struct Index {
     pub extensions: FxHashSet<Extension>,
     pub models: Option<(AddressingModel, MemoryModel)>,
     pub sampler_image_width: Option<u32>,
+    pub has_narrow_numbers: bool,
+    pub has_sampled_images: bool,
     pub entry_points: Vec<EntryPoint>,
     /// The instructions that set modes, by function.
     pub modes: FxHashMap<Id, Vec<u32>>,
@@ -129,6 +131,8 @@ impl Index {
             Op::Name => _ = self.names.entry((instruction.id(0), None)).or_insert(at),
             Op::MemberName => _ = self.names.entry((instruction.id(0), Some(instruction.word(1)))).or_insert(at),
             Op::TypeForwardPointer => _ = self.forward_pointers.entry(instruction.id(0)).or_insert(at),
+            Op::TypeInt | Op::TypeFloat => self.has_narrow_numbers |= instruction.word(1) < u32::BITS,
+            Op::TypeSampledImage => self.has_sampled_images = true,
             op if op.is_decoration() => self.decorate(instruction),
             _ => {}
         }

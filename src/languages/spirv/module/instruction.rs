@@ -51,12 +51,12 @@ impl<'m> Instruction<'m> {
 
     /// The id of the result type, or `Id::NONE`.
     pub fn type_id(self) -> Id {
-        if self.kind(0) == Some(Kind::IdResultType) { self.id(0) } else { Id::NONE }
+        self.id_from(self.record().result_type)
     }
 
     /// The declaration of the result type.
     pub fn ty(self) -> Option<Self> {
-        self.module.def(self.type_id())
+        Some(self.type_id()).filter(|&id| id != Id::NONE).and_then(|id| self.module.def(id))
     }
 
     pub fn operand_count(self) -> usize {
@@ -77,8 +77,10 @@ impl<'m> Instruction<'m> {
     }
 
     /// An operand's first word.
+    #[inline]
     pub fn word(self, operand: usize) -> u32 {
-        self.words(operand).first().copied().unwrap_or(0)
+        let word = |slot: &Slot| self.part.words[self.record().words.start as usize + usize::from(slot.start)];
+        self.slots().get(operand).filter(|slot| slot.words > 0).map_or(0, word)
     }
 
     /// A literal of one or two words, not sign-extended.

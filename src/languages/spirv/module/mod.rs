@@ -102,6 +102,15 @@ impl<'m> Module<'m> {
         self.shared.index.sampler_image_width
     }
 
+    /// Whether a type of integer or float has fewer than 32 bits. Every encoding but IEEE 754's has.
+    pub fn has_narrow_numbers(&self) -> bool {
+        self.shared.index.has_narrow_numbers
+    }
+
+    pub fn has_sampled_images(&self) -> bool {
+        self.shared.index.has_sampled_images
+    }
+
     pub fn extended_set(&self, import: Id) -> Option<ExtendedSet> {
         self.shared.part.imports.get(&import.word).copied()
     }

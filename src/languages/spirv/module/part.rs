@@ -26,6 +26,8 @@ pub struct Record {
     pub op: Op,
     /// The word of the result id, or 0.
     pub result: u32,
+    /// The word of the result type's id, or 0.
+    pub result_type: u32,
     pub words: std::ops::Range<u32>,
     pub slots: std::ops::Range<u32>,
     /// Within the part's text.
@@ -62,15 +64,51 @@ pub struct Part {
 }
 
 impl Part {
+    pub fn reserve(&mut self, instructions: usize) {
+        const OPERANDS_EACH: usize = 4;
+        self.records.reserve(instructions);
+        self.definitions.reserve(instructions);
+        self.names.reserve(instructions);
+        self.words.reserve(instructions * OPERANDS_EACH);
+        self.slots.reserve(instructions * OPERANDS_EACH);
+    }
+
     /// Makes an instruction of the words and slots that were added since the last one.
     pub fn finish_instruction(&mut self, op: Op, result: u32, range: TextRange, is_malformed: bool) {
         let (words, slots) = self.records.last().map_or((0, 0), |last| (last.words.end, last.slots.end));
         if result != 0 {
             self.definitions.entry(result).or_insert(self.records.len() as u32);
         }
+        let is_typed = self.slots.get(slots as usize).is_some_and(|first| first.kind == Kind::IdResultType);
+        let result_type = if is_typed { self.words[words as usize] } else { 0 };
         let (words, slots) = (words..self.words.len() as u32, slots..self.slots.len() as u32);
         let (faulty, makeup) = (AtomicBool::new(false), AtomicU32::new(0));
-        self.records.push(Record { op, result, words, slots, range, is_malformed, faulty, makeup });
+        self.records.push(Record { op, result, result_type, words, slots, range, is_malformed, faulty, makeup });
+    }
+
+    /// A copy, not yet validated, in which the one instruction of `new` stands for that at `index`. Both have the same
+    /// result. `moved` tells where the text of each later instruction lies now.
+    pub fn replacing(&self, index: usize, new: &Self, moved: impl Fn(TextRange) -> TextRange) -> Self {
+        let Self { number, header, definitions, imports, names, .. } = self;
+        let (definitions, imports, names) = (definitions.clone(), imports.clone(), names.clone());
+        let old = &self.records[index];
+        let (earlier_words, later_words) = (..old.words.start as usize, old.words.end as usize..);
+        let (earlier_slots, later_slots) = (..old.slots.start as usize, old.slots.end as usize..);
+        let words = [&self.words[earlier_words], &new.words, &self.words[later_words]].concat();
+        let mut slots = [&self.slots[earlier_slots], &new.slots].concat();
+        slots.extend(self.slots[later_slots].iter().map(|&slot| Slot { range: moved(slot.range), ..slot }));
+
+        let (mut words_end, mut slots_end) = (0, 0);
+        let place = |(at, record): (usize, &Record)| {
+            let record = if at == index { &new.records[0] } else { record };
+            let words = words_end..words_end + record.words.len() as u32;
+            let slots = slots_end..slots_end + record.slots.len() as u32;
+            (words_end, slots_end) = (words.end, slots.end);
+            let range = if at > index { moved(record.range) } else { record.range };
+            Record { words, slots, range, faulty: AtomicBool::new(false), makeup: AtomicU32::new(0), ..*record }
+        };
+        let records = self.records.iter().enumerate().map(place).collect();
+        Self { number: *number, header: *header, records, words, slots, definitions, imports, names }
     }
 
     pub fn words_of(&self, record: &Record) -> &[u32] {

@@ -18,7 +18,8 @@ pub use diagnostic::Diagnostic;
 pub use instructions::ALL_RULES as INSTRUCTION_RULES;
 pub use interface::describe_built_in;
 use interface::{BuiltIns, Stages};
-pub use linkage::{Linkage, Summary};
+pub use linkage::Linkage;
+use linkage::Summary;
 pub use program::Program;
 use rustc_hash::FxHashSet;
 use structure::ids::{self, Stranger};
@@ -38,9 +39,10 @@ pub struct CheckedGlobals {
     carriers: FxHashSet<Id>,
     built_ins: BuiltIns,
     stages: Stages,
+    /// For each instruction, whether its own rules had nothing to say.
+    silent: Vec<bool>,
 }
 
-#[derive(Default)]
 pub struct CheckedFunction {
     pub part: Part,
     pub summary: Summary,
@@ -52,18 +54,36 @@ pub struct CheckedFunction {
 
 impl CheckedGlobals {
     pub fn new(globals: Globals, options: &SpirvOptions) -> Self {
+        Self::check(globals, options, |_| false)
+    }
+
+    /// Checks a later version of these globals, in which only the instructions that `is_affected` can have another verdict.
+    pub fn again(&self, globals: Globals, is_affected: impl Fn(usize) -> bool) -> Self {
+        Self::check(globals, &self.options, |index| self.silent[index] && !is_affected(index))
+    }
+
+    fn check(globals: Globals, options: &SpirvOptions, stays_silent: impl Fn(usize) -> bool) -> Self {
         let (mut found, mut strangers) = (Diagnostics::default(), Vec::new());
         let module = &Module::new(&globals, &[]);
         structure::sections::check(module, &mut found);
         structure::limits::check_types(module, &mut found);
-        module.globals().for_each(|op| check_instruction(op, &mut found, &mut strangers));
+        let is_silent = |(index, op): (usize, Instruction<'_>)| {
+            let before = (found.0.len(), strangers.len());
+            if stays_silent(index) && !op.is_faulty() {
+                instructions::note(op);
+            } else {
+                check_instruction(op, &mut found, &mut strangers);
+            }
+            before == (found.0.len(), strangers.len()) && !op.is_faulty()
+        };
+        let silent = module.globals().enumerate().map(is_silent).collect();
         found.0.extend(instructions::check_module(module));
         structure::limits::check_variables(module.globals(), &mut found);
         decorations::check(module.globals(), options, &mut found);
         interface::check_entry_points(module, &mut found);
         let built_ins = BuiltIns::check(module, &mut found);
         let (carriers, stages) = (linkage::carriers(module), Stages::of(module));
-        Self { options: options.clone(), diagnostics: found.0, strangers, carriers, built_ins, stages, globals }
+        Self { options: options.clone(), diagnostics: found.0, strangers, carriers, built_ins, stages, silent, globals }
     }
 }
 

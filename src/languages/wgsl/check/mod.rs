@@ -12,6 +12,8 @@ mod directives;
 mod effects;
 mod expressions;
 mod facts;
+mod heads;
+mod linked;
 mod locals;
 mod meaning;
 mod memory;

@@ -10,7 +10,7 @@ use crate::languages::wgsl::builtins::{Extension, Function};
 use crate::languages::wgsl::consts::Value;
 use crate::languages::wgsl::module::{Resolution, condition_of};
 use crate::languages::wgsl::rules::*;
-use crate::languages::wgsl::syntax::ast::{DeclarationKind, ExprId, ExprKind, Path};
+use crate::languages::wgsl::syntax::ast::{DeclarationKind, ExprId, ExprKind, Name, Path};
 use crate::languages::wgsl::syntax::declaration;
 use crate::languages::wgsl::types::{Access, AddressSpace, Generator, Predeclared, Scalar, TexelFormat, Type};
 
@@ -117,6 +117,10 @@ impl<'db> Checker<'db> {
         if is_local {
             return self.local(id, &locals);
         }
+        let is_unhidden = path.qualifiers.is_empty() && locals.is_empty() && !self.scope.may_hide_predeclared;
+        if is_unhidden && let Some(predeclared) = self.predeclared(name) {
+            return predeclared;
+        }
         match self.scope.resolve(self.piece, self.tree, path, &self.under) {
             Resolution::Missing if !locals.is_empty() && Function::named(&name.text).is_none() => {
                 self.local(id, &locals)
@@ -128,7 +132,7 @@ impl<'db> Checker<'db> {
             _ if !locals.is_empty() => Named::Unknown,
             Resolution::Item(item) => self.items(id, &[item]),
             Resolution::Several(items) => self.items(id, &items),
-            Resolution::Missing => self.predeclared(id, path),
+            Resolution::Missing => self.predeclared(name).unwrap_or_else(|| self.borrowed(id, path)),
             Resolution::Unknown => Named::Unknown,
             Resolution::Failed(diagnostic) => {
                 self.report(*diagnostic);
@@ -192,22 +196,23 @@ impl<'db> Checker<'db> {
         }
     }
 
-    fn predeclared(&mut self, id: ExprId, path: &Path) -> Named<'db> {
-        let name = &self.tree[path.name];
+    /// A name that is neither in scope nor predeclared.
+    fn borrowed(&mut self, id: ExprId, path: &Path) -> Named<'db> {
+        let borrowed = self.scope.borrow(&self.tree[path.name].text);
+        if borrowed.is_empty() {
+            self.undefined(path);
+        }
+        self.items(id, &borrowed)
+    }
+
+    fn predeclared(&mut self, name: &Name) -> Option<Named<'db>> {
         let Some(predeclared) = Predeclared::named(&name.text) else {
-            if let Some(function) = Function::named(&name.text) {
-                return Named::Builtin(function);
-            }
-            let borrowed = self.scope.borrow(&name.text);
-            if borrowed.is_empty() {
-                self.undefined(path);
-            }
-            return self.items(id, &borrowed);
+            return Function::named(&name.text).map(Named::Builtin);
         };
         if predeclared.is_native() {
             self.needs_naga(name.range, &name.text);
         }
-        match *predeclared {
+        Some(match *predeclared {
             Predeclared::Type(ref ty) => {
                 if ty.leaf() == Some(Scalar::F16) {
                     self.needs_extension(Extension::F16, name.range, &name.text);
@@ -219,7 +224,7 @@ impl<'db> Checker<'db> {
             Predeclared::Access(access) => Named::Access(access),
             Predeclared::TexelFormat(format) => Named::TexelFormat(format),
             Predeclared::Constant(value) => Named::Value(Operand::constant(Type::U32, Value::Int(value.into()))),
-        }
+        })
     }
 
     fn undefined(&mut self, path: &Path) {

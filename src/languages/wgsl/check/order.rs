@@ -1,16 +1,15 @@
 //! Finds cycles and overlong chains among declarations, without recursion, so that the queries never meet either.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::{name_of, name_span};
 use crate::base::db::{Db, Diagnostic, File, Piece};
 use crate::base::diagnostic::shared::LIMIT_EXCEEDED;
-use crate::languages::wgsl::builtins::Function;
-use crate::languages::wgsl::module::{Resolution, Scope, condition_of, items};
+use crate::languages::wgsl::module::{Resolution, Scope, condition_of, is_predeclared, items};
 use crate::languages::wgsl::rules::CYCLIC_DECLARATION;
 use crate::languages::wgsl::syntax::ast::{DeclarationKind, ExprKind};
-use crate::languages::wgsl::syntax::declaration;
-use crate::languages::wgsl::types::Predeclared;
+use crate::languages::wgsl::syntax::{Kind, declaration};
 
 /// How many declarations or calls may lead from one to the next.
 const MAX_CHAIN: u32 = 2048;
@@ -138,35 +137,42 @@ impl Cycles {
 /// The cycles and overlong chains among the types and values that a file's declarations depend on.
 #[salsa::tracked]
 pub(super) fn cycles(db: &dyn Db, file: File) -> Cycles {
-    let roots = items(db, file).iter().map(|item| item.piece);
-    Order::new(roots, |piece| dependencies(db, piece).into_iter()).cycles
+    let scope = Scope::of(db, file);
+    let roots = items(db, file).iter().filter(|item| item.kind != Kind::Function).map(|item| item.piece);
+    let edges = |piece: Piece| match piece.file(db) == file {
+        true => dependencies_in(db, scope, piece).into_iter(),
+        false => dependencies(db, piece).into_iter(),
+    };
+    Order::new(roots, edges).cycles
 }
 
 /// All that a declaration names. No type or constant can depend on a function, so a function leads nowhere.
-pub(super) fn dependencies(db: &dyn Db, piece: Piece) -> Vec<Piece> {
-    let source = declaration(db, piece);
+pub(super) fn dependencies(db: &dyn Db, piece: Piece) -> SmallVec<[Piece; 4]> {
+    dependencies_in(db, Scope::of(db, piece.file(db)), piece)
+}
+
+fn dependencies_in(db: &dyn Db, scope: Scope<'_>, piece: Piece) -> SmallVec<[Piece; 4]> {
+    let (source, mut found) = (declaration(db, piece), SmallVec::new());
     if matches!(source.kind, DeclarationKind::Function(_) | DeclarationKind::Diagnostic(_)) {
-        return Vec::new();
+        return found;
     }
-    let (tree, scope, under) = (&source.tree, Scope::of(db, piece.file(db)), condition_of(db, piece));
+    let tree = &source.tree;
     let takes_words = |name: &str| matches!(name, "builtin" | "interpolate" | "diagnostic");
     let words = tree.attributes.iter().filter(|attribute| takes_words(&tree[attribute.name].text));
     let words: FxHashSet<_> =
         words.filter_map(|it| it.arguments).flat_map(|list| &tree[list]).map(|id| id.index()).collect();
-    let mut found = Vec::new();
     for (index, expr) in tree.exprs.iter().enumerate() {
-        if let ExprKind::Path(path) = &expr.kind
-            && !words.contains(&index)
-        {
-            let name = &tree[path.name].text;
-            match scope.resolve(piece, tree, path, under) {
-                Resolution::Item(item) => found.push(item),
-                Resolution::Several(items) => found.extend(items),
-                Resolution::Missing if Predeclared::named(name).is_none() && Function::named(name).is_none() => {
-                    found.extend(scope.borrow(name));
-                }
-                _ => {}
-            }
+        let ExprKind::Path(path) = &expr.kind else { continue };
+        let name = &tree[path.name].text;
+        let is_predeclared = path.qualifiers.is_empty() && is_predeclared(name);
+        if is_predeclared && !scope.may_hide_predeclared || words.contains(&index) {
+            continue;
+        }
+        match scope.resolve(piece, tree, path, condition_of(db, piece)) {
+            Resolution::Item(item) => found.push(item),
+            Resolution::Several(items) => found.extend(items),
+            Resolution::Missing if !is_predeclared => found.extend(scope.borrow(name)),
+            _ => {}
         }
     }
     found

@@ -15,7 +15,7 @@ pub(crate) use survey::{
     Style, all_items, condition_of, has_modules, include_paths, is_composed, items, opens_branch_after_attributes,
     style,
 };
-pub(crate) use table::{Binding, Meaning, Table};
+pub(crate) use table::{Binding, Meaning, Table, is_predeclared};
 
 use super::imports;
 use crate::base::config::Dialect;

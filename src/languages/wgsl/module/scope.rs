@@ -1,6 +1,7 @@
 //! What a name or a path means at module scope.
 
 use super::survey::flags;
+use super::table::hides_predeclared;
 use super::{Binding, Meaning, Table};
 use crate::base::db::{Db, Diagnostic, File, Piece, Span};
 use crate::base::diagnostic::shared::UNDEFINED_NAME;
@@ -41,11 +42,15 @@ pub(crate) struct Scope<'db> {
     file: File,
     table: Table<'db>,
     included: &'db [File],
+    /// If not, the most common names need no look-up, and so no dependency on the table.
+    pub may_hide_predeclared: bool,
 }
 
 impl<'db> Scope<'db> {
     pub(crate) fn of(db: &'db dyn Db, file: File) -> Self {
-        Self { db, file, table: Table::of(db, file), included: parts::included(db, file) }
+        let included = parts::included(db, file);
+        let may_hide_predeclared = !included.is_empty() || hides_predeclared(db, file);
+        Self { db, file, table: Table::of(db, file), included, may_hide_predeclared }
     }
 
     /// What is left of `condition` once the flags that are set have been applied.

@@ -10,8 +10,10 @@ use smol_str::SmolStr;
 
 use super::all_items;
 use crate::base::db::{Db, File, Piece};
+use crate::languages::wgsl::builtins::Function;
 use crate::languages::wgsl::syntax::ast::{Condition, DeclarationKind};
 use crate::languages::wgsl::syntax::{Kind, declaration, node};
+use crate::languages::wgsl::types::Predeclared;
 
 const NAMES_PER_BUCKET: usize = 8;
 /// Further meanings of one name are dropped, which keeps every search among them short.
@@ -82,6 +84,16 @@ fn bindings(db: &dyn Db, file: File) -> Vec<Binding> {
 
 fn bucket_of(name: &str, count: usize) -> usize {
     FxBuildHasher.hash_one(name) as usize & (count - 1)
+}
+
+/// Whether the file declares or imports a name that WGSL predeclares.
+#[salsa::tracked(returns(copy))]
+pub(super) fn hides_predeclared(db: &dyn Db, file: File) -> bool {
+    Table::of(db, file).all().any(|binding| is_predeclared(&binding.name))
+}
+
+pub(crate) fn is_predeclared(name: &str) -> bool {
+    Predeclared::named(name).is_some() || Function::named(name).is_some()
 }
 
 #[salsa::tracked(returns(deref))]

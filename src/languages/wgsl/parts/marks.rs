@@ -37,7 +37,18 @@ fn may_have_marks(text: &str) -> bool {
     SIGNS.iter().any(|sign| memchr::memmem::find(text.as_bytes(), sign.as_bytes()).is_some())
         || memchr::memchr_iter(b'{', text.as_bytes()).any(opens_field)
         || memchr::memchr_iter(b'%', text.as_bytes()).any(opens_field)
-        || text.lines().any(is_placeholder)
+        || lines_that_end_in_capitals(text).any(is_placeholder)
+}
+
+/// Passing over the other lines by their last character is several times as quick as reading each.
+fn lines_that_end_in_capitals(text: &str) -> impl Iterator<Item = &str> {
+    let bytes = text.as_bytes();
+    let ends_in_capital = |end: &usize| {
+        let last = bytes[..*end].iter().rfind(|byte| !matches!(byte, b' ' | b'\t' | b'\r'));
+        matches!(last, Some(b'A'..=b'Z' | b'0'..=b'9' | b'_'))
+    };
+    let ends = memchr::memchr_iter(b'\n', bytes).chain([text.len()]).filter(ends_in_capital);
+    ends.filter_map(|end| text[..end].rsplit('\n').next())
 }
 
 /// A line that holds one word in capitals, which the host replaces.

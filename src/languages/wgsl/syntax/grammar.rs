@@ -48,6 +48,10 @@ impl Grammar for WgslGrammar {
         Kind::from_raw(kind).is_piece()
     }
 
+    fn holds_pieces(&self, kind: SyntaxKind) -> bool {
+        kind == Kind::Root.raw() || kind == Kind::Function.raw()
+    }
+
     fn is_body(&self, kind: SyntaxKind) -> bool {
         kind == Kind::Body.raw()
     }

@@ -39,11 +39,16 @@ fn judged(checked: Checked) -> Checked {
     checked.or_else(|fault| if fault.rule == UNJUDGED { Ok(()) } else { Err(fault) })
 }
 
-/// Each family passes the opcodes that are not its own.
-pub fn check(op: Instruction<'_>) -> Checked {
+/// Notes what the rules of later instructions need to know of this one.
+pub fn note(op: Instruction<'_>) {
     if op.op().is_type() {
         Makeup::note(op);
     }
+}
+
+/// Each family passes the opcodes that are not its own.
+pub fn check(op: Instruction<'_>) -> Checked {
+    note(op);
     let families = || {
         declarations::check(op)?;
         constants::check(op)?;

@@ -9,20 +9,22 @@ pub fn check(op: Instruction<'_>) -> Checked {
         op.op(),
         Op::Decorate | Op::DecorateId | Op::CopyObject | Op::Store | Op::FConvert | Op::UConvert | Op::SConvert
     );
+    let has_narrow_numbers = op.module.has_narrow_numbers();
     for (operand, used) in op.references().filter_map(|(operand, id)| Some((operand, op.module.def(id)?))) {
         if used.op() == Op::TypeFunction && !takes_function_types(op) {
             return Err(op
                 .fault(ID_KIND, format_args!("cannot use {used}: a function type is only for `OpFunction`"))
                 .on_operand(operand));
         }
-        if !only_moves
+        if has_narrow_numbers
+            && !only_moves
             && used.ty().is_some_and(|ty| !types::is_pointer(ty))
             && op.kind(operand) != Some(Kind::IdResultType)
         {
             op.value(operand)?.is_computable()?;
         }
     }
-    encoded_floats(op)
+    if has_narrow_numbers { encoded_floats(op) } else { Ok(()) }
 }
 
 fn takes_function_types(op: Instruction<'_>) -> bool {

@@ -1,30 +1,33 @@
-//! The rules that span functions. They read only summaries and meanings, so most keystrokes do not reach them.
+//! The rules that span functions. They read only summaries and roles, so most keystrokes do not reach them.
 
 mod aliasing;
 mod buffers;
 mod resources;
+mod role;
 mod stages;
 mod unused;
 
 use std::sync::Arc;
 
 pub(super) use resources::repeated_ids;
+pub(super) use role::Role;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::body::{site_span, summary};
 use super::directives::environment;
 use super::effects::{Site, Summary};
-use super::meaning::{Signature, signature};
+use super::name_span;
 use super::order::Order;
-use crate::base::db::{Db, Diagnostic, File, Piece, Span};
+use crate::base::db::{Db, Diagnostic, File, Piece};
 use crate::languages::wgsl::builtins::Stage;
 use crate::languages::wgsl::module::items;
 use crate::languages::wgsl::syntax::Kind;
 
-/// A place that typing in a body does not move.
+/// A place that typing does not move.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Place {
-    Header(Span),
+    /// That of a declaration.
+    Name(Piece),
     Body(Piece, Site),
 }
 
@@ -49,7 +52,7 @@ struct Calls<'db> {
 
 struct Function<'db> {
     piece: Piece,
-    signature: Option<&'db Signature>,
+    stage: Option<Stage>,
     summary: &'db Summary,
     /// The index of the callee of each of the summary's calls.
     callees: Vec<usize>,
@@ -66,7 +69,7 @@ impl Program {
     /// Not for queries.
     pub(super) fn diagnostics(&self, db: &dyn Db) -> impl Iterator<Item = Diagnostic> {
         let span = move |place| match place {
-            Place::Header(span) => Some(span),
+            Place::Name(item) => Some(name_span(db, item)),
             Place::Body(function, site) => site_span(db, function, site),
         };
         self.diagnostics.iter().filter_map(move |diagnostic| diagnostic.clone().map_places(span))
@@ -81,10 +84,9 @@ pub(super) fn program(db: &dyn Db, file: File) -> Arc<Program> {
     let calls = Calls::new(db, file, &sorted);
     let calls_other_files = calls.functions.iter().any(|function| !function.is_own);
     let mut program = Program { analysed: calls.analysed(&cycles.cut), calls_other_files, ..Program::default() };
-    let in_headers = cycles.diagnostics(db, file, "calls").into_iter().chain(unused::hints(db, file));
-    program
-        .diagnostics
-        .extend(in_headers.filter_map(|diagnostic| diagnostic.map_places(|span| Some(Place::Header(span)))));
+    let recursions = cycles.diagnostics(db, file, "calls").into_iter();
+    program.diagnostics.extend(recursions.filter_map(|it| it.map_places(|name| Some(Place::Name(name.piece)))));
+    program.diagnostics.extend(unused::hints(db, file));
     stages::check(&calls, &mut program.diagnostics);
     aliasing::check(&calls, &mut program.diagnostics);
     buffers::check(&calls, &mut program.diagnostics);
@@ -98,7 +100,7 @@ impl<'db> Calls<'db> {
         let function = |&piece: &Piece| {
             let summary = summary(db, piece);
             let callees = summary.calls.iter().map(|call| indices[&call.callee]).collect();
-            Function { piece, signature: signature(db, piece), summary, callees, is_own: piece.file(db) == file }
+            Function { piece, stage: Role::of(db, piece).stage, summary, callees, is_own: piece.file(db) == file }
         };
         Self { db, file, is_naga: environment(db, file).is_naga, functions: sorted.iter().map(function).collect() }
     }
@@ -142,7 +144,7 @@ impl<'db> Calls<'db> {
     /// The file's own entry points, with their indices.
     fn entry_points(&self) -> impl Iterator<Item = (usize, &Function<'db>, Stage)> {
         let own = self.functions.iter().enumerate().filter(|(_, function)| function.is_own);
-        own.filter_map(|(index, function)| Some((index, function, function.signature?.stage?)))
+        own.filter_map(|(index, function)| Some((index, function, function.stage?)))
     }
 }
 

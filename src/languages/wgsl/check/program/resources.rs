@@ -2,45 +2,23 @@
 
 use rustc_hash::FxHashMap;
 
-use super::super::meaning::{Global, Meaning, global, meaning};
+use super::super::heads::Seen;
 use super::super::{name_of, name_span};
+use super::role::{Claim, Role};
 use super::{Calls, Place, Program};
-use crate::base::db::{Db, Diagnostic, File, Piece, Span};
+use crate::base::db::{Db, Diagnostic, Piece, Span};
 use crate::base::diagnostic::shared::WEBGPU_LIMIT;
 use crate::languages::wgsl::module::{condition_of, items};
 use crate::languages::wgsl::rules::{BINDING_COLLISION, DUPLICATE_OVERRIDE_ID};
-use crate::languages::wgsl::syntax::{Kind, declaration};
-use crate::languages::wgsl::types::AddressSpace;
+use crate::languages::wgsl::syntax::declaration;
 use crate::reflect::binding::webgpu::WORKGROUP_STORAGE;
-
-/// WebGPU counts each workgroup variable in units of this many bytes.
-const WORKGROUP_GRANULE: u64 = 16;
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Claim {
-    Slot { group: u32, binding: u32 },
-    Immediate,
-    WorkgroupBytes(u64),
-}
-
-impl Claim {
-    fn of(global: &Global) -> Option<Self> {
-        match global.space {
-            AddressSpace::Workgroup => {
-                Some(Self::WorkgroupBytes(global.ty.extent()?.size.next_multiple_of(WORKGROUP_GRANULE)))
-            }
-            space if space.is_immediate() => Some(Self::Immediate),
-            _ => Some(Self::Slot { group: global.group?, binding: global.binding? }),
-        }
-    }
-}
 
 pub(super) fn check(calls: &Calls<'_>, program: &mut Program) {
     let db = calls.db;
     let (mut numbers, mut claims) = (FxHashMap::default(), Vec::new());
     for used in calls.functions.iter().flat_map(|function| &function.summary.variables) {
         numbers.entry(used.variable).or_insert_with(|| {
-            claims.push((used.variable, global(db, used.variable).and_then(Claim::of)));
+            claims.push((used.variable, Role::of(db, used.variable).claim));
             claims.len() - 1
         });
     }
@@ -65,7 +43,7 @@ pub(super) fn check(calls: &Calls<'_>, program: &mut Program) {
             let message = format!(
                 "`{name}` uses {bytes} bytes of workgroup memory, more than the {limit} that WebGPU allows by default"
             );
-            let diagnostic = Diagnostic::new(WEBGPU_LIMIT, Place::Header(name_span(db, entry_point.piece)), message);
+            let diagnostic = Diagnostic::new(WEBGPU_LIMIT, Place::Name(entry_point.piece), message);
             program.diagnostics.push(diagnostic.help(WORKGROUP_STORAGE.help(bytes)));
         }
     }
@@ -75,7 +53,6 @@ fn collision(calls: &Calls<'_>, entry_point: Piece, mut pair: [Piece; 2], claim:
     let db = calls.db;
     pair.sort_by_key(|&variable| items(db, calls.file).iter().position(|item| item.piece == variable));
     let [entry_name, first, second] = [entry_point, pair[0], pair[1]].map(|piece| name_of(db, piece));
-    let place = |piece| Place::Header(name_span(db, piece));
     let (blamed, message) = match claim {
         Claim::Slot { group, binding } => {
             let blamed = if pair[1].file(db) == calls.file { pair[1] } else { entry_point };
@@ -92,25 +69,25 @@ fn collision(calls: &Calls<'_>, entry_point: Piece, mut pair: [Piece; 2], claim:
         ),
     };
     let others = [pair[0], pair[1], entry_point].into_iter().filter(|&other| other != blamed);
-    others.fold(Diagnostic::new(BINDING_COLLISION, place(blamed), message), |diagnostic, other| {
-        diagnostic.related(place(other), format!("`{}` is declared here", name_of(db, other)))
+    others.fold(Diagnostic::new(BINDING_COLLISION, Place::Name(blamed), message), |diagnostic, other| {
+        diagnostic.related(Place::Name(other), format!("`{}` is declared here", name_of(db, other)))
     })
 }
 
-pub(in super::super) fn repeated_ids(db: &dyn Db, file: File) -> Vec<Diagnostic> {
+pub(in super::super) fn repeated_ids(db: &dyn Db, declarations: &[(Piece, Seen)]) -> Vec<Diagnostic> {
     let (mut holders, mut found) = (FxHashMap::default(), Vec::new());
     let id_span = |piece| {
         let source = declaration(db, piece);
         source.tree[source.attributes].first().map_or_else(|| name_span(db, piece), |id| Span::new(piece, id.range))
     };
-    for item in items(db, file).iter().filter(|item| !matches!(item.kind, Kind::Function | Kind::Struct)) {
-        if let Meaning::Override { id: Some(id), .. } = meaning(db, item.piece)
-            && let Some(first) = holders.insert(id, item).filter(|first| item.condition.implies(&first.condition))
+    for (item, id) in declarations.iter().filter_map(|(item, seen)| Some((*item, seen.role.override_id?))) {
+        if let Some(first) =
+            holders.insert(id, item).filter(|&first| condition_of(db, item).implies(condition_of(db, first)))
         {
-            let message = format!("`{}` has `@id({id})` already", name_of(db, first.piece));
+            let message = format!("`{}` has `@id({id})` already", name_of(db, first));
             found.push(
-                Diagnostic::new(DUPLICATE_OVERRIDE_ID, id_span(item.piece), message)
-                    .related(id_span(first.piece), "it is given here"),
+                Diagnostic::new(DUPLICATE_OVERRIDE_ID, id_span(item), message)
+                    .related(id_span(first), "it is given here"),
             );
         }
     }

@@ -4,12 +4,11 @@ use crate::base::db::Diagnostic;
 use std::collections::VecDeque;
 
 use super::super::effects::Site;
-use super::super::meaning::{Global, global};
-use super::super::{name_of, name_span};
+use super::super::name_of;
+use super::role::{Memory, Role};
 use super::{Calls, Function, Place};
 use crate::languages::wgsl::builtins::Stage;
 use crate::languages::wgsl::rules::WRONG_STAGE;
-use crate::languages::wgsl::types::{Access, AddressSpace, Type};
 
 /// How many calls on the way from the entry point a message shows.
 const SHOWN_CALLS: usize = 4;
@@ -41,7 +40,7 @@ pub(super) fn check(calls: &Calls<'_>, diagnostics: &mut Vec<Diagnostic<Place>>)
 /// What a function itself does that `stage` does not allow.
 fn faults(calls: &Calls<'_>, function: &Function<'_>, stage: Stage) -> Vec<(Site, String)> {
     let variables = function.summary.variables.iter().filter(|_| stage != Stage::Compute).filter_map(|used| {
-        let kind = forbidden_kind(global(calls.db, used.variable)?, stage, calls.is_naga)?;
+        let kind = forbidden_kind(Role::of(calls.db, used.variable).memory?, stage, calls.is_naga)?;
         Some((used.site, format!("the {kind} `{}`", name_of(calls.db, used.variable))))
     });
     let operations = function.summary.restricted.iter().filter_map(|&(builtin, site)| match builtin {
@@ -52,13 +51,12 @@ fn faults(calls: &Calls<'_>, function: &Function<'_>, stage: Stage) -> Vec<(Site
 }
 
 /// Native wgpu lets a vertex shader write storage, as a feature.
-fn forbidden_kind(global: &Global, stage: Stage, is_naga: bool) -> Option<&'static str> {
-    match (global.space, &global.ty) {
-        (AddressSpace::Workgroup, _) => Some("workgroup variable"),
+fn forbidden_kind(memory: Memory, stage: Stage, is_naga: bool) -> Option<&'static str> {
+    match memory {
+        Memory::Workgroup => Some("workgroup variable"),
         _ if stage != Stage::Vertex || is_naga => None,
-        (AddressSpace::Storage, _) if global.access != Access::Read => Some("`read_write` buffer"),
-        (_, Type::Texture(texture)) if texture.access != Access::Read => Some("writable texture"),
-        _ => None,
+        Memory::WritableBuffer => Some("`read_write` buffer"),
+        Memory::WritableTexture => Some("writable texture"),
     }
 }
 
@@ -77,5 +75,5 @@ fn report(calls: &Calls<'_>, way: &[(usize, Site)], message: String) -> Option<D
         );
     }
     let entry_point = calls.functions[way.last()?.0].piece;
-    Some(diagnostic.related(Place::Header(name_span(calls.db, entry_point)), "this is the entry point"))
+    Some(diagnostic.related(Place::Name(entry_point), "this is the entry point"))
 }

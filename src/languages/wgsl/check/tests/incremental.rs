@@ -58,7 +58,14 @@ fn reformatting_a_struct_reaches_no_body_and_no_layout() {
     assert_eq!(["checked", "wgsl_layout"].map(|it| count(&ran, it)), [0, 0]);
 }
 
-/// Each edit is a way in which one body can bear on another.
+#[test]
+fn a_renamed_member_leaves_the_rules_on_whole_programs_alone() {
+    let (ran, codes) = after("colour: vec3f", "color: vec3f");
+    assert_eq!(["heads", "program", "checked"].map(|it| count(&ran, it)), [0, 0, 1]);
+    assert_eq!(codes, [""; 0]);
+}
+
+/// Each edit is a way in which one declaration or body can bear on another.
 #[test]
 fn any_run_of_edits_gives_what_a_fresh_check_gives() {
     let edits = [
@@ -73,6 +80,12 @@ fn any_run_of_edits_gives_what_a_fresh_check_gives() {
         ("light.radius", "distance_to(Camera())"),
         ("dpdx(x);", "dpdx(x); workgroupBarrier();"),
         ("radius: f32", "radius: u32"),
+        ("eye: vec3f", "eye: Light"),
+        ("colour: vec3f", "colour: vec3<bool>"),
+        ("var<private> seed", "var<workgroup> seed"),
+        ("fn distance_to", "fn   distance_to"),
+        ("range: f32", "range: i32"),
+        ("@fragment", "@vertex"),
     ];
     let outcome = |project: &Project| -> Vec<(TextRange, String, Vec<TextRange>)> {
         let found = project.diagnostics("main.wgsl").into_iter();

@@ -3,7 +3,7 @@
 //! Operators are parsed by C's precedence; the mixtures that WGSL forbids are found in the tree.
 
 use super::Kind::{self, *};
-use super::{GreenToken, MAX_HEIGHT, MAX_NESTING, Mark, Parser, is_line_break};
+use super::{MAX_HEIGHT, MAX_NESTING, Mark, Parser, is_line_break};
 
 fn precedence(operator: Kind) -> Option<u8> {
     Some(match operator {
@@ -121,7 +121,7 @@ impl Parser<'_> {
             return self.bump();
         }
         self.emit_trivia();
-        self.elements.push(GreenToken::new(Minus.raw(), "-").into());
+        self.tree.token(Minus.raw(), "-");
         self.tokens[self.position].start += 1;
         self.tokens[self.position].kind = Minus;
         self.current = Minus;

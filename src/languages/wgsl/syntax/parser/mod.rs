@@ -3,21 +3,20 @@
 //! After an error the parser records no other until the next statement, member or declaration.
 
 mod branches;
-mod cache;
 mod declarations;
 mod expressions;
 mod parts;
 mod statements;
 
-use rowan::{GreenNode, GreenToken, NodeOrToken};
+use rowan::GreenNode;
 
 use self::branches::Branches;
-use self::cache::Cache;
 #[cfg(test)]
 pub(super) use self::parts::parse_in_parts;
 pub(crate) use self::parts::{parse, parse_on_all_cores};
 use super::kind::{Kind, is_line_break};
 use super::lexer::{Token, tokenize};
+use crate::base::syntax::{Builder, Mark};
 
 /// How deep blocks may nest, and brackets in one expression.
 pub(super) const MAX_NESTING: u32 = 128;
@@ -38,12 +37,8 @@ pub(crate) fn parse_body(text: &str) -> Option<GreenNode> {
     }
     let is_closed = parser.body();
     let is_whole = parser.emitted + 1 == parser.tokens.len();
-    parser.elements.pop()?.into_node().filter(|_| is_closed && is_whole)
+    parser.tree.finish().pop()?.into_node().filter(|_| is_closed && is_whole)
 }
-
-/// Where a node starts.
-#[derive(Clone, Copy)]
-struct Mark(usize);
 
 struct Parser<'a> {
     text: &'a str,
@@ -53,9 +48,7 @@ struct Parser<'a> {
     current: Kind,
     /// The tokens before this one are in the tree.
     emitted: usize,
-    /// The children of the nodes that are still open.
-    elements: Vec<NodeOrToken<GreenNode, GreenToken>>,
-    cache: Cache<'a>,
+    tree: Builder<'a>,
     branches: Branches,
     /// The offset of the body being parsed. What lies before it must not steer the parser.
     body_start: usize,
@@ -78,8 +71,7 @@ impl<'a> Parser<'a> {
             tokens,
             position,
             emitted: 0,
-            elements: Vec::new(),
-            cache: Cache::for_text(text),
+            tree: Builder::for_text(text),
             branches: Branches::default(),
             body_start: 0,
             statement_start: 0,
@@ -130,8 +122,7 @@ impl<'a> Parser<'a> {
         if kind == Kind::Alternative {
             self.emitted += tokens[first + 1..].iter().take_while(|token| token.kind == kind).count();
         }
-        let token = self.cache.token(kind, || &text[tokens[first].start as usize..tokens[self.emitted].start as usize]);
-        self.elements.push(token.into());
+        self.tree.token(kind.raw(), &text[tokens[first].start as usize..tokens[self.emitted].start as usize]);
     }
 
     #[inline]
@@ -188,27 +179,25 @@ impl<'a> Parser<'a> {
     /// Records an error, unless it may follow from the last.
     fn fail(&mut self, missing: Kind) {
         if !std::mem::replace(&mut self.has_failed, true) {
-            self.elements.push(GreenNode::new(missing.raw(), []).into());
+            self.close(self.tree.mark(), missing);
         }
     }
 
     /// Starts a node at the current token; the trivia before it stays outside.
     fn open(&mut self) -> Mark {
         self.emit_trivia();
-        Mark(self.elements.len())
+        self.tree.mark()
     }
 
     fn close(&mut self, start: Mark, kind: Kind) {
-        let node = GreenNode::new(kind.raw(), self.elements.drain(start.0..));
-        self.elements.push(node.into());
+        self.tree.close(start, kind.raw());
     }
 
     /// The current token as a node of its own.
     fn leaf(&mut self, kind: Kind) {
         self.emit_trivia();
         if !self.at(Kind::End) {
-            let node = self.cache.leaf(kind, self.current, self.text_of(self.position));
-            self.elements.push(node.into());
+            self.tree.leaf(kind.raw(), self.current.raw(), self.text_of(self.position));
             self.emitted += 1;
             self.advance();
         }
@@ -230,7 +219,7 @@ impl<'a> Parser<'a> {
             self.bump();
         }
         if start.is_some() || kind.is_error() {
-            self.close(start.unwrap_or(Mark(self.elements.len())), kind);
+            self.close(start.unwrap_or(self.tree.mark()), kind);
         }
     }
 

@@ -60,7 +60,7 @@ fn end_of_part(text: &str, part_bytes: usize) -> Option<usize> {
 fn parse_part(text: &str) -> Vec<crate::base::syntax::Element> {
     let mut parser = Parser::new(text);
     parser.module();
-    parser.elements
+    parser.tree.finish()
 }
 
 /// Whether a struct or a function ends with its own `}`, and holds nothing that reaches beyond it.

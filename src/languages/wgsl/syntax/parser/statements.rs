@@ -369,7 +369,7 @@ impl Parser<'_> {
 
     fn assignment_or_call(&mut self) -> Kind {
         self.unary();
-        let is_call = self.elements.last().is_some_and(|target| target.kind() == Call.raw());
+        let is_call = self.tree.last().is_some_and(|target| target.kind() == Call.raw());
         if self.current.is_assignment() {
             self.bump();
             self.value();

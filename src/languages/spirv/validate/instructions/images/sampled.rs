@@ -18,7 +18,7 @@ pub fn combine(op: Instruction<'_>) -> Checked {
 
 /// The error sits on the `OpSampledImage`, as spirv-val's does.
 pub fn check_uses(user: Instruction<'_>) -> Checked {
-    if user.function().is_none() {
+    if user.function().is_none() || !user.module.has_sampled_images() {
         return Ok(());
     }
     for made in user.references().filter_map(|(_, id)| user.module.def(id)).filter(|it| it.op() == Op::SampledImage) {
