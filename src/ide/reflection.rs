@@ -8,7 +8,7 @@ use crate::base::db::{Db, File};
 use crate::languages::registry;
 use crate::reflect::demand::{BindingType, Demand};
 use crate::reflect::layout::ScalarKind;
-use crate::reflect::{EntryPoint, Resource, Varying};
+use crate::reflect::{EntryPoint, Resource, Varying, WorkgroupSize};
 
 /// Keys are added within a version. It rises only if one is removed or changes its meaning.
 const VERSION: u32 = 1;
@@ -27,6 +27,7 @@ struct EntryPointReport<'a> {
     name: &'a str,
     stage: &'static str,
     presumed: bool,
+    workgroup_size: Option<WorkgroupSize>,
     inputs: Option<Vec<VaryingReport<'a>>>,
     outputs: Option<Vec<VaryingReport<'a>>>,
     resources: Option<Vec<&'a str>>,
@@ -91,6 +92,7 @@ fn entry_point<'a>(entry: &'a EntryPoint, demands: Option<&'a [Demand]>) -> Entr
         name: &entry.name,
         stage: entry.stage.name(),
         presumed: entry.is_presumed,
+        workgroup_size: entry.stage.has_workgroups().then_some(entry.workgroup_size),
         inputs: varyings(&entry.inputs),
         outputs: varyings(&entry.outputs),
         resources: demands.map(used),

@@ -18,7 +18,12 @@ pub struct EntryPoint {
     /// Without built-ins. `None` where they are not all known.
     pub inputs: Option<Vec<Varying>>,
     pub outputs: Option<Vec<Varying>>,
+    /// It means nothing unless the stage [has workgroups](Stage::has_workgroups).
+    pub workgroup_size: WorkgroupSize,
 }
+
+/// The invocations along x, y and z. A side is `None` where the pipeline may set it, or it is not known.
+pub type WorkgroupSize = [Option<u64>; 3];
 
 /// How one stage's inputs find the outputs of the stage before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

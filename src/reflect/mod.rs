@@ -13,5 +13,5 @@ mod stage;
 
 pub use basis::{Basis, Evidence};
 pub use declared::{Placement, Resource, StructInfo};
-pub use entry_point::{EntryPoint, Linkage, Varying};
+pub use entry_point::{EntryPoint, Linkage, Varying, WorkgroupSize};
 pub use stage::Stage;

@@ -82,6 +82,10 @@ impl Stage {
         self as u8 >= Self::RayGeneration as u8
     }
 
+    pub fn has_workgroups(self) -> bool {
+        matches!(self, Self::Compute | Self::Mesh | Self::Amplification | Self::Node)
+    }
+
     /// Whether its inputs and outputs lie at numbered locations.
     pub fn has_locations(self) -> bool {
         self as u8 <= Self::Fragment as u8 || self == Self::Mesh

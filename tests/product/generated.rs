@@ -107,6 +107,41 @@ fn reflect_gives_entry_points_resources_and_layouts() {
 }
 
 #[test]
+fn reflect_gives_the_workgroup_size_but_for_what_the_pipeline_sets() {
+    let wgsl = "const N = 4; override depth = 2u;
+        @compute @workgroup_size(N * 2, 3) fn a() {} @compute @workgroup_size(1, 1, depth) fn b() {} @fragment fn c() {}";
+    let hlsl = "static const uint N = 4;\n[shader(\"amplification\")] [numthreads(N * 2, 3, 1)] void a() {}";
+    let slang = "[vk::constant_id(0)] const int N = 4; [shader(\"compute\")] [numthreads(N, 1 + 2, 1)] void a() {}";
+    let glsl = "#version 450\nlayout(local_size_x = 8, local_size_z_id = 0) in; void main() {}";
+    let spirv = |size: &str, constants: &str| {
+        format!(
+            "OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpEntryPoint GLCompute %main \"main\"\n{size}
+            %uint = OpTypeInt 32 0\n%two = OpConstant %uint 2\n%set = OpSpecConstant %uint 5\n{constants}
+            %void = OpTypeVoid\n%type = OpTypeFunction %void
+            %main = OpFunction %void None %type\n%start = OpLabel\nOpReturn\nOpFunctionEnd"
+        )
+    };
+    let overruled = spirv(
+        "OpExecutionMode %main LocalSize 1 1 1\nOpDecorate %size BuiltIn WorkgroupSize",
+        "%uint3 = OpTypeVector %uint 3\n%size = OpSpecConstantComposite %uint3 %two %set %two",
+    );
+    for (name, text, expected) in [
+        ("a.wgsl", wgsl, json!([[8, 3, 1], [1, 1, null], null])),
+        ("a.hlsl", hlsl, json!([[8, 3, 1]])),
+        ("a.slang", slang, json!([[null, 3, 1]])),
+        ("a.comp", glsl, json!([[8, 1, null]])),
+        ("a.spvasm", &spirv("OpExecutionMode %main LocalSize 8 3 1", ""), json!([[8, 3, 1]])),
+        ("a.spvasm", &spirv("OpExecutionModeId %main LocalSizeId %set %two %two", ""), json!([[null, 2, 2]])),
+        ("a.spvasm", &overruled, json!([[2, null, 2]])),
+    ] {
+        let document = Sandbox::new(&[(name, text)]).run(&format!("reflect {name}")).json();
+        let sizes: Vec<_> =
+            document["entry_points"].as_array().unwrap().iter().map(|it| &it["workgroup_size"]).collect();
+        assert_eq!(json!(sizes), expected, "{text}");
+    }
+}
+
+#[test]
 fn a_build_script_checks_reflects_and_emits() {
     let folder = tempfile::tempdir().unwrap();
     let (shader, header) = (folder.path().join("a.slang"), folder.path().join("light.h"));

@@ -31,13 +31,13 @@ pub fn structs(view: &View<'_>, name: Option<&str>, rules: Option<Rules>) -> Vec
         Some(name) => name_of(*ty) == name || view.module.name(ty.result())[1..] == *name,
         None => has_offsets(*ty),
     };
+    let mut found: Vec<_> = view.module.globals().filter(|ty| ty.op() == Op::TypeStruct).filter(is_wanted).collect();
+    // A compiler declares a buffer's struct again, without offsets, for the variables of functions.
+    if found.iter().any(|ty| has_offsets(*ty)) {
+        found.retain(|ty| has_offsets(*ty));
+    }
     let mut reader = StructReader::new(view);
-    view.module
-        .globals()
-        .filter(|ty| ty.op() == Op::TypeStruct)
-        .filter(is_wanted)
-        .map(|ty| reader.read(ty, rules))
-        .collect()
+    found.into_iter().map(|ty| reader.read(ty, rules)).collect()
 }
 
 pub fn has_offsets(structure: Instruction<'_>) -> bool {

@@ -140,6 +140,8 @@ export interface EntryPoint {
   name: string;
   stage: string;
   presumed: boolean;
+  /** Null for a stage without workgroups. A side is null where the pipeline may set it. */
+  workgroup_size: [number | null, number | null, number | null] | null;
   inputs: Varying[] | null;
   outputs: Varying[] | null;
   resources: string[] | null;

@@ -116,6 +116,17 @@ impl Globals {
         Self { lost_words, lacks_text, ..Self::default() }
     }
 
+    /// A side that is not declared is 1, and one with an id is the pipeline's to set.
+    pub(crate) fn workgroup_size(&self) -> crate::reflect::WorkgroupSize {
+        let setting = |item: &str| self.settings.iter().rfind(|setting| setting.item.text == item);
+        ["local_size_x", "local_size_y", "local_size_z"].map(|item| match setting(item) {
+            _ if setting(&format!("{item}_id")).is_some() || setting("local_size_variable").is_some() => None,
+            Some(stated) => stated.value.map(u64::from),
+            None if self.lacks_text => None,
+            None => Some(1),
+        })
+    }
+
     /// It grows with each declaration that bears on code which does not name it.
     pub(super) fn setting_count(&self) -> usize {
         self.settings.len() + self.defaults.values().map(|defaults| defaults.layout.len()).sum::<usize>()

@@ -62,6 +62,7 @@ pub(crate) fn entry_points(db: &dyn Db, file: File) -> Arc<[EntryPoint]> {
         linkage: Linkage { is_by_semantic: false, numbers_in_order: false, may_drop_components: true },
         inputs: varyings(unit, Storage::In).filter(|_| is_whole),
         outputs: varyings(unit, Storage::Out).filter(|_| is_whole),
+        workgroup_size: if unit.dialect.is_open { [None; 3] } else { unit.globals.workgroup_size() },
     };
     main.and_then(|main| main.loc.span).zip(unit.dialect.stage).map(entry_point).into_iter().collect()
 }

@@ -17,7 +17,7 @@ use crate::languages::hlsl::rules::{INCOMPLETE_ENTRY_POINT, INVALID_MODIFIER};
 use crate::languages::hlsl::syntax::ast::{Attribute, Decl, DeclId, DeclKind};
 use crate::languages::hlsl::types::Item;
 use crate::languages::hlsl::unit::{Unit, parse_unit};
-use crate::reflect::{EntryPoint, Linkage, Stage};
+use crate::reflect::{EntryPoint, Linkage, Stage, WorkgroupSize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Entry {
@@ -181,9 +181,18 @@ pub fn entry_points(db: &dyn Db, main: File) -> Arc<[EntryPoint]> {
     latest_entry_points(db, main).0.points.clone()
 }
 
+/// The attribute may be on any declaration of the function.
+fn workgroup_size(checker: &mut Checker<'_>, function: DeclId) -> WorkgroupSize {
+    let declarations = checker.redeclarations(&Item::plain(function));
+    let stated = declarations.iter().find_map(|it| Some((it, checker.decl(it.decl).attribute("numthreads")?)));
+    let Some((owner, attribute)) = stated else { return [None; 3] };
+    [0, 1, 2].map(|axis| checker.constant(owner, attribute.arguments.get(axis)?)?.try_into().ok())
+}
+
 fn describe(checker: &mut Checker<'_>, entry: Entry) -> Option<EntryPoint> {
     let (name, is_spirv) = (checker.decl(entry.function).name, checker.options.is_spirv);
     let interface = varyings::of_function(checker, entry.function);
+    let workgroup_size = if entry.stage.has_workgroups() { workgroup_size(checker, entry.function) } else { [None; 3] };
     let mut lower =
         |leaves| varyings::lower(checker, leaves).filter(|_| interface.is_whole && entry.stage.has_locations());
     Some(EntryPoint {
@@ -194,5 +203,6 @@ fn describe(checker: &mut Checker<'_>, entry: Entry) -> Option<EntryPoint> {
         linkage: Linkage { is_by_semantic: !is_spirv, numbers_in_order: is_spirv, may_drop_components: true },
         inputs: lower(&interface.inputs),
         outputs: lower(&interface.outputs),
+        workgroup_size,
     })
 }

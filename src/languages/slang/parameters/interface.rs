@@ -3,8 +3,9 @@
 use super::Lowering;
 use super::entry::{EntryPoint, Stage};
 use super::form::{Form, form};
+use super::stated::{NUMTHREADS, attribute, number_argument};
 use crate::base::config::Target;
-use crate::reflect::{self, Linkage, Varying};
+use crate::reflect::{self, Linkage, Varying, WorkgroupSize};
 
 impl Lowering<'_> {
     pub(super) fn entry_point(&mut self, entry: EntryPoint) -> Option<reflect::EntryPoint> {
@@ -19,7 +20,17 @@ impl Lowering<'_> {
         let [inputs, outputs] = [false, true].map(|is_output| has_varyings.then(|| self.links(entry, is_output))?);
         let (stage, is_presumed) = (entry.stage, entry.is_presumed);
         let (name, span) = (name.text.as_str().into(), name.loc.span?);
-        Some(reflect::EntryPoint { name, span, stage, is_presumed, linkage, inputs, outputs })
+        let workgroup_size = self.workgroup_size(entry);
+        Some(reflect::EntryPoint { name, span, stage, is_presumed, linkage, inputs, outputs, workgroup_size })
+    }
+
+    /// slangc takes 1 for a side that is left out.
+    fn workgroup_size(&self, entry: EntryPoint) -> WorkgroupSize {
+        let Some(threads) = attribute(self.model, entry.def, NUMTHREADS) else { return [None; 3] };
+        [0, 1, 2].map(|axis| match axis < threads.arguments.len() {
+            true => number_argument(self.model, entry.def, threads, axis),
+            false => Some(1),
+        })
     }
 
     fn links(&mut self, entry: EntryPoint, is_output: bool) -> Option<Vec<Varying>> {

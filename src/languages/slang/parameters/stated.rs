@@ -10,6 +10,7 @@ use crate::reflect::layout::Rules;
 
 pub(super) const BINDING: &[&str] = &["vk_binding", "gl_binding", "layout_binding"];
 pub(super) const LOCATION: &[&str] = &["vk_location", "layout_location"];
+pub(super) const NUMTHREADS: &[&str] = &["numthreads", "NumThreads"];
 pub(super) const PUSH_CONSTANT: &[&str] = &["vk_push_constant", "push_constant", "layout_push_constant"];
 pub(super) const SHADER_RECORD: &[&str] =
     &["vk_shader_record", "shader_record", "layout_shaderRecordEXT", "layout_shaderRecordNV"];

@@ -48,6 +48,7 @@ pub(super) struct Signature {
     pub result: Option<Type>,
     pub result_io: Io,
     pub stage: Option<Stage>,
+    pub workgroup_size: crate::reflect::WorkgroupSize,
     /// It has a stage, or an attribute that may have been meant as one.
     pub is_entry_point: bool,
     pub must_use: bool,

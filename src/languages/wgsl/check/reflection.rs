@@ -29,7 +29,8 @@ fn entry_point(db: &dyn Db, function: Piece) -> Option<EntryPoint> {
     };
     let [inputs, outputs] = [Direction::Input, Direction::Output].map(|way| varyings(db, function, signature, way));
     let (name, span) = (name_of(db, function).into(), name_span(db, function));
-    Some(EntryPoint { name, span, stage, is_presumed: false, linkage: LINKAGE, inputs, outputs })
+    let workgroup_size = signature.workgroup_size;
+    Some(EntryPoint { name, span, stage, is_presumed: false, linkage: LINKAGE, inputs, outputs, workgroup_size })
 }
 
 fn varyings(db: &dyn Db, function: Piece, signature: &Signature, direction: Direction) -> Option<Vec<Varying>> {

@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashSet;
 
-use super::entry_points::NUMTHREADS;
 use super::{Checker, Diagnostic, Subject};
 use crate::base::config::Target;
 use crate::base::diagnostic::shared::{LAYOUT_DIFFERS, WEBGPU_LIMIT};
@@ -11,7 +10,7 @@ use crate::languages::slang::parameters::entry::{EntryPoint, Stage, module_scope
 use crate::languages::slang::parameters::form::{Form, element_form};
 use crate::languages::slang::parameters::holders::Holder;
 use crate::languages::slang::parameters::resource::{BufferKind, Packing};
-use crate::languages::slang::parameters::stated::{attribute, number_argument};
+use crate::languages::slang::parameters::stated::{NUMTHREADS, attribute, number_argument};
 use crate::languages::slang::types::{Def, Ty};
 use crate::reflect::binding::webgpu::{self, Limit};
 use crate::reflect::layout::{Difference, first_difference};

@@ -11,15 +11,13 @@ use crate::base::text::nearest;
 use crate::languages::slang::parameters::entry::{EntryPoint, Stage, Uniformity, module_scope};
 use crate::languages::slang::parameters::form::{Form, Port, form};
 use crate::languages::slang::parameters::rules::*;
-use crate::languages::slang::parameters::stated::{attribute, string_argument};
+use crate::languages::slang::parameters::stated::{NUMTHREADS, attribute, string_argument};
 use crate::languages::slang::parameters::varyings::{Varying, keyword_port};
 use crate::languages::slang::resolve::Direction;
 use crate::languages::slang::syntax::ast::Attribute;
 use crate::languages::slang::types::{Def, Kind, Scalar};
 use crate::reflect::binding::Length;
 use crate::reflect::layout::ScalarKind;
-
-pub(super) const NUMTHREADS: &[&str] = &["numthreads", "NumThreads"];
 
 impl Checker<'_, '_> {
     /// For any function, whether or not it is an entry point.

@@ -12,6 +12,7 @@ use crate::languages::wgsl::builtins::{Extension, Position, Stage};
 use crate::languages::wgsl::rules::*;
 use crate::languages::wgsl::syntax::ast::{Attributes, Condition, Declaration, Field, Function};
 use crate::languages::wgsl::types::{AddressSpace, Io, Scalar, Type};
+use crate::reflect::WorkgroupSize;
 use crate::reflect::binding::webgpu;
 
 const MAX_PARAMETERS: u64 = 255;
@@ -25,7 +26,7 @@ impl<'db> Checker<'db> {
     ) -> Meaning {
         let name = &self.tree[function.name];
         self.attributes(function.body_attributes, Some(Position::Block));
-        let stage = self.stage(attributes, name.range);
+        let (stage, workgroup_size) = self.stage(attributes, name.range);
         // A misspelt attribute may have been the stage.
         let position = (stage.is_some() || attributes.is_broken).then_some(Position::StageIo);
         let is_within_limit =
@@ -55,7 +56,8 @@ impl<'db> Checker<'db> {
         }
         let (must_use, is_broken) = (must_use.is_some() && result.is_some(), source.is_broken || !is_within_limit);
         let is_entry_point = position.is_some();
-        let signature = Signature { parameters, result, result_io, stage, is_entry_point, must_use, is_broken };
+        let signature =
+            Signature { parameters, result, result_io, stage, workgroup_size, is_entry_point, must_use, is_broken };
         if let Some(stage) = stage {
             self.check_interface(stage, &signature, function, &fields);
         }
@@ -90,7 +92,7 @@ impl<'db> Checker<'db> {
         self.stage_io(&attributes, ty)
     }
 
-    fn stage(&mut self, attributes: &Found<'_>, name: TextRange) -> Option<Stage> {
+    fn stage(&mut self, attributes: &Found<'_>, name: TextRange) -> (Option<Stage>, WorkgroupSize) {
         let mut stages = Stage::ALL.into_iter().filter_map(|stage| Some((stage, attributes.get(stage.name())?)));
         let stage = stages.next().map(|(stage, _)| stage);
         if let Some((first, (second, given))) = stage.zip(stages.next()) {
@@ -99,7 +101,7 @@ impl<'db> Checker<'db> {
                 given.range,
                 format!("a function cannot be both `@{first}` and `@{second}`"),
             );
-            return stage;
+            return (stage, [None; 3]);
         }
         for (attribute, needed) in [
             ("workgroup_size", Stage::Compute),
@@ -113,12 +115,9 @@ impl<'db> Checker<'db> {
                 });
             }
         }
-        match attributes.get("workgroup_size") {
-            Some(given) => self.workgroup_size(given),
-            None if stage == Some(Stage::Compute) && !attributes.is_broken => {
-                self.error(MISSING_ATTRIBUTE, name, "a compute shader needs `@workgroup_size`");
-            }
-            None => {}
+        let size = attributes.get("workgroup_size").map(|given| self.workgroup_size(given));
+        if size.is_none() && stage == Some(Stage::Compute) && !attributes.is_broken {
+            self.error(MISSING_ATTRIBUTE, name, "a compute shader needs `@workgroup_size`");
         }
         if let Some(given) = attributes.get("subgroup_size") {
             self.needs_extension(Extension::SubgroupSizeControl, given.range, "@subgroup_size");
@@ -130,7 +129,7 @@ impl<'db> Checker<'db> {
                 );
             }
         }
-        stage
+        (stage, size.unwrap_or_default())
     }
 
     /// Arguments that are positive integers of one type. Each is `None` where an override decides it.
@@ -158,8 +157,13 @@ impl<'db> Checker<'db> {
         operands.into_iter().zip(given.arguments).map(size).collect()
     }
 
-    fn workgroup_size(&mut self, given: Given<'_>) {
-        let Some(sizes) = self.sizes(given) else { return };
+    fn workgroup_size(&mut self, given: Given<'_>) -> WorkgroupSize {
+        let Some(sizes) = self.sizes(given) else { return [None; 3] };
+        self.check_workgroup_limits(given, &sizes);
+        [0, 1, 2].map(|axis| sizes.get(axis).copied().unwrap_or(Some(1)))
+    }
+
+    fn check_workgroup_limits(&mut self, given: Given<'_>, sizes: &[Option<u64>]) {
         let total = sizes.iter().flatten().fold(1, |total: u64, &size| total.saturating_mul(size));
         if !self.is_within(total, u32::MAX.into(), "invocations", given.range) {
             return;
