@@ -23,7 +23,7 @@ pub use engines::engine_path;
 use flags::Mistake;
 pub use flags::{Flag, Flags, Meaning, stage_of_profile};
 pub use includes::{includers, is_header, shaders_near};
-pub use neighbours::{around, files_under, neighbourhood};
+pub use neighbours::{around, ending_with, files_under, neighbourhood};
 pub use origin::{Fact, Origin};
 pub use roots::{Inferred, infer};
 

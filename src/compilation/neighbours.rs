@@ -66,7 +66,7 @@ fn by_name(db: &dyn Db, folder: PathBuf, _: ()) -> FxHashMap<Box<str>, Vec<usize
 }
 
 /// The files under `folder` whose path ends with `tail`.
-pub(super) fn ending_with<'db>(db: &'db dyn Db, folder: &Path, tail: &Path) -> Vec<&'db Path> {
+pub fn ending_with<'db>(db: &'db dyn Db, folder: &Path, tail: &Path) -> Vec<&'db Path> {
     let named = tail.file_name().and_then(|name| by_name(db, folder.into(), ()).get(name.to_str()?));
     let files = files_under(db, folder);
     named.into_iter().flatten().map(|&position| &*files[position]).filter(|path| path.ends_with(tail)).collect()

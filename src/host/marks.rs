@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{is_source, pipeline, survey};
+use super::{is_source, loading, pipeline};
 use crate::base::config::Resolver;
 use crate::base::db::{Db, File, Walk};
 use crate::base::system::System;
@@ -70,7 +70,7 @@ impl Mark {
 /// Whether the file on the disk is host code that names a shader in a comment or a string, or may build a pipeline.
 pub fn is_marked(system: &dyn System, path: &Path) -> bool {
     let has_sign =
-        |text: &str| parse(text).next().is_some() || pipeline::may_describe(text) || survey::may_load_shader(text);
+        |text: &str| parse(text).next().is_some() || pipeline::may_describe(text) || loading::may_load_shader(text);
     is_source(path) && system.read_text(path).is_ok_and(|text| has_sign(&text))
 }
 

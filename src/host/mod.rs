@@ -4,9 +4,12 @@
 
 mod c;
 mod compare;
+mod comparison;
 mod csharp;
 mod declarations;
 mod emit;
+mod likeness;
+mod loading;
 mod marks;
 mod model;
 mod pair;
@@ -18,6 +21,7 @@ mod run;
 mod rust;
 mod script;
 mod survey;
+mod target;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -25,9 +29,10 @@ mod uses;
 
 use std::path::Path;
 
+pub use comparison::{Comparison, Verdict};
 pub use emit::{Format, HostLanguage, Interface, Library, emit, emit_module};
 pub use marks::{find_marked, is_marked};
-pub use pair::{Comparison, Failure, Pair, Verdict};
+pub use pair::{Failure, Pair};
 pub use pipeline::Census;
 pub use project::{check, counterparts, live};
 pub use rules::ALL as RULES;

@@ -114,6 +114,8 @@ pub struct Record {
     pub members: Vec<Member>,
     /// Its size and alignment.
     pub extent: Known<(u64, u64)>,
+    /// Where one undecided condition adds members: the struct when it fails, and when it holds.
+    pub switched: Option<[Arc<Record>; 2]>,
 }
 
 impl Record {

@@ -4,92 +4,22 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::compare::{Fault, compare, compare_vertex, is_padding, is_same_name};
+use super::compare::{Fault, compare, compare_vertex, feeds, is_padding, is_same_name};
+use super::comparison::{Comparison, Evidence, Verdict};
 use super::declarations::declarations;
 use super::model::{MAX_DEPTH, Record, Unknown};
+use super::pipeline::Fed;
+use super::pipeline::model::VertexBuffer;
 use super::report::{self, Sides};
-use super::rules::HOST_UNKNOWN;
-use super::{Diagnostic, Syntax};
+use super::{Diagnostic, Syntax, target};
 use crate::base::config::Language;
 use crate::base::db::{Db, File, Location};
 use crate::base::text::range_of;
 use crate::languages::registry;
 use crate::languages::{Role, SymbolKind};
 use crate::reflect::layout::Rules;
-use crate::reflect::{Placement, Stage, StructInfo};
+use crate::reflect::{Placement, Stage, StructInfo, Varying};
 use smol_str::SmolStr;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Verdict {
-    Same,
-    Different,
-    Unknown,
-}
-
-impl Verdict {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Same => "same",
-            Self::Different => "different",
-            Self::Unknown => "unknown",
-        }
-    }
-}
-
-/// Why two structs are taken for a pair.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Evidence {
-    /// The user says so. All else is a guess.
-    Named,
-    Binding,
-    Name,
-    Members,
-}
-
-impl Evidence {
-    pub fn phrase(self) -> &'static str {
-        match self {
-            Self::Named => "as stated",
-            Self::Binding => "by their binding",
-            Self::Name => "by their name",
-            Self::Members => "by their members",
-        }
-    }
-}
-
-#[derive(serde::Serialize)]
-pub struct Comparison {
-    pub host: String,
-    pub shader: String,
-    pub rules: &'static str,
-    pub verdict: Verdict,
-    pub evidence: Evidence,
-    #[serde(skip)]
-    pub shader_file: File,
-    /// Placed in the host's code, with a note on the shader's.
-    #[serde(skip)]
-    pub diagnostic: Option<Diagnostic>,
-    /// Of the host's struct.
-    #[serde(skip)]
-    pub place: Location,
-    /// The two structs have a member's name in common.
-    #[serde(skip)]
-    pub(super) is_related: bool,
-}
-
-impl Comparison {
-    /// The match may be luck: another reading of the same pair does not match.
-    fn doubted_by(self, other: &Self, reason: String, help: &str) -> Self {
-        let mut diagnostic = Diagnostic::new(HOST_UNKNOWN, self.place, format!("`{}` {reason}", self.host)).help(help);
-        if let Some(difference) = &other.diagnostic {
-            diagnostic = diagnostic.related(difference.place, &difference.message);
-            diagnostic.related.extend(difference.related.iter().cloned());
-        }
-        Self { verdict: Verdict::Unknown, diagnostic: Some(diagnostic), ..self }
-    }
-}
 
 /// Why nothing was compared.
 pub enum Failure {
@@ -174,11 +104,15 @@ impl Pair {
         record: &Arc<Record>,
         uses: impl Iterator<Item = &'a StructInfo>,
     ) -> Option<Comparison> {
-        let mut all: Vec<_> = uses.map(|info| self.comparison(db, record, info)).collect();
+        let mut all: Vec<_> = uses.map(|info| self.for_any_target(db, record, info)).collect();
         all.sort_by_key(|one| [Verdict::Same, Verdict::Unknown].map(|best| one.verdict != best));
         let mut all = all.into_iter();
         let best = all.next()?;
         Some(match all.next_back().filter(|worst| best.verdict == Verdict::Same && worst.verdict != Verdict::Same) {
+            Some(worst) if worst.rules == best.rules => {
+                let reason = format!("matches one `{}` of the shader, but not another", best.shader);
+                best.doubted_by(&worst, reason, "set the flags or macros that choose between them, with `-D`")
+            }
             Some(worst) => {
                 let reason =
                     format!("matches under {} rules, but the shader also uses it under {}", best.rules, worst.rules);
@@ -186,6 +120,79 @@ impl Pair {
             }
             None => best,
         })
+    }
+
+    /// HLSL is taken to be for Direct3D. Where nothing shows that it is, a verdict must hold for SPIR-V too.
+    fn for_any_target(self, db: &dyn Db, record: &Arc<Record>, info: &StructInfo) -> Comparison {
+        let assumed = self.under_any_condition(db, record, info);
+        let is_judged = self.rules.is_none() && assumed.verdict != Verdict::Unknown;
+        let rival = is_judged.then(|| target::rival(db, self.host, self.shader, info)).flatten();
+        let Some(rival) = rival.map(|rival| self.comparison(db, record, &rival)) else { return assumed };
+        let help =
+            "say which it is compiled for: `--target hlsl` or `--target spirv`, or `target` in `shaderlens.toml`";
+        let reason = |fits, other| format!("matches if the shader is compiled for {fits}, but not for {other}");
+        match (assumed.verdict, rival.verdict) {
+            (Verdict::Same, Verdict::Different) => assumed.doubted_by(&rival, reason("Direct3D", "SPIR-V"), help),
+            (Verdict::Different, Verdict::Same) => rival.doubted_by(&assumed, reason("SPIR-V", "Direct3D"), help),
+            _ => assumed,
+        }
+    }
+
+    /// A struct with conditional members gets the verdict that it has both without and with them.
+    fn under_any_condition(self, db: &dyn Db, record: &Arc<Record>, info: &StructInfo) -> Comparison {
+        let whole = self.comparison(db, record, info);
+        if whole.verdict != Verdict::Unknown {
+            return whole;
+        }
+        let infos = registry::switched(db, info);
+        // Two conditions are taken to be one only where both add nothing but padding, as for WebGL.
+        if let (Some(records), Some(infos)) = (&record.switched, &infos) {
+            let in_host = records.each_ref().map(|it| it.members.iter().filter(|it| !is_padding(&it.name)).count());
+            let in_shader = infos.each_ref().map(|it| data_members(it).count());
+            if in_host[0] != in_host[1] || in_shader[0] != in_shader[1] {
+                return whole;
+            }
+        }
+        let [without, with] = [0, 1].map(|state| {
+            let record = record.switched.as_ref().map_or(record, |records| &records[state]);
+            self.comparison(db, record, infos.as_ref().map_or(info, |infos| &infos[state]))
+        });
+        if without.verdict == with.verdict { without } else { whole }
+    }
+
+    /// Each struct that is a vertex of one of the buffers, against the inputs that it feeds.
+    pub fn vertices(self, db: &dyn Db, fed: &Fed<'_>) -> Vec<Comparison> {
+        let entry_points = registry::of_file(db, self.shader).map(|it| it.entry_points(db, self.shader));
+        let Some(entry) = entry_points.iter().flat_map(|all| all.iter()).find(|it| it.name == fed.entry_point) else {
+            return Vec::new();
+        };
+        let structs = self.structs(db, None);
+        let compare = |buffer: &VertexBuffer| {
+            let is_fed = |input: &&Varying| buffer.attributes.iter().any(|attribute| feeds(attribute, input));
+            let (record, inputs) =
+                (buffer.owner.as_ref()?, Vec::from_iter(entry.inputs.iter().flatten().filter(is_fed)));
+            let first = inputs.first()?;
+            let (name, span) = match structs.iter().find(|info| info.member_spans.contains(&first.span)) {
+                Some(info) => (&info.name, info.span),
+                None => (&entry.name, entry.span),
+            };
+            let outcome = compare_vertex(record, &inputs, std::slice::from_ref(buffer));
+            let (verdict, diagnostic) = self.verdict(db, record, &outcome);
+            let note = |it: Diagnostic| Some(it.related(span.locate(db)?, format!("the shader's `{name}`")));
+            Some(Comparison {
+                host: record.name().into(),
+                shader: name.to_string(),
+                rules: Rules::Wgsl.name(),
+                verdict,
+                evidence: Evidence::Binding,
+                shader_file: self.shader,
+                diagnostic: diagnostic.and_then(note),
+                place: record.place,
+                shader_span: span,
+                is_related: true,
+            })
+        };
+        fed.buffers.iter().filter_map(compare).collect()
     }
 
     /// The names that look like padding, and that the shader reads all the same.
@@ -232,29 +239,31 @@ impl Pair {
         demands.any(|demand| demand.binding == Some(binding) && demand.structure.as_ref().is_some_and(holds_it))
     }
 
-    fn comparison(self, db: &dyn Db, record: &Arc<Record>, info: &StructInfo) -> Comparison {
+    fn verdict(self, db: &dyn Db, record: &Record, outcome: &Result<(), Fault>) -> (Verdict, Option<Diagnostic>) {
         let sides = Sides { host: host_language(db, self.host), shader: shader_language(db, self.shader) };
+        match outcome {
+            Ok(()) => (Verdict::Same, None),
+            Err(Fault::Unknown(unknown)) => {
+                (Verdict::Unknown, Some(report::unknown(unknown, &format!("`{}`", record.name()), sides.host)))
+            }
+            Err(Fault::Differs(difference)) => (Verdict::Different, Some(report::difference(db, difference, sides))),
+        }
+    }
+
+    fn comparison(self, db: &dyn Db, record: &Arc<Record>, info: &StructInfo) -> Comparison {
         let outcome = match &info.layout {
             _ if info.placement == Placement::StageInterface => self.as_vertex(db, record, info),
             Ok(layout) => compare(record, info, layout, &|| self.read_padding(db)),
             Err(error) => {
-                Err(Unknown::because(record.place, format!("its layout in {} is not known: {error}", sides.shader))
-                    .into())
+                let reason = format!("its layout in {} is not known: {error}", shader_language(db, self.shader));
+                Err(Unknown::because(record.place, reason).into())
             }
         };
-        let (verdict, diagnostic, span) = match outcome {
-            Ok(()) => (Verdict::Same, None, None),
-            Err(Fault::Unknown(unknown)) => {
-                (Verdict::Unknown, Some(report::unknown(&unknown, &format!("`{}`", record.name()), sides.host)), None)
-            }
-            Err(Fault::Differs(difference)) => {
-                let members = info.layout.iter().flat_map(|layout| layout.members());
-                let outer = members
-                    .zip(&info.member_spans)
-                    .find(|(member, _)| Some(&member.name) == difference.outer_member.as_ref());
-                (Verdict::Different, Some(report::difference(db, &difference, sides)), outer.map(|(_, span)| *span))
-            }
-        };
+        let (verdict, diagnostic) = self.verdict(db, record, &outcome);
+        let blamed =
+            if let Err(Fault::Differs(difference)) = &outcome { difference.outer_member.as_ref() } else { None };
+        let mut members = info.layout.iter().flat_map(|layout| layout.members()).zip(&info.member_spans);
+        let span = members.find(|(member, _)| Some(&member.name) == blamed).map(|(_, span)| *span);
         let diagnostic = diagnostic.map(|diagnostic| {
             let start = Location { file: self.shader, range: Default::default() };
             let holder = info.holder.as_ref().map(|holder| format!(", in {holder}")).unwrap_or_default();
@@ -270,10 +279,16 @@ impl Pair {
             shader_file: self.shader,
             diagnostic,
             place: record.place,
+            shader_span: info.span,
             is_related: (info.layout.iter().flat_map(|layout| layout.members()).take(MAX_DEPTH))
                 .any(|member| record.members.iter().any(|own| is_same_name(&own.name, &member.name))),
         }
     }
+}
+
+/// The names of a shader's members, but for padding. There are none where its layout is not known.
+pub(super) fn data_members(info: &StructInfo) -> impl Iterator<Item = &str> {
+    info.layout.iter().flat_map(|layout| layout.members()).map(|it| it.name.as_str()).filter(|name| !is_padding(name))
 }
 
 /// A host may have several structs of one name, in different scopes or under conditions. One that matches speaks for

@@ -4,9 +4,10 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
+use super::comparison::Comparison;
 use super::declarations::declarations;
 use super::marks::{Mark, marks};
-use super::pair::{Comparison, Failure, Pair, name_of};
+use super::pair::{Failure, Pair, name_of};
 use super::rules::{HOST_PAIR, HOST_SYNTAX};
 use super::{Diagnostic, LANGUAGES, is_source, pipeline, survey};
 use crate::base::config::{FILE_NAME, HostPair};
@@ -14,7 +15,7 @@ use crate::base::db::{Content, Db, File, Location};
 use crate::base::diagnostic::Severity;
 use crate::base::system::normalize;
 use crate::base::text::{TextSize, range_of};
-use crate::languages::{headers, registry};
+use crate::languages::registry;
 
 /// A diagnostic in the host's code or the configuration, and the two files that it is about.
 struct Found {
@@ -78,7 +79,7 @@ fn with_guesses(db: &dyn Db, file: File, marked: &[File]) -> (Vec<Found>, Vec<Co
 pub fn counterparts(db: &dyn Db, file: File, offset: TextSize, marked: &[File]) -> Vec<Location> {
     let is_here = |place: Location| place.file == file && place.range.contains_inclusive(offset);
     let other_side = |pair: &Comparison| {
-        let in_shader = headers::structs(db, pair.shader_file, Some(&pair.shader)).first()?.span.locate(db)?;
+        let in_shader = pair.shader_span.locate(db)?;
         (is_here(pair.place).then_some(in_shader)).or(is_here(in_shader).then_some(pair.place))
     };
     let mut seen = FxHashSet::default();

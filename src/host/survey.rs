@@ -1,27 +1,26 @@
 //! Finds a project's pairs with no configuration: a host file loads a shader, and their structs look alike.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::compare::{folded, is_padding, is_same_name};
+use super::compare::folded;
+use super::comparison::{Comparison, Evidence, Verdict};
 use super::declarations::declarations;
-use super::model::{Form, Record, Representation};
-use super::pair::{Comparison, Evidence, Pair, Verdict};
-use super::{Diagnostic, pipeline, project};
-use crate::base::config::Language;
+use super::likeness::{likeliest, struct_names};
+use super::loading::{ByStem, by_stem, is_of_another_program, named_nearby, named_shaders, nearness, with_linked};
+use super::model::{Form, Record};
+use super::pair::Pair;
+use super::pipeline::{self, Connections};
+use super::{Diagnostic, project};
 use crate::base::db::{Db, File, par_map};
 use crate::base::diagnostic::Severity;
-use crate::base::system::normalize;
-use crate::compilation::{files_under, neighbourhood};
 use crate::languages::{headers, registry};
 use crate::reflect::{Placement, StructInfo};
 
-/// A name that fits more shaders than this equally well tells nothing.
-const MAX_EQUAL_SHADERS: usize = 8;
-/// What a build adds to the name of a shader that it compiles.
-const COMPILED_EXTENSIONS: [&str; 4] = [".spv", ".cso", ".dxil", ".dxbc"];
+/// A name that more host files than this declare, all as near to the shader, tells nothing.
+const MAX_EQUAL_HOSTS: usize = 4;
 
 #[derive(Default)]
 pub struct Survey {
@@ -42,6 +41,7 @@ pub fn survey(db: &dyn Db, hosts: &[PathBuf], shaders: &[PathBuf]) -> Survey {
         all.pipelines.all += one.pipelines.all;
         all.pipelines.checked += one.pipelines.checked;
     }
+    all.pairs.extend(by_likeness(db, hosts, shaders, &all.pairs));
     all.diagnostics.extend(all.pairs.iter().filter_map(warning_of));
     all
 }
@@ -50,43 +50,6 @@ pub fn survey(db: &dyn Db, hosts: &[PathBuf], shaders: &[PathBuf]) -> Survey {
 pub(super) fn warning_of(pair: &Comparison) -> Option<Diagnostic> {
     let is_wanted = pair.evidence != Evidence::Named && pair.verdict == Verdict::Different;
     Some(pair.diagnostic.as_ref().filter(|_| is_wanted)?.clone().severity(Severity::Warning))
-}
-
-type ByStem = FxHashMap<String, Vec<PathBuf>>;
-
-fn by_stem<'a>(shaders: impl IntoIterator<Item = &'a PathBuf>) -> ByStem {
-    let mut found = ByStem::default();
-    for path in shaders {
-        found.entry(stem(path).into()).or_default().push(path.clone());
-    }
-    found
-}
-
-#[salsa::tracked]
-fn shaders_under(db: &dyn Db, folder: PathBuf, _: ()) -> ByStem {
-    by_stem(files_under(db, &folder).iter().filter(|path| db.resolver().language(path).is_some()))
-}
-
-/// The shaders that the host names, among those around it.
-#[salsa::tracked(returns(deref))]
-fn named_nearby(db: &dyn Db, host: File) -> Vec<File> {
-    if !may_load_shader(host.text(db)) {
-        return Vec::new();
-    }
-    named_shaders(db, host, shaders_under(db, neighbourhood(db, host).into(), ()))
-}
-
-/// Whether some string seems to end with the extension of a shader, or of a compiled one.
-pub(super) fn may_load_shader(text: &str) -> bool {
-    let is_shader = |path: &str| {
-        COMPILED_EXTENSIONS.iter().any(|it| path.ends_with(it)) || Language::of_extension(Path::new(path)).is_some()
-    };
-    written_paths(text).any(is_shader)
-}
-
-fn written_paths(text: &str) -> impl Iterator<Item = &str> {
-    let quoted = text.split(['"', '\'', '`']).filter(|it| it.contains('.') && !it.contains(['\n', '(', ';']));
-    quoted.map(|text| text.split('?').next().unwrap_or(text))
 }
 
 /// For an editor: adds to `pairs` those that are guessed for a host, with all its shaders or `only` with one.
@@ -99,10 +62,6 @@ pub(super) fn guess_nearby(db: &dyn Db, host: File, only: Option<File>, pairs: &
     }
 }
 
-fn stem(path: &Path) -> &str {
-    path.file_name().and_then(|name| name.to_str()?.split('.').next()).unwrap_or_default()
-}
-
 fn of_host(db: &dyn Db, host: File, by_stem: &ByStem) -> Survey {
     let mut pairs = Vec::new();
     let diagnostics = project::check_host(db, host, &mut pairs);
@@ -112,17 +71,22 @@ fn of_host(db: &dyn Db, host: File, by_stem: &ByStem) -> Survey {
 
 /// Adds to `pairs` what the host's pipelines show, and the likenesses between its structs and those of `shaders`.
 fn guess(db: &dyn Db, host: File, shaders: Vec<File>, pairs: &mut Vec<Comparison>) -> pipeline::Census {
-    let (pipelines, bound) = pipeline::bound_structs(db, host);
+    let Connections { census, bound, fed } = pipeline::connections(db, host);
     let compare =
         |shader, record: &Arc<Record>, name: &str| Pair { host, shader, rules: None }.one(db, record, name).ok();
     for it in &bound {
         let comparison = compare(it.shader, &it.record, &it.structure);
         add(pairs, comparison.map(|comparison| Comparison { evidence: Evidence::Binding, ..comparison }));
     }
+    for it in &fed {
+        let vertices = Pair { host, shader: it.shader, rules: None }.vertices(db, it);
+        vertices.into_iter().for_each(|comparison| add(pairs, Some(comparison)));
+    }
     for shader in shaders {
         for info in headers::structs(db, shader, None) {
             let is_bound = bound.iter().any(|it| it.shader == shader && it.structure == info.name);
-            let Some((record, evidence)) = likeliest(db, host, &info).filter(|_| !is_bound) else { continue };
+            let Some((record, likeness)) = likeliest(db, host, &info).filter(|_| !is_bound) else { continue };
+            let evidence = if likeness.is_namesake { Evidence::Name } else { Evidence::Members };
             // The host may group the first members in a struct of their own.
             let holders = declarations(db, host).records.iter().filter(|holder| starts_with(holder, record));
             let compared = std::iter::once(record).chain(holders).filter_map(|it| compare(shader, it, &info.name));
@@ -132,7 +96,50 @@ fn guess(db: &dyn Db, host: File, shaders: Vec<File>, pairs: &mut Vec<Comparison
             add(pairs, best.map(|comparison| Comparison { evidence, ..comparison }));
         }
     }
-    pipelines
+    census
+}
+
+/// Pairs the structs that are left over, where they have one name and like members. An engine may connect a script to
+/// its shader in an editor, or a build may embed the shader, and then no host file names it.
+fn by_likeness(db: &dyn Db, hosts: &[PathBuf], shaders: &[PathBuf], known: &[Comparison]) -> Vec<Comparison> {
+    let mut declarers: FxHashMap<String, Vec<File>> = FxHashMap::default();
+    for host in hosts.iter().map(|path| db.plain_file(path)) {
+        for name in struct_names(host.text(db)).collect::<FxHashSet<_>>() {
+            declarers.entry(name).or_default().push(host);
+        }
+    }
+    let paired_in_host: FxHashSet<_> = known.iter().map(|pair| pair.place).collect();
+    let paired_in_shader: FxHashSet<_> = known.iter().map(|pair| pair.shader_span).collect();
+    let pair_of = |db: &dyn Db, shader: File, info: &StructInfo| {
+        let closeness = |host: &File| nearness(host.path(db), shader.path(db));
+        let mut nearest = declarers.get(&folded(&info.name))?.clone();
+        let best = nearest.iter().map(closeness).max()?;
+        nearest.retain(|host| closeness(host) == best);
+        let alike = |&host: &File| {
+            let (record, likeness) = likeliest(db, host, info)?;
+            (likeness.is_namesake && likeness.has_like_members).then_some((host, record))
+        };
+        let found: Vec<_> = (nearest.len() <= MAX_EQUAL_HOSTS).then(|| nearest.iter().filter_map(alike).collect())?;
+        let [(host, record)] = found[..] else { return None };
+        (!paired_in_host.contains(&record.place)).then_some(())?;
+        let comparison = Pair { host, shader, rules: None }.one(db, record, &info.name).ok()?;
+        // Two programs may each have a `Vertex` of their own.
+        let is_chance =
+            comparison.verdict != Verdict::Same && is_of_another_program(db, host.path(db), shader.path(db));
+        (!is_chance).then_some(Comparison { evidence: Evidence::Likeness, ..comparison })
+    };
+    let of_shader = |db: &dyn Db, path: &PathBuf| {
+        let shader = registry::shader_at(db, path);
+        let is_worth_checking = struct_names(shader.text(db)).any(|name| declarers.contains_key(&name));
+        let structs = if is_worth_checking { headers::structs(db, shader, None) } else { Vec::new() };
+        let is_left = |info: &&StructInfo| {
+            matches!(info.placement, Placement::Alone | Placement::Element) && !paired_in_shader.contains(&info.span)
+        };
+        let mut pairs = Vec::new();
+        structs.iter().filter(is_left).for_each(|info| add(&mut pairs, pair_of(db, shader, info)));
+        pairs
+    };
+    par_map(db, shaders, of_shader).into_iter().flatten().collect()
 }
 
 fn add(pairs: &mut Vec<Comparison>, new: Option<Comparison>) {
@@ -146,76 +153,4 @@ fn add(pairs: &mut Vec<Comparison>, new: Option<Comparison>) {
 fn starts_with(holder: &Record, inner: &Record) -> bool {
     let first = holder.members.first().and_then(|first| first.placed.as_ref().ok());
     first.is_some_and(|(_, ty)| matches!(&ty.form, Form::Record(record) if record.place == inner.place))
-}
-
-/// The shaders whose paths, or those of their compiled forms, the host's strings hold.
-fn named_shaders(db: &dyn Db, host: File, by_stem: &ByStem) -> Vec<File> {
-    let mut files = Vec::new();
-    for written in written_paths(host.text(db)).map(|text| text.replace('\\', "/")) {
-        let candidates = by_stem.get(stem(Path::new(&written))).map_or(&[][..], Vec::as_slice);
-        let fitting = best_fits(host.path(db), &written, candidates);
-        files.extend(fitting.into_iter().map(|path| registry::shader_at(db, path)));
-    }
-    files
-}
-
-/// With what they include and import.
-fn with_linked(db: &dyn Db, files: Vec<File>) -> Vec<File> {
-    let linked: Vec<_> = files.iter().flat_map(|file| registry::linked_files(db, *file)).collect();
-    let mut seen = FxHashSet::default();
-    files.into_iter().chain(linked).filter(|file| seen.insert(*file)).collect()
-}
-
-fn best_fits<'p>(host: &Path, written: &str, candidates: &'p [PathBuf]) -> Vec<&'p Path> {
-    let beside = normalize(&host.with_file_name(written));
-    if let Some(exact) = candidates.iter().find(|path| **path == beside) {
-        return vec![exact];
-    }
-    let compiled = COMPILED_EXTENSIONS.iter().find_map(|extension| written.strip_suffix(extension));
-    let source = Path::new(compiled.unwrap_or(written));
-    // One Slang or HLSL file may be compiled to several, such as `sky.vert.spv` and `sky.frag.spv`.
-    let has_all_stages = |path: &Path| path.extension().is_some_and(|it| it == "slang" || it == "hlsl");
-    // `cull.comp` may be `cull.comp.glsl`.
-    let is_named = |path: &Path| [path.file_name(), path.file_stem()].contains(&source.file_name());
-    let fits = |path: &&Path| is_named(path) || compiled.is_some() && has_all_stages(path);
-    let shared_folders =
-        |path: &Path| path.iter().rev().zip(source.iter().rev()).skip(1).take_while(|(a, b)| a == b).count();
-    let mut fitting: Vec<_> = candidates.iter().map(PathBuf::as_path).filter(fits).collect();
-    let most = fitting.iter().map(|path| shared_folders(path)).max();
-    fitting.retain(|path| Some(shared_folders(path)) == most);
-    if fitting.len() > MAX_EQUAL_SHADERS { Vec::new() } else { fitting }
-}
-
-/// The host's struct that shares most members' names with the shader's, if it shares enough and has no equal.
-fn likeliest<'db>(db: &'db dyn Db, host: File, info: &StructInfo) -> Option<(&'db Arc<Record>, Evidence)> {
-    let data = |name: &str| (!is_padding(name)).then(|| folded(name));
-    let layout = info.layout.as_ref().ok().filter(|_| info.placement != Placement::Unused)?;
-    let ordered: Vec<_> = layout.members().iter().filter_map(|member| data(&member.name)).collect();
-    let wanted: FxHashSet<_> = ordered.iter().collect();
-    let declared = declarations(db, host);
-    let is_vertex = |record: &Record| {
-        declared.vertex_buffers.iter().any(|buffer| buffer.owner.as_ref().is_some_and(|it| it.place == record.place))
-    };
-    let rank = |record: &'db Arc<Record>| {
-        let own: Vec<_> = record.members.iter().filter_map(|member| data(&member.name)).collect();
-        // In the same position, `modelView` may be the shader's `model`.
-        let is_shared = |(index, name): &(usize, &String)| {
-            let is_akin = |other: &String| {
-                name.len().min(other.len()) > 2 && (name.starts_with(other) || other.starts_with(*name))
-            };
-            wanted.contains(name) || ordered.get(*index).is_some_and(is_akin)
-        };
-        let shared = own.iter().enumerate().filter(is_shared).count();
-        let is_namesake = record.names.iter().any(|name| is_same_name(name, &info.name));
-        let is_alike = shared * 2 > wanted.len() && shared * 2 >= own.len() && (shared > 1 || own.len() == 1);
-        let is_for_gpu = matches!(record.representation, Representation::C | Representation::Encase)
-            && !record.members.iter().any(|member| member.type_name.contains('*'))
-            && is_vertex(record) == (info.placement == Placement::StageInterface);
-        let is_likely = is_for_gpu && (is_alike || is_namesake && shared * 2 >= wanted.len());
-        is_likely.then_some(((is_namesake, shared, std::cmp::Reverse(own.len())), record))
-    };
-    let mut ranked: Vec<_> = declared.records.iter().filter_map(rank).collect();
-    ranked.sort_by_key(|(rank, _)| *rank);
-    let (best, record) = ranked.pop().filter(|(best, _)| ranked.last().is_none_or(|(next, _)| next < best))?;
-    Some((record, if best.0 { Evidence::Name } else { Evidence::Members }))
 }

@@ -82,6 +82,11 @@ pub fn demands(db: &dyn Db, file: File) -> Option<&[crate::reflect::demand::Dema
     (file.family(db) == Family::Wgsl).then(|| wgsl::demands(db, file))
 }
 
+/// Where one unset condition decides which members a struct has: the struct when it fails, and when it holds.
+pub fn switched(db: &dyn Db, info: &crate::reflect::StructInfo) -> Option<[crate::reflect::StructInfo; 2]> {
+    (info.span.piece.file(db).family(db) == Family::Wgsl).then(|| wgsl::switched(db, info))?
+}
+
 /// `None` for a language that has no compiler's flags.
 pub fn compilation_of(db: &dyn Db, file: File) -> Option<&Compilation> {
     (file.family(db) == Family::C).then(|| compilation::of(db, includers(db, file).next().unwrap_or(file)))

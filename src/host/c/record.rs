@@ -78,6 +78,7 @@ impl<'a> Reader<'a> {
             self.starting_empty.insert(place);
         }
         let record = Arc::new(Record {
+            switched: None,
             scope,
             names,
             place,

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::names::{folded, is_padding};
-use super::types::{Misfit, Site};
+use super::types::{Misfit, Site, packs_all};
 use super::{Comparer, Fault, Intruder, TypeDifference, What, differs};
 use crate::host::model::{Record, Representation, Unknown};
-use crate::reflect::layout::{Layout, Member};
+use crate::reflect::layout::{Layout, LayoutKind, Member, ScalarKind};
 
 struct Pairing<'a> {
     record: &'a Arc<Record>,
@@ -49,6 +49,20 @@ impl<'a> Pairing<'a> {
     }
 }
 
+/// Whether several smaller integers of the host fill an integer of the shader, which takes them apart itself.
+fn is_packed_word(word: &Member, record: &Record) -> bool {
+    let LayoutKind::Scalar(wanted) = word.layout.kind else { return false };
+    let end = word.offset + word.layout.size;
+    let placed = record.members.iter().filter_map(|member| Some((&member.name, member.placed.as_ref().ok()?)));
+    let parts: Vec<_> = placed.filter(|(_, (offset, _))| (word.offset..end).contains(offset)).collect();
+    let mut next = word.offset;
+    let are_adjacent = parts.iter().all(|(_, (offset, ty))| {
+        std::mem::replace(&mut next, offset + ty.size) == *offset && packs_all(ty, wanted, ty.size)
+    });
+    let data = parts.iter().filter(|(name, _)| !is_padding(name)).count();
+    matches!(wanted.kind, ScalarKind::Signed | ScalarKind::Unsigned) && are_adjacent && next == end && data > 1
+}
+
 impl Comparer<'_> {
     pub(super) fn members(&mut self, layout: &Layout, record: &Arc<Record>) -> Result<(), Fault> {
         if record.representation == Representation::Unspecified {
@@ -73,7 +87,9 @@ impl Comparer<'_> {
                 // One side may have joined members that the other keeps apart: a `vec4` for a `vec3` and a `float`.
                 if outcome.is_err() && partners.len() != group.len() {
                     let among: Vec<_> = partners.iter().map(|index| &record.members[*index]).collect();
-                    if self.is_served(&member.layout, member.offset, Site::Members(&among))? {
+                    if is_packed_word(member, record)
+                        || self.is_served(&member.layout, member.offset, Site::Members(&among))?
+                    {
                         outcome = Ok(());
                     }
                 }

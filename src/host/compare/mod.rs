@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
 pub use names::{folded, is_padding, is_same_name};
-pub use vertex::compare_vertex;
+pub use vertex::{compare_vertex, feeds};
 
 use super::model::{MAX_DEPTH, Record, Representation, Unknown};
 use crate::base::db::Location;

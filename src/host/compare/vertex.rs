@@ -9,7 +9,7 @@ use crate::host::model::{Member, Record, Representation, Unknown};
 use crate::host::pipeline::model::{Attribute, Input, VertexBuffer};
 use crate::reflect::Varying;
 
-fn feeds(attribute: &Attribute, input: &Varying) -> bool {
+pub fn feeds(attribute: &Attribute, input: &Varying) -> bool {
     match &attribute.input {
         Input::Location(location) => *location == input.location,
         Input::Semantic(name, index) => input.semantic.as_ref().is_some_and(|own| (&own.0, own.1) == (name, *index)),

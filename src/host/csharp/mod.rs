@@ -1,6 +1,7 @@
 //! Reads the structs of a C# file.
 
 mod library;
+mod neighbours;
 mod record;
 
 use std::collections::BTreeMap;
@@ -28,12 +29,18 @@ enum Meaning<'t> {
 }
 
 struct Reader<'t> {
+    db: &'t dyn Db,
+    /// How many files led to this one.
+    remove: u8,
     file: File,
     text: &'t str,
     configured: &'t BTreeMap<String, HostType>,
     /// By their last name.
     names: FxHashMap<&'t str, Meaning<'t>>,
+    /// Those that it uses.
     namespaces: Vec<&'t str>,
+    /// Those that it declares.
+    own_namespaces: Vec<&'t str>,
     /// `None` while the struct is being laid out.
     records: FxHashMap<Node<'t>, Option<Arc<Record>>>,
     constants: FxHashMap<Node<'t>, Option<i128>>,
@@ -43,19 +50,40 @@ struct Reader<'t> {
 }
 
 pub fn read(db: &dyn Db, file: File) -> Declarations {
-    let (text, configured) = (file.text(db), &file.settings(db).host.types);
-    let Some(tree) = tree::parse(tree_sitter_c_sharp::LANGUAGE, text) else { return Declarations::default() };
-    let (names, namespaces, records, constants) = Default::default();
-    let mut reader =
-        Reader { file, text, configured, names, namespaces, records, constants, has_hidden_branch: false, depth: 0 };
-    descendants(tree.root_node()).for_each(|node| reader.declare(node));
+    let Some(tree) = parse(db, file) else { return Declarations::default() };
+    let mut reader = Reader::new(db, file, tree.root_node(), 0);
     let structs = descendants(tree.root_node()).filter(|node| node.kind() == "struct_declaration");
     let records = structs.filter_map(|node| reader.record(node)).collect();
     let error = tree::first_error(tree.root_node()).map(|error| reader.syntax_error(error));
     Declarations { records, error, ..Declarations::default() }
 }
 
+fn parse(db: &dyn Db, file: File) -> Option<tree_sitter::Tree> {
+    tree::parse(tree_sitter_c_sharp::LANGUAGE, file.text(db))
+}
+
 impl<'t> Reader<'t> {
+    fn new(db: &'t dyn Db, file: File, root: Node<'t>, remove: u8) -> Self {
+        let (text, configured) = (file.text(db), &file.settings(db).host.types);
+        let (names, namespaces, own_namespaces, records, constants, has_hidden_branch, depth) = Default::default();
+        let mut reader = Self {
+            db,
+            remove,
+            file,
+            text,
+            configured,
+            names,
+            namespaces,
+            own_namespaces,
+            records,
+            constants,
+            has_hidden_branch,
+            depth,
+        };
+        descendants(root).for_each(|node| reader.declare(node));
+        reader
+    }
+
     fn source(&self, node: Node<'_>) -> &'t str {
         &self.text[node.byte_range()]
     }
@@ -83,6 +111,9 @@ impl<'t> Reader<'t> {
             "preproc_else" => {
                 let mut words = self.source(node).split_whitespace();
                 self.has_hidden_branch |= words.any(|word| ["struct", "enum", "const", "using"].contains(&word));
+            }
+            "namespace_declaration" | "file_scoped_namespace_declaration" => {
+                self.own_namespaces.extend(node.child_by_field_name("name").map(|name| self.source(name)));
             }
             "struct_declaration" => self.name(node, Meaning::Struct(node)),
             "enum_declaration" => self.name(node, Meaning::Enum(node)),
@@ -130,16 +161,23 @@ impl<'t> Reader<'t> {
         // A qualifier that the file does not declare leads to another file's type of the same name.
         let is_own = path.split('.').rev().nth(1).is_none_or(|qualifier| self.names.contains_key(qualifier));
         match self.names.get(last).copied().filter(|_| is_own) {
-            Some(Meaning::Struct(inner)) => Some(Type::record(&self.record(inner)?)),
-            Some(Meaning::Enum(inner)) => match child_of_kind(inner, "base_list") {
+            Some(meaning) => self.declared_type(meaning),
+            None => {
+                let in_library = self.namespaces.iter().find_map(|space| library::lookup(&format!("{space}.{path}")));
+                in_library.map(Ok).or_else(|| self.neighbour(path)?.types.get(last).cloned())
+            }
+        }
+    }
+
+    fn declared_type(&mut self, meaning: Meaning<'t>) -> Option<Known<Type>> {
+        match meaning {
+            Meaning::Struct(inner) => Some(Type::record(&self.record(inner)?)),
+            Meaning::Enum(inner) => match child_of_kind(inner, "base_list") {
                 Some(bases) => Some(self.ty(*children(bases).first()?)),
                 None => library::keyword("int").map(Ok),
             },
-            Some(Meaning::Alias(target)) => Some(self.ty(target)),
-            Some(Meaning::Constant(_) | Meaning::Other) => None,
-            None => {
-                self.namespaces.iter().find_map(|namespace| library::lookup(&format!("{namespace}.{path}"))).map(Ok)
-            }
+            Meaning::Alias(target) => Some(self.ty(target)),
+            Meaning::Constant(_) | Meaning::Other => None,
         }
     }
 
@@ -166,6 +204,9 @@ impl<'t> Reader<'t> {
             }
             "member_access_expression" if self.names.contains_key(self.source(field("expression")?)) => {
                 self.constant(field("name")?)
+            }
+            "member_access_expression" => {
+                self.neighbour(self.source(node))?.constants.get(self.source(field("name")?)).copied()
             }
             "identifier" => match *self.names.get(self.source(node))? {
                 Meaning::Constant(value) => self.constant(value),

@@ -52,7 +52,17 @@ impl<'t> Reader<'t> {
         members.sort_by_key(|member| member.placed.as_ref().map_or(u64::MAX, |(offset, _)| *offset));
 
         let (names, start, representation) = (vec![self.source(name).into()], self.place(node), Representation::C);
-        let record = Record { scope: Vec::new(), names, place, start, representation, binding: None, members, extent };
+        let record = Record {
+            scope: Vec::new(),
+            names,
+            place,
+            start,
+            representation,
+            binding: None,
+            members,
+            extent,
+            switched: None,
+        };
         self.records.entry(node).insert_entry(Some(Arc::new(record))).get().clone()
     }
 

@@ -58,7 +58,7 @@ impl<'a> Checker<'a> {
         &place.file.text(self.db)[place.range]
     }
 
-    fn entry_point(&mut self, stage: &ProgrammableStage) -> Option<&'a Function> {
+    pub fn entry_point(&mut self, stage: &ProgrammableStage) -> Option<&'a Function> {
         let (Shader { entries, title, .. }, wanted) = (self.shader, stage.stage.name());
         let fitting: Vec<_> = entries.iter().filter(|entry| entry.stage == stage.stage).collect();
         let named = |name: &str| fitting.iter().copied().find(|entry| entry.name == name);

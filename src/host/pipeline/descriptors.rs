@@ -14,6 +14,7 @@ use crate::reflect::Stage;
 use crate::reflect::demand::{BindingType, ResourceKind, dimension_named};
 
 const MODULE: &str = "createShaderModule";
+const MODULE_DESCRIPTOR: &str = "ShaderModuleDescriptor";
 const GROUP_LAYOUT: &str = "createBindGroupLayout";
 const PIPELINE_LAYOUT: &str = "createPipelineLayout";
 
@@ -34,14 +35,19 @@ pub fn constructed(method: &str, place: Location, descriptor: &Value) -> Value {
 }
 
 pub fn module_of_file(file: Value) -> Kind {
-    Kind::object("ShaderModuleDescriptor", [("code", file)])
+    Kind::object(MODULE_DESCRIPTOR, [("code", file)])
 }
 
 fn is_made_by(value: &Value, method: &str) -> bool {
     value.object().is_some_and(|object| is_same_name(&object.name, method))
 }
 
-pub fn pipeline(descriptor: &Value) -> Pipeline {
+/// Whether it is a shader module, or the descriptor or the file of one.
+pub fn is_shader(value: &Value) -> bool {
+    matches!(value.kind, Kind::File(_)) || is_made_by(value, MODULE) || is_made_by(value, MODULE_DESCRIPTOR)
+}
+
+pub fn pipeline(place: Location, descriptor: &Value) -> Pipeline {
     let vertex = descriptor.get("vertex");
     // wgpu writes a compute stage's fields into the pipeline's descriptor.
     let compute = Some(descriptor.get("compute")).filter(|stage| stage.object().is_some());
@@ -51,6 +57,7 @@ pub fn pipeline(descriptor: &Value) -> Pipeline {
         (Stage::Compute, compute.as_ref().unwrap_or(descriptor)),
     ];
     Pipeline {
+        place,
         stages: described.into_iter().filter_map(|(stage, value)| programmable_stage(stage, value)).collect(),
         layout: layout(&descriptor.get("layout")).unwrap_or(Layout::Unknown),
         vertex_input: vertex_input(&vertex.get("buffers")),

@@ -12,16 +12,17 @@ pub mod value;
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::check::Checker;
-use self::model::Module;
+use self::model::{Module, VertexBuffer};
 use self::shader::Shader;
 use super::Diagnostic;
 use super::declarations::declarations;
 use super::model::Record;
 use crate::base::db::{Db, File, Location};
 use crate::base::text::{TextRange, TextSize};
+use crate::reflect::Stage;
 
 /// A file with none of these describes no pipeline, and need not be parsed.
 const SIGNS: [&str; 5] = [
@@ -73,24 +74,43 @@ pub struct Bound {
     pub structure: String,
 }
 
+/// The host's vertex buffers, as a pipeline feeds them to an entry point.
+pub struct Fed<'db> {
+    pub buffers: &'db [VertexBuffer],
+    pub shader: File,
+    pub entry_point: String,
+}
+
+/// What a host's pipelines tell of its structs.
+#[derive(Default)]
+pub struct Connections<'db> {
+    pub census: Census,
+    pub bound: Vec<Bound>,
+    pub fed: Vec<Fed<'db>>,
+}
+
 /// Not for queries.
-pub fn bound_structs(db: &dyn Db, host: File) -> (Census, Vec<Bound>) {
+pub fn connections(db: &dyn Db, host: File) -> Connections<'_> {
     let pipelines = if has_signs(db, host) { &declarations(db, host).pipelines[..] } else { &[] };
-    let (mut census, mut bound, mut shaders) =
-        (Census { all: pipelines.len(), checked: 0 }, Vec::new(), FxHashMap::default());
-    for pipeline in pipelines {
-        let mut is_checked = false;
-        for module in pipeline.stages.iter().map(|stage| &stage.module) {
-            let Some(shader) = shaders.entry(module).or_insert_with(|| Shader::of(db, module)) else { continue };
-            is_checked = true;
-            bound.extend(shader.resources.iter().filter_map(|resource| {
-                let record = pipeline.layout.group_of(resource)?.entry_of(resource)?.contents.clone()?;
-                Some(Bound { record, shader: shader.file?, structure: resource.structure.clone()? })
-            }));
+    let (mut found, mut shaders, mut checked) = (Connections::default(), FxHashMap::default(), FxHashSet::default());
+    for (pipeline, stage) in pipelines.iter().flat_map(|it| it.stages.iter().map(move |stage| (it, stage))) {
+        let Some(shader) = shaders.entry(&stage.module).or_insert_with(|| Shader::of(db, &stage.module)) else {
+            continue;
+        };
+        checked.insert(pipeline.place);
+        let Some(file) = shader.file else { continue };
+        found.bound.extend(shader.resources.iter().filter_map(|resource| {
+            let record = pipeline.layout.group_of(resource)?.entry_of(resource)?.contents.clone()?;
+            Some(Bound { record, shader: file, structure: resource.structure.clone()? })
+        }));
+        if let (Stage::Vertex, Some(input)) = (stage.stage, &pipeline.vertex_input)
+            && let Some(function) = (Checker { db, shader, found: &mut Vec::new() }).entry_point(stage)
+        {
+            found.fed.push(Fed { buffers: &input.buffers, shader: file, entry_point: function.name.clone() });
         }
-        census.checked += usize::from(is_checked);
     }
-    (census, bound)
+    let places: FxHashSet<_> = pipelines.iter().map(|pipeline| pipeline.place).collect();
+    Connections { census: Census { all: places.len(), checked: checked.len() }, ..found }
 }
 
 /// An error on a whole descriptor would underline a screenful.

@@ -19,6 +19,8 @@ pub fn stage_bit(name: &str) -> Option<u64> {
 }
 
 pub struct Pipeline {
+    /// Of what creates it. A function that is called twice gives two pipelines of one place.
+    pub place: Location,
     pub stages: Vec<ProgrammableStage>,
     pub layout: Layout,
     pub vertex_input: Option<VertexInput>,

@@ -24,7 +24,8 @@ pub struct Attributes {
     pub uniform: Option<u64>,
     /// Of a module's file.
     pub path: Option<String>,
-    pub is_conditional: bool,
+    /// Of each `cfg` that is not decided.
+    pub conditions: Vec<String>,
     /// `cfg(test)`: it is no part of the program.
     pub is_for_tests: bool,
     /// A `cfg_attr` holds a `repr` or a `path`, or an alignment is no plain power of two.
@@ -66,6 +67,10 @@ impl Attributes {
         found
     }
 
+    pub fn is_conditional(&self) -> bool {
+        !self.conditions.is_empty()
+    }
+
     fn alignment(&mut self, tokens: Option<TokenStream>) -> Option<u64> {
         let align = number(tokens).and_then(|number| alignment(number.into()));
         self.is_undecided |= align.is_none();
@@ -77,7 +82,7 @@ impl Attributes {
             "cfg" => match tokens.to_string().replace(' ', "").as_str() {
                 "test" => self.is_for_tests = true,
                 "not(test)" => {}
-                _ => self.is_conditional = true,
+                condition => self.conditions.push(condition.into()),
             },
             "derive" => {
                 let derived = words(tokens);

@@ -1,6 +1,7 @@
 //! Bevy's materials: the bind group layout that `AsBindGroup` derives, and the shaders that the material names.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use proc_macro2::TokenTree;
 use syn::{ImplItem, ItemImpl, ItemStruct, Meta};
@@ -14,7 +15,7 @@ use super::values::Evaluator;
 use crate::base::db::{Db, File};
 use crate::base::system::normalize;
 use crate::host::compare::folded;
-use crate::host::model::{Form, Type};
+use crate::host::model::{Form, Record, Type};
 use crate::host::pipeline::descriptors::{access_named, sample_type_named, storage_buffer};
 use crate::host::pipeline::model::{
     Entry, EntryName, GroupLayout, Layout, Material, Module, Pipeline, ProgrammableStage, stage_bit,
@@ -71,7 +72,8 @@ fn material<'a>(evaluator: &mut Evaluator<'_, 'a>, scope: ScopeId, block: &'a It
         })
     };
     let stages = [Stage::Vertex, Stage::Fragment].into_iter().filter_map(&mut stage).collect();
-    Some(Pipeline { stages, layout: Layout::Material(Material { group, layout }), vertex_input: None })
+    let place = evaluator.place(&block.self_ty);
+    Some(Pipeline { place, stages, layout: Layout::Material(Material { group, layout }), vertex_input: None })
 }
 
 /// `specialize` may give the pipeline other layouts, shaders or entry points.
@@ -104,7 +106,7 @@ fn entries<'a>(resolver: &mut Resolver<'a>, scope: ScopeId, item: &'a ItemStruct
     let has_variants =
         |it: &syn::Attribute| ["bindless", "data", "cfg_attr"].iter().any(|name| it.path().is_ident(name));
     let is_undecided =
-        |field: &syn::Field| Attributes::of(&field.attrs).is_conditional || field.attrs.iter().any(has_variants);
+        |field: &syn::Field| Attributes::of(&field.attrs).is_conditional() || field.attrs.iter().any(has_variants);
     if !Attributes::of(&item.attrs).derives_as_bind_group
         || item.attrs.iter().any(has_variants)
         || item.fields.iter().any(is_undecided)
@@ -124,12 +126,26 @@ fn entries<'a>(resolver: &mut Resolver<'a>, scope: ScopeId, item: &'a ItemStruct
             && let Some(uniform) = uniform_type(resolver, scope, item, &arguments, binding)
         {
             ty.min_size = Some(uniform.size);
-            contents = if let Form::Record(record) = uniform.form { Some(record) } else { None };
+            contents = match uniform.form {
+                Form::Record(record) => Some(record),
+                _ => wrapper_of_value(resolver, scope, item, binding),
+            };
         }
         let (place, visibility) = (resolver.place(scope, attribute), arguments.visibility(visibility));
         entries.push(Entry { place, binding, visibility, visibility_place: None, ty: Some(ty), contents });
     }
     Some(entries)
+}
+
+/// A shader may declare a struct for a buffer that holds one number, vector or matrix.
+fn wrapper_of_value<'a>(
+    resolver: &mut Resolver<'a>,
+    scope: ScopeId,
+    item: &'a ItemStruct,
+    binding: u64,
+) -> Option<Arc<Record>> {
+    let field = item.fields.iter().find(|field| Attributes::of(&field.attrs).uniform == Some(binding))?;
+    (!matches!(field.ty, syn::Type::Array(_))).then(|| resolver.lay_out(scope, item, Some(binding)))
 }
 
 /// What a uniform buffer holds: the type that the struct is converted to, a field, or a struct of several fields.

@@ -98,6 +98,24 @@ impl<'a> Resolver<'a> {
 
     /// With a `binding`, only the fields of that uniform buffer.
     pub fn lay_out(&mut self, scope: ScopeId, item: &'a ItemStruct, binding: Option<u64>) -> Arc<Record> {
+        let mut record = self.lay_out_when(scope, item, binding, None);
+        let conditions = item.fields.iter().map(|field| Attributes::of(&field.attrs).conditions);
+        let conditions: BTreeSet<_> = conditions.filter(|own| !own.is_empty()).collect();
+        if conditions.len() == 1 {
+            let when = |holds| Arc::new(self.lay_out_when(scope, item, binding, Some(holds)));
+            record.switched = Some([false, true].map(when));
+        }
+        Arc::new(record)
+    }
+
+    /// `holds` is what every `cfg` on a field is taken to be.
+    fn lay_out_when(
+        &mut self,
+        scope: ScopeId,
+        item: &'a ItemStruct,
+        binding: Option<u64>,
+        holds: Option<bool>,
+    ) -> Record {
         let (attributes, place) = (Attributes::of(&item.attrs), self.place(scope, &item.ident));
         let representation = match attributes {
             Attributes { derives_shader_type: true, .. } | Attributes { derives_as_bind_group: true, .. } => {
@@ -120,7 +138,8 @@ impl<'a> Resolver<'a> {
         let is_uploaded = |field: &&syn::Field| {
             let own = Attributes::of(&field.attrs);
             let is_bound = own.uniform.is_some() && (binding.is_none() || own.uniform == binding);
-            !own.is_for_tests && (is_bound || !attributes.derives_as_bind_group)
+            let is_left_out = own.is_for_tests || own.is_conditional() && holds == Some(false);
+            !is_left_out && (is_bound || !attributes.derives_as_bind_group)
         };
         let fields: Vec<_> = item.fields.iter().filter(is_uploaded).collect();
         if let Some(doubt) = self.doubt_about_upload(context, &attributes, &fields) {
@@ -131,7 +150,7 @@ impl<'a> Resolver<'a> {
             let place =
                 field.ident.as_ref().map_or_else(|| self.place(scope, &field.ty), |ident| self.place(scope, ident));
             let own = Attributes::of(&field.attrs);
-            if own.is_conditional || own.is_undecided {
+            if own.is_conditional() && holds.is_none() || own.is_undecided {
                 packer.give_up(Unknown::because(place, format!("`{name}` depends on a condition")));
             }
             let ty = self.ty(context, &field.ty).map(|ty| match is_encase {
@@ -147,7 +166,7 @@ impl<'a> Resolver<'a> {
         let start = Location { range: TextRange::empty(locate(place.file, first).range.start()), ..place };
         let extent = packer.finish(attributes.align.filter(|_| !is_encase).unwrap_or(1));
         let names = vec![item.ident.unraw().to_string()];
-        Arc::new(Record { scope: Vec::new(), names, place, start, representation, binding, members, extent })
+        Record { scope: Vec::new(), names, place, start, representation, binding, members, extent, switched: None }
     }
 
     /// Why it is not clear which bytes the struct gives to the GPU.

@@ -60,7 +60,7 @@ pub struct Evaluator<'r, 'a> {
 
 fn is_conditional(attributes: &[syn::Attribute]) -> bool {
     let attributes = Attributes::of(attributes);
-    attributes.is_conditional || attributes.is_for_tests
+    attributes.is_conditional() || attributes.is_for_tests
 }
 
 /// The name that a pattern gives to a whole value that can never change.
@@ -70,6 +70,15 @@ pub fn constant_name(pattern: &Pat) -> Option<String> {
         Pat::Type(typed) => constant_name(&typed.pat),
         _ => None,
     }
+}
+
+/// The variables that a call starts with. `None` unless each parameter is a plain name.
+pub fn parameters(function: Function<'_>, arguments: Vec<Value>) -> Option<Vec<(String, Value)>> {
+    let parameter = |(parameter, value): (&syn::FnArg, Value)| match parameter {
+        syn::FnArg::Typed(typed) => Some((constant_name(&typed.pat)?, value)),
+        syn::FnArg::Receiver(_) => None,
+    };
+    function.signature.inputs.iter().zip(arguments).map(parameter).collect()
 }
 
 impl<'r, 'a> Evaluator<'r, 'a> {
@@ -151,7 +160,7 @@ impl<'r, 'a> Evaluator<'r, 'a> {
         let (last, others) = block.stmts.split_last()?;
         let outer = self.locals.len();
         let is_plain = others.iter().all(|statement| match statement {
-            Stmt::Local(local) => !super::walk::may_return(local) && self.bind(local).is_some(),
+            Stmt::Local(local) => !super::walk::may_return(statement) && self.bind(local).is_some(),
             other => matches!(other, Stmt::Item(syn::Item::Use(_))),
         });
         let value = match last {
@@ -233,9 +242,8 @@ impl<'r, 'a> Evaluator<'r, 'a> {
                 let syn::GenericArgument::Type(ty) = generic_arguments(path).next()? else { return None };
                 size_of(self.resolver.ty(Context::at(self.scope), ty).ok()?)?
             }
-            ([only], _) if self.locals.iter().any(|(name, _)| name == only) => return None,
             _ => {
-                let Meaning::Function(function) = self.find(&names, Sought::Function)? else { return None };
+                let function = self.callee(call)?;
                 let arguments = call.args.iter().map(|argument| self.value(argument)).collect();
                 self.result_of(function, arguments)?.kind
             }
@@ -243,12 +251,17 @@ impl<'r, 'a> Evaluator<'r, 'a> {
         Some(kind.at(self.place(call)))
     }
 
+    pub fn callee(&mut self, call: &syn::ExprCall) -> Option<Function<'a>> {
+        let Expr::Path(syn::ExprPath { qself: None, path, .. }) = &*call.func else { return None };
+        let names = segments(path);
+        if matches!(&names[..], [only] if self.locals.iter().any(|(name, _)| name == only)) {
+            return None;
+        }
+        if let Meaning::Function(function) = self.find(&names, Sought::Function)? { Some(function) } else { None }
+    }
+
     pub fn result_of(&mut self, function: Function<'a>, arguments: Vec<Value>) -> Option<Value> {
-        let parameter = |(parameter, value): (&syn::FnArg, Value)| match parameter {
-            syn::FnArg::Typed(typed) => Some((constant_name(&typed.pat)?, value)),
-            syn::FnArg::Receiver(_) => None,
-        };
-        let locals = function.signature.inputs.iter().zip(arguments).map(parameter).collect::<Option<_>>()?;
+        let locals = parameters(function, arguments)?;
         self.elsewhere(function.scope, locals, |this| this.block(function.body))
     }
 
@@ -270,23 +283,25 @@ impl<'r, 'a> Evaluator<'r, 'a> {
         }
     }
 
+    /// Where they are a list of expressions.
+    pub fn macro_arguments(&self, call: &syn::Macro) -> Option<&'a [Expr]> {
+        let parsed = Punctuated::<Expr, Token![,]>::parse_terminated.parse2(call.tokens.clone()).ok()?;
+        Some(self.expressions.alloc_extend(parsed))
+    }
+
     fn macro_call(&mut self, call: &'a syn::Macro) -> Option<Kind> {
-        let arguments = || -> Option<&'a [Expr]> {
-            let parsed = Punctuated::<Expr, Token![,]>::parse_terminated.parse2(call.tokens.clone()).ok()?;
-            Some(self.expressions.alloc_extend(parsed))
-        };
         let file = || {
             let (relative, own) =
                 (call.parse_body::<syn::LitStr>().ok()?.value(), self.resolver.items.file_of(self.scope));
             Some(Kind::File(normalize(&own.path(self.resolver.items.db).parent()?.join(relative))))
         };
         match name(&call.path.segments.last()?.ident).as_str() {
-            "vec" => self.list(arguments()?.iter()),
+            "vec" => self.list(self.macro_arguments(call)?.iter()),
             "include_str" => file(),
             "include_wgsl" => Some(descriptors::module_of_file(file()?.at(self.place(call)))),
             "vertex_attr_array" => self.attribute_array(call),
             "offset_of" => {
-                let [Expr::Path(owner), Expr::Path(member)] = arguments()? else { return None };
+                let [Expr::Path(owner), Expr::Path(member)] = self.macro_arguments(call)? else { return None };
                 let record = ordered(&self.resolver.named(Context::at(self.scope), &owner.path).ok()??)?;
                 let wanted = name(member.path.get_ident()?);
                 Some(Kind::Number(record.members.iter().find(|it| it.name == wanted)?.placed.as_ref().ok()?.0))

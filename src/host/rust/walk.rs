@@ -3,22 +3,31 @@
 use syn::visit::{self, Visit};
 use syn::{Item, Stmt};
 
-use super::items::name;
-use super::values::Evaluator;
+use super::items::{Function, name};
+use super::values::{Evaluator, parameters};
 use crate::base::db::File;
 use crate::host::declarations::Declarations;
 use crate::host::pipeline::descriptors;
+use crate::host::pipeline::value::Value;
+
+/// How many calls of one file are followed.
+const MAX_CALLS: usize = 64;
 
 struct Walker<'w, 'r, 'a> {
     evaluator: &'w mut Evaluator<'r, 'a>,
     found: &'w mut Declarations,
+    file: File,
+    /// The calls that pass a shader to a function of the file, with its parameters' values.
+    calls: Vec<(Function<'a>, Vec<(String, Value)>)>,
+    /// The function is walked again for one of its calls.
+    is_in_call: bool,
 }
 
 pub fn find_descriptors(evaluator: &mut Evaluator<'_, '_>, file: File, found: &mut Declarations) {
     let items = &evaluator.resolver.items;
     let functions: Vec<_> = items.functions.iter().filter(|it| items.file_of(it.scope) == file).copied().collect();
     let constants: Vec<_> = items.constants.iter().filter(|it| items.file_of(it.0) == file).copied().collect();
-    let mut walker = Walker { evaluator, found };
+    let mut walker = Walker { evaluator, found, file, calls: Vec::new(), is_in_call: false };
     for (scope, value) in constants {
         walker.evaluator.scope = scope;
         walker.visit_expr(value);
@@ -30,9 +39,31 @@ pub fn find_descriptors(evaluator: &mut Evaluator<'_, '_>, file: File, found: &m
         function.body.stmts.iter().for_each(|statement| walker.visit_stmt(statement));
         walker.evaluator.locals.clear();
     }
+    walker.is_in_call = true;
+    // The list grows as a function passes its shader on.
+    for index in 0..MAX_CALLS {
+        let Some((function, parameters)) = walker.calls.get(index).cloned() else { break };
+        (walker.evaluator.scope, walker.evaluator.locals) = (function.scope, parameters);
+        let surely_run = function.body.stmts.iter().take_while(|statement| !may_return(statement));
+        surely_run.for_each(|statement| walker.visit_stmt(statement));
+        walker.evaluator.locals.clear();
+    }
 }
 
-impl Walker<'_, '_, '_> {
+impl<'a> Walker<'_, '_, 'a> {
+    fn note_call(&mut self, call: &'a syn::ExprCall) -> Option<()> {
+        // Most calls have nothing to do with shaders, and evaluating their arguments would read other files.
+        let mut names_shader = |argument: &&'a syn::Expr| {
+            may_be_shader(argument) && descriptors::is_shader(&self.evaluator.value(argument))
+        };
+        call.args.iter().find(|argument| names_shader(argument)).filter(|_| self.calls.len() < MAX_CALLS)?;
+        let function = self.evaluator.callee(call)?;
+        (self.evaluator.resolver.items.file_of(function.scope) == self.file).then_some(())?;
+        let arguments = call.args.iter().map(|argument| self.evaluator.value(argument)).collect();
+        self.calls.push((function, parameters(function, arguments)?));
+        Some(())
+    }
+
     fn shadow(&mut self, ident: &syn::Ident) {
         let unknown = self.evaluator.unknown();
         self.evaluator.locals.push((name(ident), unknown));
@@ -79,11 +110,21 @@ impl<'a> Visit<'a> for Walker<'_, '_, 'a> {
 
     fn visit_expr(&mut self, expression: &'a syn::Expr) {
         match expression {
+            // This call may not take the branch.
+            syn::Expr::If(_) | syn::Expr::Match(_) | syn::Expr::Closure(_) if self.is_in_call => return,
+            syn::Expr::ForLoop(_) | syn::Expr::While(_) if self.is_in_call => return,
+            syn::Expr::Call(call) => _ = self.note_call(call),
+            syn::Expr::Macro(call) if call.mac.path.is_ident("vec") => {
+                let items = self.evaluator.macro_arguments(&call.mac).unwrap_or_default();
+                items.iter().for_each(|item| self.visit_expr(item));
+            }
             syn::Expr::MethodCall(call) if call.args.len() == 1 && descriptors::makes_pipeline(&name(&call.method)) => {
-                self.found.pipelines.push(descriptors::pipeline(&self.evaluator.value(&call.args[0])));
+                let (place, descriptor) = (self.evaluator.place(&call.method), self.evaluator.value(&call.args[0]));
+                self.found.pipelines.push(descriptors::pipeline(place, &descriptor));
             }
             syn::Expr::Struct(literal)
-                if literal.path.segments.last().is_some_and(|it| it.ident == "VertexBufferLayout") =>
+                if !self.is_in_call
+                    && literal.path.segments.last().is_some_and(|it| it.ident == "VertexBufferLayout") =>
             {
                 self.found.vertex_buffers.push(descriptors::vertex_buffer(&self.evaluator.value(expression)));
             }
@@ -93,8 +134,23 @@ impl<'a> Visit<'a> for Walker<'_, '_, 'a> {
     }
 }
 
-/// Whether a `let` holds a `return`, after which its function's last expression is not all that it may give.
-pub fn may_return(local: &syn::Local) -> bool {
+/// A variable, a macro or a descriptor.
+fn may_be_shader(argument: &syn::Expr) -> bool {
+    match argument {
+        syn::Expr::Reference(inner) => may_be_shader(&inner.expr),
+        syn::Expr::Path(path) => path.path.get_ident().is_some_and(|it| !name(it).contains(char::is_uppercase)),
+        syn::Expr::Struct(literal) => {
+            literal.path.segments.last().is_some_and(|it| it.ident == "ShaderModuleDescriptor")
+        }
+        syn::Expr::Macro(call) => {
+            call.mac.path.segments.last().is_some_and(|it| name(&it.ident).starts_with("include_"))
+        }
+        _ => false,
+    }
+}
+
+/// Whether a statement holds a `return`, so that what follows it may not run.
+pub fn may_return(statement: &Stmt) -> bool {
     struct Returns(bool);
     impl Visit<'_> for Returns {
         fn visit_expr_return(&mut self, _: &syn::ExprReturn) {
@@ -102,6 +158,6 @@ pub fn may_return(local: &syn::Local) -> bool {
         }
     }
     let mut returns = Returns(false);
-    returns.visit_local(local);
+    returns.visit_stmt(statement);
     returns.0
 }

@@ -23,6 +23,9 @@ const FUNCTIONS: [&str; 6] = [
 pub const WRAPPERS: [&str; 4] =
     ["parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression"];
 
+/// The parts of a pipeline's descriptor that no check reads. Programs change them between two pipelines.
+pub const FIXED_FUNCTIONS: [&str; 3] = ["depthStencil", "multisample", "primitive"];
+
 #[derive(Clone, Copy)]
 pub enum Binding<'t> {
     /// A variable, by its initializer.
@@ -153,6 +156,10 @@ impl<'t> Bindings<'t> {
         self.all_uses(name, |node| self.only_reads(node))
     }
 
+    fn names_fixed_function(&self, member: Node<'t>) -> bool {
+        member.child_by_field_name("property").is_some_and(|it| FIXED_FUNCTIONS.contains(&&self.text[it.byte_range()]))
+    }
+
     fn only_reads(&self, mut node: Node<'t>) -> bool {
         for _ in 0..MAX_DEPTH {
             let Some(parent) = node.parent() else { return false };
@@ -168,6 +175,7 @@ impl<'t> Bindings<'t> {
                     let method = parent.parent().and_then(method_call).map(|(name, _)| &self.text[name.byte_range()]);
                     return method.is_some_and(|name| name.starts_with("create"));
                 }
+                "member_expression" if self.names_fixed_function(parent) => return true,
                 "member_expression" | "subscript_expression" => node = parent,
                 kind if WRAPPERS.contains(&kind) => node = parent,
                 _ => return false,

@@ -38,7 +38,7 @@ pub fn read(db: &dyn Db, file: File) -> Declarations {
             && descriptors::makes_pipeline(evaluator.source(method))
             && let [descriptor] = arguments[..]
         {
-            found.pipelines.push(descriptors::pipeline(&evaluator.value(descriptor)));
+            found.pipelines.push(descriptors::pipeline(locate(file, method), &evaluator.value(descriptor)));
         }
     }
     found

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use tree_sitter::Node;
 
-use super::bindings::{Binding, Bindings, WRAPPERS};
+use super::bindings::{Binding, Bindings, FIXED_FUNCTIONS, WRAPPERS};
 use super::method_call;
 use super::views::element_of;
 use crate::base::db::{Db, File, Location};
@@ -171,6 +171,8 @@ impl<'t> Evaluator<'t> {
             "computed_property_name" => return None,
             _ => self.source(key).into(),
         };
+        // Changes to these are not tracked.
+        let value = if FIXED_FUNCTIONS.contains(&name.as_str()) { Kind::Unknown.at(value.place) } else { value };
         Some(vec![Field { name, place: self.place(key), value }])
     }
 

@@ -45,7 +45,17 @@ pub fn record<'t>(evaluator: &mut Evaluator<'t>, declarator: Node<'t>) -> Option
 
 fn new_record(names: Vec<String>, place: Location, members: Vec<Member>, extent: Known<(u64, u64)>) -> Record {
     let representation = Representation::C;
-    Record { scope: Vec::new(), names, place, start: place, representation, binding: None, members, extent }
+    Record {
+        scope: Vec::new(),
+        names,
+        place,
+        start: place,
+        representation,
+        binding: None,
+        members,
+        extent,
+        switched: None,
+    }
 }
 
 fn require_all(object: &Value, members: &[Member]) -> Known<()> {

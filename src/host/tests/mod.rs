@@ -6,6 +6,7 @@ mod pairs;
 mod pipelines;
 mod readers;
 mod seeded;
+mod surveys;
 
 use std::process::Command;
 

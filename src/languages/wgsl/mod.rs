@@ -28,7 +28,7 @@ use crate::reflect::layout::Rules;
 use crate::reflect::{Resource, StructInfo};
 use std::sync::Arc;
 
-pub(super) use check::demands;
+pub(super) use check::{demands, switched};
 
 pub struct Wgsl;
 

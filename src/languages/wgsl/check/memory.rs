@@ -44,6 +44,21 @@ pub(crate) fn layouts(db: &dyn Db, piece: Piece) -> Vec<StructInfo> {
     info.map(|info| StructInfo { holder: holder.or(info.holder.clone()), ..info }).into_iter().collect()
 }
 
+/// A struct whose conditional members all share one condition: without them, and with them.
+pub(crate) fn switched(db: &dyn Db, whole: &StructInfo) -> Option<[StructInfo; 2]> {
+    let Meaning::Type(Type::Struct(it)) = meaning(db, whole.span.piece) else { return None };
+    let is_conditional = |member: &Member| !member.condition.flags().is_empty();
+    let mut conditions = it.members.iter().filter(|member| is_conditional(member)).map(|member| &member.condition);
+    let first = conditions.next().filter(|_| !it.is_broken && !it.has_variants())?;
+    conditions.all(|other| other == first).then_some(())?;
+    Some([false, true].map(|is_on| {
+        let kept = it.members.iter().zip(&whole.member_spans).filter(|(member, _)| is_on || !is_conditional(member));
+        let (fields, member_spans) = kept.map(|(member, span)| (field(db, member), *span)).unzip();
+        let layout = layout::lay_out(&Shape::Struct(StructShape::new(it.name.clone(), fields)), whole.rules);
+        StructInfo { member_spans, layout, ..whole.clone() }
+    }))
+}
+
 pub(super) fn innermost_struct(ty: &Type) -> Option<&Struct> {
     match ty {
         Type::Struct(it) => Some(it),

@@ -31,6 +31,7 @@ mod uniformity;
 
 pub(crate) use demand::demands;
 pub(crate) use facts::{Facts, census, facts};
+pub(crate) use memory::switched;
 pub(crate) use memory::{bindings, layouts, structs};
 pub(crate) use naga::only_for_browsers;
 pub(crate) use reflection::entry_points;
