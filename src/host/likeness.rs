@@ -21,6 +21,8 @@ pub struct Likeness {
     pub has_like_members: bool,
     shared: usize,
     members: Reverse<usize>,
+    /// Every member of each has.
+    pub has_same_members: bool,
 }
 
 /// In the same position, `modelView` may be the shader's `model`, and `color` its `base_color`.
@@ -55,7 +57,8 @@ pub fn likeliest<'db>(db: &'db dyn Db, host: File, info: &StructInfo) -> Option<
             && !record.members.iter().any(|member| member.type_name.contains('*'))
             && is_vertex(record) == (info.placement == Placement::StageInterface);
         let is_likely = is_for_gpu && (has_like_members || is_namesake && shared * 2 >= wanted.len());
-        is_likely.then_some((record, Likeness { is_namesake, has_like_members, shared, members: Reverse(own.len()) }))
+        let (members, has_same_members) = (Reverse(own.len()), shared == own.len() && shared == wanted.len());
+        is_likely.then_some((record, Likeness { is_namesake, has_like_members, shared, members, has_same_members }))
     };
     let mut ranked: Vec<_> = declared.records.iter().filter_map(rank).collect();
     ranked.sort_by_key(|(_, likeness)| *likeness);

@@ -117,16 +117,17 @@ fn by_likeness(db: &dyn Db, hosts: &[PathBuf], shaders: &[PathBuf], known: &[Com
         nearest.retain(|host| closeness(host) == best);
         let alike = |&host: &File| {
             let (record, likeness) = likeliest(db, host, info)?;
-            (likeness.is_namesake && likeness.has_like_members).then_some((host, record))
+            (likeness.is_namesake && likeness.has_like_members).then_some((host, record, likeness))
         };
         let found: Vec<_> = (nearest.len() <= MAX_EQUAL_HOSTS).then(|| nearest.iter().filter_map(alike).collect())?;
-        let [(host, record)] = found[..] else { return None };
+        let [(host, record, likeness)] = found[..] else { return None };
         (!paired_in_host.contains(&record.place)).then_some(())?;
         let comparison = Pair { host, shader, rules: None }.one(db, record, &info.name).ok()?;
-        // Two programs may each have a `Vertex` of their own.
-        let is_chance =
-            comparison.verdict != Verdict::Same && is_of_another_program(db, host.path(db), shader.path(db));
-        (!is_chance).then_some(Comparison { evidence: Evidence::Likeness, ..comparison })
+        // Names such as `Light` and `Vertex` are common, so a difference may only show that these are no pair.
+        let is_sure = likeness.has_same_members && !is_of_another_program(db, host.path(db), shader.path(db));
+        let verdict =
+            if is_sure || comparison.verdict == Verdict::Same { comparison.verdict } else { Verdict::Unknown };
+        Some(Comparison { evidence: Evidence::Likeness, verdict, ..comparison })
     };
     let of_shader = |db: &dyn Db, path: &PathBuf| {
         let shader = registry::shader_at(db, path);

@@ -85,7 +85,7 @@ fn pairs_are_found_with_no_configuration_and_a_guess_is_no_error() {
         const char* path = \"sky/main.frag.spv\";";
     let sandbox = Sandbox::new(&[
         ("src/sky.cpp", cpp),
-        ("src/unrelated.cpp", "struct UBO { float radius; float colour[3]; };"),
+        ("src/unrelated.cpp", "struct Lamp { float radius; float colour[3]; };"),
         ("shaders/sky/main.slang", slang),
         ("shaders/sea/main.slang", slang),
     ]);

@@ -87,7 +87,8 @@ fn a_struct_that_no_string_leads_to_is_paired_by_its_name_and_members() {
     assert_eq!(rows("fire", "Vector3 at; float age, heat;"), ["same Spark=Spark Likeness"]);
     assert_eq!(rows("fire", "Vector3 at; float heat, age;"), ["different Spark=Spark Likeness"]);
     assert_eq!(rows("fire", "Vector3 colour; float age;"), [""; 0]);
-    assert_eq!(rows("water", "Vector3 at; float heat, age;"), [""; 0]);
+    assert_eq!(rows("fire", "Vector3 at; float age;"), ["unknown Spark=Spark Likeness"]);
+    assert_eq!(rows("water", "Vector3 at; float heat, age;"), ["unknown Spark=Spark Likeness"]);
 }
 
 #[test]
