@@ -21,7 +21,10 @@ class Server:
         self.process = subprocess.Popen([binary, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.count = 0
         self.answered_at = 0.0
-        capabilities = {"general": {"positionEncodings": ["utf-8"]}, "textDocument": {"diagnostic": {}}}
+        # As in VS Code and Neovim, an action's edits are asked for when it is chosen.
+        actions = {"dataSupport": True, "resolveSupport": {"properties": ["edit"]}}
+        features = {"diagnostic": {}, "codeAction": actions}
+        capabilities = {"general": {"positionEncodings": ["utf-8"]}, "textDocument": features}
         start = {"rootUri": root.as_uri(), "capabilities": capabilities, "initializationOptions": settings}
         self.offered: Json = self.request("initialize", start)["capabilities"]
 

@@ -22,14 +22,14 @@ pub fn format(db: &dyn Db, file: File, indent: &str) -> Result<Formatted, Format
     let blanks = blanks_in(&guide, units.iter().map(|unit| &old[*unit])).ok_or_else(changed_meaning)?;
 
     let mut edits = Vec::new();
-    for (gap, new) in gaps(&units, old).into_iter().zip(blanks) {
+    for (gap, new) in gaps(&units, old).into_iter().zip(blanks).filter(|&(gap, new)| *new != old[gap]) {
         let new = with_endings_of(new, &old[gap], source.line_ending_at(gap.start()));
         if new != old[gap] {
             edits.push((gap, new));
         }
     }
     let text = trial::edited(old, &edits);
-    if trial::has_same_tokens(front_end.grammar(), old, &text) {
+    if edits.is_empty() || trial::has_units(db, front_end.grammar(), &text, units.iter().map(|unit| &old[*unit])) {
         Ok(Formatted { text, edits })
     } else {
         Err(changed_meaning())

@@ -31,9 +31,9 @@ pub fn edited(old: &str, edits: &[(TextRange, String)]) -> String {
 }
 
 /// The proof of formatting. With the same tokens, comments and directives, no file that holds the text can tell.
-pub fn has_same_tokens(grammar: &dyn Grammar, old: &str, new: &str) -> bool {
-    let [before, after] = [old, new].map(|text| units(grammar, &grammar.parse(text), text));
-    before.into_iter().map(|unit| &old[unit]).eq(after.into_iter().map(|unit| &new[unit]))
+pub fn has_units<'a>(db: &dyn Db, grammar: &dyn Grammar, text: &str, expected: impl Iterator<Item = &'a str>) -> bool {
+    let tree = grammar.parse_on_all_cores(db.system(), text);
+    units(grammar, &tree, text).into_iter().map(|unit| &text[unit]).eq(expected)
 }
 
 /// "line 3 of a.wgsl"

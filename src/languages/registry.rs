@@ -53,6 +53,9 @@ pub fn diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
         c_family::unsettled::withdraw_for_neighbours(db, file, &mut found);
         found.extend(compilation::diagnostics(db, file));
     }
+    if file.settings(db).pipelines.is_empty() && !front_end.may_be_one_pipeline(db, file) {
+        return found;
+    }
     let mismatches = stage_mismatches(db, file, &front_end.entry_points(db, file), entry_points_at);
     // The file that includes a header answers for the rest.
     let included = if mismatches.is_empty() { Vec::new() } else { front_end.included_files(db, file) };

@@ -6,7 +6,7 @@ use rowan::{GreenNode, GreenNodeData, GreenToken, NodeOrToken};
 use salsa::{Durability, Setter};
 
 use super::{Db, File, Piece};
-use crate::base::syntax::{Element, Grammar, children_at, common_ends, is_shared};
+use crate::base::syntax::{Element, Grammar, children_at, common_ends, is_equal, is_shared};
 use crate::base::text::TextSize;
 
 /// A piece with its node as it stands in the whole tree.
@@ -152,13 +152,12 @@ impl Cutter {
 
     fn recut(&mut self, db: &mut dyn Db, cut: &mut Cut, whole: &GreenNode) {
         let (own, parts) = self.split(whole);
-        if own != *cut.piece.green(db) {
+        if !is_equal(&own, cut.piece.green(db)) {
             db.journal().note_edit(cut.piece, self.is_body(whole));
             cut.piece.set_green(db).to(own);
         }
         let mut old = std::mem::take(&mut cut.holes);
-        let same =
-            |hole: &Hole, part: &Part<'_>| std::ptr::eq(&*hole.cut.whole, part.node) || *hole.cut.whole == *part.node;
+        let same = |hole: &Hole, part: &Part<'_>| is_equal(&hole.cut.whole, part.node);
         let (front, back) = common_ends(&old, &parts, same);
         let mut changed: Vec<_> = old.drain(front..old.len() - back).map(|hole| hole.cut).rev().collect();
         let (mut kept, changed_parts) = (old.into_iter(), front..parts.len() - back);

@@ -7,7 +7,7 @@ use super::Db;
 use crate::base::system::lock;
 
 /// Cached answers come back sooner than another thread starts.
-const WORTH_SHARING: Duration = Duration::from_millis(2);
+const WORTH_SHARING: Duration = Duration::from_micros(400);
 const ITEMS_BETWEEN_LOOKS: usize = 8;
 
 /// What [`par_map`] unwinds with, between two items, once its handle is superseded. Finished queries stay cached.

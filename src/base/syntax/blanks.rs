@@ -49,6 +49,10 @@ pub fn blanks_in<'a, 'u>(guide: &'a str, units: impl IntoIterator<Item = &'u str
         let after_blanks = rest.trim_start();
         blanks.push(&rest[..rest.len() - after_blanks.len()]);
         rest = after_blanks;
+        if let Some(after) = rest.strip_prefix(unit).filter(|_| !unit.ends_with(is_blank)) {
+            rest = after;
+            continue;
+        }
         for solid in unit.split(is_blank).flat_map(str::chars) {
             rest = rest.trim_start_matches(is_blank).strip_prefix(solid)?;
         }

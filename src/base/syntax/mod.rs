@@ -94,6 +94,16 @@ pub fn is_shared(a: ElementRef<'_>, b: ElementRef<'_>) -> bool {
     }
 }
 
+/// As `==`, which would also walk the nodes that the two share.
+pub fn is_equal(a: &GreenNodeData, b: &GreenNodeData) -> bool {
+    let are_equal = |(a, b): (ElementRef<'_>, ElementRef<'_>)| match (a, b) {
+        (NodeOrToken::Node(a), NodeOrToken::Node(b)) => is_equal(a, b),
+        _ => is_shared(a, b) || a == b,
+    };
+    let outline = |node: &GreenNodeData| (node.kind(), node.text_len(), node.children().len());
+    std::ptr::eq(a, b) || outline(a) == outline(b) && a.children().zip(b.children()).all(are_equal)
+}
+
 /// How many elements two lists share at their start, and how many more at their end.
 pub fn common_ends<A, B>(old: &[A], new: &[B], same: impl Fn(&A, &B) -> bool) -> (usize, usize) {
     let front = old.iter().zip(new).take_while(|(a, b)| same(a, b)).count();

@@ -94,6 +94,10 @@ impl Reflection for Glsl {
         reflection::entry_points(db, file)
     }
 
+    fn may_be_one_pipeline(&self, _: &dyn Db, _: File) -> bool {
+        true
+    }
+
     fn disassemble(&self, _: &dyn Db, _: File) -> Option<Result<Disassembly, String>> {
         None
     }

@@ -89,6 +89,10 @@ impl Reflection for Hlsl {
         program::entry_points(db, unit::main_file(db, file))
     }
 
+    fn may_be_one_pipeline(&self, _: &dyn Db, _: File) -> bool {
+        true
+    }
+
     fn disassemble(&self, _: &dyn Db, _: File) -> Option<Result<Disassembly, String>> {
         None
     }

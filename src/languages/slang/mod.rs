@@ -97,6 +97,10 @@ impl Reflection for Slang {
         survey::entry_points(db, file)
     }
 
+    fn may_be_one_pipeline(&self, _: &dyn Db, _: File) -> bool {
+        true
+    }
+
     fn disassemble(&self, _: &dyn Db, _: File) -> Option<Result<Disassembly, String>> {
         None
     }

@@ -13,6 +13,7 @@ use super::assembly::{Assembled, Statement, assemble_one, line_break, statements
 use super::grammar::Op;
 use super::module::{Globals, Id, Instruction, Module};
 use crate::base::db::{Db, File, Piece, par_map};
+use crate::base::syntax::is_equal;
 
 /// Each pass over the globals follows one more reference to a later id, and few modules have any.
 const MAX_PASSES: usize = 3;
@@ -43,11 +44,16 @@ pub fn amend(db: &dyn Db, file: File, earlier: &Arc<Text>, edited: &[Piece]) -> 
     Some(Arc::new(Text { skeleton, functions, linkage }))
 }
 
-/// A literal may be taken for an id here, which costs only a needless check.
 fn mentions(skeleton: &Skeleton, function: &Function, affected: &Affected) -> bool {
-    let (globals, body) = (&skeleton.checked.globals.part, &function.checked.part);
-    let header = || globals.words_of(&globals.records[body.header as usize]);
-    !affected.is_empty() && header().iter().chain(&body.words).any(|word| affected.contains(word))
+    if affected.is_empty() {
+        return false;
+    }
+    let bodies = [&function.checked.part];
+    let module = Module::new(&skeleton.checked.globals, &bodies);
+    let header = module.global(bodies[0].header);
+    // A look at the bare words is quicker, but takes some literals for ids.
+    let may_mention = bodies[0].words.iter().any(|word| affected.contains(word));
+    touches(header, affected) || may_mention && header.body().any(|op| touches(op, affected))
 }
 
 fn amend_skeleton(earlier: &Skeleton, tree: &GreenNode) -> Option<(Arc<Skeleton>, Affected)> {
@@ -79,11 +85,11 @@ fn amend_skeleton(earlier: &Skeleton, tree: &GreenNode) -> Option<(Arc<Skeleton>
 
 /// Where it lay, and what it is now. Nothing before it may have moved, and all after it must have moved alike.
 fn only_changed_statement<'t>(old: &GreenNode, new: &'t GreenNode) -> Option<(TextRange, Statement<'t>)> {
-    let is_same = |old: &Statement<'_>, new: &Statement<'_>| std::ptr::eq(old.node, new.node) || old.node == new.node;
     let (mut old, mut new) = (statements(old), statements(new));
-    let (before, after) = old.by_ref().zip(new.by_ref()).find(|(a, b)| a.offset != b.offset || !is_same(a, b))?;
+    let (before, after) =
+        old.by_ref().zip(new.by_ref()).find(|(a, b)| a.offset != b.offset || !is_equal(a.node, b.node))?;
     let has_followed = |a: &Statement<'_>, b: &Statement<'_>| {
-        a.offset + after.range().end() == b.offset + before.range().end() && is_same(a, b)
+        a.offset + after.range().end() == b.offset + before.range().end() && is_equal(a.node, b.node)
     };
     let rest_holds = old.all(|a| new.next().is_some_and(|b| has_followed(&a, &b))) && new.next().is_none();
     (before.offset == after.offset && rest_holds).then_some((before.range(), after))

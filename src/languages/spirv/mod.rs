@@ -94,6 +94,10 @@ impl Reflection for Spirv {
         with_view(db, file, interface::entry_points).unwrap_or_default()
     }
 
+    fn may_be_one_pipeline(&self, _: &dyn Db, _: File) -> bool {
+        true
+    }
+
     fn disassemble(&self, db: &dyn Db, file: File) -> Option<Result<Disassembly, String>> {
         let Content::Binary(bytes) = file.content(db) else { return None };
         Some(binary::disassemble(bytes))

@@ -98,6 +98,10 @@ impl Reflection for Wgsl {
         check::entry_points(db, file)
     }
 
+    fn may_be_one_pipeline(&self, db: &dyn Db, file: File) -> bool {
+        check::may_be_one_pipeline(db, file)
+    }
+
     fn disassemble(&self, _: &dyn Db, _: File) -> Option<Result<Disassembly, String>> {
         None
     }

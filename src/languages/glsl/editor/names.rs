@@ -65,11 +65,11 @@ impl Finder<'_, '_> {
     }
 
     /// The words that the checker did not meet. `body` is the one that the range lies in.
-    fn guess(&mut self, range: TextRange, body: Option<&(&LateBody, Arc<Body>)>) {
+    fn guess(&mut self, tokens: &[Lexeme<'_>], range: TextRange, body: Option<&(&LateBody, Arc<Body>)>) {
         let view = self.view;
-        let line_start = view.file.source(view.db).line(view.file.source(view.db).line_of(range.start())).start();
-        let tokens =
-            lexemes(view.db, view.file, TextRange::new(line_start, range.end().max(range.start() + TextSize::new(1))));
+        let lines = view.with_line_start(range);
+        let tokens = &tokens[tokens.partition_point(|token| token.range.end() <= lines.start())..];
+        let tokens = &tokens[..tokens.partition_point(|token| token.range.start() < lines.end())];
         let mut line = 0;
         for (position, token) in tokens.iter().enumerate() {
             line = if token.starts_line { position } else { line };
@@ -97,18 +97,26 @@ impl View<'_> {
                 .into_iter()
                 .for_each(|it| finder.add_mention(&facts.mentions[it]));
         }
+        let tokens = lexemes(self.db, self.file, self.with_line_start(within));
         let mut outside = within.start();
         for body in self.bodies_in(within) {
             finder.add_macros(&body.1.notes, &pieces);
             facts_of(&body.1).flat_map(|facts| &facts.mentions).for_each(|mention| finder.add_mention(mention));
             if let Some(range) = self.range_of_body(body.0).and_then(|range| range.intersect(within)) {
-                finder.guess(TextRange::new(outside.min(range.start()), range.start()), None);
-                finder.guess(range, Some(&body));
+                finder.guess(&tokens, TextRange::new(outside.min(range.start()), range.start()), None);
+                finder.guess(&tokens, range, Some(&body));
                 outside = range.end();
             }
         }
-        finder.guess(TextRange::new(outside, within.end()), None);
+        finder.guess(&tokens, TextRange::new(outside, within.end()), None);
         finder.found
+    }
+
+    /// The range with the rest of its first line, and at least one byte past its start.
+    fn with_line_start(&self, range: TextRange) -> TextRange {
+        let source = self.file.source(self.db);
+        let line_start = source.line(source.line_of(range.start())).start();
+        TextRange::new(line_start, range.end().max(range.start() + TextSize::new(1)))
     }
 
     /// `before` are the tokens before the word on its line.

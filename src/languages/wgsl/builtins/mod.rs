@@ -10,7 +10,7 @@ mod table;
 
 use std::fmt;
 use std::ops::RangeInclusive;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 pub(crate) use attribute::{ATTRIBUTES, AttributeInfo, DIAGNOSTIC_RULES, Position, SEVERITIES};
 pub(crate) use extension::{Extension, Extensions, LANGUAGE_EXTENSIONS};
@@ -29,7 +29,9 @@ pub(crate) struct Function {
     /// One line of Markdown.
     pub description: &'static str,
     pub marks: Marks,
-    pub overloads: Vec<Overload>,
+    /// Its lines of the table, which are read when it is first called.
+    rows: Vec<&'static str>,
+    overloads: OnceLock<Vec<Overload>>,
 }
 
 #[derive(Debug, Default, Clone, Copy)]
@@ -83,6 +85,10 @@ impl Function {
 
     pub(crate) fn all() -> impl Iterator<Item = &'static Self> {
         FUNCTIONS.values()
+    }
+
+    pub(crate) fn overloads(&self) -> &[Overload] {
+        self.overloads.get_or_init(|| self.rows.iter().flat_map(|row| table::overloads(row)).collect())
     }
 
     pub(crate) fn is_allowed_in(&self, stage: Stage) -> bool {

@@ -202,12 +202,12 @@ impl Overload {
 impl Function {
     /// Abstract types survive only where `is_constant`, that is where every argument is a const-expression.
     pub(crate) fn resolve(&'static self, arguments: &[&Type], is_constant: bool) -> Option<Resolved> {
-        self.overloads.iter().find_map(|overload| overload.resolve(arguments, is_constant && self.marks.is_const))
+        self.overloads().iter().find_map(|overload| overload.resolve(arguments, is_constant && self.marks.is_const))
     }
 
     /// The overloads, those that come nearest to taking `arguments` first.
     pub(crate) fn nearest_overloads(&self, arguments: &[&Type]) -> Vec<&Overload> {
-        let mut overloads: Vec<_> = self.overloads.iter().collect();
+        let mut overloads: Vec<_> = self.overloads().iter().collect();
         overloads.sort_by_cached_key(|overload| {
             let fits = overload.fits(arguments);
             let misfits = fits.iter().filter(|&&fits| !fits).count();

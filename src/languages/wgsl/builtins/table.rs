@@ -1,5 +1,7 @@
 //! Reads `functions.txt`, whose format is described at its top. The text is ours, so a mistake in it panics.
 
+use std::sync::OnceLock;
+
 use super::overload::{Class, Element, Pattern, Width};
 use super::{Collective, Function, Marks, Overload, Parameter};
 use crate::languages::wgsl::types::{Access, AddressSpace, Count, Generator, Predeclared, Scalar, Type};
@@ -9,10 +11,9 @@ pub(super) fn read(text: &'static str) -> Vec<Function> {
     let mut group = 0;
     for line in text.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
         if line.starts_with(' ') {
-            let overloads = overloads(line.trim_start());
-            functions[group..].iter_mut().for_each(|function| function.overloads.extend_from_slice(&overloads));
+            functions[group..].iter_mut().for_each(|function| function.rows.push(line.trim_start()));
         } else {
-            if functions.last().is_some_and(|last| !last.overloads.is_empty()) {
+            if functions.last().is_some_and(|last| !last.rows.is_empty()) {
                 group = functions.len();
             }
             functions.push(heading(line));
@@ -39,10 +40,10 @@ fn heading(line: &'static str) -> Function {
             _ => unreachable!("unknown mark {word}"),
         }
     }
-    Function { name, description, marks, overloads: Vec::new() }
+    Function { name, description, marks, rows: Vec::new(), overloads: OnceLock::new() }
 }
 
-fn overloads(line: &'static str) -> Vec<Overload> {
+pub(super) fn overloads(line: &'static str) -> Vec<Overload> {
     let (line, is_native) = without(line, "naga ");
     let (line, class) = split(line, " where S: ");
     let (line, result) = split(line, " -> ");

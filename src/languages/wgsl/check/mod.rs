@@ -34,7 +34,7 @@ pub(crate) use facts::{Facts, census, facts};
 pub(crate) use memory::switched;
 pub(crate) use memory::{bindings, layouts, structs};
 pub(crate) use naga::only_for_browsers;
-pub(crate) use reflection::entry_points;
+pub(crate) use reflection::{entry_points, may_be_one_pipeline};
 pub(crate) use report::report;
 
 use super::syntax::declaration;

@@ -20,6 +20,18 @@ pub(crate) fn entry_points(db: &dyn Db, file: File) -> Arc<[EntryPoint]> {
     functions.filter_map(|function| entry_point(db, function.piece)).collect()
 }
 
+/// It reads only syntax, so an edit to a struct does not disturb it.
+#[salsa::tracked(returns(copy))]
+pub(crate) fn may_be_one_pipeline(db: &dyn Db, file: File) -> bool {
+    let has_several = |stage: &str| {
+        let functions = items(db, file).iter().filter(|item| item.kind == Kind::Function);
+        let sources = functions.map(|function| declaration(db, function.piece));
+        let mut of_stage = sources.filter(|it| it.tree[it.attributes].iter().any(|at| it.tree[at.name].text == stage));
+        of_stage.nth(1).is_some()
+    };
+    !has_several("vertex") && !has_several("fragment")
+}
+
 fn entry_point(db: &dyn Db, function: Piece) -> Option<EntryPoint> {
     let signature = signature(db, function)?;
     let stage = match signature.stage? {

@@ -180,7 +180,7 @@ impl List<'_> {
             Function::all().filter(|it| self.may_match(it.name) && self.knows(it.marks.is_native)).collect();
         functions.sort_by_key(|function| function.name);
         for function in functions {
-            let detail = function.overloads.first().map(ToString::to_string);
+            let detail = function.overloads().first().map(ToString::to_string);
             self.add(function.name, SymbolKind::Function, detail, Some(function.description));
         }
         self.drop_repeats();

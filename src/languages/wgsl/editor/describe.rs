@@ -154,7 +154,7 @@ fn of_item(db: &dyn Db, piece: Piece) -> Option<Description> {
 }
 
 fn of_builtin(function: &Function, chosen: Option<usize>) -> Description {
-    let all = &function.overloads[..];
+    let all = function.overloads();
     let shown = chosen.and_then(|index| all.get(index..=index)).unwrap_or(&all[..all.len().min(MAX_OVERLOADS)]);
     let lines: Vec<_> = shown.iter().map(|overload| format!("fn {}{overload}", function.name)).collect();
     let mut notes: Vec<_> = shown.iter().map(|it| it.legend()).filter(|it| !it.is_empty()).map(|it| it + ".").collect();

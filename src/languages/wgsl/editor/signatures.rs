@@ -62,7 +62,7 @@ fn of_item(db: &dyn Db, piece: Piece) -> Option<Signature> {
 }
 
 fn of_builtin(function: &Function) -> Vec<Signature> {
-    let signatures = function.overloads.iter().map(|overload| Signature {
+    let signatures = function.overloads().iter().map(|overload| Signature {
         name: format!("fn {}", function.name),
         parameters: overload.parameters.iter().map(ToString::to_string).collect(),
         suffix: overload.result_text().map_or_else(String::new, |result| format!(" -> {result}")),

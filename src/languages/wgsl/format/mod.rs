@@ -10,8 +10,9 @@ mod tests;
 
 use super::module::syntax_error;
 use super::parts::is_template;
-use super::syntax::{Element, Kind, parse};
+use super::syntax::{Element, Kind, WgslGrammar};
 use crate::base::db::{Db, File};
+use crate::base::syntax::Grammar;
 
 /// A token or a comment, with what the layout needs to know of its place.
 #[derive(Clone, Copy)]
@@ -37,11 +38,15 @@ pub(super) fn format(db: &dyn Db, file: File, indent: &str) -> Result<String, St
     }
     let before = words(Element::root(file.tree(db)));
     let text = printer::print(&before, indent);
-    let tree = parse(&text);
+    if text == file.text(db) {
+        return Ok(text);
+    }
+    let tree = WgslGrammar.parse_on_all_cores(db.system(), &text);
     let after = words(Element::root(&tree));
     let same = |(a, b): (&Word<'_>, &Word<'_>)| {
         let keeps_place = a.kind.is_trivia() || a.parent == b.parent;
-        keeps_place && a.kind == b.kind && a.text.split_whitespace().eq(b.text.split_whitespace())
+        let keeps_text = a.text == b.text || a.text.split_whitespace().eq(b.text.split_whitespace());
+        keeps_place && keeps_text && a.kind == b.kind
     };
     if before.len() != after.len() || !before.iter().zip(&after).all(same) {
         return Err("its meaning depends on its blanks".into());

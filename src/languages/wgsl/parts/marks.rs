@@ -32,12 +32,11 @@ pub(super) struct Hole {
     pub is_macro: bool,
 }
 
-fn may_have_marks(text: &str) -> bool {
+fn may_have_tags(text: &str) -> bool {
     let opens_field = |brace: usize| text[brace + 1..].starts_with(|next: char| next.is_ascii_alphabetic());
     SIGNS.iter().any(|sign| memchr::memmem::find(text.as_bytes(), sign.as_bytes()).is_some())
         || memchr::memchr_iter(b'{', text.as_bytes()).any(opens_field)
         || memchr::memchr_iter(b'%', text.as_bytes()).any(opens_field)
-        || lines_that_end_in_capitals(text).any(is_placeholder)
 }
 
 /// Passing over the other lines by their last character is several times as quick as reading each.
@@ -72,7 +71,7 @@ fn is_tag(kind: Kind, token: &str) -> bool {
 
 /// Whether a template engine reads the file, so that its blanks may matter.
 pub(crate) fn is_template(text: &str) -> bool {
-    may_have_marks(text) && tokens(text).any(|(kind, range)| is_tag(kind, &text[range]))
+    may_have_tags(text) && tokens(text).any(|(kind, range)| is_tag(kind, &text[range]))
 }
 
 /// The names that the text gives to `#define`.
@@ -84,12 +83,13 @@ pub(super) fn macros(text: &str) -> impl Iterator<Item = &str> {
 }
 
 impl<'db> Marks<'db> {
-    pub(super) fn of(db: &'db dyn Db, file: File) -> Self {
+    /// A placeholder does not parse, so none is looked for in a file that is known to.
+    pub(super) fn of(db: &'db dyn Db, file: File, is_known_to_parse: bool) -> Self {
         let has_engine_globals = all_items(db, file).iter().any(|item| item.kind == Kind::EngineGlobal);
         let is_preprocessed = has_engine_globals || !textual_imports(db, file).is_empty();
         let marks = Self { is_preprocessed, has_engine_globals, ..Self::default() };
         let text = file.text(db);
-        if !may_have_marks(text) {
+        if !may_have_tags(text) && (is_known_to_parse || !lines_that_end_in_capitals(text).any(is_placeholder)) {
             return marks;
         }
         let is_linked = has_modules(db, file);

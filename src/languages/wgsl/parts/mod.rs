@@ -24,6 +24,6 @@ use crate::base::db::{Db, File};
 /// [`settle`] also takes a file for a part if a neighbour declares one of the names that it lacks.
 pub(crate) fn is_part(db: &dyn Db, file: File) -> bool {
     db.embedding(file).is_some_and(|embedding| embedding.is_part)
-        || marks::Marks::of(db, file).is_preprocessed
+        || marks::Marks::of(db, file, false).is_preprocessed
         || !has_modules(db, file) && neighbours::is_included(db, file)
 }

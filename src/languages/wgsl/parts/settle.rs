@@ -48,7 +48,8 @@ pub(crate) fn settle(db: &dyn Db, file: File, found: &mut Vec<Diagnostic>) {
     if style(db, file) == Style::Plain && !found.iter().any(is_complaint) {
         return;
     }
-    let mut judge = Judge { db, file, text: file.text(db), marks: Marks::of(db, file), found: Vec::new() };
+    let marks = Marks::of(db, file, found.iter().all(|it| it.rule != SYNTAX));
+    let mut judge = Judge { db, file, text: file.text(db), marks, found: Vec::new() };
     let mut locator = Locator::new(db);
     for diagnostic in std::mem::take(found) {
         match locator.locate(diagnostic.place).filter(|place| place.file == file) {

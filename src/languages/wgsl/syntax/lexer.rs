@@ -22,6 +22,12 @@ pub(crate) fn tokenize(text: &str) -> Vec<Token> {
     let mut lexer = Kind::lexer(text);
     let mut start = 0;
     while let Some(kind) = lexer.next() {
+        // The commonest token, which needs no further look.
+        if kind == Ok(Kind::Whitespace) {
+            tokens.push(Token { kind: Kind::Whitespace, start: start as u32 });
+            start = lexer.span().end;
+            continue;
+        }
         let mut kind = complete(kind.unwrap_or(Kind::Invalid), &mut lexer);
         if kind == Kind::Gap {
             kind = place_hole(&mut lexer, &mut tokens, &mut start, &templates);

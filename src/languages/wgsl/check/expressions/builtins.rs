@@ -29,7 +29,7 @@ impl Checker<'_> {
                 .as_ref()
                 .map(|it| it.overload)
                 .or_else(|| function.nearest_overloads(&site.types()).first().copied());
-            function.overloads.iter().position(|it| overload.is_some_and(|overload| std::ptr::eq(it, overload)))
+            function.overloads().iter().position(|it| overload.is_some_and(|overload| std::ptr::eq(it, overload)))
         });
         let Some(Resolved { overload, parameters, result }) = resolved else {
             if !site.has_unknown() {

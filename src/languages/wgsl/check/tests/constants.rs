@@ -70,7 +70,7 @@ fn f(x: i32) {
 fn every_const_function_has_an_evaluator() {
     let samples = ["0.5", "1.5", "1u", "true", "vec2(0.5, 1)", "vec3(0.5)", "vec4(1)", "mat2x2(1, 2, 3, 4)"];
     let calls = |function: &Function| {
-        let count = function.overloads[0].parameters.len();
+        let count = function.overloads()[0].parameters.len();
         let uniform = samples.map(|sample| vec![sample; count].join(", "));
         let mixed = ["1.0, 2", "1, 2, true", "0, 1, 0.5", "vec2(1.0), vec2(1.0), 0.5"].map(String::from);
         uniform.into_iter().chain(mixed).map(|list| format!("{}({list})", function.name)).collect::<Vec<_>>()

@@ -231,7 +231,7 @@ impl Walk<'_> {
                 (Demand { collective, severity }, Origin::Builtin(function.name, Span::new(self.piece, range)));
             self.require(demand, self.control, call.id, false, origin);
             for ((parameter, &(node, _)), &id) in
-                function.overloads[0].parameters.iter().zip(call.arguments).zip(call.ids)
+                function.overloads()[0].parameters.iter().zip(call.arguments).zip(call.ids)
             {
                 if parameter.must_be_uniform {
                     self.require(demand, node, id, true, origin);
