@@ -17,6 +17,7 @@ mod refactoring;
 mod samples;
 mod sandbox;
 mod saved_files;
+mod sessions;
 #[cfg(windows)]
 mod windows;
 mod workspace;
