@@ -123,6 +123,13 @@ fn a_header_that_nothing_includes_may_use_what_its_neighbours_declare() {
 }
 
 #[test]
+fn a_header_that_is_left_out_may_use_what_its_includer_declares() {
+    let main = "struct Vertex { float x; };\n#ifdef FINE\n#include \"fine.hlsl\"\n#endif\n";
+    let header = "float f() {\nVertex v;\n// info: no-includer `Vertex`\nreturn v.x + wieght;\n// error: undefined-name `wieght`\n}\n";
+    Project::new(&[("main.hlsl", main), ("fine.hlsl", header)]).check("fine.hlsl");
+}
+
+#[test]
 fn a_command_with_several_entry_points_picks_none() {
     assert_eq!(with_flags("a.slang", "-entry a -stage vertex -entry b -stage fragment").entry(), None);
 }

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use super::{FrontEnd, c_family, glsl, hlsl, slang, spirv, wgsl};
 use crate::base::config::{Family, Language};
 use crate::base::db::{Db, Diagnostic, File, par_map};
+use crate::base::diagnostic::shared::UNDEFINED_NAME;
 use crate::base::syntax::Grammar;
 use crate::compilation::{self, Compilation};
 use crate::reflect::pipelines::stage_mismatches;
@@ -50,7 +51,10 @@ pub fn diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
         let is_left_out = || !compilation::includers(db, file).is_empty() && includers(db, file).next().is_none();
         c_family::sections::withdraw(db, file, &mut found, || program_of(db, file));
         c_family::unsettled::withdraw(db, file, &mut found, is_left_out, || program_of(db, file));
-        c_family::unsettled::withdraw_for_neighbours(db, file, &mut found);
+        c_family::alone::withdraw_for_neighbours(db, file, &mut found);
+        if found.iter().any(|error| error.rule == UNDEFINED_NAME) && is_left_out() {
+            c_family::alone::withdraw_if_left_out(db, file, &mut found, &program_of(db, file));
+        }
         found.extend(compilation::diagnostics(db, file));
     }
     if file.settings(db).pipelines.is_empty() && !front_end.may_be_one_pipeline(db, file) {

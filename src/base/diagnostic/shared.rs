@@ -65,7 +65,7 @@ super::rules! {
     /// Give the macro a value in `defines` to have it checked.
     SET_BY_HOST = Info "set-by-host";
 
-    /// A header uses a name that another file declares, and nothing in the project includes it.
+    /// A header uses a name that another file declares, and nothing includes it under the macros that are set.
     ///
     /// Whoever includes it is taken to bring that declaration, so the name is unknown.
     NO_INCLUDER = Info "no-includer";

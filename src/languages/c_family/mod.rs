@@ -1,6 +1,7 @@
 //! What the languages that descend from C share: tokens, the source tree, the preprocessor, integer arithmetic and
 //! the parser's cursor. Host code in C and C++ is preprocessed here too.
 
+pub(crate) mod alone;
 pub(crate) mod changes;
 mod clang_format;
 pub(crate) mod cursor;

@@ -5,12 +5,10 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-
 use super::rules::ERROR_DIRECTIVE;
 use crate::base::db::{Db, Diagnostic, File, Location, Locator};
 use crate::base::diagnostic::Severity;
-use crate::base::diagnostic::shared::{NO_INCLUDER, SET_BY_HOST, UNDEFINED_NAME, UNRESOLVED_IMPORT};
+use crate::base::diagnostic::shared::{SET_BY_HOST, UNRESOLVED_IMPORT};
 use crate::base::text::is_in_word;
 use crate::compilation::{self, Origin, is_shouted};
 
@@ -21,7 +19,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|character| !is_in_word(character))
 }
 
-fn whole_words<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize> + 'a {
+pub(super) fn whole_words<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize> + 'a {
     let is_whole = |at: &usize| !text[..*at].ends_with(is_in_word) && !text[at + word.len()..].starts_with(is_in_word);
     memchr::memmem::find_iter(text.as_bytes(), word.as_bytes()).filter(is_whole)
 }
@@ -52,44 +50,9 @@ fn groups(db: &dyn Db, file: File) -> Vec<Group> {
 }
 
 /// The name may come from the definition of a macro, and then only the message has it.
-fn missing_name(error: &Diagnostic) -> Option<&str> {
+pub(super) fn missing_name(error: &Diagnostic) -> Option<&str> {
     let name = error.message.split('`').rev().nth(1)?;
     (MISSING_NAME.contains(&error.rule.code) && !name.is_empty() && name.chars().all(is_in_word)).then_some(name)
-}
-
-/// For a header that nothing includes: a name that a neighbour declares at its top level is no error.
-pub(crate) fn withdraw_for_neighbours(db: &dyn Db, header: File, found: &mut Vec<Diagnostic>) {
-    const MAX_NEIGHBOURS: usize = 300;
-    let is_undefined = |error: &Diagnostic| error.rule == UNDEFINED_NAME;
-    if !found.iter().any(is_undefined)
-        || !compilation::is_header(db, header)
-        || !compilation::includers(db, header).is_empty()
-    {
-        return;
-    }
-    let neighbours = compilation::shaders_near(db, header, MAX_NEIGHBOURS);
-    let declares = |file: &&File, name: &str| {
-        let text = file.text(db);
-        let lead = |at: usize| text[..at].rsplit(['\n', '\r']).next().unwrap_or_default();
-        let is_declaration = |lead: &str| {
-            lead.starts_with(|it: char| it.is_alphabetic() || it == '#')
-                && !lead.contains(['(', '=', '{'])
-                && !lead.starts_with("#if")
-        };
-        whole_words(text, name).any(|at| is_declaration(lead(at)))
-    };
-    let mut homes: FxHashMap<String, Option<File>> = FxHashMap::default();
-    found.retain_mut(|error| {
-        let Some(name) = missing_name(error).filter(|_| is_undefined(error)).map(str::to_owned) else { return true };
-        let is_new = !homes.contains_key(&name);
-        let home =
-            *homes.entry(name.clone()).or_insert_with(|| neighbours.iter().find(|file| declares(file, &name)).copied());
-        let Some(home) = home.and_then(|home| home.path(db).file_name()) else { return true };
-        let message =
-            format!("`{name}` is unknown here: nothing includes this header, and only {} declares it", home.display());
-        *error = Diagnostic::new(NO_INCLUDER, error.place, message);
-        is_new
-    });
 }
 
 struct Doubt {
