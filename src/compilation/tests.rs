@@ -124,8 +124,8 @@ fn a_header_that_nothing_includes_may_use_what_its_neighbours_declare() {
 
 #[test]
 fn a_header_that_is_left_out_may_use_what_its_includer_declares() {
-    let main = "struct Vertex { float x; };\n#ifdef FINE\n#include \"fine.hlsl\"\n#endif\n";
-    let header = "float f() {\nVertex v;\n// info: no-includer `Vertex`\nreturn v.x + wieght;\n// error: undefined-name `wieght`\n}\n";
+    let main = "struct Vertex { float x; };\n#ifdef FINE\n#define CLEAR(T)\n#include \"fine.hlsl\"\n#endif\n";
+    let header = "float f() {\nVertex v;\n// info: no-includer `Vertex`\nCLEAR(float2);\n// info: no-includer\nreturn v.x + wieght;\n// error: undefined-name\n}\n";
     Project::new(&[("main.hlsl", main), ("fine.hlsl", header)]).check("fine.hlsl");
 }
 

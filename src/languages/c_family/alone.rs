@@ -2,8 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::unsettled::{missing_name, whole_words};
-use crate::base::db::{Db, Diagnostic, File};
+use super::unsettled::{missing_name, whole_words, words};
+use crate::base::db::{Db, Diagnostic, File, Location, Locator};
+use crate::base::diagnostic::Severity;
 use crate::base::diagnostic::shared::{NO_INCLUDER, UNDEFINED_NAME};
 use crate::compilation;
 
@@ -58,9 +59,19 @@ pub(crate) fn withdraw_if_left_out(db: &dyn Db, header: File, found: &mut Vec<Di
         return;
     }
     excused.extend(others.into_iter().filter(|name| whole_words(header.text(db), name).nth(1).is_some()));
-    let mut noted = FxHashSet::default();
+    let (mut noted, mut locator) = (FxHashSet::default(), Locator::new(db));
+    // A macro may take anything as its arguments.
+    let mut is_beside_macro = |error: &Diagnostic| {
+        let Some(Location { file, range }) = locator.locate(error.place) else { return false };
+        let source = file.source(db);
+        let line = &source.text()[source.line(source.line_of(range.start()))];
+        words(line).any(|word| compilation::is_shouted(word) && excused.contains(word))
+    };
     found.retain_mut(|error| {
-        let Some(name) = lacked(error).filter(|name| excused.contains(name)) else { return true };
+        let Some(name) = lacked(error) else { return error.severity != Severity::Error || !is_beside_macro(error) };
+        if !excused.contains(&name) {
+            return true;
+        }
         let message =
             format!("`{name}` is unknown here: this header is included only under conditions that do not hold");
         *error = Diagnostic::new(NO_INCLUDER, error.place, message);

@@ -15,7 +15,7 @@ use crate::compilation::{self, Origin, is_shouted};
 /// The rules that blame a name for being unknown, in every language.
 const MISSING_NAME: [&str; 2] = ["undefined-name", "no-such-member"];
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|character| !is_in_word(character))
 }
 
