@@ -58,6 +58,7 @@ pub(super) fn body_checker(db: &dyn Db, function: Piece, facts: Option<Facts>) -
     for attributes in [header.attributes, syntax.body_attributes] {
         checker.filters.extend(Filter::among(&header.tree, &header.tree[attributes]));
     }
+    checker.locals.reserve(signature.parameters.len() + source.tree.stmts.len());
     checker.locals.may_have_lost_some = signature.is_broken;
     for (parameter, index) in signature.parameters.iter().zip(0..) {
         let root = matches!(parameter.ty, Type::Pointer(_)).then_some(Root::Parameter(index));

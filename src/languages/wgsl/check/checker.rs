@@ -13,7 +13,6 @@ use crate::languages::wgsl::consts::{Evaluated, Fault};
 use crate::languages::wgsl::module::{Scope, condition_of};
 use crate::languages::wgsl::rules::UNKNOWN_MEMBER;
 use crate::languages::wgsl::syntax::ast::{Condition, ExprId, Tree};
-use crate::languages::wgsl::syntax::declaration;
 
 pub(super) struct Checker<'db> {
     pub db: &'db dyn Db,
@@ -43,21 +42,18 @@ pub(super) struct Checker<'db> {
 }
 
 impl<'db> Checker<'db> {
-    pub(super) fn of_head(db: &'db dyn Db, piece: Piece) -> Self {
-        Self::new(db, piece, &declaration(db, piece).tree, piece)
-    }
-
     /// `piece` is `item` itself, or its body.
     pub(super) fn new(db: &'db dyn Db, piece: Piece, tree: &'db Tree, item: Piece) -> Self {
         let (file, is_in_body) = (item.file(db), piece != item);
+        let environment = environment(db, file);
         Self {
             db,
             piece,
             tree,
             scope: Scope::of(db, file),
-            environment: environment(db, file),
+            environment,
             is_in_body,
-            under: condition_of(db, item).clone(),
+            under: if environment.has_conditions { condition_of(db, item).clone() } else { Condition::ALWAYS },
             undecided: 0,
             joins_variants: false,
             is_skipped: false,

@@ -12,7 +12,7 @@ use crate::base::text::nearest;
 use crate::languages::wgsl::builtins::{
     Collective, DIAGNOSTIC_RULES, Extension, Extensions, LANGUAGE_EXTENSIONS, SEVERITIES,
 };
-use crate::languages::wgsl::module::{dialect, is_composed, items};
+use crate::languages::wgsl::module::{all_items, dialect, is_composed, items};
 use crate::languages::wgsl::rules::*;
 use crate::languages::wgsl::syntax::ast::{Attribute, DeclarationKind, ExprId, ExprKind, Name, Tree};
 use crate::languages::wgsl::syntax::{Kind, declaration};
@@ -24,6 +24,8 @@ pub(super) struct Environment {
     pub naga_rejection: Option<Severity>,
     /// The file is one part of a program, so a directive may stand in another.
     pub is_composed: bool,
+    /// Some declaration does not always exist.
+    pub has_conditions: bool,
     extensions: Extensions,
     pub has_standard_layout: bool,
     /// It enables an extension whose names we do not list, so a name that we do not know proves nothing.
@@ -55,6 +57,7 @@ pub(super) fn environment(db: &dyn Db, file: File) -> Environment {
         is_naga,
         naga_rejection: naga::severity_of_rejection(db, file),
         is_composed: is_composed(db, file),
+        has_conditions: all_items(db, file).iter().any(|item| !item.condition.is_always()),
         ..Environment::default()
     };
     for item in items(db, file).iter().filter(|it| matches!(it.kind, Kind::Enable | Kind::Requires | Kind::Diagnostic))

@@ -41,7 +41,10 @@ pub(crate) fn facts(db: &dyn Db, piece: Piece) -> Facts {
     let checker = match piece.parent(db).filter(|parent| parent.parent(db).is_some()) {
         Some(function) => body_checker(db, function, Some(Facts::default())),
         None => {
-            let mut checker = Checker { facts: Some(Facts::default()), ..Checker::of_head(db, piece) };
+            let mut checker = Checker {
+                facts: Some(Facts::default()),
+                ..Checker::new(db, piece, &declaration(db, piece).tree, piece)
+            };
             checker.declaration(declaration(db, piece));
             Some(checker)
         }

@@ -40,6 +40,12 @@ pub(super) struct Locals<'db> {
 }
 
 impl<'db> Locals<'db> {
+    pub(super) fn reserve(&mut self, count: usize) {
+        self.all.reserve(count);
+        self.visible.reserve(count);
+        self.innermost.reserve(count);
+    }
+
     pub(super) fn count(&self) -> u32 {
         self.all.len() as u32
     }
@@ -58,7 +64,12 @@ impl<'db> Locals<'db> {
         let mut covered: Option<Condition> = None;
         for index in self.chain(name) {
             let condition = &self.all[index as usize].under;
-            if condition.is_always() || condition.is_compatible_with(under) {
+            if condition.is_always() {
+                found.push(index);
+                is_sure = true;
+                break;
+            }
+            if condition.is_compatible_with(under) {
                 found.push(index);
                 let either = covered.map_or_else(|| condition.clone(), |covered| covered.or(condition));
                 is_sure = under.implies(&either);

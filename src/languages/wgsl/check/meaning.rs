@@ -100,7 +100,7 @@ pub(super) fn head(db: &dyn Db, piece: Piece) -> Head {
         // Asking from here keeps the depths of a chain's expressions from adding up on the stack.
         dependencies(db, piece).into_iter().for_each(|item| _ = meaning(db, item));
     }
-    let mut checker = Checker::of_head(db, piece);
+    let mut checker = Checker::new(db, piece, &source.tree, piece);
     let meaning = checker.declaration(source);
     let diagnostics = if source.is_broken { Vec::new() } else { checker.diagnostics };
     Head { meaning, diagnostics, references: checker.effects.summary.references }

@@ -1,7 +1,6 @@
 //! What a name or a path means at module scope.
 
 use super::survey::flags;
-use super::table::hides_predeclared;
 use super::{Binding, Meaning, Table};
 use crate::base::db::{Db, Diagnostic, File, Piece, Span};
 use crate::base::diagnostic::shared::UNDEFINED_NAME;
@@ -48,9 +47,8 @@ pub(crate) struct Scope<'db> {
 
 impl<'db> Scope<'db> {
     pub(crate) fn of(db: &'db dyn Db, file: File) -> Self {
-        let included = parts::included(db, file);
-        let may_hide_predeclared = !included.is_empty() || hides_predeclared(db, file);
-        Self { db, file, table: Table::of(db, file), included, may_hide_predeclared }
+        let (table, included) = (Table::of(db, file), parts::included(db, file));
+        Self { db, file, table, included, may_hide_predeclared: table.hides_predeclared || !included.is_empty() }
     }
 
     /// What is left of `condition` once the flags that are set have been applied.

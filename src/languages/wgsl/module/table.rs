@@ -86,18 +86,18 @@ fn bucket_of(name: &str, count: usize) -> usize {
     FxBuildHasher.hash_one(name) as usize & (count - 1)
 }
 
-/// Whether the file declares or imports a name that WGSL predeclares.
-#[salsa::tracked(returns(copy))]
-pub(super) fn hides_predeclared(db: &dyn Db, file: File) -> bool {
-    Table::of(db, file).all().any(|binding| is_predeclared(&binding.name))
-}
-
 pub(crate) fn is_predeclared(name: &str) -> bool {
     Predeclared::named(name).is_some() || Function::named(name).is_some()
 }
 
-#[salsa::tracked(returns(deref))]
-fn buckets(db: &dyn Db, file: File) -> Vec<Bucket<'_>> {
+#[derive(PartialEq, Eq, salsa::SalsaValue)]
+struct Buckets<'db> {
+    all: Vec<Bucket<'db>>,
+    hides_predeclared: bool,
+}
+
+#[salsa::tracked]
+fn buckets(db: &dyn Db, file: File) -> Buckets<'_> {
     let bindings = bindings(db, file);
     // A new count disturbs every lookup, so it does not follow the names that come and go with a syntax error.
     let count = (all_items(db, file).len() / NAMES_PER_BUCKET).next_power_of_two();
@@ -108,7 +108,8 @@ fn buckets(db: &dyn Db, file: File) -> Vec<Bucket<'_>> {
         let kept = group.chunk_by(|a, b| a.name == b.name).flat_map(|meanings| meanings.iter().take(MAX_MEANINGS));
         Bucket::new(db, index, kept.map(|&binding| binding.clone()).collect())
     };
-    groups.into_iter().enumerate().map(bucket).collect()
+    let hides_predeclared = bindings.iter().any(|it| it.meaning != Meaning::Mentioned && is_predeclared(&it.name));
+    Buckets { all: groups.into_iter().enumerate().map(bucket).collect(), hides_predeclared }
 }
 
 #[derive(Clone, Copy)]
@@ -116,11 +117,14 @@ pub(crate) struct Table<'db> {
     db: &'db dyn Db,
     file: File,
     buckets: &'db [Bucket<'db>],
+    /// Whether the file declares or imports a name that WGSL predeclares.
+    pub hides_predeclared: bool,
 }
 
 impl<'db> Table<'db> {
     pub(crate) fn of(db: &'db dyn Db, file: File) -> Self {
-        Self { db, file, buckets: buckets(db, file) }
+        let Buckets { all, hides_predeclared } = buckets(db, file);
+        Self { db, file, buckets: all, hides_predeclared: *hides_predeclared }
     }
 
     /// Every meaning of `name`, under any flags.
