@@ -25,10 +25,14 @@ pub struct Likeness {
     pub has_same_members: bool,
 }
 
-/// In the same position, `modelView` may be the shader's `model`, and `color` its `base_color`.
-fn is_akin(a: &str, b: &str) -> bool {
+/// How far from its own position a member's kin is looked for, since a pair must outlast an inserted member.
+const MAX_SHIFT: usize = 4;
+
+/// In the same position, `modelView` may be the shader's `model`, and `color` its `base_color`. Elsewhere they must
+/// have more in common.
+fn is_akin(a: &str, b: &str, is_in_same_position: bool) -> bool {
     let (short, long) = if a.len() < b.len() { (a, b) } else { (b, a) };
-    short.len() > 2 && (long.starts_with(short) || long.ends_with(short))
+    short.len() >= if is_in_same_position { 3 } else { 8 } && (long.starts_with(short) || long.ends_with(short))
 }
 
 /// The host's struct that shares most members' names with the shader's, if it shares enough and has no equal.
@@ -47,8 +51,8 @@ pub fn likeliest<'db>(db: &'db dyn Db, host: File, info: &StructInfo) -> Option<
         let own = record.members.iter().filter(|member| !is_padding(&member.name));
         let own: Vec<_> = own.map(|member| folded(&member.name)).collect();
         let is_shared = |(index, name): &(usize, &String)| {
-            wanted.contains(name)
-                || ordered.get(*index).is_some_and(|other| is_akin(name, other) && !own.contains(other))
+            let mut near = ordered.iter().enumerate().take(index + MAX_SHIFT + 1).skip(index.saturating_sub(MAX_SHIFT));
+            wanted.contains(name) || near.any(|(at, other)| is_akin(name, other, at == *index) && !own.contains(other))
         };
         let shared = own.iter().enumerate().filter(is_shared).count();
         let is_namesake = record.names.iter().any(|name| is_same_name(name, &info.name));

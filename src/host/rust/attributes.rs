@@ -20,6 +20,7 @@ pub struct Attributes {
     /// bytemuck's `Pod`, by which its own bytes are uploaded.
     pub derives_pod: bool,
     pub derives_as_bind_group: bool,
+    pub derives_copy: bool,
     /// The `N` of Bevy's `#[uniform(N)]` on a field.
     pub uniform: Option<u64>,
     /// Of a module's file.
@@ -88,6 +89,7 @@ impl Attributes {
                 let derived = words(tokens);
                 let has = |name: &str| derived.iter().any(|(word, _)| word == name);
                 self.derives_shader_type |= has("ShaderType");
+                self.derives_copy |= has("Copy");
                 self.derives_pod |= has("Pod");
                 self.derives_as_bind_group |= has("AsBindGroup");
             }

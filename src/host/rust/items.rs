@@ -9,8 +9,10 @@ use typed_arena::Arena;
 
 use super::attributes::Attributes;
 use super::modules;
-use crate::base::db::{Db, File};
+use super::outline::{Outline, outline};
+use crate::base::db::{Db, File, Location};
 use crate::base::system::normalize;
+use crate::base::text::range_of;
 
 /// How many files are read for the types of one.
 const MAX_FILES: usize = 64;
@@ -62,6 +64,8 @@ pub struct Items<'a> {
     trees: &'a Arena<syn::File>,
     /// `None` for a file that does not parse.
     files: FxHashMap<File, Option<ScopeId>>,
+    /// All files but the first are read from these.
+    outlines: FxHashMap<File, &'a Outline>,
     pub(super) scopes: Vec<Scope<'a>>,
     pub structs: Vec<(ScopeId, &'a syn::ItemStruct)>,
     pub functions: Vec<Function<'a>>,
@@ -79,14 +83,20 @@ pub fn segments(path: &syn::Path) -> Vec<String> {
 
 impl<'a> Items<'a> {
     pub fn new(db: &'a dyn Db, trees: &'a Arena<syn::File>, file: File, tree: syn::File) -> Self {
-        let (files, scopes, structs, functions, constants, implementations) = Default::default();
-        let mut items = Self { db, trees, files, scopes, structs, functions, constants, implementations };
+        let (files, outlines, scopes, structs, functions, constants, implementations) = Default::default();
+        let mut items = Self { db, trees, files, outlines, scopes, structs, functions, constants, implementations };
         items.add_file(file, tree);
         items
     }
 
     pub fn file_of(&self, scope: ScopeId) -> File {
         self.scopes[scope].file
+    }
+
+    pub fn locate(&self, scope: ScopeId, span: proc_macro2::Span) -> Location {
+        let (file, range) = (self.file_of(scope), span.byte_range());
+        let range = self.outlines.get(&file).map_or(range.clone(), |outline| outline.in_file(range));
+        Location { file, range: range_of(range) }
     }
 
     pub(super) fn load(&mut self, path: &Path) -> Option<ScopeId> {
@@ -98,7 +108,9 @@ impl<'a> Items<'a> {
             return None;
         }
         self.files.insert(file, None);
-        super::parse(file, file.text(self.db)).ok().map(|tree| self.add_file(file, tree))
+        let outline = outline(self.db, file).as_ref()?;
+        self.outlines.insert(file, outline);
+        super::parse(file, &outline.text).ok().map(|tree| self.add_file(file, tree))
     }
 
     fn add_file(&mut self, file: File, tree: syn::File) -> ScopeId {

@@ -7,6 +7,7 @@ mod items;
 mod library;
 mod literals;
 mod modules;
+mod outline;
 mod paths;
 mod types;
 mod values;

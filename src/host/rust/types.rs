@@ -12,7 +12,6 @@ use super::attributes::Attributes;
 use super::glam::Glam;
 use super::items::{Items, Meaning, ScopeId, segments};
 use super::library::{self, Argument};
-use super::locate;
 use super::paths::{Found, Sought};
 use crate::base::config::HostType;
 use crate::base::db::Location;
@@ -74,7 +73,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn place(&self, scope: ScopeId, syntax: &impl Spanned) -> Location {
-        locate(self.items.file_of(scope), syntax.span())
+        self.items.locate(scope, syntax.span())
     }
 
     pub fn text_at(&self, place: Location) -> &'a str {
@@ -133,7 +132,13 @@ impl<'a> Resolver<'a> {
             packer.give_up(Unknown::because(place, format!("the `repr` of `{}` depends on a condition", item.ident)));
         }
 
-        let sought = if representation == Representation::Unspecified { Sought::Nearby } else { Sought::Item };
+        let is_for_gpu = match representation {
+            Representation::C | Representation::Encase => true,
+            // Most wrap a handle or a collection.
+            Representation::Lone => attributes.derives_copy,
+            Representation::Unspecified => false,
+        };
+        let sought = if is_for_gpu { Sought::Item } else { Sought::Nearby };
         let (context, mut members) = (Context { scope, is_encase, owner: Some(item), sought }, Vec::new());
         let is_uploaded = |field: &&syn::Field| {
             let own = Attributes::of(&field.attrs);
@@ -163,7 +168,7 @@ impl<'a> Resolver<'a> {
         }
 
         let first = if let syn::Visibility::Inherited = item.vis { item.struct_token.span } else { item.vis.span() };
-        let start = Location { range: TextRange::empty(locate(place.file, first).range.start()), ..place };
+        let start = Location { range: TextRange::empty(self.items.locate(scope, first).range.start()), ..place };
         let extent = packer.finish(attributes.align.filter(|_| !is_encase).unwrap_or(1));
         let names = vec![item.ident.unraw().to_string()];
         Record { scope: Vec::new(), names, place, start, representation, binding, members, extent, switched: None }

@@ -148,3 +148,43 @@ fn a_descriptor_may_have_its_fixed_functions_changed() {
     assert_eq!(rows("base.primitive.cullMode = 'back'"), ["pipeline-vertex", "pipeline-vertex", "1 of 1"]);
     assert_eq!(rows("base.vertex.buffers = layouts()"), ["0 of 1"]);
 }
+
+#[test]
+fn another_file_gives_its_layouts_and_places_whatever_else_it_holds() {
+    let vertex = r#"//! Écrit ailleurs.
+        trait Shape { fn area(&self) -> f32 { 0.0 } }
+        /// A corner, «2D».
+        #[repr(C)] pub struct Corner { /** First. */ id: u32, at: [f32; 2] }
+        impl Corner {
+            fn length(&self) -> f32 { 1.0 }
+            fn print(prefix: &str) { println!("{prefix}"); }
+            /// For wgpu.
+            pub fn layout() -> VertexBufferLayout<'static> {
+                let attributes = &vertex_attr_array![0 => Float32x2, 1 => Uint32];
+                VertexBufferLayout { array_stride: size_of::<Self>() as u64, attributes }
+            }
+        }"#;
+    let main = r#"mod vertex; fn main(device: &Device) {
+        let module = &device.create_shader_module(include_wgsl!("a.wgsl"));
+        let buffers = &[vertex::Corner::layout()];
+        device.create_render_pipeline(&RenderPipelineDescriptor { vertex: VertexState { module, buffers } });
+    }"#;
+    let project = Project::new(&[("main.rs", main), ("vertex.rs", vertex), ("a.wgsl", MESH)]);
+    let found = survey(&project.db, &[project.path("main.rs")], &[]);
+    let [pair] = &found.pairs[..] else { panic!("{} pairs", found.pairs.len()) };
+    let places = [pair.place, pair.diagnostic.as_ref().unwrap().place];
+    assert_eq!(places.map(|place| &vertex[place.range]), ["Corner", "at"]);
+}
+
+#[test]
+fn a_pair_of_shortened_names_outlasts_an_inserted_member() {
+    let host = "const A: &str = \"a.wgsl\"; #[repr(C)] struct Pull { first: u32, vertex_stride_words: u32, normal_offset_words: u32 }";
+    let rows = |inserted: &str| {
+        let members = format!("{inserted} first: u32, vertex_stride: u32, normal_offset: u32");
+        found(&[
+            ("a.rs", host),
+            ("a.wgsl", &format!("struct P {{ {members} }} @group(0) @binding(0) var<uniform> p: P;")),
+        ])
+    };
+    assert_eq!([rows(""), rows("count: u32,")], [["same Pull=P Members"], ["different Pull=P Members"]]);
+}
