@@ -1,11 +1,11 @@
 import { defineConfig } from "vite";
-import { repository, wasmPath } from "./scripts/built.js";
+import { playgroundWasmPath, repository } from "./scripts/built.js";
 
 export default defineConfig({
   root: "playground",
   // Relative, so that the site works under any path.
   base: "./",
-  resolve: { alias: [{ find: /^shaderlens\.wasm/, replacement: wasmPath }] },
+  resolve: { alias: [{ find: /^shaderlens\.wasm/, replacement: playgroundWasmPath }] },
   build: { outDir: "../dist/playground", emptyOutDir: true, chunkSizeWarningLimit: 1000, reportCompressedSize: false, license: { fileName: "licences.md" } },
   server: { fs: { allow: [repository] } },
 });

@@ -75,7 +75,19 @@ const javascript: Record<string, Shape> = {
   operators: (n) => `const a = /* wgsl */ \`const a = 1;\`${' + " "'.repeat(n)};`,
 };
 
+const rustBuilding = (value: string) => `fn f(d: &D) { let a = ${value}; d.create_render_pipeline(a); }`;
+
+const rust: Record<string, Shape> = {
+  brackets: (n) => rustBuilding(nest("(", "1", ")", n)),
+  blocks: (n) => rustBuilding(nest("{", "1", "}", n)),
+  lists: (n) => rustBuilding(nest("vec![", "1", "]", n)),
+  operators: (n) => rustBuilding(`1${" + 1".repeat(n)}`),
+  negations: (n) => rustBuilding(`${"!".repeat(n)}1`),
+  calls: (n) => rustBuilding(`d${".f()".repeat(n)}`),
+  types: (n) => `struct S(${nest("V<", "u8", ">", n)});\n${rustBuilding("1")}`,
+};
+
 /** By the name of a file. */
-export const SHAPES = Object.entries({ wgsl, slang, hlsl, comp: glsl, spvasm: spirv, js: javascript }).flatMap(([extension, shapes]) =>
+export const SHAPES = Object.entries({ wgsl, slang, hlsl, comp: glsl, spvasm: spirv, js: javascript, rs: rust }).flatMap(([extension, shapes]) =>
   Object.entries(shapes).map(([name, shape]) => ({ file: `${name}.${extension}`, shape })),
 );

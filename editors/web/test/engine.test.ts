@@ -8,14 +8,14 @@ import { windows } from "../npm/src/disk.js";
 import { SHAPES } from "./deep.js";
 import { api, module } from "./support.js";
 
-/** Node.js, like a browser, has a stack of just under 1 MB. */
-const [USUAL, DEEP] = [24, [250, 2000, 9000]];
+/** Input just within a limit needs the most stack. */
+const [USUAL, DEEP] = [24, [63, 95, 126, 315, 1000, 9000]];
 
 for (const { file, shape } of SHAPES) {
-  test(`${file} is checked or gets a limit's message, at any depth`, async () => {
+  test(`${file} never fills the stack, at any depth`, async () => {
     const check = (depth: number) => api.run(["check", "--format=json", file], { files: { [file]: shape(depth) } });
     assert.doesNotMatch((await check(USUAL)).stderr, /error/);
-    for (const depth of DEEP) assert.match((await check(depth)).stderr, /^$|^error\[limit-exceeded\]/, `depth ${depth}`);
+    for (const depth of DEEP) assert.equal((await check(depth)).stderr, "", `depth ${depth}`);
   });
 }
 

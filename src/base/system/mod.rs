@@ -29,6 +29,11 @@ pub const MAX_FILE_BYTES: usize = 32 << 20;
 /// Enough for input at every documented limit, in an optimised build.
 pub const MIN_STACK_BYTES: usize = 64 << 20;
 
+/// A limit on recursion. In WebAssembly, input at the limit must fit the 500 kB that a browser's worker has for calls.
+pub const fn depth_limit(native: u32, in_webassembly: u32) -> u32 {
+    if cfg!(target_family = "wasm") { in_webassembly } else { native }
+}
+
 /// What a path leads to, through any links.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {

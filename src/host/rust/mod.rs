@@ -25,10 +25,13 @@ use super::declarations::Declarations;
 use super::model::{Known, Unknown};
 use super::pipeline;
 use crate::base::db::{Db, File, Location};
+use crate::base::system::depth_limit;
 use crate::base::text::range_of;
 
 /// syn recurses without a limit of its own: for each bracket, and for each link in a chain of operators.
-const MAX_CHAIN: usize = 4096;
+const MAX_CHAIN: u32 = depth_limit(4096, 1024);
+/// How many links a bracket counts as, since it takes more of a small stack.
+const BRACKET: u32 = depth_limit(1, 8);
 
 fn locate(file: File, span: Span) -> Location {
     Location { file, range: range_of(span.byte_range()) }
@@ -73,14 +76,14 @@ fn parse(file: File, text: &str) -> Known<syn::File> {
 }
 
 /// Bounds syn's depth by the tokens since the statement or list item began, summed over the enclosing brackets.
-fn too_deep(tokens: TokenStream, outer: usize) -> Option<Span> {
+fn too_deep(tokens: TokenStream, outer: u32) -> Option<Span> {
     // A comma does not close `<` or `|`.
     let (mut chain, mut open, mut follows_block) = (0, 0, false);
     for token in tokens {
         match &token {
             TokenTree::Punct(punct) if punct.as_char() == ';' => (chain, open) = (0, 0),
             TokenTree::Punct(punct) if punct.as_char() == ',' => chain = 0,
-            TokenTree::Punct(punct) if matches!(punct.as_char(), '<' | '|') => open += 1,
+            TokenTree::Punct(punct) if matches!(punct.as_char(), '<' | '|') => open += BRACKET,
             // Doc comments are attributes, and there may be thousands in a row.
             TokenTree::Punct(punct) if punct.as_char() == '#' => {
                 (chain, open) = (0, if follows_block { 0 } else { open })
@@ -94,7 +97,7 @@ fn too_deep(tokens: TokenStream, outer: usize) -> Option<Span> {
         }
         follows_block = matches!(&token, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace);
         if let TokenTree::Group(group) = token
-            && let Some(span) = too_deep(group.stream(), depth)
+            && let Some(span) = too_deep(group.stream(), depth + BRACKET - 1)
         {
             return Some(span);
         }

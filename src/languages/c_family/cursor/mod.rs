@@ -15,7 +15,7 @@ use crate::base::diagnostic::Rule;
 use crate::base::diagnostic::shared::{LIMIT_EXCEEDED, SYNTAX};
 
 /// How deep brackets, statements, types and declarations may nest.
-const MAX_NESTING: u32 = 256;
+const MAX_NESTING: u32 = crate::base::system::depth_limit(256, 128);
 
 pub(crate) struct Cursor {
     pub tokens: Tokens,

@@ -9,7 +9,7 @@ use crate::languages::c_family::{BinaryOp, Loc, Spacing, binary_operator};
 use crate::languages::glsl::types::names;
 
 /// How deep an expression's tree may be. A chain of operators adds a level for each.
-const MAX_EXPRESSION_DEPTH: u32 = 4096;
+const MAX_EXPRESSION_DEPTH: u32 = crate::base::system::depth_limit(4096, 320);
 
 /// C's levels are doubled, to make room for `^^` between `||` and `&&`.
 const LOOSEST: u8 = 2 * LOGICAL_OR;

@@ -42,7 +42,7 @@ use crate::languages::Census;
 use crate::languages::c_family::{Diagnostic, Loc};
 
 /// How long a chain of declarations that need each other is followed.
-const MAX_DEPTH: u32 = 200;
+const MAX_DEPTH: u32 = crate::base::system::depth_limit(200, 96);
 /// How many instances of templates one checker works out.
 const MAX_INSTANCES: u32 = 100_000;
 

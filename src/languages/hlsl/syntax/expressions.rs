@@ -12,7 +12,7 @@ use crate::languages::c_family::{BinaryOp, FloatType, Literal, Loc, Symbol, bina
 use crate::languages::hlsl::types::Scalar;
 
 /// How many operators, subscripts and calls one expression may apply in turn.
-const MAX_CHAIN: u32 = 4096;
+const MAX_CHAIN: u32 = crate::base::system::depth_limit(4096, 320);
 
 impl Parser<'_> {
     fn node(&self, start: Loc, kind: ExprKind) -> Expr {

@@ -14,7 +14,7 @@ use crate::languages::slang::types::{Def, Substitution, Ty};
 use crate::reflect::Stage;
 
 /// How long a chain of calls is followed.
-const MAX_CALL_DEPTH: usize = 2048;
+const MAX_CALL_DEPTH: usize = crate::base::system::depth_limit(2048, 256) as usize;
 /// How many instances of generic functions are followed, since one may lead to ever more.
 const MAX_INSTANCES: usize = 20_000;
 /// How many calls on the way to a cause an error shows.

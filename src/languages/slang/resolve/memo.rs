@@ -12,7 +12,7 @@ use crate::base::system::MIN_STACK_BYTES;
 use crate::languages::slang::types::{Def, Ty};
 
 /// How many declarations may wait on one another: `a` needs `b`, which needs `c`, and so on.
-pub(crate) const MAX_DEPENDENCY_DEPTH: usize = 512;
+pub(crate) const MAX_DEPENDENCY_DEPTH: usize = crate::base::system::depth_limit(512, 96) as usize;
 
 /// How many facts one question may need, since generics can lead to ever more types.
 pub(crate) const MAX_DEPENDENCIES: usize = 50_000;

@@ -9,7 +9,7 @@ use std::ops::Index;
 pub(super) use crate::languages::c_family::{BinaryOp, IntType, Literal, Loc, Name, Symbol};
 
 /// The longest chain of operators, or of `else if`.
-pub(crate) const MAX_DEPTH: u32 = 2048;
+pub(crate) const MAX_DEPTH: u32 = crate::base::system::depth_limit(2048, 320);
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Ast {

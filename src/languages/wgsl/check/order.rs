@@ -12,7 +12,7 @@ use crate::languages::wgsl::syntax::ast::{DeclarationKind, ExprKind};
 use crate::languages::wgsl::syntax::{Kind, declaration};
 
 /// How many declarations or calls may lead from one to the next.
-const MAX_CHAIN: u32 = 2048;
+const MAX_CHAIN: u32 = crate::base::system::depth_limit(2048, 64);
 /// How many steps of a cycle a message follows.
 const SHOWN_STEPS: usize = 8;
 
