@@ -8,7 +8,7 @@ import { windows } from "../npm/src/disk.js";
 import { SHAPES } from "./deep.js";
 import { api, module } from "./support.js";
 
-/** Input just within a limit needs the most stack. */
+/** Input just within a limit needs the most stack. `npm test` allows as little as a browser's worker has. */
 const [USUAL, DEEP] = [24, [63, 95, 126, 315, 1000, 9000]];
 
 for (const { file, shape } of SHAPES) {
