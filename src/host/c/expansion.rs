@@ -138,9 +138,9 @@ impl Writer<'_> {
         }
         for tested in &output.notes.undefined {
             let is_settled =
-                self.macros.first(tested.text).is_some() || SHADER_MACROS.iter().any(|it| tested.text.starts_with(it));
+                self.macros.first(&tested.text).is_some() || SHADER_MACROS.iter().any(|it| tested.text.starts_with(it));
             if !is_settled && !self.expansion.open_macros.contains(&tested.text) {
-                self.expansion.open_macros.push(tested.text);
+                self.expansion.open_macros.push(tested.text.clone());
             }
         }
         let mut pragmas = output.notes.directives.iter().peekable();

@@ -1,7 +1,6 @@
 //! How glm is configured, which decides how its types are aligned.
 
 use crate::base::db::{Db, File};
-use crate::languages::c_family::Symbol;
 use crate::languages::c_family::preprocess::{Macros, MissingInclude};
 
 const ALIGNS: &str = "GLM_FORCE_DEFAULT_ALIGNED_GENTYPES";
@@ -21,7 +20,7 @@ impl Glm {
     pub fn configured_by(db: &dyn Db, host: File, macros: &Macros, includes: &[MissingInclude]) -> Self {
         // glm reads its options once, when the first of its headers is included.
         let first = includes.iter().find(|include| include.path.starts_with("glm/"));
-        let is_set = |name| macros.get(Symbol::new(name), first.map_or(u32::MAX, |it| it.revision)).is_some();
+        let is_set = |name| macros.get(name, first.map_or(u32::MAX, |it| it.revision)).is_some();
         let has_simd = is_set("GLM_FORCE_INTRINSICS") && !is_set("GLM_FORCE_PURE");
         let aligns_by_default = match (is_set(ALIGNS), has_simd) {
             (true, true) => Ok(true),

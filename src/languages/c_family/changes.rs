@@ -27,7 +27,7 @@ pub(crate) struct Words([u64; FILTER_BITS / 64]);
 struct Bits([usize; 3]);
 
 impl Bits {
-    fn of(word: Symbol) -> Self {
+    fn of(word: &str) -> Self {
         let hash = FxBuildHasher.hash_one(word);
         Self([0, 10, 20].map(|shift| (hash >> shift) as usize % FILTER_BITS))
     }
@@ -36,11 +36,11 @@ impl Bits {
 impl Words {
     pub(crate) fn of(tokens: &[Token]) -> Self {
         let mut words = Self::default();
-        tokens.iter().filter(|token| token.kind == Kind::Word).for_each(|token| words.insert(token.text));
+        tokens.iter().filter(|token| token.kind == Kind::Word).for_each(|token| words.insert(&token.text));
         words
     }
 
-    pub(crate) fn insert(&mut self, word: Symbol) {
+    pub(crate) fn insert(&mut self, word: &str) {
         for bit in Bits::of(word).0 {
             self.0[bit / 64] |= 1 << (bit % 64);
         }
@@ -97,17 +97,17 @@ impl Changes {
 
     /// For a front end that finds the names by itself.
     pub(crate) fn of(names: &[Symbol]) -> Self {
-        let listed = names.iter().take(MAX_CHANGED_NAMES).map(|&name| (name, Bits::of(name)));
+        let listed = names.iter().take(MAX_CHANGED_NAMES).map(|name| (name.clone(), Bits::of(name)));
         Self { names: listed.collect(), is_total: names.len() > MAX_CHANGED_NAMES }
     }
 
     /// Counts a stretch as changed.
     pub(crate) fn add(&mut self, stretch: &Stretch) {
         self.is_total |= stretch.is_pervasive;
-        for &name in &stretch.declares {
+        for name in &stretch.declares {
             self.is_total |= self.names.len() >= MAX_CHANGED_NAMES;
-            if !self.is_total && self.names.iter().all(|(known, _)| *known != name) {
-                self.names.push((name, Bits::of(name)));
+            if !self.is_total && self.names.iter().all(|(known, _)| known != name) {
+                self.names.push((name.clone(), Bits::of(name)));
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use super::Symbol;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Literal {
     Bool(bool),
     /// The type follows from the suffix and the magnitude. A character is a `UInt`.

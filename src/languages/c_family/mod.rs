@@ -16,7 +16,6 @@ pub(crate) mod preprocess;
 pub(crate) mod rules;
 pub(crate) mod sections;
 pub(crate) mod source;
-mod symbol;
 mod token;
 pub(crate) mod unfinished;
 pub(crate) mod unsettled;
@@ -26,8 +25,8 @@ pub(crate) use format::format;
 pub(crate) use literal::{FloatType, IntType, Literal};
 pub(crate) use location::Loc;
 pub(crate) use operators::{BinaryOp, binary_operator};
-pub(crate) use symbol::Symbol;
-pub(crate) use token::{Name, Spacing, Token};
+
+pub(crate) use token::{Name, Spacing, Symbol, Token};
 
 use super::{CallPunctuation, Notation, Reach};
 

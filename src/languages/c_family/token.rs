@@ -1,18 +1,21 @@
 //! The tokens that the preprocessor reads and the parser is given.
 
-use std::sync::LazyLock;
+use smol_str::SmolStr;
 
+use crate::languages::c_family::Loc;
 use crate::languages::c_family::source::Kind;
-use crate::languages::c_family::{Loc, Symbol};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The spelling of a token. Most lie inline and the rest are shared, so a clone is cheap and no table keeps them alive.
+pub(crate) type Symbol = SmolStr;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Name {
     /// Empty where the name is missing or the declaration has none.
     pub text: Symbol,
     pub loc: Loc,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Token {
     pub kind: Kind,
     pub text: Symbol,
@@ -49,14 +52,11 @@ impl Spacing {
     }
 }
 
-static SPELLINGS: LazyLock<Vec<Symbol>> =
-    LazyLock::new(|| Kind::ALL.iter().map(|kind| Symbol::new(kind.spelling().unwrap_or(""))).collect());
-
 impl Token {
     pub(crate) fn new(kind: Kind, text: &str, loc: Loc, spacing: Spacing) -> Self {
         let text = match kind {
-            Kind::Word if text.contains('\\') => Symbol::new(&text.replace(['\\', '\r', '\n'], "")),
-            _ if kind >= Kind::Root || text.is_empty() => SPELLINGS[kind as usize],
+            Kind::Word if text.contains('\\') => Symbol::new(text.replace(['\\', '\r', '\n'], "")),
+            _ if kind >= Kind::Root || text.is_empty() => Symbol::new_static(kind.spelling().unwrap_or("")),
             _ => Symbol::new(text),
         };
         Token { kind, text, loc, spacing, indent: 0, is_painted: false, revision: 0 }
@@ -76,7 +76,7 @@ impl Token {
     }
 
     pub(crate) fn name(&self) -> Name {
-        Name { text: self.text, loc: self.loc }
+        Name { text: self.text.clone(), loc: self.loc }
     }
 
     /// The token as a message names it.

@@ -41,7 +41,7 @@ impl Aside {
     /// Ends the line that may have caused the error with a token at which every parser gives up.
     pub(crate) fn apply(&self, tokens: &mut Vec<Token>) {
         let Some(next) = self.error.and_then(|error| suspect(tokens, error)) else { return };
-        let (first, last) = (tokens[..next].iter().rfind(|token| token.starts_line()), tokens[next - 1]);
+        let (first, last) = (tokens[..next].iter().rfind(|token| token.starts_line()), tokens[next - 1].clone());
         let line = first.and_then(|first| first.loc.to(last.loc).span);
         let Some((line, error)) = line.zip(place(error(&last, &tokens[next]))) else { return };
         self.chosen.set(Some(Chosen { line, error }));

@@ -38,7 +38,7 @@ impl Unit {
         // A declaration may have several items, and an item several declarations.
         let first = self.stretches.iter().position(|stretch| stretch.tokens.iter().any(is_own))?;
         let last = self.stretches.iter().rposition(|stretch| stretch.tokens.iter().any(is_own))?;
-        let old: Vec<Token> = self.stretches[first..=last].iter().flat_map(|it| it.tokens.iter().copied()).collect();
+        let old: Vec<Token> = self.stretches[first..=last].iter().flat_map(|it| it.tokens.iter().cloned()).collect();
         let own = old.iter().position(is_own)?..old.iter().rposition(is_own)? + 1;
         let is_included_twice = old[own.start + 1..own.end].iter().any(|token| token.loc == old[own.start].loc);
         if is_included_twice {

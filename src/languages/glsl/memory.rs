@@ -11,7 +11,7 @@ use crate::reflect::layout::{self, Engine, Field, MatrixOrder, Packer, Rules, Sc
 /// The rules that a block lies under. `None` if they are the driver's: `shared`, which is OpenGL's default, or `packed`.
 pub(super) fn rules_of(block: &Struct, makes_spirv: bool) -> Option<Rules> {
     let qualifiers = block.block.as_ref()?;
-    match qualifiers.packing().map(|packing| packing.text.as_str()) {
+    match qualifiers.packing().as_ref().map(|packing| packing.text.as_str()) {
         Some("std140") => Some(Rules::Std140),
         Some("std430") => Some(Rules::Std430),
         Some("scalar") => Some(Rules::Scalar),

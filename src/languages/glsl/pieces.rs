@@ -119,7 +119,7 @@ pub(super) fn fill_placeholders(text: &mut Preprocessed, dialect: &Dialect) -> b
     let mut has_placeholders = false;
     // Tokens are only ever dropped, so those that are kept move down in place.
     let (tokens, mut position, mut kept) = (&mut text.tokens, 0_usize, 0_usize);
-    while let Some(&token) = tokens.get(position) {
+    while let Some(token) = tokens.get(position) {
         let (before, rest) = (tokens[..kept].last(), &tokens[position..]);
         let length = placeholder_length(before, rest);
         let is_marker = dialect.is_open && starts_with_marker(before, rest);
@@ -134,9 +134,9 @@ pub(super) fn fill_placeholders(text: &mut Preprocessed, dialect: &Dialect) -> b
             _ => length.is_some_and(|length| token.starts_line() && rest.get(length).is_none_or(Token::starts_line)),
         };
         if length.is_some() {
-            tokens[kept] = Token { kind: Kind::Word, text: Symbol::new(&format!("${position}")), ..token };
+            tokens[kept] = Token { kind: Kind::Word, text: Symbol::new(format!("${position}")), ..token.clone() };
         } else if kept < position {
-            tokens[kept] = token;
+            tokens[kept] = token.clone();
         }
         kept += usize::from(length.is_some() || !is_marker);
         has_placeholders |= length.is_some();

@@ -58,7 +58,7 @@ fn open_bodies(
 ) {
     for (position, token) in tokens.iter().enumerate() {
         if token.kind != Kind::Body || !is_wanted(position) {
-            out.tokens.push(*token);
+            out.tokens.push(token.clone());
             continue;
         }
         let mut opened = preprocess::body(db, token, macros, dialect.profile());
@@ -180,7 +180,7 @@ impl Unit {
         open_bodies(db, &late.tokens, (&self.dialect, &self.macros), |_| true, &mut text);
         let has_placeholders = pieces::fill_placeholders(&mut text, &self.dialect);
         let mut words = Words::of(&text.tokens);
-        words.insert(late.function.name.text);
+        words.insert(&late.function.name.text);
         aside.apply(&mut text.tokens);
         let mut parsed = syntax::parse_body(text.tokens, &self.dialect);
         if self.lacks_text || text.is_incomplete {

@@ -58,7 +58,7 @@ impl Unit {
             return None;
         }
         let replaced = self.parts_of(|token| is_inside(token.loc))?;
-        let old: Vec<Token> = replaced.clone().flat_map(|position| self.parts.tokens(position)).copied().collect();
+        let old: Vec<Token> = replaced.clone().flat_map(|position| self.parts.tokens(position)).cloned().collect();
         let text = preprocess::item(db, item, &old[0], &self.macros, &PROFILE)?;
         if text.is_incomplete || !is_balanced(&text.tokens) || signs(&text.tokens) != signs(&old) {
             return None;
@@ -121,8 +121,8 @@ impl<'a> Difference<'a> {
         let changes = is_comparable.then(|| Changes::between(&old.parts.stretches, &new.parts.stretches))?;
         // The name of a nested type bears on how any code with that word is parsed.
         let is_covered = |one: &FxHashMap<Symbol, u32>, other: &FxHashMap<Symbol, u32>| {
-            let gone = one.keys().filter(|name| !other.contains_key(name));
-            gone.chain(other.keys().filter(|name| !one.contains_key(name))).all(|&name| {
+            let gone = one.keys().filter(|name| !other.contains_key(*name));
+            gone.chain(other.keys().filter(|name| !one.contains_key(*name))).all(|name| {
                 let mut words = Words::default();
                 words.insert(name);
                 changes.touch(&words)

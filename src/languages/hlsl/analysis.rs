@@ -58,7 +58,7 @@ pub fn check_parts(unit: &Unit, is_wanted: impl Fn(usize) -> bool) -> Declaratio
     for ((_, name), ids) in unit.tree.scopes.iter().filter(|(_, ids)| ids.len() > 1) {
         let (before, positions) = (checker.diagnostics.len(), ids.iter().map(|&id| unit.parts.position_of(id)));
         if positions.clone().any(|position| wanted.get(position) == Some(&true)) {
-            checker.check_redeclarations(*name, ids);
+            checker.check_redeclarations(name, ids);
             noisy.extend(positions.filter(|_| checker.diagnostics.len() > before));
         }
     }

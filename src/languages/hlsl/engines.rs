@@ -131,7 +131,7 @@ pub fn is_unitys(token: &Token) -> bool {
 }
 
 /// Each pragma's first word, and the tokens after it.
-pub fn pragmas(notes: &Notes) -> impl Iterator<Item = (&'static str, &[Token])> {
+pub fn pragmas(notes: &Notes) -> impl Iterator<Item = (&str, &[Token])> {
     let all = notes.directives.iter().filter(|directive| directive.name.is_word("pragma"));
     all.filter_map(|directive| directive.operands.split_first().map(|(first, rest)| (first.text.as_str(), rest)))
 }
@@ -162,7 +162,7 @@ pub fn default_variant(notes: &Notes) -> Vec<(String, String)> {
 pub fn entry_points(notes: &Notes) -> impl Iterator<Item = (Symbol, Stage)> {
     pragmas(notes).filter_map(|(name, operands)| {
         let stage = if name == "kernel" { Stage::Compute } else { Stage::named(name)? };
-        Some((operands.first()?.text, stage))
+        Some((operands.first()?.text.clone(), stage))
     })
 }
 

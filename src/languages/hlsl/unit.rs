@@ -252,7 +252,7 @@ impl Unit {
                 tokens.extend(inner);
                 lacks_text |= is_incomplete;
             } else {
-                tokens.push(*token);
+                tokens.push(token.clone());
             }
         }
         if self.options.lacks_headers {
@@ -261,7 +261,7 @@ impl Unit {
         aside.apply(&mut tokens);
         let mut words = Words::of(&tokens);
         let around = self.checker().ancestors(function).filter(|&id| id != DeclId::ROOT);
-        around.for_each(|id| words.insert(self.tree[id].name.text));
+        around.for_each(|id| words.insert(&self.tree[id].name.text));
         let copy = (self.options.lacks_headers && function.0 >= self.tree.sure_count).then(|| tokens.clone());
         let (mut parsed, block) = syntax::parse_body(tokens, &self.tree, function, &self.options);
         if let Some(tokens) = &copy {

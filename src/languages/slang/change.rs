@@ -99,9 +99,9 @@ struct Names {
 }
 
 impl Names {
-    fn add(&mut self, name: Symbol) {
-        if !name.is_empty() && self.set.insert(name) {
-            self.list.push(name);
+    fn add(&mut self, name: &str) {
+        if !name.is_empty() && self.set.insert(name.into()) {
+            self.list.push(name.into());
         }
     }
 
@@ -223,7 +223,7 @@ fn compare(old: &Arc<Unit>, new: &Arc<Unit>, names: &mut Names) -> Option<Edit> 
     }
     for (one, other) in [(old, new), (new, old)] {
         let differing = one.meanings.iter().filter(|&(name, meaning)| other.meanings.get(name) != Some(meaning));
-        differing.for_each(|(&name, _)| names.add(name));
+        differing.for_each(|(name, _)| names.add(name));
     }
     Some(Edit::between(&old.items, &new.items))
 }

@@ -25,7 +25,7 @@ impl Tokens {
         let mut kept = 0;
         tokens.retain(|token| {
             match token.kind {
-                Kind::Documentation => drop(documentation.insert(kept, token.text)),
+                Kind::Documentation => drop(documentation.insert(kept, token.text.clone())),
                 _ => kept += 1,
             }
             token.kind != Kind::Documentation

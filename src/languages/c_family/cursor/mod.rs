@@ -96,7 +96,7 @@ impl Cursor {
     }
 
     /// The current word, or nothing.
-    pub(crate) fn word(&self) -> &'static str {
+    pub(crate) fn word(&self) -> &str {
         let token = self.nth(0);
         if token.kind == Kind::Word { token.text.as_str() } else { "" }
     }
@@ -106,7 +106,7 @@ impl Cursor {
     }
 
     pub(crate) fn bump(&mut self) -> Token {
-        let token = *self.nth(0);
+        let token = self.nth(0).clone();
         if token.kind != Kind::End {
             self.position += 1;
             self.is_split = false;
@@ -143,7 +143,7 @@ impl Cursor {
         if self.eat(Kind::Semicolon) || self.is_failed || repair::is_missing_brace(self.nth(0)) {
             return;
         }
-        let next = *self.nth(0);
+        let next = &self.nth(0);
         let may_go_on = matches!(next.kind, Kind::Word | Kind::OpenBracket | Kind::Increment | Kind::Decrement);
         if self.guesses == 0 && ((next.starts_line() && may_go_on) || matches!(next.kind, Kind::CloseBrace | Kind::End))
         {
@@ -164,7 +164,7 @@ impl Cursor {
     }
 
     pub(crate) fn no_name(&self) -> Name {
-        Name { text: self.end.text, loc: self.previous() }
+        Name { text: self.end.text.clone(), loc: self.previous() }
     }
 
     pub(crate) fn here(&self) -> Loc {
@@ -265,7 +265,7 @@ impl Cursor {
 
     /// The `}` that ends a list of statements or declarations.
     pub(crate) fn close_braces(&mut self, opener: Loc) {
-        let closer = *self.nth(0);
+        let closer = &self.nth(0);
         if !repair::is_missing_brace(&closer) {
             return self.expect(Kind::CloseBrace);
         }

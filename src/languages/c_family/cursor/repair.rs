@@ -40,7 +40,7 @@ fn insert_closers(tokens: &mut Vec<Token>, mut missing: usize, end: Option<Loc>)
     let mut mended: Vec<Token> = Vec::with_capacity(tokens.len() + missing);
     let mut open: Vec<Opener> = Vec::new();
     let partners = super::brackets::pair(tokens);
-    for (position, &token) in tokens.iter().enumerate() {
+    for (position, token) in tokens.iter().enumerate() {
         // Fields' attributes are often written at the margin.
         let is_attribute = matches!(
             tokens[position..],
@@ -71,12 +71,12 @@ fn insert_closers(tokens: &mut Vec<Token>, mut missing: usize, end: Option<Loc>)
                 let partner = partners[position] as usize;
                 let looks_closed = partner != 0 && tokens[partner].indent == token.indent;
                 let is_inline = tokens.get(position + 1).is_some_and(|next| !next.starts_line());
-                open.push(Opener { token, looks_closed, is_inline, indents: None });
+                open.push(Opener { token: token.clone(), looks_closed, is_inline, indents: None });
             }
             Kind::CloseBrace => drop(open.pop()),
             _ => {}
         }
-        mended.push(token);
+        mended.push(token.clone());
     }
     if let (Some(outermost), Some(last)) = (open.first(), tokens.last()) {
         let end = end.unwrap_or_else(|| to_end_of_piece(last.loc, outermost.token.loc));
@@ -97,13 +97,13 @@ fn to_end_of_piece(last: Loc, opener: Loc) -> Loc {
 fn drop_outcasts(tokens: &mut Vec<Token>, diagnostics: &mut Vec<Diagnostic>) {
     let mut kept: Vec<Token> = Vec::with_capacity(tokens.len());
     // Where the first braces closed since a line last began at the margin.
-    let (mut depth, mut early_end) = (0_usize, None);
-    for &token in tokens.iter() {
+    let (mut depth, mut early_end) = (0_usize, None::<usize>);
+    for token in tokens.iter() {
         if token.kind == Kind::CloseBrace
             && depth == 0
             && let Some(first) = early_end.take().filter(|&at| at < kept.len())
         {
-            let outcast: Token = kept[first];
+            let outcast = &kept[first];
             let message = "this is outside the braces that it belongs in: a `{` is missing above, or a `}` is too many";
             diagnostics
                 .push(Diagnostic::new(SYNTAX, outcast.loc, message).related(token.loc, "this `}` closes nothing"));
@@ -113,7 +113,7 @@ fn drop_outcasts(tokens: &mut Vec<Token>, diagnostics: &mut Vec<Diagnostic>) {
         if depth == 0 && token.starts_line() && token.indent == 0 {
             early_end = None;
         }
-        kept.push(token);
+        kept.push(token.clone());
         match token.kind {
             Kind::OpenBrace => depth += 1,
             Kind::CloseBrace => depth = depth.saturating_sub(1),

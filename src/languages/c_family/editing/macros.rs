@@ -10,7 +10,7 @@ use crate::languages::c_family::preprocess::{Macro, Macros, Notes};
 use crate::languages::{Description, Occurrence, Role, Signature, Symbol, SymbolKind};
 
 /// Where a name is spelt: for one from a macro, in the definition. A pasted name is spelt nowhere.
-pub(crate) fn spelt_at(name: Name) -> Option<Span> {
+pub(crate) fn spelt_at(name: &Name) -> Option<Span> {
     let has_its_length = |span: &Span| span.range.len() == TextSize::of(&*name.text);
     name.loc.in_macro.map_or(name.loc.span, |span| Some(span).filter(has_its_length)).filter(|_| !name.text.is_empty())
 }
@@ -18,7 +18,7 @@ pub(crate) fn spelt_at(name: Name) -> Option<Span> {
 /// Each name that meant a macro while `notes` were taken.
 pub(crate) fn macro_uses<'a>(notes: &'a Notes, macros: &'a Macros) -> impl Iterator<Item = (Span, &'a Arc<Macro>)> {
     // An include guard, and a default value, test a macro before it is defined.
-    let tested = notes.undefined.iter().filter_map(|name| spelt_at(name.name()).zip(macros.first(name.text)));
+    let tested = notes.undefined.iter().filter_map(|name| spelt_at(&name.name()).zip(macros.first(&name.text)));
     notes.uses.iter().map(|(span, used)| (*span, used)).chain(tested)
 }
 
@@ -29,7 +29,7 @@ pub(crate) fn macro_definitions(macros: &Macros) -> impl Iterator<Item = (Span, 
 
 /// All definitions of a name are one symbol.
 pub(crate) fn macro_symbol(used: &Macro, macros: &Macros) -> Symbol {
-    let first = macros.first(used.name.text).and_then(|first| first.name.loc.span);
+    let first = macros.first(&used.name.text).and_then(|first| first.name.loc.span);
     Symbol { name: used.name.text.as_str().into(), kind: SymbolKind::Macro, declaration: first.or(used.name.loc.span) }
 }
 

@@ -28,7 +28,7 @@ impl Preprocessor<'_> {
             false => condition.ternary(true)?,
         };
         for name in condition.undefined {
-            self.out.notes.undefined.push(name);
+            self.out.notes.undefined.push(name.clone());
             // A missing header may have defined it.
             if let Some(severity) = self.profile.undefined_in_condition.filter(|_| !self.out.is_incomplete) {
                 let message = format!("`{}` is not a macro, so it counts as 0", name.text);
@@ -99,7 +99,7 @@ struct Condition<'a> {
 
 impl Condition<'_> {
     fn peek(&self) -> Token {
-        *self.tokens.get(self.position).unwrap_or(&self.end)
+        self.tokens.get(self.position).unwrap_or(&self.end).clone()
     }
 
     fn wrap(&self, value: i64) -> i64 {

@@ -97,7 +97,7 @@ impl Preprocessor<'_> {
             "undef" => {
                 let (name, rest) = directive.subject()?;
                 self.note_test(name);
-                self.macros.to_mut().set(name.text, None);
+                self.macros.to_mut().set(&name.text, None);
                 self.nothing_more(directive, rest)
             }
             "include" => self.include(directive).inspect_err(|_| self.out.is_incomplete = true),
@@ -116,7 +116,10 @@ impl Preprocessor<'_> {
                 if name != "pragma" {
                     self.macros.to_mut().revision += 1;
                 }
-                self.pass(Token { revision: self.macros.revision, ..*directive.name }, directive.operands.to_vec());
+                self.pass(
+                    Token { revision: self.macros.revision, ..directive.name.clone() },
+                    directive.operands.to_vec(),
+                );
                 Ok(())
             }
             // A preprocessor's own output marks its lines so.
@@ -176,7 +179,7 @@ impl Preprocessor<'_> {
 
     /// Ends the innermost conditional's branch, and starts the next.
     fn branch(&mut self, directive: &Directive<'_>) -> Obeyed {
-        let name = directive.name.text;
+        let name = &directive.name.text;
         let unbalanced = |code, message: String| {
             Diagnostic::new(rules::UNBALANCED_CONDITIONAL, directive.head(), message).compiler_code(code)
         };
@@ -248,7 +251,7 @@ impl Preprocessor<'_> {
                 Diagnostic::new(rules::MACRO_REDEFINED, name.loc, message).related(old.name.loc, "it is defined here");
             self.out.diagnostics.push(diagnostic);
         }
-        self.macros.to_mut().set(name.text, Some(parsed));
+        self.macros.to_mut().set(&name.text, Some(parsed));
         Ok(())
     }
 

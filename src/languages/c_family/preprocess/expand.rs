@@ -16,7 +16,7 @@ impl Preprocessor<'_> {
             let Some(found) = self.macro_named(&token).filter(|_| !token.is_painted).cloned() else {
                 return Some(token);
             };
-            if self.is_expanding(token.text) {
+            if self.is_expanding(&token.text) {
                 token.is_painted = true;
                 return Some(token);
             }
@@ -43,7 +43,7 @@ impl Preprocessor<'_> {
     }
 
     pub(super) fn macro_named(&self, token: &Token) -> Option<&Arc<Macro>> {
-        if token.kind == Kind::Word { self.macros.get(token.text, self.revision) } else { None }
+        if token.kind == Kind::Word { self.macros.get(&token.text, self.revision) } else { None }
     }
 
     pub(super) fn note_use(&mut self, token: &Token) {
@@ -56,12 +56,12 @@ impl Preprocessor<'_> {
     pub(super) fn note_test(&mut self, name: &Token) {
         self.note_use(name);
         if self.macro_named(name).is_none() {
-            self.out.notes.undefined.push(*name);
+            self.out.notes.undefined.push(name.clone());
         }
     }
 
-    fn is_expanding(&self, name: Symbol) -> bool {
-        self.frames.iter().any(|frame| frame.origin == Origin::Macro(name))
+    fn is_expanding(&self, name: &str) -> bool {
+        self.frames.iter().any(|frame| frame.origin == Origin::Macro(name.into()))
     }
 
     /// `__LINE__` and `__FILE__`.
@@ -109,7 +109,7 @@ impl Preprocessor<'_> {
         let (mut arguments, closer) = self.arguments(found, name)?;
         let piece_of = |loc: Loc| loc.span.map(|span| span.piece);
         self.out.notes.has_long_call |= piece_of(name.loc) != piece_of(closer);
-        let call = Token { loc: name.loc.to(closer), ..*name };
+        let call = Token { loc: name.loc.to(closer), ..name.clone() };
         let takes_empty = !parameters.is_empty() && !self.profile.has_glslang_habits;
         if !takes_empty && matches!(&arguments[..], [only] if only.is_empty()) {
             arguments.clear();
@@ -144,7 +144,7 @@ impl Preprocessor<'_> {
                 }
                 kind => {
                     depth += i32::from(kind == Kind::OpenParen) - i32::from(kind == Kind::CloseParen);
-                    token.is_painted |= self.macro_named(&token).is_some() && self.is_expanding(token.text);
+                    token.is_painted |= self.macro_named(&token).is_some() && self.is_expanding(&token.text);
                     current.push(token);
                 }
             }
@@ -181,13 +181,13 @@ impl Preprocessor<'_> {
                     position += 1;
                 }
                 (_, Some(index)) if is_pasted || next.is_some_and(|next| next.kind == Kind::HashHash) => {
-                    result.extend(&arguments[index]);
+                    result.extend_from_slice(&arguments[index]);
                 }
                 (_, Some(index)) => {
                     let expand = || self.expand_all(&arguments[index], Self::next_expanded);
-                    result.extend(&*expanded[index].get_or_insert_with(expand));
+                    result.extend_from_slice(expanded[index].get_or_insert_with(expand));
                 }
-                _ => result.push(Token { loc, ..*token }),
+                _ => result.push(Token { loc, ..token.clone() }),
             }
             self.spend((result.len() - start).saturating_sub(1), call)?;
             if let Some(first) = result.get_mut(start) {
@@ -216,9 +216,9 @@ impl Preprocessor<'_> {
 
     /// Joins the token at `right` to the one before it.
     fn paste(&mut self, tokens: &mut Vec<Token>, right: usize, loc: Loc) {
-        let (first, second) = (tokens[right - 1], tokens[right]);
-        if let [joined] = tokenize(&format!("{}{}", first.text, second.text), loc)[..] {
-            tokens.splice(right - 1..=right, [Token { spacing: first.spacing, ..joined }]);
+        let (first, second) = (&tokens[right - 1], &tokens[right]);
+        if let [ref joined] = tokenize(&format!("{}{}", first.text, second.text), loc)[..] {
+            tokens.splice(right - 1..=right, [Token { spacing: first.spacing, ..joined.clone() }]);
         } else {
             let message = format!("pasting {} and {} does not make one token", first.describe(), second.describe());
             self.out.diagnostics.push(Diagnostic::new(rules::INVALID_PASTE, loc, message));

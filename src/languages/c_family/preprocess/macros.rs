@@ -62,10 +62,10 @@ impl Macro {
             self.is_variadic = parameter.last().is_some_and(|last| last.kind == Kind::Ellipsis);
             let name = match parameter[..parameter.len() - usize::from(self.is_variadic)] {
                 [] if self.is_variadic => Symbol::new("__VA_ARGS__"),
-                [Token { kind: Kind::Word, text, .. }] => text,
+                [Token { kind: Kind::Word, ref text, .. }] => text.clone(),
                 _ => return Err(malformed(first, "E15403", "a macro's parameters are names between commas")),
             };
-            if !seen.insert(name) {
+            if !seen.insert(name.clone()) {
                 return Err(malformed(first, "E15408", format!("the macro has two parameters named `{name}`")));
             }
             names.push(name);
@@ -80,7 +80,7 @@ impl Macro {
     }
 
     pub(super) fn means_the_same_as(&self, other: &Macro, profile: &Profile) -> bool {
-        let text = |token: &Token| token.text;
+        let text = |token: &Token| token.text.clone();
         self.parameters == other.parameters
             && self.replacement.iter().map(text).eq(other.replacement.iter().map(text))
             && (!profile.has_glslang_habits || spell(&self.replacement) == spell(&other.replacement))
@@ -131,28 +131,28 @@ pub(crate) struct Macros {
 }
 
 impl Macros {
-    pub(super) fn set(&mut self, name: Symbol, meaning: Option<Macro>) {
+    pub(super) fn set(&mut self, name: &str, meaning: Option<Macro>) {
         self.revision += 1;
         self.hide_braces |= meaning.as_ref().is_some_and(Macro::unbalances_braces);
-        self.histories.entry(name).or_default().push((self.revision, meaning.map(Arc::new)));
+        self.histories.entry(name.into()).or_default().push((self.revision, meaning.map(Arc::new)));
     }
 
     /// Defines a name from the start, for the bodies that are yet to be expanded.
     pub(crate) fn predefine(&mut self, name: &str, number: &str) {
         let name = Name { text: Symbol::new(name), loc: Loc::default() };
         let replacement = vec![Token::new(Kind::Number, number, name.loc, Spacing::Space)];
-        let defined = Macro { name, parameters: None, is_variadic: false, replacement };
+        let defined = Macro { name: name.clone(), parameters: None, is_variadic: false, replacement };
         self.histories.entry(name.text).or_default().insert(0, (0, Some(Arc::new(defined))));
     }
 
-    pub(crate) fn get(&self, name: Symbol, revision: u32) -> Option<&Arc<Macro>> {
-        let history = self.histories.get(&name)?;
+    pub(crate) fn get(&self, name: &str, revision: u32) -> Option<&Arc<Macro>> {
+        let history = self.histories.get(name)?;
         history[..history.partition_point(|(since, _)| *since <= revision)].last()?.1.as_ref()
     }
 
     /// The first definition of a name, whether or not it still holds.
-    pub(crate) fn first(&self, name: Symbol) -> Option<&Arc<Macro>> {
-        self.histories.get(&name)?.iter().find_map(|(_, meaning)| meaning.as_ref())
+    pub(crate) fn first(&self, name: &str) -> Option<&Arc<Macro>> {
+        self.histories.get(name)?.iter().find_map(|(_, meaning)| meaning.as_ref())
     }
 
     pub(crate) fn definitions(&self) -> impl Iterator<Item = &Arc<Macro>> {
@@ -161,6 +161,6 @@ impl Macros {
 
     /// The first definition of each name.
     pub(crate) fn all(&self) -> impl Iterator<Item = &Arc<Macro>> {
-        self.histories.keys().filter_map(|&name| self.first(name))
+        self.histories.keys().filter_map(|name| self.first(name))
     }
 }

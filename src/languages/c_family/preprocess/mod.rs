@@ -152,7 +152,7 @@ fn predefined(_db: &dyn Db, defines: Vec<(String, String)>, _: ()) -> Macros {
     let mut macros = Macros::default();
     for (name, value) in defines {
         if let [name, rest @ ..] = &tokenize(&format!("{name} {value}"), Loc::default())[..] {
-            macros.set(name.text, Macro::parse(name, rest).ok());
+            macros.set(&name.text, Macro::parse(name, rest).ok());
         }
     }
     macros
@@ -217,7 +217,7 @@ struct Frame {
     origin: Origin,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq)]
 enum Origin {
     /// With how many conditionals were open before it, and whether the unit meets it for the first time.
     File {
@@ -305,7 +305,7 @@ impl<'a> Preprocessor<'a> {
         };
         let rest = &frame.tokens[frame.position..];
         let (count, revision) = (rest.iter().take_while(is_plain).count(), self.revision.min(self.macros.revision));
-        self.out.tokens.extend(rest[..count].iter().map(|token| Token { revision, ..*token }));
+        self.out.tokens.extend(rest[..count].iter().map(|token| Token { revision, ..token.clone() }));
         self.frames.last_mut().into_iter().for_each(|frame| frame.position += count);
     }
 
@@ -345,10 +345,10 @@ impl<'a> Preprocessor<'a> {
         while !self.is_stopped {
             let is_active = self.is_active();
             let frame = self.frames.last_mut()?;
-            match (frame.tokens.get(frame.position), frame.origin) {
+            match (frame.tokens.get(frame.position), frame.origin.clone()) {
                 (Some(token), _) if token.kind == Kind::Directive => self.directive(),
                 (Some(token), origin) if is_active || matches!(origin, Origin::Isolated | Origin::Macro(_)) => {
-                    return Some(*token);
+                    return Some(token.clone());
                 }
                 (Some(_), _) => frame.position += 1,
                 (None, Origin::Isolated) => break,

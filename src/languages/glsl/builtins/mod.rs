@@ -93,7 +93,7 @@ impl<T> Entry<T> {
 
 fn plain(name: &str, ty: Type, storage: Storage) -> Variable {
     let name = Name { text: Symbol::new(name), loc: Loc::default() };
-    Variable::new(name, ty, Qualifiers { storage, ..Qualifiers::default() }, Loc::default())
+    Variable::new(&name, ty, Qualifiers { storage, ..Qualifiers::default() }, Loc::default())
 }
 
 fn parse_type(text: &str) -> Type {
@@ -109,7 +109,7 @@ fn parse_variable(name: &str, row: Row) -> Arc<Variable> {
         let members = row.after.split(", ").filter_map(|member| member.split_once(' '));
         let members = members.map(|(ty, name)| Arc::new(plain(name, parse_type(ty), Storage::Plain))).collect();
         let own = plain(name, Type::Unknown, Storage::Plain);
-        return Arc::new(Variable { ty: Type::Struct(Struct::new(own.name, members, None, own.loc)), ..own });
+        return Arc::new(Variable { ty: Type::Struct(Struct::new(&own.name, members, None, own.loc)), ..own });
     };
     let is_written = |storage: &Storage| storage.keyword() == keyword;
     let storage = [Storage::In, Storage::Out, Storage::Uniform].into_iter().find(is_written).unwrap_or(Storage::Const);

@@ -77,7 +77,7 @@ impl Checker<'_> {
             _ if index.constancy == Constancy::Runtime => self.check_dynamic_index(&whole, length, index_expr.loc),
             _ => {}
         }
-        let is_own_vertex = matches!(index_expr.kind, ExprKind::Name(name) if name.text == "gl_InvocationID");
+        let is_own_vertex = matches!(index_expr.kind, ExprKind::Name(ref name) if name.text == "gl_InvocationID");
         let names_vertex = matches!(base.kind, ExprKind::Name(_)) && self.dialect.is_in(Stage::Hull);
         let place = whole.place.clone().map(|place| {
             let is_vertex =
@@ -123,7 +123,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn member(&mut self, base: &Expr, name: Name) -> Operand {
+    pub(super) fn member(&mut self, base: &Expr, name: &Name) -> Operand {
         let whole = self.expression(base);
         if let Type::Numeric(scalar, form @ (Form::Scalar | Form::Vector(_))) = whole.ty {
             return self.swizzled(whole, scalar, form, name);
@@ -175,7 +175,7 @@ impl Checker<'_> {
         Operand { place, ..selected }
     }
 
-    fn swizzled(&mut self, whole: Operand, scalar: Scalar, form: Form, name: Name) -> Operand {
+    fn swizzled(&mut self, whole: Operand, scalar: Scalar, form: Form, name: &Name) -> Operand {
         let positions = match swizzle(&name.text, form.components()) {
             Ok(positions) => positions,
             Err(why) => {
@@ -203,7 +203,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn method(&mut self, base: &Expr, name: Name) -> Operand {
+    pub(super) fn method(&mut self, base: &Expr, name: &Name) -> Operand {
         let whole = self.expression(base);
         let known = |length: u32| Operand::constant(Type::INT, Number::Int(length.into()));
         let unknown = |constancy| Operand { constancy, ..Operand::runtime(Type::INT) };

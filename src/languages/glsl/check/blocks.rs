@@ -16,13 +16,13 @@ use crate::languages::{Role, SymbolKind};
 
 impl Checker<'_> {
     /// Makes the name a type, unless an earlier declaration has.
-    pub(super) fn declare_reference(&mut self, name: Name) {
-        match self.look_up(name.text) {
+    pub(super) fn declare_reference(&mut self, name: &Name) {
+        match self.look_up(&name.text) {
             Some(Entity::Type(ty @ Type::Reference(_), _)) if !self.globals.references.contains_key(&name.text) => {
                 let ty = ty.clone();
                 self.mention(name, Role::Declaration, || Referent::Type(ty));
             }
-            _ => self.declare(name, Entity::Type(Type::Reference(name.text), name)),
+            _ => self.declare(name, Entity::Type(Type::Reference(name.text.clone()), name.clone())),
         }
     }
 
@@ -31,10 +31,10 @@ impl Checker<'_> {
             return self.error(rules::INVALID_DECLARATION, block.name.loc, "a block cannot be declared in a function");
         }
         let mut qualifiers = self.qualifiers(&block.qualifiers, Site::Global);
-        self.check_block_qualifiers(&qualifiers, block.name);
+        self.check_block_qualifiers(&qualifiers, &block.name);
         let is_reference = qualifiers.item("buffer_reference").is_some();
         if is_reference {
-            self.declare_reference(block.name);
+            self.declare_reference(&block.name);
         }
         let members = self.members(&block.members, Site::BlockMember);
         let is_heap = matches!(qualifiers.storage, Storage::Special("resourceheap" | "samplerheap"));
@@ -45,16 +45,16 @@ impl Checker<'_> {
             members
                 .iter()
                 .filter(|member| member.name.text.starts_with("gl_"))
-                .for_each(|member| self.check_new_name(member.name));
+                .for_each(|member| self.check_new_name(&member.name));
         }
         let own = qualifiers.clone();
         self.inherit_defaults(&mut qualifiers);
         let declared =
-            Struct::new(block.name, members.into_iter().map(Arc::new).collect(), Some(qualifiers), block.loc);
+            Struct::new(&block.name, members.into_iter().map(Arc::new).collect(), Some(qualifiers), block.loc);
         self.check_member_places(&declared, &own, block);
         self.mention_members(&declared);
         if is_reference {
-            self.globals.to_mut().references.insert(block.name.text, declared.clone());
+            self.globals.to_mut().references.insert(block.name.text.clone(), declared.clone());
         } else {
             self.declare_block_name(&declared);
         }
@@ -71,7 +71,7 @@ impl Checker<'_> {
         }
     }
 
-    fn check_block_qualifiers(&mut self, qualifiers: &Qualifiers, name: Name) {
+    fn check_block_qualifiers(&mut self, qualifiers: &Qualifiers, name: &Name) {
         let gate = match qualifiers.storage {
             Storage::Uniform => "140 300es ARB_uniform_buffer_object",
             Storage::In => {
@@ -158,7 +158,7 @@ impl Checker<'_> {
         self.check_varying_qualifiers(own, storage);
         self.check_interpolation(member, block);
         let is_memory = storage.is_resource() || storage == Storage::Shared;
-        for &(item, value) in &own.layout {
+        for &(ref item, value) in &own.layout {
             let problem = match item.text.as_str() {
                 "std140" | "std430" | "scalar" | "shared" | "packed" | "binding" | "set" | "push_constant" => {
                     "applies to a whole block"
@@ -206,7 +206,7 @@ impl Checker<'_> {
                 "either the block or each of its members needs a `location`",
             );
         } else if located > 0 && own.storage.is_stage_io() {
-            let instance = Variable::new(block.name, Type::Void, own.clone(), block.loc);
+            let instance = Variable::new(&block.name, Type::Void, own.clone(), block.loc);
             let dimensions = block.instance.as_ref().map_or(0, |instance| instance.dimensions.len());
             if dimensions > usize::from(super::is_per_vertex(&instance, self.dialect) || self.dialect.stage.is_none()) {
                 self.error(rules::INVALID_LAYOUT, block.loc, "the members of an array of blocks cannot have locations");
@@ -227,39 +227,39 @@ impl Checker<'_> {
             Some(rules) => {
                 let may_go_back = self.dialect.api != Some(Api::OpenGl);
                 for (item, problem) in Shapes::default().misplaced_members(declared, rules, may_go_back) {
-                    self.misapplied(item, &problem);
+                    self.misapplied(&item, &problem);
                 }
             }
-            None if own.storage.is_resource() => self.misapplied(stated, "needs `std140`, `std430` or `scalar`"),
+            None if own.storage.is_resource() => self.misapplied(&stated, "needs `std140`, `std430` or `scalar`"),
             None => {}
         }
     }
 
     /// Each kind of block has names of its own.
     fn declare_block_name(&mut self, declared: &Arc<Struct>) {
-        let name = declared.name;
+        let name = &declared.name;
         let storage = |block: &Struct| block.block.as_ref().map(|qualifiers| qualifiers.storage);
         let is_rival =
             |entity: &&Entity| !matches!(entity, Entity::Block(other) if storage(other) != storage(declared));
-        let rival = self.globals.meanings(name.text, self.position).find(is_rival).map(Entity::name);
+        let rival = self.globals.meanings(&name.text, self.position).find(is_rival).map(Entity::name);
         if name.text.starts_with("gl_") && builtins::structure(&name.text).is_none() && name.text != "gl_PerFragment" {
-            self.check_new_name(name);
+            self.check_new_name(&name);
         } else if let Some(rival) = rival {
-            self.report_duplicate(name, rival);
+            self.report_duplicate(&name, rival.cloned());
         } else if !name.text.starts_with("gl_") {
-            self.check_new_name(name);
+            self.check_new_name(&name);
         }
-        self.mention(name, Role::Declaration, || Referent::Struct(declared.clone()));
-        self.insert(name.text, Entity::Block(declared.clone()));
+        self.mention(&name, Role::Declaration, || Referent::Struct(declared.clone()));
+        self.insert(&name.text, Entity::Block(declared.clone()));
     }
 
     fn declare_instance(&mut self, block: &Block, declared: &Arc<Struct>, qualifiers: Qualifiers) {
         let nameless = Name { text: Symbol::new(""), loc: block.name.loc };
-        let name = block.instance.as_ref().map_or(nameless, |instance| instance.name);
+        let name = block.instance.as_ref().map_or(nameless, |instance| instance.name.clone());
         let dimensions = block.instance.as_ref().map_or(&[][..], |instance| &instance.dimensions);
         let ty = self.with_dimensions(Type::Struct(declared.clone()), dimensions);
         let head: Loc = block.qualifiers.first().map_or(block.loc, |first| first.word.loc.to(block.name.loc));
-        let variable = Arc::new(Variable::new(name, ty, qualifiers, head));
+        let variable = Arc::new(Variable::new(&name, ty, qualifiers, head));
         if let Some(value) = block.instance.as_ref().and_then(|instance| instance.initializer.as_ref()) {
             self.error(rules::INVALID_DECLARATION, value.loc, "a block cannot have a value");
         }
@@ -270,7 +270,7 @@ impl Checker<'_> {
         self.take_locations(&variable);
         let is_built_in = block.name.text.starts_with("gl_");
         if is_built_in {
-            self.check_built_in_block(declared, name);
+            self.check_built_in_block(declared, &name);
         }
         let entities: Vec<_> = match block.instance {
             Some(_) => vec![Entity::Variable(variable.clone(), SymbolKind::Global)],
@@ -278,19 +278,19 @@ impl Checker<'_> {
                 .map(|index| Entity::Member(variable.clone(), declared.clone(), index))
                 .collect(),
         };
-        for (name, entity) in entities.into_iter().filter_map(|entity| Some((entity.name()?, entity))) {
+        for (name, entity) in entities.into_iter().filter_map(|entity| Some((entity.name()?.clone(), entity))) {
             match entity {
-                _ if is_built_in => self.insert(name.text, entity),
-                Entity::Variable(..) => self.declare(name, entity),
+                _ if is_built_in => self.insert(&name.text, entity),
+                Entity::Variable(..) => self.declare(&name, entity),
                 // Its name has been checked and mentioned as a member's.
                 _ => {
                     if let Some(earlier) = self
-                        .in_this_scope(name.text)
+                        .in_this_scope(&name.text)
                         .filter(|it| !matches!(it, Entity::Member(_, own, _) if own == declared))
                     {
-                        self.report_duplicate(name, earlier.name());
+                        self.report_duplicate(&name, earlier.name().cloned());
                     }
-                    self.insert(name.text, entity);
+                    self.insert(&name.text, entity);
                 }
             }
         }
@@ -298,7 +298,7 @@ impl Checker<'_> {
     }
 
     /// A built-in block that is declared again keeps some of its members, as they were.
-    fn check_built_in_block(&mut self, declared: &Struct, instance: Name) {
+    fn check_built_in_block(&mut self, declared: &Struct, instance: &Name) {
         let Some(Type::Struct(original)) = builtins::structure(&declared.name.text) else { return };
         if !instance.text.is_empty()
             && builtins::variable(&instance.text).is_none()

@@ -57,8 +57,8 @@ pub(super) struct Call<'a> {
 
 impl Checker<'_> {
     pub(super) fn call(&mut self, callee: &TypeSpecifier, exprs: &[Expr], loc: Loc) -> Operand {
-        let name = callee.name;
-        let (is_type, is_variable) = match self.look_up(name.text) {
+        let name = &callee.name;
+        let (is_type, is_variable) = match self.look_up(&name.text) {
             Some(entity) => {
                 (matches!(entity, Entity::Type(..)), matches!(entity, Entity::Variable(..) | Entity::Member(..)))
             }
@@ -72,8 +72,8 @@ impl Checker<'_> {
             self.require(Gate("EXT_nonuniform_qualifier"), name.loc, "`nonuniformEXT`");
             return self.value(only);
         }
-        let call = Call { name, exprs, arguments: self.arguments(name, exprs), loc };
-        if is_variable && !self.separates_functions() && !self.is_subroutine(name) {
+        let call = Call { name: name.clone(), exprs, arguments: self.arguments(&name, exprs), loc };
+        if is_variable && !self.separates_functions() && !self.is_subroutine(&name) {
             return self.fail(
                 rules::WRONG_KIND_OF_NAME,
                 name.loc,
@@ -83,16 +83,16 @@ impl Checker<'_> {
         self.resolve(&call)
     }
 
-    fn is_subroutine(&self, name: Name) -> bool {
-        matches!(self.look_up(name.text), Some(Entity::Variable(variable, _)) if variable.qualifiers.has("subroutine"))
+    fn is_subroutine(&self, name: &Name) -> bool {
+        matches!(self.look_up(&name.text), Some(Entity::Variable(variable, _)) if variable.qualifiers.has("subroutine"))
     }
 
     /// Some vendors' built-ins take a function's name.
-    fn arguments(&mut self, callee: Name, exprs: &[Expr]) -> Vec<Operand> {
+    fn arguments(&mut self, callee: &Name, exprs: &[Expr]) -> Vec<Operand> {
         let argument = |expr: &Expr| match expr.kind {
-            ExprKind::Name(name)
+            ExprKind::Name(ref name)
                 if self.dialect.may_bring(&callee.text)
-                    && let Some(entity @ Entity::Function(_)) = self.look_up(name.text).cloned() =>
+                    && let Some(entity @ Entity::Function(_)) = self.look_up(&name.text).cloned() =>
             {
                 self.mention(name, Role::Read, || entity.referent());
                 Operand::runtime(Type::Unknown)
@@ -103,9 +103,9 @@ impl Checker<'_> {
     }
 
     /// One declaration for each overload in sight.
-    pub(super) fn overloads_of(&self, name: Name) -> Vec<Arc<Function>> {
+    pub(super) fn overloads_of(&self, name: &Name) -> Vec<Arc<Function>> {
         let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
-        for entity in self.local(name.text).into_iter().chain(self.globals.meanings(name.text, self.position)) {
+        for entity in self.local(&name.text).into_iter().chain(self.globals.meanings(&name.text, self.position)) {
             if let Entity::Function(function) = entity
                 && seen.insert(function.overload)
             {
@@ -160,7 +160,7 @@ impl Checker<'_> {
     }
 
     fn resolve(&mut self, call: &Call<'_>) -> Operand {
-        let (declared, built_in) = (self.overloads_of(call.name), builtins::function(&call.name.text));
+        let (declared, built_in) = (self.overloads_of(&call.name), builtins::function(&call.name.text));
         if let Some(entry) = built_in.filter(|_| declared.is_empty())
             && let Some(overload) = self.exact_built_in(entry, call)
         {
@@ -189,7 +189,7 @@ impl Checker<'_> {
         if let Some(unjudged) =
             Operand::unjudged(&call.arguments).filter(|_| matches.iter().any(|it| it.result() != first.result()))
         {
-            self.mention_callee(call.name, &declared, built_in);
+            self.mention_callee(&call.name, &declared, built_in);
             return unjudged;
         }
         let unbeaten = |one: &&Match| !matches.iter().any(|other| other.beats(one));
@@ -217,7 +217,7 @@ impl Checker<'_> {
     }
 
     /// Where no overload was chosen, the name still means the function.
-    fn mention_callee(&mut self, name: Name, declared: &[Arc<Function>], built_in: Option<&'static BuiltInFunction>) {
+    fn mention_callee(&mut self, name: &Name, declared: &[Arc<Function>], built_in: Option<&'static BuiltInFunction>) {
         let own = declared.first().map(|function| Referent::Function(function.clone()));
         if let Some(referent) = own.or(built_in.map(|entry| Referent::BuiltInFunction(entry, None))) {
             self.mention(name, Role::Call, || referent);
@@ -230,18 +230,18 @@ impl Checker<'_> {
         declared: &[Arc<Function>],
         built_in: Option<&'static BuiltInFunction>,
     ) -> Operand {
-        let name = call.name;
-        self.mention_callee(name, declared, built_in);
-        if self.is_subroutine(name) {
+        let name = &call.name;
+        self.mention_callee(&name, declared, built_in);
+        if self.is_subroutine(&name) {
             return Operand::runtime(Type::Unknown);
         }
         if declared.is_empty() && built_in.is_none() {
-            return Operand::runtime(self.undefined(name, Wanted::Callee));
+            return Operand::runtime(self.undefined(&name, Wanted::Callee));
         }
         // Some extensions add overloads that our table lacks.
         let may_be_extended = (built_in.is_some() && self.may_extend_built_ins(call))
             || declared.iter().any(|function| function.parameters.iter().any(|it| it.name.text == "..."));
-        if self.may_be_declared_unseen(name) || may_be_extended {
+        if self.may_be_declared_unseen(&name) || may_be_extended {
             return Operand::runtime(Type::Unknown);
         }
         let rows = built_in.map_or(&[][..], |entry| entry.rows());
@@ -301,7 +301,7 @@ impl Checker<'_> {
     }
 
     fn call_declared(&mut self, function: &Arc<Function>, call: &Call<'_>) -> Operand {
-        self.mention(call.name, Role::Call, || Referent::Function(function.clone()));
+        self.mention(&call.name, Role::Call, || Referent::Function(function.clone()));
         self.report.calls.push((function.overload, call.name.loc));
         for ((parameter, argument), expr) in function.parameters.iter().zip(&call.arguments).zip(call.exprs) {
             self.check_argument(argument, parameter.storage(), expr.loc);
@@ -314,7 +314,7 @@ impl Checker<'_> {
             let qualifiers = &parameter.qualifiers;
             self.check_image_access(argument, expr.loc, !qualifiers.has("writeonly"), !qualifiers.has("readonly"));
             if let Some(facts) = &mut self.report.facts {
-                facts.arguments.push((expr.loc, parameter.name));
+                facts.arguments.push((expr.loc, parameter.name.clone()));
             }
         }
         Operand::runtime(function.result.clone())
@@ -326,7 +326,7 @@ impl Checker<'_> {
         overload: &'static Overload,
         call: &Call<'_>,
     ) -> Operand {
-        self.mention(call.name, Role::Call, || Referent::BuiltInFunction(entry, Some(overload)));
+        self.mention(&call.name, Role::Call, || Referent::BuiltInFunction(entry, Some(overload)));
         let name = call.name.text.as_str();
         for ((parameter, argument), expr) in overload.parameters.iter().zip(&call.arguments).zip(call.exprs) {
             // glslang lets an atomic operation change `writeonly` memory.

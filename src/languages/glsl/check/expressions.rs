@@ -6,7 +6,7 @@ use super::names::Wanted;
 use super::narrow::FLOAT16_ARITHMETIC;
 use super::{Checker, Entity, Gate, Operand, Place, Referent, rules};
 use crate::languages::c_family::rules::INVALID_LITERAL;
-use crate::languages::c_family::{Diagnostic, Name, Symbol};
+use crate::languages::c_family::{Diagnostic, Name};
 use crate::languages::glsl::builtins;
 use crate::languages::glsl::dialect::Lack;
 use crate::languages::glsl::syntax::ast::{Expr, ExprKind};
@@ -18,17 +18,17 @@ impl Checker<'_> {
     pub(super) fn expression(&mut self, expr: &Expr) -> Operand {
         let operand = match &expr.kind {
             ExprKind::Missing => Operand::broken(),
-            ExprKind::Number(text) => self.number(*text),
+            ExprKind::Number(text) => self.number(text),
             ExprKind::Bool(value) => Operand::constant(Type::BOOL, Number::Int((*value).into())),
             ExprKind::String => Operand::runtime(Type::String),
-            ExprKind::Name(name) => self.name(*name),
+            ExprKind::Name(name) => self.name(name),
             ExprKind::Unary(operator, operand) => self.unary(*operator, operand, expr.loc),
             ExprKind::Binary(operator, left, right) => self.binary(*operator, left, right, expr.loc),
             ExprKind::Assign(operator, target, value) => self.assignment(*operator, target, value, expr.loc),
             ExprKind::Conditional(parts) => self.conditional(parts, expr),
             ExprKind::Index(base, index) => self.index(base, index, expr.loc),
-            ExprKind::Member(base, name) => self.member(base, *name),
-            ExprKind::Method(base, name) => self.method(base, *name),
+            ExprKind::Member(base, name) => self.member(base, name),
+            ExprKind::Method(base, name) => self.method(base, name),
             ExprKind::Call(callee, arguments) => self.call(callee, arguments, expr.loc),
             ExprKind::List(_) => self.initializer(expr, &Type::Unknown),
         };
@@ -69,7 +69,7 @@ impl Checker<'_> {
         Some(operand)
     }
 
-    fn number(&mut self, text: Name) -> Operand {
+    fn number(&mut self, text: &Name) -> Operand {
         match literal::number(&text.text) {
             Ok(numeral) => {
                 let gate = if numeral.scalar == Scalar::Float16 { FLOAT16_ARITHMETIC } else { numeral.gate };
@@ -84,10 +84,10 @@ impl Checker<'_> {
         }
     }
 
-    fn name(&mut self, name: Name) -> Operand {
+    fn name(&mut self, name: &Name) -> Operand {
         let is_value = |entity: &&Entity| !matches!(entity, Entity::Function(_));
-        let hidden = || self.globals.meanings(name.text, self.position).find(is_value);
-        let Some(entity) = self.local(name.text).or_else(hidden).or_else(|| self.look_up(name.text)).cloned() else {
+        let hidden = || self.globals.meanings(&name.text, self.position).find(is_value);
+        let Some(entity) = self.local(&name.text).or_else(hidden).or_else(|| self.look_up(&name.text)).cloned() else {
             return self.built_in_variable(name);
         };
         let mention = self.mention(name, Role::Read, || entity.referent());
@@ -115,7 +115,7 @@ impl Checker<'_> {
         Operand { ty, constancy, value: variable.value.clone(), place: Some(Place::of(variable, storage, mention)) }
     }
 
-    fn built_in_variable(&mut self, name: Name) -> Operand {
+    fn built_in_variable(&mut self, name: &Name) -> Operand {
         let Some(entry) = builtins::variable(&name.text) else {
             if names::built_in(&name.text).is_some_and(|(_, gate)| self.dialect.surely_has(gate)) {
                 return self.fail(
@@ -149,15 +149,15 @@ impl Checker<'_> {
         }
     }
 
-    fn provided_variable(&mut self, name: Name) -> Option<Operand> {
+    fn provided_variable(&mut self, name: &Name) -> Option<Operand> {
         self.reads_unnamed.set(self.reads_unnamed.get() || self.dialect.is_open);
-        let defines = |function: &str| self.globals.meanings(Symbol::new(function), usize::MAX).next().is_some();
+        let defines = |function: &str| self.globals.meanings(function, usize::MAX).next().is_some();
         let variable = &builtins::provided(&name.text, defines).filter(|_| self.dialect.is_open)?.rows()[0].1;
         let mention = self.mention(name, Role::Read, || Referent::Variable(variable.clone(), SymbolKind::Global));
         Some(self.variable_operand(variable, SymbolKind::Global, mention))
     }
 
-    fn workgroup_size(&mut self, name: Name, operand: Operand) -> Operand {
+    fn workgroup_size(&mut self, name: &Name, operand: Operand) -> Operand {
         let is_set = self.setting(Storage::In, |item| item.starts_with("local_size")).is_some();
         if !is_set {
             if !self.dialect.is_open && !self.globals.lacks_text {

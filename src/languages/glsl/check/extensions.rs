@@ -41,7 +41,7 @@ impl Checker<'_> {
     }
 
     /// GLSL ES has less of `gl_PerVertex`, in the stages between the vertex and the fragment shader.
-    pub(super) fn check_per_vertex_member(&mut self, name: Name) {
+    pub(super) fn check_per_vertex_member(&mut self, name: &Name) {
         if !self.dialect.version.is_es {
             return;
         }

@@ -53,9 +53,9 @@ impl std::fmt::Debug for Facts {
 
 impl Checker<'_> {
     /// Gives the mention's position, if facts are kept.
-    pub(super) fn mention(&mut self, name: Name, role: Role, referent: impl FnOnce() -> Referent) -> Option<usize> {
+    pub(super) fn mention(&mut self, name: &Name, role: Role, referent: impl FnOnce() -> Referent) -> Option<usize> {
         let mentions = &mut self.report.facts.as_mut()?.mentions;
-        mentions.push(Mention { name, referent: referent(), role });
+        mentions.push(Mention { name: name.clone(), referent: referent(), role });
         Some(mentions.len() - 1)
     }
 }

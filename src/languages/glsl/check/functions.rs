@@ -23,7 +23,7 @@ fn has_types<'a>(parameters: &[Arc<Variable>], types: impl ExactSizeIterator<Ite
 
 impl Checker<'_> {
     pub(super) fn function(&mut self, written: &ast::Function) {
-        let name = written.name;
+        let name = &written.name;
         let (qualifiers, result) = (self.qualifiers(&written.qualifiers, Site::Result), self.type_of(&written.result));
         self.check_precision(&qualifiers, &result, written.result.name.loc);
         self.check_sized(&result, name.loc);
@@ -43,12 +43,12 @@ impl Checker<'_> {
             );
         });
         let same = |other: &Arc<Function>| has_types(&parameters, other.parameters.iter().map(|it| &it.ty));
-        let earlier = self.overloads_of(name).into_iter().find(same);
+        let earlier = self.overloads_of(&name).into_iter().find(same);
         let overload = earlier.as_ref().map_or(self.globals.overloads.len(), |earlier| earlier.overload);
-        let function = Arc::new(Function { name, result, parameters, overload, loc: written.loc });
+        let function = Arc::new(Function { name: name.clone(), result, parameters, overload, loc: written.loc });
         self.check_function_name(&function);
-        self.mention(name, Role::Declaration, || Referent::Function(function.clone()));
-        self.insert(name.text, Entity::Function(function.clone()));
+        self.mention(&name, Role::Declaration, || Referent::Function(function.clone()));
+        self.insert(&name.text, Entity::Function(function.clone()));
         if let Some(earlier) = earlier {
             self.check_agreement(&function, &earlier, written.body.is_some());
         }
@@ -76,10 +76,10 @@ impl Checker<'_> {
         self.check_precision(&qualifiers, &element, written.ty.name.loc);
         let declarator = written.declarators.first();
         // A variadic function's `...` keeps that for its name.
-        let nameless = if written.ty.name.text == "..." { written.ty.name.text } else { Symbol::new("") };
-        let name = declarator.map_or(Name { text: nameless, loc: written.loc }, |declarator| declarator.name);
+        let nameless = if written.ty.name.text == "..." { written.ty.name.text.clone() } else { Symbol::new("") };
+        let name = declarator.map_or(Name { text: nameless, loc: written.loc }, |declarator| declarator.name.clone());
         let ty = self.with_dimensions(element, declarator.map_or(&[], |declarator| &declarator.dimensions));
-        self.check_not_void(&ty, name);
+        self.check_not_void(&ty, &name);
         self.check_sized(&ty, name.loc);
         self.require_arithmetic(&ty, name.loc, "a parameter of");
         let is_handle = matches!(ty.innermost(), Type::Opaque(opaque) if !opaque.is_private());
@@ -89,31 +89,31 @@ impl Checker<'_> {
         {
             self.error(rules::INVALID_QUALIFIER, written.loc, format!("`{ty}` is a handle, and cannot be passed out"));
         }
-        let parameter = Arc::new(Variable::new(name, ty, qualifiers, written.loc));
+        let parameter = Arc::new(Variable::new(&name, ty, qualifiers, written.loc));
         let entity = Entity::Variable(parameter.clone(), SymbolKind::Parameter);
         match declarator {
-            Some(_) if has_body => self.declare(name, entity),
-            Some(_) => _ = self.mention(name, Role::Declaration, || entity.referent()),
+            Some(_) if has_body => self.declare(&name, entity),
+            Some(_) => _ = self.mention(&name, Role::Declaration, || entity.referent()),
             None => {}
         }
         parameter
     }
 
     fn check_function_name(&mut self, function: &Function) {
-        let name = function.name;
-        self.check_new_name(name);
+        let name = &function.name;
+        self.check_new_name(&name);
         let replaced_built_in = || {
             let rows = builtins::function(&name.text).into_iter().flat_map(|entry| entry.rows());
             let mut overloads =
                 rows.filter(|(gate, _)| self.dialect.allows(*gate)).flat_map(|(_, overloads)| overloads);
             overloads.find(|it| has_types(&function.parameters, it.parameters[..it.required].iter().map(|it| &it.ty)))
         };
-        match self.in_this_scope(name.text) {
+        match self.in_this_scope(&name.text) {
             Some(Entity::Function(_)) | None => {}
             Some(Entity::Variable(..)) if self.separates_functions() => {}
-            Some(other) => return self.report_duplicate(name, other.name()),
+            Some(other) => return self.report_duplicate(&name, other.name().cloned()),
         }
-        if self.is_built_in_name(name) || (self.dialect.is_es() && replaced_built_in().is_some()) {
+        if self.is_built_in_name(&name) || (self.dialect.is_es() && replaced_built_in().is_some()) {
             self.error(
                 DUPLICATE_NAME,
                 name.loc,

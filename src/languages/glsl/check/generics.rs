@@ -36,7 +36,7 @@ pub(super) fn result_of(operator: BinaryOp, left: &Type, right: &Type) -> Option
 impl Checker<'_> {
     /// The type that a name such as `coopmat` gives with its arguments. Those of the other families stay unknown.
     pub(super) fn generic_type(&mut self, specifier: &TypeSpecifier) -> Type {
-        let (name, family) = (specifier.name, Family::named(&specifier.name.text));
+        let (name, family) = (&specifier.name, Family::named(&specifier.name.text));
         let is_enabled = names::generic(&name.text).is_some_and(|gate| self.dialect.surely_has(gate));
         let arity = family.map(Family::arity).or((name.text == "vector").then_some(1)).filter(|_| is_enabled);
         let Some(arity) = arity else {
@@ -52,9 +52,9 @@ impl Checker<'_> {
         let component = match component {
             None if let Some(ExprKind::Name(unknown)) = specifier.arguments.first().map(|first| &first.kind)
                 && !numbers.is_empty()
-                && self.look_up(unknown.text).is_none() =>
+                && self.look_up(&unknown.text).is_none() =>
             {
-                return self.undefined(*unknown, Wanted::Type);
+                return self.undefined(unknown, Wanted::Type);
             }
             Some(Type::Numeric(scalar, Form::Scalar)) if scalar != Scalar::Bool || family != Some(Family::Matrix) => {
                 Some(scalar)
@@ -68,7 +68,7 @@ impl Checker<'_> {
         }
         let Some((family, component)) = family.zip(component) else { return Type::Unknown };
         if family == Family::Tensor {
-            self.check_tensor_component(component, name);
+            self.check_tensor_component(component, &name);
         }
         Type::Generic(Arc::new(Generic { family, component, numbers: values }))
     }
@@ -76,7 +76,7 @@ impl Checker<'_> {
     /// The type that an argument in angle brackets names, if it names one.
     fn component_of(&self, argument: &Expr) -> Option<Type> {
         match argument.kind {
-            ExprKind::Name(name) => match self.look_up(name.text) {
+            ExprKind::Name(ref name) => match self.look_up(&name.text) {
                 Some(Entity::Type(ty, _)) => Some(ty.clone()),
                 Some(_) => None,
                 None => names::built_in(&name.text).map(|(ty, _)| ty),
@@ -99,7 +99,7 @@ impl Checker<'_> {
         fitting
     }
 
-    fn check_tensor_component(&mut self, component: Scalar, name: Name) {
+    fn check_tensor_component(&mut self, component: Scalar, name: &Name) {
         let gate = match component {
             Scalar::BFloat16 => "ARM_tensors_bfloat16",
             Scalar::E5M2 => "ARM_tensors_float_e5m2",
@@ -164,7 +164,9 @@ impl Checker<'_> {
     fn check_decoders(&mut self, call: &Call<'_>) -> Option<()> {
         let component = generic_of(call.arguments.first()?)?.component;
         let decoder = |expr: &Expr| match expr.kind {
-            ExprKind::Name(name) if let [only] = &self.overloads_of(name)[..] => Some((name, only.result.clone())),
+            ExprKind::Name(ref name) if let [only] = &self.overloads_of(name)[..] => {
+                Some((name.clone(), only.result.clone()))
+            }
             _ => None,
         };
         let decoders: Vec<_> = call.exprs.iter().filter_map(decoder).collect();

@@ -47,22 +47,22 @@ pub(super) fn texel_of_format(item: &str) -> Option<Scalar> {
 
 pub(super) fn format_of(qualifiers: &Qualifiers) -> Option<Name> {
     let is_format = |item: &Name| texel_of_format(&item.text).is_some() || item.text.starts_with("size");
-    qualifiers.layout.iter().map(|(item, _)| *item).rfind(is_format)
+    qualifiers.layout.iter().map(|(item, _)| item.clone()).rfind(is_format)
 }
 
 impl Checker<'_> {
-    pub(super) fn misapplied(&mut self, item: Name, problem: &str) {
+    pub(super) fn misapplied(&mut self, item: &Name, problem: &str) {
         self.error(rules::INVALID_LAYOUT, item.loc, format!("`{}` {problem}", item.text));
     }
 
     pub(super) fn layout_items(&mut self, items: &[LayoutItem], site: Site, qualifiers: &mut Qualifiers) {
         for item in items {
-            let name = Name { text: Symbol::new(&item.name.text.to_ascii_lowercase()), ..item.name };
+            let name = Name { text: Symbol::new(item.name.text.to_ascii_lowercase()), ..item.name };
             let Some(entry) = builtins::layout_item(&name.text) else {
                 let is_misspelt =
                     || builtins::layout_items().any(|entry| super::names::is_typo(&name.text, &entry.name));
                 if (self.dialect.has_partly_known_extension || self.dialect.has_unknown_extension) && !is_misspelt()
-                    || self.may_be_unseen_macro(item.name)
+                    || self.may_be_unseen_macro(&item.name)
                 {
                     qualifiers.layout.push((name, None));
                     continue;
@@ -72,13 +72,13 @@ impl Checker<'_> {
                 self.push(Diagnostic::new(rules::INVALID_LAYOUT, name.loc, message).suggest(spelling));
                 continue;
             };
-            self.mention(item.name, Role::Read, || Referent::LayoutItem);
+            self.mention(&item.name, Role::Read, || Referent::LayoutItem);
             let (gate, row) = entry.nearest_row(self.dialect);
             let is_available = self.require(*gate, name.loc, format_args!("`{}`", entry.name));
             if row.takes_value != item.value.is_some() {
-                self.misapplied(name, if row.takes_value { "needs a value" } else { "takes no value" });
+                self.misapplied(&name, if row.takes_value { "needs a value" } else { "takes no value" });
             } else if is_available && !matches!(site, Site::Local | Site::Parameter | Site::Result) {
-                let value = self.layout_value(name, item);
+                let value = self.layout_value(&name, item);
                 // Within one list, the last kind of primitive wins.
                 let rivals = if CHOICES[0].contains(&name.text.as_str()) { CHOICES[0] } else { &[] };
                 qualifiers
@@ -89,11 +89,11 @@ impl Checker<'_> {
         }
     }
 
-    fn may_be_unseen_macro(&self, name: Name) -> bool {
+    fn may_be_unseen_macro(&self, name: &Name) -> bool {
         (self.globals.lacks_text || self.dialect.is_open) && !name.text.contains(char::is_lowercase)
     }
 
-    fn layout_value(&mut self, name: Name, item: &LayoutItem) -> Option<u32> {
+    fn layout_value(&mut self, name: &Name, item: &LayoutItem) -> Option<u32> {
         let expr = item.value.as_ref()?;
         let operand = self.constant_integer(expr, "the value of a layout item")?;
         if operand.constancy == Constancy::Specialized {
@@ -133,7 +133,7 @@ impl Checker<'_> {
             if !fits {
                 let Stands::Alone(storage) = entry.nearest_row(self.dialect).1.stands else { continue };
                 self.misapplied(
-                    *item,
+                    item,
                     &format!("must stand alone before `{};`", storage.unwrap_or(Storage::In).keyword()),
                 );
             }
@@ -151,7 +151,7 @@ impl Checker<'_> {
             return;
         }
         let storage = qualifiers.storage;
-        for &(item, value) in &qualifiers.layout {
+        for &(ref item, value) in &qualifiers.layout {
             let stands = builtins::layout_item(&item.text).map(|entry| entry.nearest_row(self.dialect).1.stands);
             match item.text.as_str() {
                 _ if stands != Some(Stands::OnDeclaration) => self.set_for_stage(storage, item, value),
@@ -161,11 +161,11 @@ impl Checker<'_> {
                     if item.text == "std430" && storage == Storage::Uniform {
                         self.require(Gate("EXT_scalar_block_layout"), item.loc, "`std430` on uniform blocks");
                     }
-                    self.globals.to_mut().defaults.entry(storage).or_default().layout.push((item, value));
+                    self.globals.to_mut().defaults.entry(storage).or_default().layout.push((item.clone(), value));
                 }
                 "xfb_stride" if storage == Storage::Out => self.check_transform_feedback(&qualifiers, None),
                 "stream" | "xfb_buffer" if storage == Storage::Out => {
-                    self.globals.to_mut().defaults.entry(storage).or_default().layout.push((item, value));
+                    self.globals.to_mut().defaults.entry(storage).or_default().layout.push((item.clone(), value));
                 }
                 text if text.starts_with("bindless") || text.starts_with("bound") => {}
                 _ => self.misapplied(item, "cannot be a default here"),
@@ -173,7 +173,7 @@ impl Checker<'_> {
         }
     }
 
-    fn set_for_stage(&mut self, storage: Storage, item: Name, value: Option<u32>) {
+    fn set_for_stage(&mut self, storage: Storage, item: &Name, value: Option<u32>) {
         let own = [item.text.as_str()];
         let rivals = CHOICES.into_iter().find(|group| group.contains(&own[0])).unwrap_or(&own);
         if let Some(earlier) = self.setting(storage, |other| rivals.contains(&other)).cloned()
@@ -187,7 +187,7 @@ impl Checker<'_> {
             return self.push(diagnostic.related(earlier.item.loc, "it is set here"));
         }
         let globals = self.globals.to_mut();
-        globals.settings.push(StageSetting { storage, item, value, position: globals.entities.len() });
+        globals.settings.push(StageSetting { storage, item: item.clone(), value, position: globals.entities.len() });
         if CHOICES[0].contains(&own[0]) || item.text == "vertices" {
             let earlier: Vec<_> = self.globals.variables().filter(|it| it.storage() == storage).cloned().collect();
             earlier.iter().for_each(|variable| self.check_vertex_count(variable, item.loc));
@@ -200,7 +200,7 @@ impl Checker<'_> {
         let is_block = element.as_struct().is_some_and(|declared| declared.block.is_some());
         let is_counter = *element == Type::Opaque(Opaque::Named("atomic_uint"));
         let texture = if let Type::Opaque(Opaque::Texture(texture)) = element { Some(*texture) } else { None };
-        for &(item, _) in qualifiers.layout.iter().filter(|_| !element.is_unjudged() && !element.is_tensor()) {
+        for (item, _) in qualifiers.layout.iter().filter(|_| !element.is_unjudged() && !element.is_tensor()) {
             let problem = match item.text.as_str() {
                 "location" if is_block && storage.is_resource() => "cannot apply to a uniform or buffer block",
                 "location" if self.dialect.has("EXT_spirv_intrinsics") => continue,
@@ -265,7 +265,7 @@ impl Checker<'_> {
 
     fn take_constant_id(&mut self, variable: &Variable) {
         let Some(id) = variable.qualifiers.value("constant_id") else { return };
-        let owner = *self.globals.to_mut().constant_ids.entry(id).or_insert(variable.name);
+        let owner = self.globals.to_mut().constant_ids.entry(id).or_insert(variable.name.clone()).clone();
         if owner != variable.name {
             let message = format!("`constant_id = {id}` is taken by `{}`", owner.text);
             let diagnostic = Diagnostic::new(rules::INVALID_LAYOUT, variable.loc.to(variable.name.loc), message);
@@ -286,9 +286,9 @@ impl Checker<'_> {
                 || self.dialect.has("EXT_shader_16bit_storage");
             let step = if ty.traits().has_64_bits { 8 } else { 4 };
             if ty.is_unsized() {
-                self.misapplied(item, "cannot apply to an array without a length");
+                self.misapplied(&item, "cannot apply to an array without a length");
             } else if offset % step != 0 && !is_small && ty.innermost().as_struct().is_none_or(|_| step == 8) {
-                self.misapplied(item, &format!("must be a multiple of {step} for `{ty}`"));
+                self.misapplied(&item, &format!("must be a multiple of {step} for `{ty}`"));
             }
         }
         if let Some((item, stride)) = qualifiers.item("xfb_stride").zip(qualifiers.value("xfb_stride")) {
@@ -296,12 +296,12 @@ impl Checker<'_> {
             self.globals.to_mut().stated_strides += 1;
             let earlier = *self.globals.to_mut().feedback_strides.entry(buffer).or_insert(stride);
             if earlier != stride {
-                self.misapplied(item, &format!("was {earlier} for buffer {buffer}"));
+                self.misapplied(&item, &format!("was {earlier} for buffer {buffer}"));
             }
         }
     }
 
-    fn check_location_exists(&mut self, item: Name, storage: Storage, is_block: bool) {
+    fn check_location_exists(&mut self, item: &Name, storage: Storage, is_block: bool) {
         let outermost = if storage == Storage::In { Stage::Vertex } else { Stage::Fragment };
         let (gate, what) = match storage {
             Storage::Uniform => ("430 310es ARB_explicit_uniform_location", "a uniform's `location`"),
@@ -314,17 +314,17 @@ impl Checker<'_> {
     }
 
     fn check_format(&mut self, variable: &Variable, image: Option<Texture>) {
-        let (qualifiers, name) = (&variable.qualifiers, variable.name);
+        let (qualifiers, name) = (&variable.qualifiers, &variable.name);
         match (image, format_of(qualifiers)) {
-            (None, Some(format)) if !variable.ty.is_unjudged() => self.misapplied(format, "applies only to an image"),
+            (None, Some(format)) if !variable.ty.is_unjudged() => self.misapplied(&format, "applies only to an image"),
             (Some(image), Some(format)) => {
                 let is_restricted = self.dialect.is_es() && !format.text.starts_with("r32");
                 if texel_of_format(&format.text)
                     .is_some_and(|texel| texel != image.texel && image.texel != Scalar::Float16)
                 {
-                    self.misapplied(format, &format!("is no format of `{}`", variable.ty.innermost()));
+                    self.misapplied(&format, &format!("is no format of `{}`", variable.ty.innermost()));
                 } else if is_restricted && !qualifiers.has("readonly") && !qualifiers.has("writeonly") {
-                    self.misapplied(format, "needs `readonly` or `writeonly` in GLSL ES");
+                    self.misapplied(&format, "needs `readonly` or `writeonly` in GLSL ES");
                 }
             }
             (Some(_), None) if !qualifiers.has("writeonly") => {

@@ -105,7 +105,7 @@ pub(super) fn body(
 /// The type of an expression that is being typed, among all globals and these locals.
 pub(super) fn type_of(expr: &Expr, dialect: &Dialect, globals: &Globals, locals: &[&Local]) -> Type {
     let mut checker = Checker::new(dialect, Cow::Borrowed(globals), usize::MAX, false);
-    let names = locals.iter().map(|local| (local.name.text, local.entity.clone())).collect();
+    let names = locals.iter().map(|local| (local.name.text.clone(), local.entity.clone())).collect();
     checker.scopes.push(Scope { names, loc: Loc::default() });
     checker.expression(expr).ty
 }
@@ -150,7 +150,7 @@ impl<'a> Checker<'a> {
             Declaration::Variables(variables) => self.variables(variables),
             Declaration::Block(block) => self.interface_block(block),
             Declaration::Function(function) => self.function(function),
-            Declaration::Precision(precision, ty) => self.default_precision(*precision, ty),
+            Declaration::Precision(precision, ty) => self.default_precision(precision, ty),
             Declaration::Defaults(qualifiers) => self.defaults(qualifiers),
             Declaration::Requalified(qualifiers, names) => self.requalify(qualifiers, names),
         }

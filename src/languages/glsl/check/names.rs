@@ -41,7 +41,7 @@ pub(super) fn is_typo(written: &str, meant: &str) -> bool {
 }
 
 impl Checker<'_> {
-    pub(super) fn check_new_name(&mut self, name: Name) {
+    pub(super) fn check_new_name(&mut self, name: &Name) {
         let text = name.text.as_str();
         let problem = if words::is_reserved(text, self.dialect) {
             "is a reserved word"
@@ -59,7 +59,7 @@ impl Checker<'_> {
         self.error(rules::RESERVED_NAME, name.loc, format!("{} {problem}", crate::base::text::quoted(text)));
     }
 
-    pub(super) fn report_duplicate(&mut self, name: Name, earlier: Option<Name>) {
+    pub(super) fn report_duplicate(&mut self, name: &Name, earlier: Option<Name>) {
         let diagnostic = Diagnostic::new(DUPLICATE_NAME, name.loc, format!("`{}` is already declared", name.text));
         self.push(match earlier {
             Some(earlier) => diagnostic.related(earlier.loc, "it is first declared here"),
@@ -73,25 +73,25 @@ impl Checker<'_> {
     }
 
     /// GLSL ES 300 lets no global take the name of a built-in function.
-    pub(super) fn is_built_in_name(&self, name: Name) -> bool {
+    pub(super) fn is_built_in_name(&self, name: &Name) -> bool {
         let is_guarded = self.is_global() && self.dialect.is_es() && self.dialect.version.number >= 300;
         is_guarded && builtins::function(&name.text).is_some_and(|function| function.is_in(self.dialect))
     }
 
-    pub(super) fn declare(&mut self, name: Name, entity: Entity) {
+    pub(super) fn declare(&mut self, name: &Name, entity: Entity) {
         self.check_new_name(name);
         self.mention(name, Role::Declaration, || entity.referent());
-        match self.in_this_scope(name.text) {
+        match self.in_this_scope(&name.text) {
             Some(Entity::Function(_)) if self.separates_functions() => {}
-            Some(earlier) => self.report_duplicate(name, earlier.name()),
+            Some(earlier) => self.report_duplicate(name, earlier.name().cloned()),
             None if self.is_built_in_name(name) => self.report_duplicate(name, None),
             None => {}
         }
-        self.insert(name.text, entity);
+        self.insert(&name.text, entity);
     }
 
     /// Whether text that we do not see may have declared it.
-    pub(super) fn may_be_declared_unseen(&self, name: Name) -> bool {
+    pub(super) fn may_be_declared_unseen(&self, name: &Name) -> bool {
         self.reads_unnamed.set(self.reads_unnamed.get() || !self.globals.lacks_text);
         self.globals.lacks_text
             || name.text.starts_with('$')
@@ -105,7 +105,7 @@ impl Checker<'_> {
         self.dialect.is_open || self.dialect.is_template
     }
 
-    fn spelling_for(&self, name: Name, wanted: Wanted) -> Option<String> {
+    fn spelling_for(&self, name: &Name, wanted: Wanted) -> Option<String> {
         if self.report.diagnostics.len() > MAX_SUGGESTIONS {
             return None;
         }
@@ -130,17 +130,17 @@ impl Checker<'_> {
     }
 
     /// Reports a name that nothing declares, and gives the type that stands for it.
-    pub(super) fn undefined(&mut self, name: Name, wanted: Wanted) -> Type {
+    pub(super) fn undefined(&mut self, name: &Name, wanted: Wanted) -> Type {
         if self.may_be_declared_unseen(name) {
             return Type::Unknown;
         }
         let spelling = self.spelling_for(name, wanted);
         if self.is_completed_by_host() && spelling.is_none() {
-            self.lost_words.insert(name.text);
+            self.lost_words.insert(name.text.clone());
             return Type::Unknown;
         }
         let mut diagnostic = Diagnostic::new(UNDEFINED_NAME, name.loc, format!("`{}` is not declared", name.text));
-        match self.globals.meanings(name.text, usize::MAX).last().and_then(Entity::name) {
+        match self.globals.meanings(&name.text, usize::MAX).last().and_then(Entity::name) {
             Some(later) => diagnostic = diagnostic.related(later.loc, "it is declared here, after this use"),
             None => diagnostic = diagnostic.suggest(spelling.as_deref()),
         }

@@ -148,7 +148,7 @@ impl Checker<'_> {
             _ if is_handle => "it is a handle",
             _ => return,
         };
-        let name = place.variable.name;
+        let name = &place.variable.name;
         let subject = if name.text.is_empty() { "this".into() } else { format!("`{}`", name.text) };
         let diagnostic = Diagnostic::new(rules::NOT_MUTABLE, loc, format!("{subject} cannot be changed: {reason}"));
         self.push(diagnostic.related(name.loc, "it is declared here"));

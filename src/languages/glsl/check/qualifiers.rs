@@ -22,29 +22,29 @@ pub(super) enum Site {
 
 const ANY_ORDER: Gate = Gate("420 310es ARB_shading_language_420pack");
 
-pub(super) fn class_of(word: Name) -> Class {
+pub(super) fn class_of(word: &Name) -> Class {
     words::qualifier(&word.text).map_or(Class::Other, |(class, _)| class)
 }
 
 /// The first that is of one of these classes.
 pub(super) fn word_of(qualifiers: &Qualifiers, classes: &[Class]) -> Option<Name> {
-    qualifiers.words.iter().copied().find(|word| classes.contains(&class_of(*word)))
+    qualifiers.words.iter().find(|&word| classes.contains(&class_of(word))).cloned()
 }
 
 impl Checker<'_> {
     pub(super) fn qualifiers(&mut self, written: &[Qualifier], site: Site) -> Qualifiers {
         let mut qualifiers = Qualifiers::default();
         for (position, qualifier) in written.iter().enumerate() {
-            let word = qualifier.word;
+            let word = qualifier.word.clone();
             let Some((class, gate)) = words::qualifier(&word.text) else { continue };
             if self.require(gate, word.loc, format_args!("`{}`", word.text)) {
-                self.check_site(word, class, site);
+                self.check_site(&word, class, site);
                 // More than one of each is an error, so a long list need not be compared with itself.
-                self.check_order(word, class, &written[position.saturating_sub(8)..position], site);
+                self.check_order(&word, class, &written[position.saturating_sub(8)..position], site);
             }
             match class {
                 Class::Layout => self.layout_items(&qualifier.items, site, &mut qualifiers),
-                Class::Storage => qualifiers.storage = self.storage(word, qualifiers.storage, site),
+                Class::Storage => qualifiers.storage = self.storage(&word, qualifiers.storage, site),
                 _ => {}
             }
             qualifiers.words.extend((class != Class::Layout).then_some(word));
@@ -53,7 +53,7 @@ impl Checker<'_> {
         qualifiers
     }
 
-    fn check_site(&mut self, word: Name, class: Class, site: Site) {
+    fn check_site(&mut self, word: &Name, class: Class, site: Site) {
         let text = word.text.as_str();
         let (is_allowed, subject) = match site {
             _ if matches!(class, Class::Precision | Class::Other) => return,
@@ -76,9 +76,9 @@ impl Checker<'_> {
         }
     }
 
-    fn check_order(&mut self, word: Name, class: Class, earlier: &[Qualifier], site: Site) {
-        for other in earlier.iter().map(|qualifier| qualifier.word) {
-            let other_class = class_of(other);
+    fn check_order(&mut self, word: &Name, class: Class, earlier: &[Qualifier], site: Site) {
+        for other in earlier.iter().map(|qualifier| &qualifier.word) {
+            let other_class = class_of(&other);
             let pair = (other.text.as_str(), word.text.as_str());
             let go_together = match class {
                 Class::Storage => {
@@ -106,7 +106,7 @@ impl Checker<'_> {
         }
     }
 
-    fn storage(&self, word: Name, earlier: Storage, site: Site) -> Storage {
+    fn storage(&self, word: &Name, earlier: Storage, site: Site) -> Storage {
         let text = word.text.as_str();
         match (text, earlier) {
             (_, _) if site == Site::Local && text != "const" => earlier,
@@ -123,7 +123,7 @@ impl Checker<'_> {
             ("uniform", _) => Storage::Uniform,
             ("buffer", _) => Storage::Buffer,
             ("shared", _) => Storage::Shared,
-            _ => Storage::Special(text.trim_end_matches("EXT").trim_end_matches("NV")),
+            _ => Storage::special(text.trim_end_matches("EXT").trim_end_matches("NV")).unwrap_or(earlier),
         }
     }
 }

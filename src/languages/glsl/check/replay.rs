@@ -104,7 +104,7 @@ impl<'a> Pass<'a> {
 
         let declared = &checker.globals.entities[start.entities..];
         let stretch = Stretch {
-            declares: declared.iter().map(|(name, _)| *name).collect(),
+            declares: declared.iter().map(|(name, _)| name.clone()).collect(),
             is_pervasive: checker.globals.setting_count() != settings
                 || declared.iter().any(|(_, entity)| matches!(entity, Entity::Precision)),
             is_unsteady: checker.reads_unnamed.get(),
@@ -143,7 +143,7 @@ impl<'a> Pass<'a> {
         let (trace, start) = (old.traces[index], self.marks());
         let checker = &mut self.checker;
         for (name, entity) in &old.globals.entities[trace.start.entities..trace.end.entities] {
-            checker.insert(*name, entity.clone());
+            checker.insert(name, entity.clone());
         }
         for item in &old.globals.items[trace.start.items..trace.end.items] {
             match item {

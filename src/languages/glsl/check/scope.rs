@@ -26,13 +26,13 @@ pub(crate) enum Entity {
 }
 
 impl Entity {
-    pub(crate) fn name(&self) -> Option<Name> {
+    pub(crate) fn name(&self) -> Option<&Name> {
         Some(match self {
-            Self::Variable(variable, _) => variable.name,
-            Self::Member(_, block, index) => block.members[*index].name,
-            Self::Type(_, name) => *name,
-            Self::Block(block) => block.name,
-            Self::Function(function) => function.name,
+            Self::Variable(variable, _) => &variable.name,
+            Self::Member(_, block, index) => &block.members[*index].name,
+            Self::Type(_, name) => name,
+            Self::Block(block) => &block.name,
+            Self::Function(function) => &function.name,
             Self::Precision => return None,
         })
     }
@@ -138,14 +138,14 @@ impl Globals {
     }
 
     /// The latest first.
-    pub(crate) fn meanings(&self, name: Symbol, position: usize) -> impl Iterator<Item = &Entity> {
-        let all = self.names.get(&name).map_or(&[][..], SmallVec::as_slice);
+    pub(crate) fn meanings(&self, name: &str, position: usize) -> impl Iterator<Item = &Entity> {
+        let all = self.names.get(name).map_or(&[][..], SmallVec::as_slice);
         all[..all.partition_point(|own| *own < position)].iter().rev().map(|own| &self.entities[*own].1)
     }
 
     /// The latest meaning of each name.
     pub(crate) fn visible(&self, position: usize) -> impl Iterator<Item = &Entity> {
-        self.names.keys().filter_map(move |name| self.meanings(*name, position).next())
+        self.names.keys().filter_map(move |name| self.meanings(name, position).next())
     }
 
     pub(crate) fn variables(&self) -> impl Iterator<Item = &Arc<Variable>> {
@@ -178,33 +178,33 @@ impl Checker<'_> {
         self.scopes.pop();
     }
 
-    pub(super) fn local(&self, name: Symbol) -> Option<&Entity> {
-        self.scopes.iter().rev().find_map(|scope| scope.names.get(&name))
+    pub(super) fn local(&self, name: &str) -> Option<&Entity> {
+        self.scopes.iter().rev().find_map(|scope| scope.names.get(name))
     }
 
-    pub(super) fn look_up(&self, name: Symbol) -> Option<&Entity> {
+    pub(super) fn look_up(&self, name: &str) -> Option<&Entity> {
         self.local(name).or_else(|| self.globals.meanings(name, self.position).next())
     }
 
-    pub(super) fn in_this_scope(&self, name: Symbol) -> Option<&Entity> {
+    pub(super) fn in_this_scope(&self, name: &str) -> Option<&Entity> {
         match self.scopes.last() {
-            Some(scope) => scope.names.get(&name),
+            Some(scope) => scope.names.get(name),
             None => self.globals.meanings(name, self.position).next(),
         }
     }
 
     /// Without any check.
-    pub(super) fn insert(&mut self, name: Symbol, entity: Entity) {
+    pub(super) fn insert(&mut self, name: &str, entity: Entity) {
         let Some(scope) = self.scopes.last_mut() else {
             let globals = self.globals.to_mut();
-            globals.names.entry(name).or_default().push(globals.entities.len());
-            globals.entities.push((name, entity));
+            globals.names.entry(name.into()).or_default().push(globals.entities.len());
+            globals.entities.push((name.into(), entity));
             return;
         };
         if let (Some(facts), Some(name)) = (&mut self.report.facts, entity.name()) {
-            facts.locals.push(Local { name, entity: entity.clone(), scope: scope.loc });
+            facts.locals.push(Local { name: name.clone(), entity: entity.clone(), scope: scope.loc });
         }
-        scope.names.insert(name, entity);
+        scope.names.insert(name.into(), entity);
     }
 
     pub(super) fn add_item(&mut self, item: Item) {

@@ -60,7 +60,7 @@ impl Checker<'_> {
     }
 
     fn check_subgroup_call(&mut self, name: &str, call: &Call<'_>) {
-        self.report.diagnostics.extend(self.dialect.refuse_older_spirv(3, call.name));
+        self.report.diagnostics.extend(self.dialect.refuse_older_spirv(3, &call.name));
         let (Some(first), Some(last)) = (call.arguments.first(), call.arguments.last()) else { return };
         let gate = match first.ty {
             Type::Numeric(Scalar::Float16, _) => "EXT_shader_subgroup_extended_types_float16",
@@ -71,7 +71,7 @@ impl Checker<'_> {
         };
         self.require(Gate(gate), call.loc, format_args!("a subgroup operation on `{}`", first.ty));
         let needs_constant =
-            || self.dialect.api == Some(Api::OpenGl) || self.dialect.refuse_older_spirv(5, call.name).is_some();
+            || self.dialect.api == Some(Api::OpenGl) || self.dialect.refuse_older_spirv(5, &call.name).is_some();
         if name.ends_with("Broadcast") && last.constancy == Constancy::Runtime && needs_constant() {
             let message = format!("before SPIR-V 1.5, `{name}` needs a constant for `id`");
             self.error(rules::NEEDS_CONSTANT, call.loc, message);

@@ -29,16 +29,16 @@ fn precision_key(ty: &Type) -> Option<Symbol> {
         Type::Opaque(opaque) => opaque.to_string(),
         _ => return None,
     };
-    Some(Symbol::new(&format!("precision {class}")))
+    Some(Symbol::new(format!("precision {class}")))
 }
 
 impl Checker<'_> {
     pub(super) fn type_of(&mut self, specifier: &TypeSpecifier) -> Type {
         let mut element = match &specifier.members {
-            Some(members) => self.structure(specifier.name, members),
+            Some(members) => self.structure(&specifier.name, members),
             // A block that a descriptor heap declares in place.
             None if specifier.name.text.is_empty() => Type::Unknown,
-            None => self.type_named(specifier.name),
+            None => self.type_named(&specifier.name),
         };
         if element == Type::Unknown {
             element = self.generic_type(specifier);
@@ -49,9 +49,9 @@ impl Checker<'_> {
         self.with_dimensions(element, &specifier.dimensions)
     }
 
-    fn type_named(&mut self, name: Name) -> Type {
+    fn type_named(&mut self, name: &Name) -> Type {
         let is_subroutine_type = |entity: &Entity| matches!(entity, Entity::Function(_));
-        match self.look_up(name.text).cloned() {
+        match self.look_up(&name.text).cloned() {
             Some(ref entity @ Entity::Type(ref ty, _)) => {
                 self.mention(name, Role::Read, || entity.referent());
                 ty.clone()
@@ -117,21 +117,21 @@ impl Checker<'_> {
             }
             self.check_precision(&qualifiers, &element, declaration.ty.name.loc);
             for declarator in &declaration.declarators {
-                let (name, ty) = (declarator.name, self.with_dimensions(element.clone(), &declarator.dimensions));
+                let (name, ty) = (&declarator.name, self.with_dimensions(element.clone(), &declarator.dimensions));
                 if !name.text.starts_with("gl_") || site != Site::BlockMember {
-                    self.check_new_name(name);
+                    self.check_new_name(&name);
                 }
-                if let Some(earlier) = seen.insert(name.text, name) {
-                    self.report_duplicate(name, Some(earlier));
+                if let Some(earlier) = seen.insert(name.text.clone(), name.clone()) {
+                    self.report_duplicate(&name, Some(earlier));
                 }
-                self.check_not_void(&ty, name);
-                members.push(Variable::new(name, ty, qualifiers.clone(), declaration.loc));
+                self.check_not_void(&ty, &name);
+                members.push(Variable::new(&name, ty, qualifiers.clone(), declaration.loc));
             }
         }
         members
     }
 
-    pub(super) fn check_not_void(&mut self, ty: &Type, name: Name) {
+    pub(super) fn check_not_void(&mut self, ty: &Type, name: &Name) {
         if *ty.innermost() == Type::Void {
             self.error(rules::INVALID_DECLARATION, name.loc, "only a function's result can be `void`");
         }
@@ -145,11 +145,11 @@ impl Checker<'_> {
 
     pub(super) fn mention_members(&mut self, declared: &Arc<Struct>) {
         for (index, member) in declared.members.iter().enumerate() {
-            self.mention(member.name, Role::Declaration, || Referent::Member(declared.clone(), index));
+            self.mention(&member.name, Role::Declaration, || Referent::Member(declared.clone(), index));
         }
     }
 
-    fn structure(&mut self, name: Name, declarations: &[Variables]) -> Type {
+    fn structure(&mut self, name: &Name, declarations: &[Variables]) -> Type {
         let members = self.members(declarations, Site::StructMember);
         members.iter().for_each(|member| self.check_sized(&member.ty, member.name.loc));
         let loc = declarations.last().map_or(name.loc, |last| name.loc.to(last.loc));
@@ -163,20 +163,20 @@ impl Checker<'_> {
             }
         };
         if !name.text.is_empty() {
-            self.declare(name, Entity::Type(ty.clone(), name));
+            self.declare(name, Entity::Type(ty.clone(), name.clone()));
             self.add_item(Item::Struct(declared));
         }
         ty
     }
 
-    pub(super) fn default_precision(&mut self, precision: Name, specifier: &TypeSpecifier) {
+    pub(super) fn default_precision(&mut self, precision: &Name, specifier: &TypeSpecifier) {
         self.require(Gate("130 100es"), precision.loc, "`precision`");
         let ty = self.type_of(specifier);
         let takes_default = matches!(ty, Type::Numeric(Scalar::Float | Scalar::Int, Form::Scalar) | Type::Opaque(_));
         if ty == Type::Opaque(Opaque::Named("atomic_uint")) && precision.text != "highp" {
             self.error(rules::INVALID_QUALIFIER, precision.loc, "an atomic counter is always `highp`");
         } else if let Some(key) = precision_key(&ty).filter(|_| takes_default) {
-            self.insert(key, Entity::Precision);
+            self.insert(&key, Entity::Precision);
         } else if !ty.is_unjudged() {
             let message = format!("`{ty}` has no default precision: use `float`, `int` or a sampler's type");
             self.error(rules::INVALID_QUALIFIER, specifier.name.loc, message);
@@ -189,7 +189,7 @@ impl Checker<'_> {
         }
         let stated = ["lowp", "mediump", "highp"].into_iter().find_map(|word| qualifiers.word(word));
         let element = ty.innermost();
-        if let (Some(stated), Type::Numeric(Scalar::Bool, _) | Type::Struct(_) | Type::Void) = (stated, element) {
+        if let (Some(stated), Type::Numeric(Scalar::Bool, _) | Type::Struct(_) | Type::Void) = (&stated, element) {
             return self.error(rules::INVALID_QUALIFIER, stated.loc, format!("`{element}` cannot have a precision"));
         }
         let has_default = match element {
@@ -206,12 +206,12 @@ impl Checker<'_> {
         if has_default || stated.is_some() || !self.dialect.is_es() || self.globals.lacks_text {
             return;
         }
-        let Some(key) = precision_key(ty).filter(|key| self.look_up(*key).is_none()) else { return };
+        let Some(key) = precision_key(ty).filter(|key| self.look_up(key).is_none()) else { return };
         let statement = key.replace("precision", "precision highp");
         let diagnostic =
             Diagnostic::new(rules::MISSING_PRECISION, loc, format!("`{element}` has no default precision here"));
         self.push(diagnostic.help(format!("write `{statement};` above")));
         // One error is enough.
-        self.insert(key, Entity::Precision);
+        self.insert(&key, Entity::Precision);
     }
 }

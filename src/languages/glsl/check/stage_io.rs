@@ -246,7 +246,7 @@ impl Checker<'_> {
                     _ => None,
                 },
                 sampling: ["flat", "centroid", "sample", "patch"].map(|word| part.qualifiers.has(word)),
-                owner: part.name,
+                owner: part.name.clone(),
             };
             let is_unsure = self.dialect.stage.is_none() && ty.is_array()
                 || part.qualifiers.has("subroutine")
@@ -267,12 +267,12 @@ impl Checker<'_> {
             ty => {
                 item.into_iter()
                     .filter(|_| !ty.is_unjudged())
-                    .for_each(|item| self.misapplied(item, "needs a scalar or a vector"));
+                    .for_each(|item| self.misapplied(&item, "needs a scalar or a vector"));
                 return 0..4;
             }
         };
         if let Some(item) = item.filter(|_| first + size * count > 4 || first % size != 0) {
-            self.misapplied(item, &format!("leaves no place for `{}` in its location", variable.ty));
+            self.misapplied(&item, &format!("leaves no place for `{}` in its location", variable.ty));
         }
         first..first + size * count
     }

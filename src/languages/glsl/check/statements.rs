@@ -18,7 +18,7 @@ impl Checker<'_> {
         self.flow.function = Some(function.clone());
         self.scoped(Loc::default(), |checker| {
             for parameter in &function.parameters {
-                checker.insert(parameter.name.text, Entity::Variable(parameter.clone(), SymbolKind::Parameter));
+                checker.insert(&parameter.name.text, Entity::Variable(parameter.clone(), SymbolKind::Parameter));
             }
             // Only in GLSL ES 100 may a local hide a parameter.
             if checker.dialect.version.is_es && checker.dialect.version.number == 100 {
@@ -45,14 +45,14 @@ impl Checker<'_> {
     }
 
     fn statement(&mut self, statement: &Stmt) {
-        if let Some(attribute) = statement.attribute {
+        if let Some(ref attribute) = statement.attribute {
             self.require(ATTRIBUTES, attribute.loc, "an attribute");
         }
         match &statement.kind {
             StmtKind::Empty => {}
             StmtKind::Broken => self.flow.may_return_value = true,
             // `float;` declares nothing.
-            StmtKind::Expr(Expr { kind: ExprKind::Name(name), .. }) if self.names_type(*name) => {}
+            StmtKind::Expr(Expr { kind: ExprKind::Name(name), .. }) if self.names_type(name) => {}
             StmtKind::Expr(expr) => drop(self.expression(expr)),
             StmtKind::Declaration(declaration) => self.declaration(declaration),
             StmtKind::Block(statements) => self.scoped(statement.loc, |checker| checker.statements(statements)),
@@ -78,12 +78,12 @@ impl Checker<'_> {
                 self.error(rules::INVALID_SWITCH, statement.loc, "a label must stand directly in a `switch`")
             }
             StmtKind::Return(value) => self.return_statement(value.as_ref(), statement.loc),
-            StmtKind::Jump(word) => self.jump(*word),
+            StmtKind::Jump(word) => self.jump(word),
         }
     }
 
-    fn names_type(&self, name: Name) -> bool {
-        self.look_up(name.text)
+    fn names_type(&self, name: &Name) -> bool {
+        self.look_up(&name.text)
             .map_or_else(|| names::built_in(&name.text).is_some(), |it| matches!(it, Entity::Type(..)))
     }
 
@@ -151,7 +151,7 @@ impl Checker<'_> {
 
     fn return_statement(&mut self, value: Option<&Expr>, loc: Loc) {
         let Some(function) = self.flow.function.clone() else { return };
-        let (name, result) = (function.name.text, &function.result);
+        let (name, result) = (&function.name.text, &function.result);
         self.flow.has_returned = true;
         self.flow.may_return_value = true;
         match value.map(|value| (self.value(value), value.loc)) {
@@ -169,7 +169,7 @@ impl Checker<'_> {
         }
     }
 
-    fn jump(&mut self, word: Name) {
+    fn jump(&mut self, word: &Name) {
         match word.text.as_str() {
             "break" if self.flow.loops + self.flow.switches == 0 => {
                 self.error(rules::MISPLACED_JUMP, word.loc, "`break` needs a loop or a `switch` around it");
@@ -178,7 +178,7 @@ impl Checker<'_> {
                 self.error(rules::MISPLACED_JUMP, word.loc, "`continue` needs a loop around it")
             }
             // Without its extension, the word may be a variable's name.
-            _ if self.look_up(word.text).is_some() => {}
+            _ if self.look_up(&word.text).is_some() => {}
             text => _ = self.require(words::jump(text).unwrap_or(Gate::OPEN), word.loc, format_args!("`{text}`")),
         }
     }

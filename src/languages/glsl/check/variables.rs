@@ -41,8 +41,8 @@ impl Checker<'_> {
         self.check_precision(&qualifiers, &element, declaration.ty.name.loc);
         for declarator in &declaration.declarators {
             let ty = self.with_dimensions(element.clone(), &declarator.dimensions);
-            let mut variable = Variable::new(declarator.name, ty, qualifiers.clone(), declaration.loc);
-            self.check_not_void(&variable.ty, variable.name);
+            let mut variable = Variable::new(&declarator.name, ty, qualifiers.clone(), declaration.loc);
+            self.check_not_void(&variable.ty, &variable.name);
             match &declarator.initializer {
                 Some(initializer) => self.initialize(&mut variable, initializer),
                 None if qualifiers.storage == Storage::Const => {
@@ -57,7 +57,7 @@ impl Checker<'_> {
     }
 
     fn declare_variable(&mut self, variable: Arc<Variable>) {
-        let (name, is_global) = (variable.name, self.is_global());
+        let (name, is_global) = (&variable.name, self.is_global());
         let kind = match variable.constancy {
             Constancy::Runtime if is_global => SymbolKind::Global,
             Constancy::Runtime => SymbolKind::Local,
@@ -69,8 +69,8 @@ impl Checker<'_> {
             self.check_extension_rules(&variable);
         }
         if (is_global && self.redeclares_built_in(&variable)) || self.gives_length(&variable) {
-            self.mention(name, Role::Declaration, || entity.referent());
-            return self.insert(name.text, entity);
+            self.mention(&name, Role::Declaration, || entity.referent());
+            return self.insert(&name.text, entity);
         }
         if is_global {
             if variable.storage().is_stage_io() {
@@ -78,18 +78,18 @@ impl Checker<'_> {
             }
             self.take_locations(&variable);
         }
-        self.declare(name, entity);
+        self.declare(&name, entity);
         self.add_item(Item::Variable(variable));
     }
 
     /// Whether it declares an array again that had no length.
     fn gives_length(&self, variable: &Variable) -> bool {
-        let Some(Entity::Variable(earlier, _)) = self.in_this_scope(variable.name.text) else { return false };
+        let Some(Entity::Variable(earlier, _)) = self.in_this_scope(&variable.name.text) else { return false };
         matches!((&earlier.ty, &variable.ty), (Type::Array(old, Length::Unsized), Type::Array(new, _)) if old.matches(new))
     }
 
     fn redeclares_built_in(&mut self, variable: &Variable) -> bool {
-        let name = variable.name;
+        let name = &variable.name;
         let is_listed = REDECLARABLE.contains(&name.text.as_str())
             || name.text.starts_with("gl_Primitive") && name.text.ends_with("EXT")
             || self.dialect.has("ARB_separate_shader_objects") && self.dialect.is_before(150, 0);
@@ -121,14 +121,14 @@ impl Checker<'_> {
         };
         self.reads_unnamed.set(true);
         let mentions = self.report.facts.iter().flat_map(|facts| &facts.mentions);
-        let is_used = self.look_up(name.text).is_none() && mentions.into_iter().any(|it| it.name.text == name.text);
+        let is_used = self.look_up(&name.text).is_none() && mentions.into_iter().any(|it| it.name.text == name.text);
         if is_used && !variable.ty.is_array() {
             self.error(
                 rules::INVALID_DECLARATION,
                 name.loc,
                 format!("`{}` is declared again after its use", name.text),
             );
-        } else if matches!(self.look_up(name.text), Some(Entity::Variable(earlier, _)) if contradict(items(earlier), items(variable)))
+        } else if matches!(self.look_up(&name.text), Some(Entity::Variable(earlier, _)) if contradict(items(earlier), items(variable)))
         {
             self.error(
                 rules::INVALID_LAYOUT,
@@ -276,15 +276,15 @@ impl Checker<'_> {
     /// `invariant gl_Position;`, or the first mention of a buffer reference.
     pub(super) fn requalify(&mut self, written: &[Qualifier], names: &[Name]) {
         let qualifiers = self.qualifiers(written, if self.is_global() { Site::Global } else { Site::Local });
-        for &name in names {
+        for name in names {
             if qualifiers.item("buffer_reference").is_some() {
                 self.declare_reference(name);
                 continue;
             }
-            if matches!(self.look_up(name.text), Some(Entity::Type(..))) {
+            if matches!(self.look_up(&name.text), Some(Entity::Type(..))) {
                 continue;
             }
-            let operand = self.expression(&Expr { kind: ExprKind::Name(name), loc: name.loc, depth: 0 });
+            let operand = self.expression(&Expr { kind: ExprKind::Name(name.clone()), loc: name.loc, depth: 0 });
             let classes = [Class::Storage, Class::Auxiliary, Class::Interpolation, Class::Memory, Class::Precision];
             if let Some(word) = word_of(&qualifiers, &classes).filter(|_| !operand.ty.is_unjudged()) {
                 self.error(

@@ -130,7 +130,7 @@ fn switches_away_from_c(db: &dyn Db, text: &Preprocessed) -> Vec<Symbol> {
     let Some(header) = first_typedef(text).and_then(file_of) else { return Vec::new() };
     let is_compilers = |name: &&Token| name.text.starts_with("GL_") || name.text == "__cplusplus";
     let tested = text.notes.undefined.iter().rev().filter(|name| file_of(name) == Some(header) && !is_compilers(name));
-    tested.map(|name| name.text).take(MAX_SWITCHES).collect()
+    tested.map(|name| name.text.clone()).take(MAX_SWITCHES).collect()
 }
 
 pub(crate) fn shows_vulkan(tokens: &[Token]) -> bool {
@@ -247,7 +247,7 @@ fn obey_extension(dialect: &mut Dialect, directive: &Passed) -> Result<(), Box<D
         }
         let needs_new_spirv = matches!(extension.name, "EXT_ray_tracing" | "EXT_mesh_shader");
         return dialect
-            .refuse_older_spirv(4, name.name())
+            .refuse_older_spirv(4, &name.name())
             .filter(|_| needs_new_spirv)
             .map_or(Ok(()), |refusal| Err(Box::new(refusal)));
     }
@@ -269,7 +269,7 @@ fn check_macros(dialect: &Dialect, macros: &Macros, text: &Preprocessed, diagnos
         return;
     }
     let is_reserved = |name: &str| name.starts_with("GL_") || (dialect.version.is_es && name.starts_with("__"));
-    let is_gone = |used: &Macro| used.name.loc.span.is_none() && macros.get(used.name.text, u32::MAX).is_none();
+    let is_gone = |used: &Macro| used.name.loc.span.is_none() && macros.get(&used.name.text, u32::MAX).is_none();
     if let Some((span, used)) = text.notes.uses.iter().rfind(|(_, used)| is_reserved(&used.name.text) && is_gone(used))
     {
         let message = format!("`{}` is predefined, and cannot be undefined", used.name.text);
@@ -284,7 +284,7 @@ fn check_macros(dialect: &Dialect, macros: &Macros, text: &Preprocessed, diagnos
         };
         diagnostics.extend(dialect.refusal(super::Gate(gate), operator.loc, operator.describe()));
     }
-    for name in macros.definitions().map(|defined| defined.name).filter(|name| name.loc.span.is_some()) {
+    for name in macros.definitions().map(|defined| &defined.name).filter(|name| name.loc.span.is_some()) {
         let has_reserved_underscores = dialect.is_before(0, 300) && dialect.is_stated && name.text.contains("__");
         if name.text.starts_with("GL_") || name.text == "defined" || has_reserved_underscores {
             let message = format!("`{}` is reserved, and cannot be defined", name.text);

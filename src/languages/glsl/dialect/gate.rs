@@ -120,7 +120,7 @@ impl Dialect {
     }
 
     /// The error for something that needs SPIR-V 1.`minor`, if an older one is made.
-    pub(crate) fn refuse_older_spirv(&self, minor: u8, name: Name) -> Option<Diagnostic> {
+    pub(crate) fn refuse_older_spirv(&self, minor: u8, name: &Name) -> Option<Diagnostic> {
         let own = self.spirv_minor.filter(|own| *own < minor)?;
         let message = format!("`{}` needs SPIR-V 1.{minor}, and the flags ask for 1.{own}", name.text);
         Some(

@@ -22,7 +22,7 @@ use crate::base::text::{TextRange, TextSize};
 use crate::languages::c_family::editing::{Lexeme, last_operand};
 use crate::languages::c_family::preprocess::body_piece;
 use crate::languages::c_family::unfinished::Aside;
-use crate::languages::c_family::{Loc, Spacing, Symbol, Token};
+use crate::languages::c_family::{Loc, Spacing, Token};
 
 /// How many macros in a row are followed to find what a word stands for.
 const MAX_ALIASES: usize = 8;
@@ -142,7 +142,7 @@ impl<'a> View<'a> {
         }
     }
 
-    fn look_up<'b>(&'b self, sight: &Sight<'b>, name: Symbol) -> Option<&'b Entity> {
+    fn look_up<'b>(&'b self, sight: &Sight<'b>, name: &str) -> Option<&'b Entity> {
         let local = sight.locals.iter().rfind(|local| local.name.text == name).map(|local| &local.entity);
         local.or_else(|| self.unit.globals.meanings(name, sight.position).next())
     }
@@ -153,8 +153,8 @@ impl<'a> View<'a> {
         let mut tokens: Vec<_> = last_operand(tokens).iter().map(token).collect();
         for _ in 0..MAX_ALIASES {
             let first = tokens.first()?;
-            let Some(alias) = self.unit.macros.first(first.text).filter(|it| it.parameters.is_none()) else { break };
-            tokens.splice(..1, alias.replacement.iter().copied());
+            let Some(alias) = self.unit.macros.first(&first.text).filter(|it| it.parameters.is_none()) else { break };
+            tokens.splice(..1, alias.replacement.iter().cloned());
         }
         let expr = syntax::parse_expression(tokens, &self.unit.dialect)?;
         Some(check::type_of(&expr, &self.unit.dialect, &self.unit.globals, &sight.locals))

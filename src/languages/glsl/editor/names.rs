@@ -40,19 +40,19 @@ struct Finder<'v, 'a> {
 }
 
 impl Finder<'_, '_> {
-    fn add(&mut self, span: Span, text: Symbol, role: Role, meaning: impl FnOnce() -> Meaning) {
+    fn add(&mut self, span: Span, text: &str, role: Role, meaning: impl FnOnce() -> Meaning) {
         if self
             .view
             .range_of(span)
             .is_some_and(|range| range.intersect(self.within).is_some() && self.seen.insert(range))
         {
-            self.found.push(Found { span, text, meaning: meaning(), role });
+            self.found.push(Found { span, text: text.into(), meaning: meaning(), role });
         }
     }
 
     fn add_mention(&mut self, mention: &Mention) {
-        if let Some(span) = spelt_at(mention.name) {
-            self.add(span, mention.name.text, mention.role, || Meaning::Checked(mention.referent.clone()));
+        if let Some(span) = spelt_at(&mention.name) {
+            self.add(span, &mention.name.text, mention.role, || Meaning::Checked(mention.referent.clone()));
         }
     }
 
@@ -60,7 +60,7 @@ impl Finder<'_, '_> {
         for (span, used) in
             editing::macro_uses(notes, &self.view.unit.macros).filter(|(span, _)| pieces.contains(&span.piece))
         {
-            self.add(span, used.name.text, Role::Read, || Meaning::Macro(used.clone()));
+            self.add(span, &used.name.text, Role::Read, || Meaning::Macro(used.clone()));
         }
     }
 
@@ -76,7 +76,7 @@ impl Finder<'_, '_> {
             let is_open =
                 token.kind == Kind::Word && !self.seen.contains(&token.range) && token.range.intersect(range).is_some();
             if let Some(meaning) = is_open.then(|| view.guess(&tokens[line..position], token, body)).flatten() {
-                self.add(view.file.span_of(view.db, token.range), Symbol::new(token.text), Role::Read, || meaning);
+                self.add(view.file.span_of(view.db, token.range), token.text, Role::Read, || meaning);
             }
         }
     }
@@ -89,7 +89,7 @@ impl View<'_> {
         for (span, defined) in
             editing::macro_definitions(&self.unit.macros).filter(|(span, _)| pieces.contains(&span.piece))
         {
-            finder.add(span, defined.name.text, Role::Declaration, || Meaning::Macro(defined.clone()));
+            finder.add(span, &defined.name.text, Role::Declaration, || Meaning::Macro(defined.clone()));
         }
         finder.add_macros(&self.unit.notes, &pieces);
         if let Some(facts) = &self.unit.report.facts {
@@ -146,7 +146,7 @@ impl View<'_> {
             }
             _ => {}
         }
-        if let Some(defined) = self.unit.macros.first(name) {
+        if let Some(defined) = self.unit.macros.first(&name) {
             return Some(Meaning::Macro(defined.clone()));
         }
         if words::is_ever_reserved(word.text) && names::built_in(word.text).is_none() {
@@ -158,7 +158,7 @@ impl View<'_> {
             let declared = self.unit.globals.members_of(&ty)?;
             return Some(Meaning::Checked(Referent::Member(declared.clone(), declared.position_of(word.text)?)));
         }
-        let declared = self.look_up(&sight, name).map(|entity| entity.referent());
+        let declared = self.look_up(&sight, &name).map(|entity| entity.referent());
         let function = || builtins::function(word.text).map(|entry| Referent::BuiltInFunction(entry, None));
         let variable = || {
             Some(Referent::Variable(
@@ -174,15 +174,15 @@ impl View<'_> {
     pub(super) fn declared_name(&self, referent: &Referent) -> Option<Name> {
         let globals = &self.unit.globals;
         Some(match referent {
-            Referent::Variable(variable, _) => variable.name,
-            Referent::Member(declared, index) => declared.members[*index].name,
-            Referent::Struct(declared) => declared.name,
-            Referent::Type(Type::Reference(name)) => globals.references.get(name)?.name,
+            Referent::Variable(variable, _) => variable.name.clone(),
+            Referent::Member(declared, index) => declared.members[*index].name.clone(),
+            Referent::Struct(declared) => declared.name.clone(),
+            Referent::Type(Type::Reference(name)) => globals.references.get(name)?.name.clone(),
             Referent::Function(function) => match globals.overloads.get(function.overload) {
-                Some(overloaded) => {
-                    overloaded.body.map_or(overloaded.first.name, |body| globals.bodies[body].function.name)
-                }
-                None => function.name,
+                Some(overloaded) => overloaded
+                    .body
+                    .map_or(overloaded.first.name.clone(), |body| globals.bodies[body].function.name.clone()),
+                None => function.name.clone(),
             },
             _ => return None,
         })
@@ -207,7 +207,7 @@ impl View<'_> {
                 Meaning::Checked(referent) => {
                     // The members of a built-in block that is declared again are still built in.
                     let name = self.declared_name(referent).filter(|name| !name.text.starts_with("gl_"));
-                    (Self::kind_of(referent), name.and_then(|name| spelt_at(name).or(name.loc.span)))
+                    (Self::kind_of(referent), name.and_then(|name| spelt_at(&name).or(name.loc.span)))
                 }
             };
             Occurrence {

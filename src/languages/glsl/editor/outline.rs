@@ -12,7 +12,7 @@ use crate::languages::{Hint, HintKind, OutlineItem, Role, SymbolKind};
 impl View<'_> {
     fn outline_item(
         &self,
-        name: Name,
+        name: &Name,
         kind: SymbolKind,
         detail: Option<String>,
         whole: Option<TextRange>,
@@ -31,7 +31,7 @@ impl View<'_> {
                     if variable.constancy == Constancy::Runtime { SymbolKind::Global } else { SymbolKind::Constant };
                 let is_block = variable.ty.innermost().as_struct().is_some_and(|declared| declared.block.is_some());
                 self.outline_item(
-                    variable.name,
+                    &variable.name,
                     kind,
                     Some(variable.ty.to_string()),
                     range(variable.loc).filter(|_| !is_block),
@@ -42,22 +42,22 @@ impl View<'_> {
                 let whole =
                     members.clone().filter_map(|it| range(it.loc)).chain(range(declared.loc)).reduce(TextRange::cover);
                 let children = members.filter_map(|it| {
-                    self.outline_item(it.name, SymbolKind::Field, Some(it.ty.to_string()), range(it.loc))
+                    self.outline_item(&it.name, SymbolKind::Field, Some(it.ty.to_string()), range(it.loc))
                 });
                 let detail = declared.block.as_ref().map(|qualifiers| qualifiers.storage.keyword().to_owned());
                 Some(OutlineItem {
                     children: children.collect(),
-                    ..self.outline_item(declared.name, SymbolKind::Struct, detail, whole)?
+                    ..self.outline_item(&declared.name, SymbolKind::Struct, detail, whole)?
                 })
             }
             Item::Function(function, body) => {
                 let body = body.and_then(|body| self.range_of_body(&self.unit.globals.bodies[body]));
                 let whole = range(function.loc).into_iter().chain(body).reduce(TextRange::cover);
-                self.outline_item(function.name, SymbolKind::Function, Some(function.declaration()), whole)
+                self.outline_item(&function.name, SymbolKind::Function, Some(function.declaration()), whole)
             }
         };
         let macros = macro_definitions(&self.unit.macros)
-            .filter_map(|(_, it)| self.outline_item(it.name, SymbolKind::Macro, None, None));
+            .filter_map(|(_, it)| self.outline_item(&it.name, SymbolKind::Macro, None, None));
         let mut items: Vec<_> = self.unit.globals.items.iter().filter_map(item).chain(macros).collect();
         items.sort_by_cached_key(|item| self.range_of(item.name_span).map(TextRange::start));
         items

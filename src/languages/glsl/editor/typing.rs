@@ -140,10 +140,10 @@ impl View<'_> {
     /// What a name can be called with, and which of that the checker chose.
     fn overloads(&self, sight: &Sight<'_>, callee: &Lexeme<'_>) -> (Vec<Signature>, Option<usize>) {
         let name = Symbol::new(callee.text);
-        if let Some(signature) = self.unit.macros.first(name).and_then(|defined| editing::macro_signature(defined)) {
+        if let Some(signature) = self.unit.macros.first(&name).and_then(|defined| editing::macro_signature(defined)) {
             return (vec![signature], None);
         }
-        let constructed = match self.look_up(sight, name) {
+        let constructed = match self.look_up(sight, &name) {
             Some(Entity::Type(ty, _)) => Some(ty.clone()),
             _ => names::built_in(&name).map(|(ty, _)| ty),
         };

@@ -69,7 +69,7 @@ pub(crate) fn binding_of(db: &dyn Db, unit: &Unit, variable: &Variable) -> Optio
     };
     let block = variable.ty.innermost().as_struct().filter(|_| variable.name.text.is_empty());
     Some(Binding {
-        name: block.map_or(variable.name.text, |block| block.name.text).to_string(),
+        name: block.map_or(variable.name.text.clone(), |block| block.name.text.clone()).to_string(),
         set: place.map(|(set, _)| set),
         binding: place.map(|(_, binding)| binding),
         count: variable.ty.lengths().try_fold(1_u64, |count, one| count.checked_mul(length(one)?)),

@@ -52,7 +52,7 @@ fn varyings(unit: &Unit, storage: Storage) -> Option<Vec<Varying>> {
 #[salsa::tracked(returns(clone))]
 pub(crate) fn entry_points(db: &dyn Db, file: File) -> Arc<[EntryPoint]> {
     let unit = unit_of(db, file);
-    let main = unit.globals.bodies.iter().map(|body| body.function.name).find(|name| name.text == "main");
+    let main = unit.globals.bodies.iter().map(|body| &body.function.name).find(|name| name.text == "main");
     let is_whole = !unit.dialect.is_open && unit.diagnostics().next().is_none();
     let entry_point = |(span, stage)| EntryPoint {
         name: "main".into(),

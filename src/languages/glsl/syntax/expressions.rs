@@ -157,7 +157,7 @@ impl Parser<'_> {
     }
 
     fn primary(&mut self) -> Expr {
-        let token = *self.nth(0);
+        let token = self.nth(0).clone();
         let kind = match token.kind {
             Kind::Number => ExprKind::Number(self.bump().name()),
             Kind::String => {

@@ -112,7 +112,7 @@ impl Parser<'_> {
             self.position += 2;
         }
         let skipped = self.cursor.tokens.slice(start, self.cursor.position);
-        self.lost_words.extend(skipped.iter().map(|token| token.text));
+        self.lost_words.extend(skipped.iter().map(|token| token.text.clone()));
         None
     }
 

@@ -50,7 +50,7 @@ pub(super) fn parse_while_typing(tokens: Vec<Token>, parse: impl Fn(Vec<Token>) 
     if errors == 0 {
         return whole;
     }
-    let parsed = whole.tree.iter().flat_map(|part| part.tokens.iter().copied());
+    let parsed = whole.tree.iter().flat_map(|part| part.tokens.iter().cloned());
     let lacks_brace = parsed.clone().any(|token| !is_written(&token));
     let tokens: Vec<_> = parsed.filter(is_written).collect();
     if tokens.len() != length {
@@ -67,7 +67,7 @@ pub(super) fn parse_while_typing(tokens: Vec<Token>, parse: impl Fn(Vec<Token>) 
         let is_explained = line.contains(&failure) && whole.lost_words.is_empty() && !lacks_brace;
         if without.diagnostics.len() + usize::from(is_explained) < errors {
             without.diagnostics.push(error(&tokens[line.end - 1], &tokens[line.end]));
-            without.lost_words.extend(tokens[line].iter().map(|token| token.text));
+            without.lost_words.extend(tokens[line].iter().map(|token| token.text.clone()));
             return without;
         }
     }

@@ -24,6 +24,23 @@ pub(crate) enum Storage {
 }
 
 impl Storage {
+    /// By its keyword without the vendor.
+    pub(crate) fn special(keyword: &str) -> Option<Self> {
+        const KEYWORDS: [&str; 10] = [
+            "rayPayload",
+            "rayPayloadIn",
+            "hitAttribute",
+            "callableData",
+            "callableDataIn",
+            "hitObjectAttribute",
+            "taskPayloadShared",
+            "tileImage",
+            "resourceheap",
+            "samplerheap",
+        ];
+        KEYWORDS.into_iter().find(|known| *known == keyword).map(Self::Special)
+    }
+
     pub(crate) fn keyword(self) -> &'static str {
         match self {
             Self::Plain => "",
@@ -60,7 +77,7 @@ pub(crate) struct Qualifiers {
 
 impl Qualifiers {
     pub(crate) fn word(&self, word: &str) -> Option<Name> {
-        self.words.iter().copied().find(|name| name.text == word)
+        self.words.iter().find(|&name| name.text == word).cloned()
     }
 
     pub(crate) fn has(&self, word: &str) -> bool {
@@ -69,7 +86,7 @@ impl Qualifiers {
 
     /// The last of some layout items that overrule one another.
     pub(crate) fn last_of(&self, items: &[&str]) -> Option<Name> {
-        self.layout.iter().map(|(name, _)| *name).rfind(|name| items.contains(&name.text.as_str()))
+        self.layout.iter().map(|(name, _)| name.clone()).rfind(|name| items.contains(&name.text.as_str()))
     }
 
     pub(crate) fn item(&self, item: &str) -> Option<Name> {
@@ -137,8 +154,8 @@ pub(crate) struct Variable {
 }
 
 impl Variable {
-    pub(crate) fn new(name: Name, ty: Type, qualifiers: Qualifiers, loc: Loc) -> Self {
-        Self { name, ty, qualifiers, constancy: Constancy::Runtime, value: None, loc }
+    pub(crate) fn new(name: &Name, ty: Type, qualifiers: Qualifiers, loc: Loc) -> Self {
+        Self { name: name.clone(), ty, qualifiers, constancy: Constancy::Runtime, value: None, loc }
     }
 
     pub(crate) fn storage(&self) -> Storage {
@@ -182,7 +199,7 @@ pub(crate) struct Struct {
 }
 
 impl Struct {
-    pub(crate) fn new(name: Name, members: Vec<Arc<Variable>>, block: Option<Qualifiers>, loc: Loc) -> Arc<Self> {
+    pub(crate) fn new(name: &Name, members: Vec<Arc<Variable>>, block: Option<Qualifiers>, loc: Loc) -> Arc<Self> {
         let traits = members.iter().map(|member| member.ty.traits()).fold(Traits::default(), |all, one| Traits {
             has_opaque: all.has_opaque || one.has_opaque,
             has_data: all.has_data || one.has_data,
@@ -195,7 +212,7 @@ impl Struct {
         });
         let components = members.iter().try_fold(0_usize, |sum, member| sum.checked_add(member.ty.components()?));
         let locations = members.iter().fold(0_u32, |sum, member| sum.saturating_add(member.ty.locations(true)));
-        Arc::new(Self { name, members, block, traits, components, locations, loc })
+        Arc::new(Self { name: name.clone(), members, block, traits, components, locations, loc })
     }
 
     pub(crate) fn position_of(&self, name: &str) -> Option<usize> {

@@ -23,7 +23,7 @@ impl<'a> Checker<'a> {
     /// The declaration that a plain name stands for.
     fn declaration_named(&mut self, expr: &Expr) -> Option<&'a Decl> {
         let ExprKind::Path(path) = &expr.kind else { return None };
-        let found = self.lookup(path.simple()?.text, Wanted::Anything);
+        let found = self.lookup(&path.simple()?.text, Wanted::Anything);
         Some(self.decl(found.items.first()?.decl))
     }
 
@@ -42,7 +42,7 @@ impl<'a> Checker<'a> {
             ExprKind::Index { base, .. } | ExprKind::Cast { operand: base, .. } => self.is_flat(base),
             ExprKind::Member { base, member, .. } => match self.muted(|checker| checker.expression(base)).ty {
                 Type::Struct(item) => {
-                    let found = self.lookup_in(&item, member.last.name.text, Wanted::Anything);
+                    let found = self.lookup_in(&item, &member.last.name.text, Wanted::Anything);
                     found.items.first().is_none_or(|field| is_marked(self.decl(field.decl))) || self.is_flat(base)
                 }
                 ty => !ty.is_known() || self.is_flat(base),

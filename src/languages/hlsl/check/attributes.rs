@@ -22,7 +22,7 @@ const RIVALS: [[&str; 2]; 6] = [
 impl Checker<'_> {
     /// Gives what it applies to, if DXC heeds it.
     fn check_attribute(&mut self, attribute: &Attribute) -> Option<Subject> {
-        let name = attribute.name;
+        let name = &attribute.name;
         let known =
             builtins::attribute_named(&name.text).filter(|it| self.options.is_spirv || !it.name.starts_with("vk::"))?;
         if !known.counts.contains(&attribute.arguments.len()) {

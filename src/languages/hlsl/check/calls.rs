@@ -67,18 +67,22 @@ impl Checker<'_> {
     pub(super) fn call(&mut self, callee: &Expr, opener: Loc, given: &[Expr], loc: Loc) -> Operand {
         let arguments: Vec<_> = given.iter().map(|argument| (self.argument(callee, argument), argument)).collect();
         let (name, is_unqualified) = match &callee.kind {
-            ExprKind::Path(path) => (Some(path.last.name), !path.is_global && path.qualifiers.is_empty()),
-            ExprKind::Member { member, .. } => (Some(member.last.name), false),
+            ExprKind::Path(path) => (Some(path.last.name.clone()), !path.is_global && path.qualifiers.is_empty()),
+            ExprKind::Member { member, .. } => (Some(member.last.name.clone()), false),
             _ => (None, false),
         };
-        let associated =
-            name.filter(|_| is_unqualified).map(|name| self.associated_functions(name, &arguments)).unwrap_or_default();
+        let associated = name
+            .clone()
+            .filter(|_| is_unqualified)
+            .map(|name| self.associated_functions(&name, &arguments))
+            .unwrap_or_default();
         // Only an instance of the template shows the namespaces in which such a call looks.
         let is_dependent = is_unqualified
             && arguments.iter().any(|(it, _)| it.ty == Type::Unknown)
             && self.is_in_template(self.scope.owner);
-        let is_unseen =
-            |checker: &mut Self| name.is_some_and(|name| checker.lookup(name.text, Wanted::Anything).items.is_empty());
+        let is_unseen = |checker: &mut Self| {
+            name.as_ref().is_some_and(|name| checker.lookup(&name.text, Wanted::Anything).items.is_empty())
+        };
         let (entity, object) = match (is_dependent || !associated.is_empty()) && is_unseen(self) {
             true => match self.muted(|checker| checker.callee(callee)) {
                 (Entity::Type(Type::Error), _) => {
@@ -97,7 +101,7 @@ impl Checker<'_> {
                     overloads.functions.extend(unseen);
                 }
                 overloads.is_partial |= is_dependent;
-                self.call_overloads(&overloads, name, object.as_ref(), &arguments, opener, loc)
+                self.call_overloads(&overloads, &name, object.as_ref(), &arguments, opener, loc)
             }
             (Entity::Type(ty), _) => self.construct(ty, &arguments, loc),
             (Entity::Value(value), _) if let Some(result) = self.overloaded_operator("()", &value, &arguments, loc) => {
@@ -126,13 +130,13 @@ impl Checker<'_> {
     }
 
     /// Those in the namespaces of the arguments' types.
-    fn associated_functions(&mut self, name: Name, arguments: &Arguments<'_>) -> Vec<Item> {
+    fn associated_functions(&mut self, name: &Name, arguments: &Arguments<'_>) -> Vec<Item> {
         let mut found = Vec::new();
         for (argument, _) in arguments {
             let (Type::Struct(item) | Type::Enum(item)) = argument.ty.innermost() else { continue };
             let namespace = self.ancestors(item.decl).find(|&id| self.decl(id).kind == DeclKind::Namespace);
             if let Some(namespace) = namespace.filter(|&id| id != DeclId::ROOT || !self.scope.instance.is_empty()) {
-                let mut items = self.lookup_in(&Item::plain(namespace), name.text, Wanted::Anything).items;
+                let mut items = self.lookup_in(&Item::plain(namespace), &name.text, Wanted::Anything).items;
                 items.retain(|item| self.decl(item.decl).function().is_some() && !found.contains(item));
                 found.extend(items);
             }
@@ -178,7 +182,7 @@ impl Checker<'_> {
     pub(super) fn call_overloads(
         &mut self,
         overloads: &Overloads,
-        name: Name,
+        name: &Name,
         object: Option<&Operand>,
         arguments: &Arguments<'_>,
         opener: Loc,
@@ -362,7 +366,7 @@ impl Checker<'_> {
 
     pub(super) fn is_overloaded(&self, function: DeclId) -> bool {
         let decl = self.decl(function);
-        self.tree_of(function).named(decl.parent, decl.name.text).len() > 1
+        self.tree_of(function).named(decl.parent, &decl.name.text).len() > 1
     }
 
     /// `viable` is sorted by rank.
@@ -417,7 +421,7 @@ impl Checker<'_> {
     pub fn redeclarations(&mut self, function: &Item) -> Vec<Item> {
         let (decl, signature) = (self.decl(function.decl), self.signature(function));
         let mut found = Vec::new();
-        for &id in self.tree_of(function.decl).named(decl.parent, decl.name.text) {
+        for &id in self.tree_of(function.decl).named(decl.parent, &decl.name.text) {
             let other = self.decl(id);
             let is_alike = other.function().is_some()
                 && other.children.len() == decl.children.len()
@@ -440,7 +444,7 @@ impl Checker<'_> {
 
     fn report_mismatches(
         &mut self,
-        name: Name,
+        name: &Name,
         first: Option<&Item>,
         mismatches: &[Mismatch],
         arguments: &Arguments<'_>,

@@ -9,7 +9,6 @@ use super::lookup::Wanted;
 use super::{Checker, Operand};
 use crate::base::diagnostic::shared::ASSERTION_FAILED;
 use crate::languages::Role;
-use crate::languages::c_family::Symbol;
 use crate::languages::hlsl::rules::*;
 use crate::languages::hlsl::syntax::ast::{Body, Decl, DeclId, DeclKind, Function, TypeBase, Variable};
 use crate::languages::hlsl::syntax::words::Modifiers;
@@ -66,7 +65,7 @@ impl Checker<'_> {
             operand
         });
         if self.facts.is_some() {
-            self.refer(decl.name, Target::Decl(item.clone()), &operand, Role::Declaration);
+            self.refer(&decl.name, Target::Decl(item.clone()), &operand, Role::Declaration);
         }
     }
 
@@ -128,7 +127,7 @@ impl Checker<'_> {
     }
 
     fn check_function(&mut self, decl: &Decl, function: &Function) -> Type {
-        let name = decl.name;
+        let name = &decl.name;
         if let Some(operator) = name
             .text
             .strip_prefix("operator")
@@ -260,7 +259,7 @@ impl Checker<'_> {
         }
     }
 
-    pub fn check_redeclarations(&mut self, name: Symbol, ids: &[DeclId]) {
+    pub fn check_redeclarations(&mut self, name: &str, ids: &[DeclId]) {
         let mut definitions: FxHashMap<Option<Overload>, DeclId> = FxHashMap::default();
         for &id in ids {
             let decl = self.decl(id);
@@ -292,7 +291,7 @@ impl Checker<'_> {
                 _ => continue,
             };
             if let Some(first) = definitions.insert(overload, id) {
-                self.report_duplicate(decl.name, self.decl(first).name);
+                self.report_duplicate(&decl.name, &self.decl(first).name);
             }
         }
     }

@@ -105,10 +105,10 @@ impl Checker<'_> {
 
     /// A struct or a built-in of another name does not match. An alias shows nothing, and may still fit.
     fn deduce_through_alias(&mut self, template: &Item, path: &Path) -> Deduced<()> {
-        let name = path.last.name.text;
+        let name = path.last.name.text.clone();
         let is_alias = |checker: &Self, id: DeclId| !matches!(checker.decl(id).kind, DeclKind::Struct { .. });
         let found = self.elsewhere(template, |checker| match path.qualifiers.is_empty() {
-            true => checker.lookup(name, Wanted::Type).items.first().map(|item| is_alias(checker, item.decl)),
+            true => checker.lookup(&name, Wanted::Type).items.first().map(|item| is_alias(checker, item.decl)),
             false => {
                 let namesakes = checker.unit.scopes.iter().filter(|((_, other), _)| *other == name);
                 namesakes.map(|(_, ids)| is_alias(checker, ids[0])).max()

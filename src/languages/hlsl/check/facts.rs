@@ -90,13 +90,19 @@ impl Checker<'_> {
         self.facts.as_mut().filter(|_| !self.is_muted)
     }
 
-    pub(super) fn refer(&mut self, name: Name, target: Target, operand: &Operand, role: Role) {
+    pub(super) fn refer(&mut self, name: &Name, target: Target, operand: &Operand, role: Role) {
         if let Some(facts) = self.facts().filter(|_| !name.text.is_empty()) {
-            facts.references.push(Reference { name, target, ty: operand.ty.clone(), value: operand.value, role });
+            facts.references.push(Reference {
+                name: name.clone(),
+                target,
+                ty: operand.ty.clone(),
+                value: operand.value,
+                role,
+            });
         }
     }
 
-    pub(super) fn refer_to_type(&mut self, name: Name, target: Target, ty: &Type, role: Role) {
+    pub(super) fn refer_to_type(&mut self, name: &Name, target: Target, ty: &Type, role: Role) {
         if self.facts.is_some() {
             self.refer(name, target, &Operand::new(ty.clone()), role);
         }
@@ -106,8 +112,8 @@ impl Checker<'_> {
     pub(super) fn note_write(&mut self, target: &Expr) {
         let Some(facts) = self.facts() else { return };
         let (name, base) = match &target.kind {
-            ExprKind::Path(path) => (Some(path.last.name), None),
-            ExprKind::Member { base, member, .. } => (Some(member.last.name), Some(base)),
+            ExprKind::Path(path) => (Some(path.last.name.clone()), None),
+            ExprKind::Member { base, member, .. } => (Some(member.last.name.clone()), Some(base)),
             ExprKind::Index { base, .. } => (None, Some(base)),
             _ => return,
         };

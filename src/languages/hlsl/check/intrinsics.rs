@@ -132,7 +132,7 @@ impl Checker<'_> {
                     Type::object(class, if class.element == builtins::Element::None { Type::Void } else { element })
                 }
                 None => {
-                    let declared = self.unit.named(DeclId::ROOT, crate::languages::c_family::Symbol::new(name));
+                    let declared = self.unit.named(DeclId::ROOT, &crate::languages::c_family::Symbol::new(name));
                     if let [only] = declared { Type::Struct(Item::plain(*only)) } else { Type::Unknown }
                 }
             },

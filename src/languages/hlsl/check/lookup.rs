@@ -101,26 +101,26 @@ impl Checker<'_> {
         let rival =
             earlier.filter(|it| it.depth == self.locals.blocks.len() && !it.is_leaked).map(|it| self.decl(it.decl));
         if let Some(rival) = rival.filter(|it| it.variable().is_some() && decl.variable().is_some()) {
-            self.report_duplicate(decl.name, rival.name);
+            self.report_duplicate(&decl.name, &rival.name);
         }
         self.push_local(id, false);
     }
 
     pub(super) fn leak_local(&mut self, id: DeclId) {
-        if self.lookup(self.decl(id).name.text, Wanted::Anything).items.is_empty() {
+        if self.lookup(&self.decl(id).name.text, Wanted::Anything).items.is_empty() {
             self.push_local(id, true);
         }
     }
 
     fn push_local(&mut self, decl: DeclId, is_leaked: bool) {
-        let (name, depth) = (self.decl(decl).name.text, self.locals.blocks.len());
+        let (name, depth) = (self.decl(decl).name.text.clone(), self.locals.blocks.len());
         if let Some(block) = self.locals.blocks.last_mut().filter(|_| !name.is_empty()) {
             block.push(decl);
             self.locals.by_name.entry(name).or_default().push(Local { decl, depth, is_leaked });
         }
     }
 
-    pub(super) fn report_duplicate(&mut self, name: Name, first: Name) {
+    pub(super) fn report_duplicate(&mut self, name: &Name, first: &Name) {
         // We do not count, so the names that are pasted from it all look alike.
         if name.text.contains("__COUNTER__") {
             return;
@@ -135,9 +135,9 @@ impl Checker<'_> {
     }
 
     /// An unqualified name, from the inside out.
-    pub(super) fn lookup(&mut self, name: Symbol, wanted: Wanted) -> Found {
+    pub(super) fn lookup(&mut self, name: &str, wanted: Wanted) -> Found {
         let mut found = Found::default();
-        let locals = self.locals.by_name.get(&name).filter(|_| self.scope.sees_locals).into_iter().flatten();
+        let locals = self.locals.by_name.get(name).filter(|_| self.scope.sees_locals).into_iter().flatten();
         if let Some(local) = locals.rev().find(|local| self.suits(local.decl, wanted)) {
             found.items.push(Item { decl: local.decl, instance: self.scope.instance.clone() });
             return found;
@@ -164,7 +164,7 @@ impl Checker<'_> {
     }
 
     /// A member of a namespace, a struct or an enum.
-    pub(super) fn lookup_in(&mut self, container: &Item, name: Symbol, wanted: Wanted) -> Found {
+    pub(super) fn lookup_in(&mut self, container: &Item, name: &str, wanted: Wanted) -> Found {
         let is_namespace = self.decl(container.decl).kind == DeclKind::Namespace;
         let sees_all = !is_namespace || !self.scope.instance.is_empty();
         let horizon = if sees_all { DeclId::FIRST_LOCAL } else { self.scope.horizon };
@@ -176,7 +176,7 @@ impl Checker<'_> {
     fn collect(
         &mut self,
         container: &Item,
-        name: Symbol,
+        name: &str,
         wanted: Wanted,
         horizon: DeclId,
         found: &mut Found,
@@ -221,7 +221,7 @@ impl Checker<'_> {
     fn collect_from_directives(
         &mut self,
         directives: &[DeclId],
-        name: Symbol,
+        name: &str,
         wanted: Wanted,
         found: &mut Found,
         seen: &mut FxHashSet<Item>,
@@ -238,11 +238,11 @@ impl Checker<'_> {
     }
 
     /// Whether it may be one of the members of `dx` or `vk` that the prelude does not declare.
-    fn may_be_builtin_member(&self, namespace: DeclId, name: Symbol) -> bool {
+    fn may_be_builtin_member(&self, namespace: DeclId, name: &str) -> bool {
         match self.decl(namespace).name {
             Name { loc: Loc { span: Some(_), .. }, .. } => false,
-            own => {
-                own.text == "dx" || builtins::is_opaque_type(&name) || !builtins::overloads(&own.text, &name).is_empty()
+            ref own => {
+                own.text == "dx" || builtins::is_opaque_type(name) || !builtins::overloads(&own.text, name).is_empty()
             }
         }
     }
@@ -274,19 +274,19 @@ impl Checker<'_> {
     }
 
     fn segment(&mut self, container: Option<Entity>, segment: &Segment, wanted: Wanted) -> Entity {
-        let name = segment.name;
+        let name = &segment.name;
         let (found, section) = match &container {
             _ if name.text.is_empty() => return Entity::Type(Type::Error),
-            None => (self.lookup(name.text, wanted), builtins::GLOBAL),
+            None => (self.lookup(&name.text, wanted), builtins::GLOBAL),
             Some(Entity::Namespace(namespace)) => {
                 let section = match self.decl(*namespace) {
                     _ if *namespace == DeclId::ROOT => builtins::GLOBAL,
                     decl if decl.name.loc.span.is_none() => decl.name.text.as_str(),
                     _ => "",
                 };
-                (self.lookup_in(&Item::plain(*namespace), name.text, wanted), section)
+                (self.lookup_in(&Item::plain(*namespace), &name.text, wanted), section)
             }
-            Some(Entity::Type(Type::Struct(item) | Type::Enum(item))) => (self.lookup_in(item, name.text, wanted), ""),
+            Some(Entity::Type(Type::Struct(item) | Type::Enum(item))) => (self.lookup_in(item, &name.text, wanted), ""),
             Some(Entity::Type(ty)) if !ty.is_known() => {
                 self.template_arguments(segment);
                 return Entity::Type(ty.clone());
@@ -311,11 +311,11 @@ impl Checker<'_> {
             return builtin;
         }
         self.template_arguments(segment);
-        Entity::Type(if found.is_partial { Type::Unknown } else { self.not_found(container, name, wanted) })
+        Entity::Type(if found.is_partial { Type::Unknown } else { self.not_found(container, &name, wanted) })
     }
 
     fn builtin(&mut self, section: &str, segment: &Segment) -> Option<Entity> {
-        let name = segment.name;
+        let name = &segment.name;
         // All of `dx` is newer than shader model 6.8.
         if section == "dx" || (!section.is_empty() && builtins::is_opaque_type(&name.text)) {
             self.template_arguments(segment);
@@ -331,12 +331,12 @@ impl Checker<'_> {
             "SamplerDescriptorHeap" => &builtins::HEAP_SAMPLER,
             _ => {
                 let ty = self.builtin_type(segment)?;
-                self.refer_to_type(name, Target::BuiltinType, &ty, Role::Read);
+                self.refer_to_type(&name, Target::BuiltinType, &ty, Role::Read);
                 return Some(Entity::Type(ty));
             }
         };
         let operand = Operand::new(Type::Array(Type::object(heap, Type::Void).into(), Length::Unbounded));
-        self.refer(name, Target::BuiltinValue, &operand, Role::Read);
+        self.refer(&name, Target::BuiltinValue, &operand, Role::Read);
         Some(Entity::Value(operand))
     }
 
@@ -375,7 +375,7 @@ impl Checker<'_> {
             return Entity::Functions(overloads);
         };
         if self.decl(item.decl).kind == DeclKind::Namespace {
-            self.refer_to_type(segment.name, Target::Decl(item.clone()), &Type::Void, Role::Read);
+            self.refer_to_type(&segment.name, Target::Decl(item.clone()), &Type::Void, Role::Read);
             return Entity::Namespace(item.decl);
         }
         if self.decl(item.decl).is_type() {
@@ -384,11 +384,11 @@ impl Checker<'_> {
                 Type::Struct(chosen) if self.decl(item.decl).is_struct() => chosen.clone(),
                 _ => item,
             };
-            self.refer_to_type(segment.name, Target::Decl(named), &ty, Role::Read);
+            self.refer_to_type(&segment.name, Target::Decl(named), &ty, Role::Read);
             return Entity::Type(ty);
         }
         let operand = self.named_value(&item, &others, segment);
-        self.refer(segment.name, Target::Decl(item), &operand, Role::Read);
+        self.refer(&segment.name, Target::Decl(item), &operand, Role::Read);
         Entity::Value(operand)
     }
 
@@ -399,22 +399,22 @@ impl Checker<'_> {
         followed.filter(|entity| !matches!(entity, Entity::Type(Type::Error))).unwrap_or(Entity::Type(Type::Unknown))
     }
 
-    fn may_be_declared(&mut self, name: Symbol) -> bool {
+    fn may_be_declared(&mut self, name: &str) -> bool {
         let only_support = self.options.lacks_only_support;
-        if self.lacks_headers() && (!only_support || may_be_implied(&name)) {
+        if self.lacks_headers() && (!only_support || may_be_implied(name)) {
             return true;
         }
         // One of Unity's macros may paste a prefix to its argument.
         let is_lost = [self.unit, self.body].iter().any(|tree| match only_support {
             true => tree.lost_names.keys().any(|lost| name.ends_with(lost.as_str())),
-            false => tree.lost_names.contains_key(&name),
+            false => tree.lost_names.contains_key(name),
         });
         self.excused_names += usize::from(is_lost);
         is_lost
     }
 
-    fn not_found(&mut self, container: Option<Entity>, name: Name, wanted: Wanted) -> Type {
-        if self.may_be_declared(name.text) {
+    fn not_found(&mut self, container: Option<Entity>, name: &Name, wanted: Wanted) -> Type {
+        if self.may_be_declared(&name.text) {
             return Type::Unknown;
         }
         if !self.is_reporting() {
@@ -430,18 +430,18 @@ impl Checker<'_> {
         self.report(Diagnostic::new(NO_SUCH_MEMBER, name.loc, message).suggest(nearest(&name.text, known)))
     }
 
-    fn undefined(&mut self, name: Name, wanted: Wanted) -> Type {
+    fn undefined(&mut self, name: &Name, wanted: Wanted) -> Type {
         // Whoever checks the template itself reports it, unless only an instance brings the name into view.
         if !self.scope.instance.is_empty() && wanted == Wanted::Anything {
             return Type::Unknown;
         }
-        if wanted == Wanted::Type && !self.lookup(name.text, Wanted::Anything).items.is_empty() {
+        if wanted == Wanted::Type && !self.lookup(&name.text, Wanted::Anything).items.is_empty() {
             return self.error(WRONG_KIND_OF_NAME, name.loc, format!("`{}` is not a type", name.text));
         }
         let what = if wanted == Wanted::Type { "the type " } else { "" };
         let diagnostic = Diagnostic::new(UNDEFINED_NAME, name.loc, format!("{what}`{}` is not declared", name.text));
         let below =
-            self.ancestors(self.scope.owner).find_map(|owner| self.tree_of(owner).named(owner, name.text).first());
+            self.ancestors(self.scope.owner).find_map(|owner| self.tree_of(owner).named(owner, &name.text).first());
         if let Some(&below) = below {
             let diagnostic = diagnostic.help("HLSL needs a declaration above its first use");
             return self.report(diagnostic.related(self.decl(below).name.loc, "it is declared here"));
@@ -463,8 +463,8 @@ impl Checker<'_> {
     }
 
     /// Each name that a scope itself declares, with its first declaration.
-    pub fn names_in(&self, owner: DeclId) -> impl Iterator<Item = (Symbol, DeclId)> {
+    pub fn names_in(&self, owner: DeclId) -> impl Iterator<Item = (&Symbol, DeclId)> {
         let all = self.tree_of(owner).scopes.iter();
-        all.filter(move |((scope, _), _)| *scope == owner).map(|((_, name), ids)| (*name, ids[0]))
+        all.filter(move |((scope, _), _)| *scope == owner).map(|((_, name), ids)| (name, ids[0]))
     }
 }

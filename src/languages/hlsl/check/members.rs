@@ -50,7 +50,7 @@ impl Checker<'_> {
         if let Some(facts) = self.facts() {
             facts.dots.push((dot, base.ty.clone()));
         }
-        let name = member.last.name;
+        let name = &member.last.name;
         let operand = match &base.ty {
             _ if name.text.is_empty() => Operand::new(Type::Error),
             Type::Struct(item) => return self.member_of_struct(base, item, member),
@@ -72,35 +72,35 @@ impl Checker<'_> {
                     let arguments = self.template_arguments(&member.last);
                     return Entity::Functions(Overloads { intrinsics, arguments, ..Overloads::default() });
                 }
-                self.property(object, &base.ty, name)
+                self.property(object, &base.ty, &name)
             }
             Type::Array(_, length) if name.text == "Length" => {
                 let value =
                     if let Length::Fixed(length) = length { Value::Int(length.cast_signed()) } else { Value::Unknown };
                 Operand::constant(Type::UINT, value)
             }
-            ty if let Some(numeric) = self.as_number(ty) => self.swizzle(base, numeric, name),
-            ty if ty.is_known() => Operand::new(self.no_such_member(ty, name)),
+            ty if let Some(numeric) = self.as_number(ty) => self.swizzle(base, numeric, &name),
+            ty if ty.is_known() => Operand::new(self.no_such_member(ty, &name)),
             ty => {
                 self.template_arguments(&member.last);
                 return Entity::Type(ty.clone());
             }
         };
         if operand.ty.is_known() {
-            self.refer(name, Target::BuiltinValue, &operand, Role::Read);
+            self.refer(&name, Target::BuiltinValue, &operand, Role::Read);
         }
         Entity::Value(operand)
     }
 
     fn member_of_struct(&mut self, base: &Operand, item: &Item, member: &Path) -> Entity {
-        let name = member.last.name;
+        let name = member.last.name.clone();
         let uses = self.summary.uses.len();
         let entity = if member.qualifiers.is_empty() {
-            let found = self.lookup_in(item, name.text, Wanted::Anything);
+            let found = self.lookup_in(item, &name.text, Wanted::Anything);
             if found.items.is_empty() {
                 let is_defined = matches!(self.decl(item.decl).kind, DeclKind::Struct { is_defined: true, .. });
                 let is_vague = found.is_partial || (!is_defined && !item.instance.is_empty());
-                return Entity::Type(if is_vague { Type::Unknown } else { self.no_such_member(&base.ty, name) });
+                return Entity::Type(if is_vague { Type::Unknown } else { self.no_such_member(&base.ty, &name) });
             }
             self.entity(found, Vec::new(), &member.last, Wanted::Anything)
         } else {
@@ -123,7 +123,7 @@ impl Checker<'_> {
     }
 
     /// `mips` and `sample` take one more subscript than their texture.
-    fn property(&mut self, object: &Object, ty: &Type, name: Name) -> Operand {
+    fn property(&mut self, object: &Object, ty: &Type, name: &Name) -> Operand {
         let is_level = name.text == "mips" && object.class.has_section("mipped");
         if is_level || (name.text == "sample" && object.class.has_section("multisampled")) {
             return Operand::new(Type::Array(ty.clone().into(), Length::Unbounded));
@@ -134,7 +134,7 @@ impl Checker<'_> {
         Operand::new(self.no_such_member(ty, name))
     }
 
-    pub(super) fn no_such_member(&mut self, ty: &Type, name: Name) -> Type {
+    pub(super) fn no_such_member(&mut self, ty: &Type, name: &Name) -> Type {
         if !self.is_reporting() {
             return Type::Error;
         }
@@ -150,7 +150,7 @@ impl Checker<'_> {
         self.report(Diagnostic::new(NO_SUCH_MEMBER, name.loc, message).suggest(nearest(&name.text, known)))
     }
 
-    fn swizzle(&mut self, base: &Operand, numeric: Numeric, name: Name) -> Operand {
+    fn swizzle(&mut self, base: &Operand, numeric: Numeric, name: &Name) -> Operand {
         let components = match numeric.form {
             Form::Matrix(rows, columns) => matrix_components(&name.text, rows, columns),
             form => vector_components(&name.text, form.count() as usize),

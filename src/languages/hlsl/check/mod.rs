@@ -184,7 +184,7 @@ impl<'a> Checker<'a> {
     /// All declarations of its name in its scope.
     pub fn namesakes(&self, id: DeclId) -> &'a [DeclId] {
         let decl = self.decl(id);
-        self.tree_of(id).named(decl.parent, decl.name.text)
+        self.tree_of(id).named(decl.parent, &decl.name.text)
     }
 
     /// The declaration and all that it lies in, from the inside out.

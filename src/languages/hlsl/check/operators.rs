@@ -63,15 +63,15 @@ impl Checker<'_> {
         loc: Loc,
     ) -> Option<Operand> {
         let Type::Struct(item) = &object.ty else { return None };
-        let text = Symbol::new(&format!("operator{spelling}"));
-        let found = self.lookup_in(item, text, Wanted::Anything);
+        let text = Symbol::new(format!("operator{spelling}"));
+        let found = self.lookup_in(item, &text, Wanted::Anything);
         if found.items.is_empty() {
             return found.is_partial.then(|| Operand::new(Type::Unknown));
         }
         let overloads = Overloads { functions: found.items, is_partial: found.is_partial, ..Overloads::default() };
         // The operator is spelt nowhere, so the editor is told of no name.
         let facts = self.facts.take();
-        let result = self.call_overloads(&overloads, Name { text, loc }, None, arguments, loc, loc);
+        let result = self.call_overloads(&overloads, &Name { text, loc }, None, arguments, loc, loc);
         self.facts = facts;
         Some(result)
     }

@@ -60,7 +60,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn instantiate_type(&mut self, all: &Items, segment: &Segment) -> Type {
-        let name = segment.name;
+        let name = &segment.name;
         let Some(arguments) = self.template_arguments(segment) else { return self.bare_template(all, segment) };
         match self.instantiate(all, arguments) {
             Ok(item) if self.decl(item.decl).is_struct() => Type::Struct(item),
@@ -167,7 +167,7 @@ impl Checker<'_> {
     fn specialize(&mut self, primary: &Item, arguments: Vec<Arg>) -> Option<Item> {
         let decl = self.decl(primary.decl);
         let mut matches: Vec<Item> = Vec::new();
-        for &id in self.tree_of(primary.decl).named(decl.parent, decl.name.text) {
+        for &id in self.tree_of(primary.decl).named(decl.parent, &decl.name.text) {
             if self.decl(id).specialization.is_some() {
                 match self.match_specialization(primary, id, &arguments) {
                     Deduced::Yes(instance) => matches.push(instance),

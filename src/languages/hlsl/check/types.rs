@@ -154,7 +154,7 @@ impl Checker<'_> {
         if matches!(decl.kind, DeclKind::Struct { is_defined: true, .. }) || decl.specialization.is_some() {
             return id;
         }
-        self.tree_of(id).named(decl.parent, decl.name.text).iter().copied().find(defines).unwrap_or(id)
+        self.tree_of(id).named(decl.parent, &decl.name.text).iter().copied().find(defines).unwrap_or(id)
     }
 
     pub fn aliased(&mut self, alias: &Item) -> Type {
@@ -189,7 +189,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn builtin_type(&mut self, segment: &Segment) -> Option<Type> {
-        let name = segment.name;
+        let name = &segment.name;
         let plain = match name.text.as_str() {
             "void" => Type::Void,
             "string" => Type::String,
@@ -220,7 +220,7 @@ impl Checker<'_> {
     }
 
     fn vector_or_matrix(&mut self, segment: &Segment) -> Type {
-        let (name, arguments) = (segment.name, self.template_arguments(segment).unwrap_or_default());
+        let (name, arguments) = (&segment.name, self.template_arguments(segment).unwrap_or_default());
         let is_vector = name.text == "vector";
         if let Some(Arg::Type(vague)) = arguments.iter().find(|argument| !argument.is_known()) {
             return vague.vaguer(&Type::Unknown);
@@ -264,7 +264,7 @@ impl Checker<'_> {
     }
 
     fn object_type(&mut self, class: &'static Class, segment: &Segment) -> Type {
-        let (name, arguments) = (segment.name, self.template_arguments(segment).unwrap_or_default());
+        let (name, arguments) = (&segment.name, self.template_arguments(segment).unwrap_or_default());
         if arguments.contains(&Arg::Type(Type::Error)) {
             return Type::Error;
         }
@@ -289,7 +289,7 @@ impl Checker<'_> {
             return self.too_deep(name.loc);
         }
         if self.is_reporting() {
-            self.check_element(class, &element, count, name);
+            self.check_element(class, &element, count, &name);
         }
         Type::Object(Arc::new(Object { class, element, count }))
     }
@@ -302,7 +302,7 @@ impl Checker<'_> {
         scalars.windows(2).all(|pair| pair[0] == pair[1])
     }
 
-    fn check_element(&mut self, class: &Class, element: &Type, count: Option<i64>, name: Name) {
+    fn check_element(&mut self, class: &Class, element: &Type, count: Option<i64>, name: &Name) {
         let is_too_wide = |numeric: &Numeric| numeric.form.count() * u64::from(numeric.scalar.bytes(true)) > 16;
         let is_texture = class.name.contains("Texture");
         let wanted = match (class.element, element) {

@@ -6,6 +6,7 @@ use super::describe::declaration_text;
 use super::signatures::{intrinsic_signature, one_line};
 use super::{Checked, View, is_identifier, kind_of};
 use crate::base::text::{TextRange, TextSize};
+use crate::languages::c_family::Symbol;
 use crate::languages::c_family::editing::{self, Caret, Lexeme, is_wanted};
 use crate::languages::c_family::source::Kind;
 use crate::languages::hlsl::builtins;
@@ -24,12 +25,12 @@ const MAX_DETAILED: usize = 300;
 struct List<'t> {
     typed: &'t str,
     items: Vec<Completion>,
-    seen: FxHashSet<&'static str>,
+    seen: FxHashSet<Symbol>,
 }
 
 impl List<'_> {
-    fn wants(&mut self, name: &'static str) -> bool {
-        is_wanted(name, self.typed) && is_identifier(name) && self.seen.insert(name)
+    fn wants(&mut self, name: &str) -> bool {
+        is_wanted(name, self.typed) && is_identifier(name) && self.seen.insert(name.into())
     }
 
     fn add_decl(&mut self, checker: &mut Checker<'_>, item: &Item) {

@@ -119,7 +119,7 @@ impl View<'_> {
 /// `ty` is its type, or for a function that of its result.
 pub(super) fn declaration_text(checker: &mut Checker<'_>, item: &Item, ty: &Type, value: Value) -> String {
     let decl = checker.decl(item.decl);
-    let name = decl.name.text;
+    let name = &decl.name.text;
     let value = value_text(ty, value).map_or(String::new(), |value| format!(" = {value}"));
     match decl.kind {
         DeclKind::Function(_) => one_line(&declared_signature(checker, item)),

@@ -120,7 +120,7 @@ impl<'db> View<'db> {
         // A name in a macro's definition gets its meaning wherever the macro is used.
         let is_in_macro = macros.definitions().any(|defined| {
             let is_free = |token: &Token| {
-                token.kind == Kind::Word && defined.parameter(token).is_none() && macros.first(token.text).is_none()
+                token.kind == Kind::Word && defined.parameter(token).is_none() && macros.first(&token.text).is_none()
             };
             defined
                 .replacement
@@ -132,7 +132,7 @@ impl<'db> View<'db> {
             let uses = editing::macro_uses(checked.notes, macros).filter(|(span, _)| region.touches(*span));
             found.extend(uses.map(|(span, used)| editing::macro_occurrence(span, used, macros)));
             for reference in &checked.facts.references {
-                if let Some(span) = editing::spelt_at(reference.name).filter(|span| region.touches(*span))
+                if let Some(span) = editing::spelt_at(&reference.name).filter(|span| region.touches(*span))
                     && let Some(symbol) = symbol_of(checked.checker, reference)
                     && seen.insert((span, symbol.declaration))
                 {
@@ -154,7 +154,7 @@ fn symbol_of(checker: &mut Checker<'_>, reference: &Reference) -> Option<Symbol>
         _ if !is_identifier(&reference.name.text) => return None,
         Target::Decl(item) => {
             let first = first_declaration(checker, item);
-            (kind_of(checker, item.decl), editing::spelt_at(checker.decl(first).name))
+            (kind_of(checker, item.decl), editing::spelt_at(&checker.decl(first).name))
         }
         Target::Intrinsic(_, None) => (SymbolKind::Function, None),
         Target::Intrinsic(..) => (SymbolKind::Method, None),

@@ -16,7 +16,7 @@ impl View<'_> {
         editing::enclosing_call(&editing::lexemes_before(self.db, self.file, offset), |before| {
             let last = before.last()?;
             let name = Symbol::new(last.text);
-            if let Some(signature) = self.unit.macros.first(name).and_then(|it| editing::macro_signature(it)) {
+            if let Some(signature) = self.unit.macros.first(&name).and_then(|it| editing::macro_signature(it)) {
                 return Some((vec![signature], None));
             }
             let follows = |opener: TextRange| {
@@ -35,7 +35,8 @@ impl View<'_> {
             // In inactive code, only the name is known.
             found.or_else(|| {
                 let mut checker = self.unit.checker();
-                let declared = self.unit.tree.named(DeclId::ROOT, name).iter().map(|&id| Target::Decl(Item::plain(id)));
+                let declared =
+                    self.unit.tree.named(DeclId::ROOT, &name).iter().map(|&id| Target::Decl(Item::plain(id)));
                 let intrinsics =
                     builtins::overloads(builtins::GLOBAL, &name).into_iter().map(|it| Target::Intrinsic(it, None));
                 Some((

@@ -66,7 +66,10 @@ fn likely_stage(unit: &Unit, function: DeclId) -> Option<Stage> {
     }
     let outputs = varyings::of_function(&mut unit.checker(), function).outputs;
     let gives = |wanted: &str| {
-        outputs.iter().filter_map(|it| it.semantic).any(|it| split_semantic(&it.text).0.eq_ignore_ascii_case(wanted))
+        outputs
+            .iter()
+            .filter_map(|it| it.semantic.clone())
+            .any(|it| split_semantic(&it.text).0.eq_ignore_ascii_case(wanted))
     };
     match () {
         () if gives("SV_Target") || gives("SV_Depth") => Some(Stage::Fragment),
@@ -80,9 +83,7 @@ pub fn entries(unit: &Unit) -> Vec<Entry> {
     let is_free =
         |&id: &DeclId| unit.tree[unit.tree[id].parent].kind == DeclKind::Namespace && unit.tree[id].template.is_none();
     let functions = || unit.functions().filter(is_free);
-    let named = |name: &str| {
-        unit.tree.named(DeclId::ROOT, Symbol::new(name)).iter().copied().rfind(|&id| unit.tree[id].has_body())
-    };
+    let named = |name: &str| unit.tree.named(DeclId::ROOT, name).iter().copied().rfind(|&id| unit.tree[id].has_body());
     if let Some(function) = unit.options.entry.as_deref().and_then(named) {
         let stated = unit.options.stage.or_else(|| stated_stage(&unit.tree[function]));
         let is_presumed = stated.is_none() || unit.options.lacks_headers;
@@ -112,7 +113,7 @@ pub fn entries(unit: &Unit) -> Vec<Entry> {
 pub(super) fn check_declared(unit: &Unit, entries: &[Entry], found: &mut Vec<Diagnostic>) {
     let mut names = FxHashSet::default();
     for decl in entries.iter().filter(|entry| !entry.is_presumed).map(|entry| &unit.tree[entry.function]) {
-        if !names.insert((decl.parent, decl.name.text)) && unit.options.is_library {
+        if !names.insert((decl.parent, decl.name.text.clone())) && unit.options.is_library {
             found.push(Diagnostic::new(
                 DUPLICATE_NAME,
                 decl.name.loc,
@@ -190,7 +191,7 @@ fn workgroup_size(checker: &mut Checker<'_>, function: DeclId) -> WorkgroupSize 
 }
 
 fn describe(checker: &mut Checker<'_>, entry: Entry) -> Option<EntryPoint> {
-    let (name, is_spirv) = (checker.decl(entry.function).name, checker.options.is_spirv);
+    let (name, is_spirv) = (&checker.decl(entry.function).name, checker.options.is_spirv);
     let interface = varyings::of_function(checker, entry.function);
     let workgroup_size = if entry.stage.has_workgroups() { workgroup_size(checker, entry.function) } else { [None; 3] };
     let mut lower =

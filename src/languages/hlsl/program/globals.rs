@@ -15,7 +15,7 @@ use crate::reflect::layout::MatrixOrder;
 
 pub(super) fn check(db: &dyn Db, unit: &Unit, found: &mut Vec<Diagnostic>) {
     for (member, other) in reflection::overlaps(db, unit) {
-        let (name, other) = (unit.tree[member].name, unit.tree[other].name);
+        let (name, other) = (&unit.tree[member].name, &unit.tree[other].name);
         let diagnostic =
             Diagnostic::new(INVALID_REGISTER, name.loc, format!("`{}` overlaps `{}`", name.text, other.text));
         found.push(diagnostic.related(other.loc, "it is declared here"));

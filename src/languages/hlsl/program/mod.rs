@@ -86,7 +86,7 @@ impl<'db> Reach<'db> {
 /// Whether another body than the template's may serve this instance.
 fn is_specialized(unit: &Unit, function: &Item) -> bool {
     let decl = &unit.tree[function.decl];
-    let mut namesakes = unit.tree.named(decl.parent, decl.name.text).iter().map(|&id| &unit.tree[id]);
+    let mut namesakes = unit.tree.named(decl.parent, &decl.name.text).iter().map(|&id| &unit.tree[id]);
     namesakes
         .any(|other| other.template.as_ref().is_some_and(Vec::is_empty) || (other.is_out_of_line && !decl.has_body()))
 }
@@ -223,7 +223,7 @@ fn check_recursion(unit: &Unit, reach: &Reach<'_>, found: &mut Vec<c_family::Dia
             is_open.insert(function, callee.is_some());
             let Some(callee) = callee else { continue };
             if is_open.get(callee) == Some(&true) {
-                let (name, caller) = (unit.tree[callee.decl].name, unit.tree[function.decl].name);
+                let (name, caller) = (unit.tree[callee.decl].name.clone(), unit.tree[function.decl].name.clone());
                 let through = if name == caller { String::new() } else { format!(", through `{}`", caller.text) };
                 found.push(c_family::Diagnostic::new(
                     RECURSION,

@@ -55,7 +55,7 @@ impl Signature<'_, '_> {
             && let ExprKind::Path(path) = &other.kind
         {
             let is_output = |ty: &Type| ty.as_object().is_none_or(|it| it.class.name.contains("NodeOutput"));
-            let name = path.last.name.text;
+            let name = path.last.name.text.clone();
             if name == parameter.name.text
                 || !self.parameters.iter().any(|(it, ty)| it.name.text == name && is_output(ty))
             {

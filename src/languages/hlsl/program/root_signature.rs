@@ -123,11 +123,11 @@ fn parse(text: &str) -> Result<Vec<Range<'_>>, String> {
 }
 
 /// The text of a macro that is made of strings, and of other such macros.
-fn text_of_macro(unit: &Unit, name: Symbol, budget: &mut u32) -> Option<String> {
+fn text_of_macro(unit: &Unit, name: &str, budget: &mut u32) -> Option<String> {
     *budget = budget.checked_sub(1)?;
     let part = |token: &Token| match token.kind {
         Kind::String => literal::string(&token.text),
-        _ => text_of_macro(unit, token.text, budget),
+        _ => text_of_macro(unit, &token.text, budget),
     };
     unit.macros.get(name, u32::MAX).filter(|it| it.parameters.is_none())?.replacement.iter().map(part).collect()
 }
@@ -136,8 +136,8 @@ fn text_of_macro(unit: &Unit, name: Symbol, budget: &mut u32) -> Option<String> 
 fn source(unit: &Unit, flags: &Flags, decl: &Decl) -> Option<(String, Loc)> {
     if let Some(flag) = flags.last_of(&["-rootsig-define"]) {
         let name = Symbol::new(flag.value());
-        let place = Some(unit.macros.get(name, u32::MAX)?.name.loc).filter(|loc| loc.span.is_some());
-        return Some((text_of_macro(unit, name, &mut { MAX_MACROS })?, place.unwrap_or(decl.name.loc)));
+        let place = Some(unit.macros.get(&name, u32::MAX)?.name.loc).filter(|loc| loc.span.is_some());
+        return Some((text_of_macro(unit, &name, &mut { MAX_MACROS })?, place.unwrap_or(decl.name.loc)));
     }
     let attribute = decl.attribute("RootSignature")?;
     Some((attribute.text()?.into(), attribute.arguments.first()?.loc))

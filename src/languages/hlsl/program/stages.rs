@@ -129,8 +129,9 @@ impl Signature<'_, '_> {
 
     fn hull(&mut self) {
         let inputs = varyings::of_function(&mut self.checker, self.function);
-        let is_point =
-            |leaf: &Leaf| leaf.semantic.is_some_and(|it| it.text.eq_ignore_ascii_case("SV_OutputControlPointID"));
+        let is_point = |leaf: &Leaf| {
+            leaf.semantic.as_ref().is_some_and(|it| it.text.eq_ignore_ascii_case("SV_OutputControlPointID"))
+        };
         if self.checker.options.is_spirv && inputs.is_whole && !inputs.inputs.iter().any(is_point) {
             self.fault(self.decl.name.loc, "in SPIR-V, a hull shader needs an `SV_OutputControlPointID`");
         }
@@ -294,7 +295,7 @@ fn refusal(unit: &Unit, stage: Stage, restricted: &Restricted) -> Option<String>
 pub(super) fn check_patch_function(outcomes: Outcomes<'_>, entry: &Entry, found: &mut Vec<Diagnostic>) {
     let unit = outcomes.unit;
     let Some(patch) = entry.patch_function(unit).filter(|_| entry.stage == Stage::Hull) else { return };
-    let (mut checker, name) = (unit.checker(), |id: DeclId| unit.tree[id].name);
+    let (mut checker, name) = (unit.checker(), |id: DeclId| unit.tree[id].name.clone());
     for (caller, callee) in [(entry.function, patch), (patch, entry.function)] {
         if Reach::from(outcomes, [Item::plain(caller)]).bodies.iter().skip(1).any(|(item, _)| item.decl == callee) {
             let message = format!("`{}` cannot call `{}`", name(caller).text, name(callee).text);

@@ -72,9 +72,9 @@ pub fn of_function(checker: &mut Checker<'_>, function: DeclId) -> Interface {
 impl Interface {
     fn add(&mut self, checker: &mut Checker<'_>, item: &Item, ty: &Type, outer: Option<&Leaf>, is_output: bool) {
         self.visited += 1;
-        let inherited = outer.and_then(|outer| outer.semantic);
+        let inherited = outer.and_then(|outer| outer.semantic.clone());
         let outer_location = outer.and_then(|outer| outer.outer_location.or_else(|| location(checker, &outer.item)));
-        let semantic = inherited.or(checker.decl(item.decl).semantic());
+        let semantic = inherited.clone().or(checker.decl(item.decl).semantic());
         let leaf = Leaf {
             item: item.clone(),
             ty: ty.clone(),
@@ -110,7 +110,7 @@ pub fn lower(checker: &mut Checker<'_>, leaves: &[Leaf]) -> Option<Vec<Varying>>
         if decl.attribute("vk::builtin").is_some() {
             continue;
         }
-        let semantic = leaf.semantic?.text;
+        let semantic = leaf.semantic.clone()?.text;
         let (name, mut index) = split_semantic(&semantic);
         let is_target = name.eq_ignore_ascii_case("SV_Target");
         if system_value(name).is_some() && !is_target {
@@ -170,7 +170,7 @@ pub(super) fn check(unit: &Unit, entry: &Entry, found: &mut Vec<Diagnostic>) {
             if decl.attributes.iter().any(|it| it.name.text == "vk::builtin" || it.name.text.starts_with("vk::ext")) {
                 continue;
             }
-            let Some(semantic) = leaf.semantic else {
+            let Some(ref semantic) = leaf.semantic else {
                 let message = format!("the {direction} `{}` of an entry point needs a semantic", decl.name.text);
                 found.push(Diagnostic::new(INVALID_VARYING, decl.name.loc, message));
                 continue;
@@ -254,7 +254,7 @@ fn check_locations(checker: &mut Checker<'_>, leaves: &[Leaf], direction: &str, 
     }
 }
 
-fn system_value_fault(unit: &Unit, stage: Stage, leaf: &Leaf, semantic: Name, is_output: bool) -> Option<Diagnostic> {
+fn system_value_fault(unit: &Unit, stage: Stage, leaf: &Leaf, semantic: &Name, is_output: bool) -> Option<Diagnostic> {
     use Stage::*;
     let fault =
         |why: String| Some(Diagnostic::new(INVALID_SYSTEM_VALUE, semantic.loc, format!("`{}` {why}", semantic.text)));

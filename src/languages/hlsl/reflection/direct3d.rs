@@ -63,7 +63,7 @@ pub fn default_space(flags: &Flags) -> Option<u64> {
 fn stated_places(declared: &[Declared]) -> Vec<Option<Place>> {
     let mut taken: FxHashMap<(DeclId, char), u64> = FxHashMap::default();
     let place = |resource: &Declared| {
-        let register = resource.register?;
+        let register = resource.register.clone()?;
         let before = taken.entry((resource.decl, resource.letter)).or_default();
         let number = register.slot?.1.saturating_add(*before);
         *before = before.saturating_add(if let Length::Fixed(count) = resource.length { count } else { 0 });
@@ -121,7 +121,7 @@ fn assign(flags: &Flags, declared: &[Declared], reach: &Reach<'_>, order: &Order
         }
     }
     let mut take = |resource: &Declared, count: u64| {
-        let stated = resource.register.and_then(|register| register.space);
+        let stated = resource.register.as_ref().and_then(|register| register.space);
         let space = stated.or(default_space(flags).filter(|_| !resource.is_globals())).unwrap_or(0);
         let row = rows.entry((resource.letter, space)).or_default();
         // No gap is as long as half a row, so an unbounded array goes to the row's open end.
@@ -176,7 +176,7 @@ pub fn bind(db: &dyn Db, unit: &Unit, declared: &[Declared]) -> Vec<(DeclId, Bin
             true => order_of_uses(db, unit, entry.function),
             false => Order::default(),
         };
-        assignments.push((unit.tree[entry.function].name.text, assign(flags, declared, &reach, &order)));
+        assignments.push((unit.tree[entry.function].name.text.clone(), assign(flags, declared, &reach, &order)));
     }
     let (stated, mut rows) = (stated_places(declared), Vec::new());
     for (position, resource) in declared.iter().enumerate() {

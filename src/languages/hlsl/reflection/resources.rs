@@ -167,7 +167,7 @@ fn add_objects(unit: &Unit, checker: &mut Checker<'_>, ty: &Type, mut outer: Dec
             if checker.holds_objects(ty) && outer.path.len() < MAX_DEPTH && (all.len() as u64) < MAX_RESOURCES =>
         {
             for field in checker.fields(item).unwrap_or_default().all {
-                let (name, ty) = (unit.tree[field.decl].name.text, checker.value_of(&field).ty);
+                let (name, ty) = (unit.tree[field.decl].name.text.clone(), checker.value_of(&field).ty);
                 let inner = Declared {
                     name: format!("{}.{name}", outer.name),
                     path: [&outer.path[..], &[name]].concat(),
@@ -183,8 +183,10 @@ fn add_objects(unit: &Unit, checker: &mut Checker<'_>, ty: &Type, mut outer: Dec
 /// Of several, the one with the right letter, and the one for the stage that is compiled.
 fn register_for(unit: &Unit, id: DeclId, letter: char) -> Option<Register> {
     let stage_of = |profile: Symbol| stage_of_profile(&profile).and_then(Stage::named);
-    let applies = |register: &&Register| register.profile.is_none_or(|profile| stage_of(profile) == unit.options.stage);
+    let applies = |register: &&Register| {
+        register.profile.as_ref().is_none_or(|profile| stage_of(profile.clone()) == unit.options.stage)
+    };
     let all = unit.tree[id].registers().filter(applies);
     all.max_by_key(|register| (register.slot.is_some_and(|(own, _)| own == letter), register.profile.is_some()))
-        .copied()
+        .cloned()
 }

@@ -122,7 +122,7 @@ impl<'a> Binder<'a> {
         let values = if resource.is_globals() {
             &self.flags.last_of(&["-fvk-bind-globals"])?.values[..]
         } else {
-            let register = resource.register?;
+            let register = resource.register.clone()?;
             let ((letter, number), space) = (register.slot?, register.space.or(default_space(self.flags)).unwrap_or(0));
             let wanted = [format!("{letter}{number}"), space.to_string()];
             &self
@@ -146,7 +146,7 @@ impl<'a> Binder<'a> {
         let attribute = self.arguments(first.decl, "vk::binding").filter(|_| !first.is_globals());
         let set = match &attribute {
             Some(values) => values.get(1).copied().unwrap_or(Some(default_set)),
-            None => Some(first.register.and_then(|register| register.space).unwrap_or(default_set)),
+            None => Some(first.register.as_ref().and_then(|register| register.space).unwrap_or(default_set)),
         };
         let binding = if is_counter {
             self.arguments(first.decl, "vk::counter_binding").map(|values| values.first().copied().flatten())
@@ -154,7 +154,7 @@ impl<'a> Binder<'a> {
             Some(values.first().copied().flatten())
         } else {
             let is_combined = self.checker.decl(first.decl).attribute("vk::combinedImageSampler").is_some();
-            let slot = first.register.and_then(|register| register.slot);
+            let slot = first.register.as_ref().and_then(|register| register.slot);
             slot.map(|(letter, number)| {
                 set.map(|set| number.saturating_add(self.shift(if is_combined { 't' } else { letter }, set)))
             })

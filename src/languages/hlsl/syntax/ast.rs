@@ -141,7 +141,9 @@ impl Decl {
     }
 
     pub fn semantic(&self) -> Option<Name> {
-        self.annotations.iter().find_map(|it| if let Annotation::Semantic(name) = it { Some(*name) } else { None })
+        self.annotations
+            .iter()
+            .find_map(|it| if let Annotation::Semantic(name) = it { Some(name.clone()) } else { None })
     }
 
     pub fn registers(&self) -> impl Iterator<Item = &Register> {
@@ -165,8 +167,8 @@ pub struct Attribute {
 
 impl Attribute {
     /// Its first argument, if that is a string.
-    pub fn text(&self) -> Option<&'static str> {
-        if let ExprKind::String(text) = self.arguments.first()?.kind { Some(text.as_str()) } else { None }
+    pub fn text(&self) -> Option<&str> {
+        if let ExprKind::String(ref text) = self.arguments.first()?.kind { Some(text.as_str()) } else { None }
     }
 }
 
@@ -183,7 +185,7 @@ pub enum Annotation {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Register {
     /// Such as `ps` or `ps_5_0`, where it holds for one profile only.
     pub profile: Option<Symbol>,
@@ -202,13 +204,14 @@ pub struct Path {
 }
 
 impl Path {
-    pub fn of_name(name: Name) -> Self {
-        Self { is_global: false, qualifiers: Vec::new(), last: Segment { name, arguments: None } }
+    pub fn of_name(name: &Name) -> Self {
+        Self { is_global: false, qualifiers: Vec::new(), last: Segment { name: name.clone(), arguments: None } }
     }
 
     /// The name, if there is nothing else to it.
     pub fn simple(&self) -> Option<Name> {
-        (!self.is_global && self.qualifiers.is_empty() && self.last.arguments.is_none()).then_some(self.last.name)
+        (!self.is_global && self.qualifiers.is_empty() && self.last.arguments.is_none())
+            .then_some(self.last.name.clone())
     }
 }
 

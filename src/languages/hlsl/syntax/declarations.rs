@@ -135,7 +135,7 @@ impl Parser<'_> {
         let condition =
             self.call_arguments().into_iter().next().unwrap_or(Expr { kind: ExprKind::Missing, loc: name.loc });
         self.semicolon();
-        self.add(name, DeclKind::Assertion(condition))
+        self.add(&name, DeclKind::Assertion(condition))
     }
 
     fn namespace(&mut self) -> DeclId {
@@ -144,15 +144,15 @@ impl Parser<'_> {
         if self.eat(Kind::Equal) {
             let path = self.path(Expecting::Value);
             self.semicolon();
-            return self.declare(name, DeclKind::Using(path));
+            return self.declare(&name, DeclKind::Using(path));
         }
-        self.namespace_named(name)
+        self.namespace_named(&name)
     }
 
-    fn namespace_named(&mut self, name: Name) -> DeclId {
+    fn namespace_named(&mut self, name: &Name) -> DeclId {
         let outer = self.scope_of(self.owner);
         let is_namespace = |id: &DeclId| self.tree.get(*id).is_some_and(|decl| decl.kind == DeclKind::Namespace);
-        let earlier = self.tree.named(outer, name.text).iter().copied().find(is_namespace);
+        let earlier = self.tree.named(outer, &name.text).iter().copied().find(is_namespace);
         let id = if earlier.is_some() {
             self.add(name, DeclKind::Namespace)
         } else {
@@ -163,7 +163,7 @@ impl Parser<'_> {
         self.tree[id].children = match self.eat(Kind::Scope) {
             true => self.within(scope, |parser| {
                 let inner = parser.identifier();
-                parser.namespace_named(inner);
+                parser.namespace_named(&inner);
             }),
             false => self.members(scope),
         };
@@ -173,7 +173,7 @@ impl Parser<'_> {
     fn buffer(&mut self) -> DeclId {
         let is_texture = self.bump().is_word("tbuffer");
         let name = if self.at(Kind::Word) { self.identifier() } else { self.no_name() };
-        let id = self.add(name, DeclKind::Buffer { is_texture });
+        let id = self.add(&name, DeclKind::Buffer { is_texture });
         self.tree[id].annotations = self.annotations();
         self.tree[id].children = self.members(id);
         id
@@ -183,7 +183,7 @@ impl Parser<'_> {
         self.bump();
         let id = if self.eat_word("namespace") {
             let (name, path) = (self.no_name(), self.path(Expecting::Value));
-            let id = self.add(name, DeclKind::UsingNamespace(path));
+            let id = self.add(&name, DeclKind::UsingNamespace(path));
             if !self.is_in_block {
                 self.tree.directives.entry(self.scope_of(self.owner)).or_default().push(id);
             }
@@ -192,13 +192,13 @@ impl Parser<'_> {
             let name = self.identifier();
             self.bump();
             let ty = self.abstract_type();
-            let id = self.declare(name, DeclKind::Alias(ty));
+            let id = self.declare(&name, DeclKind::Alias(ty));
             self.adopt(id, template);
             id
         } else {
             self.eat_word("typename");
             let path = self.path(Expecting::Type);
-            self.declare(path.last.name, DeclKind::Using(path))
+            self.declare(&path.last.name, DeclKind::Using(path.clone()))
         };
         self.semicolon();
         id
@@ -224,13 +224,13 @@ impl Parser<'_> {
         let name = if self.at(Kind::Word) { self.identifier() } else { self.no_name() };
         let default = self.eat(Kind::Equal).then(|| self.argument());
         if is_type {
-            self.note_name(name.text, |tree| &mut tree.type_names);
+            self.note_name(&name.text, |tree| &mut tree.type_names);
         }
         if is_template {
-            self.note_name(name.text, |tree| &mut tree.template_names);
+            self.note_name(&name.text, |tree| &mut tree.template_names);
         }
         self.add(
-            name,
+            &name,
             match ty {
                 Some(ty) => DeclKind::ValueParameter { ty, default },
                 None => DeclKind::TypeParameter { default },
@@ -245,7 +245,7 @@ impl Parser<'_> {
             self.tree[parameter].parent = id;
             self.enter_name(id, parameter);
         }
-        self.note_name(self.tree[id].name.text, |tree| &mut tree.template_names);
+        self.note_name(&self.tree[id].name.text.clone(), |tree| &mut tree.template_names);
         self.tree[id].template = Some(parameters);
     }
 
@@ -269,16 +269,16 @@ impl Parser<'_> {
         let is_scoped = keyword.is_word("enum") && (self.eat_word("class") || self.eat_word("struct"));
         let attributes = self.attributes();
         let path = self.at(Kind::Word).then(|| self.path(Expecting::Type));
-        let name = path.as_ref().map_or(self.no_name(), |path| path.last.name);
+        let name = path.as_ref().map_or(self.no_name(), |path| path.last.name.clone());
         let id = if keyword.is_word("enum") {
-            self.enumeration(name, is_scoped)
+            self.enumeration(&name, is_scoped)
         } else {
             let mut bases = Vec::new();
             while self.eat(if bases.is_empty() { Kind::Colon } else { Kind::Comma }) {
                 bases.push(self.nested(Self::type_expr));
             }
             let kind = DeclKind::Struct { bases, is_defined: self.at_braces() };
-            let id = self.declare_qualified(path.as_ref().map_or(&[], |path| &path.qualifiers), name, kind);
+            let id = self.declare_qualified(path.as_ref().map_or(&[], |path| &path.qualifiers), &name, kind);
             self.tree[id].specialization = path.and_then(|path| path.last.arguments);
             self.adopt(id, template);
             if self.at_braces() {
@@ -292,7 +292,7 @@ impl Parser<'_> {
     }
 
     /// Declares a name in the namespace or struct that its qualifiers lead to.
-    pub(super) fn declare_qualified(&mut self, qualifiers: &[Segment], name: Name, kind: DeclKind) -> DeclId {
+    pub(super) fn declare_qualified(&mut self, qualifiers: &[Segment], name: &Name, kind: DeclKind) -> DeclId {
         let Some((first, rest)) = qualifiers.split_first() else { return self.declare(name, kind) };
         let scope_named = |owner: DeclId, segment: &Segment| {
             let is_scope = |id: &DeclId| {
@@ -300,7 +300,7 @@ impl Parser<'_> {
                     matches!(decl.kind, DeclKind::Namespace | DeclKind::Struct { is_defined: true, .. })
                 })
             };
-            self.tree.named(owner, segment.name.text).iter().copied().find(is_scope)
+            self.tree.named(owner, &segment.name.text).iter().copied().find(is_scope)
         };
         let mut around =
             std::iter::successors(Some(self.owner), |&it| (it != DeclId::ROOT).then(|| self.decl(it).parent));
@@ -318,7 +318,7 @@ impl Parser<'_> {
         id
     }
 
-    fn enumeration(&mut self, name: Name, is_scoped: bool) -> DeclId {
+    fn enumeration(&mut self, name: &Name, is_scoped: bool) -> DeclId {
         let underlying = self.eat(Kind::Colon).then(|| self.nested(Self::type_expr));
         let id = self.declare(name, DeclKind::Enum { underlying, is_scoped });
         if !self.at_braces() {
@@ -330,7 +330,7 @@ impl Parser<'_> {
             let value = parser.eat(Kind::Equal).then(|| parser.conditional());
             let has_value = value.is_some();
             steps = if has_value { 0 } else { steps + 1 };
-            let id = parser.declare(name, DeclKind::Enumerator { value, anchor, steps });
+            let id = parser.declare(&name, DeclKind::Enumerator { value, anchor, steps });
             anchor = if has_value { Some(id) } else { anchor };
         };
         let enumerators = self.within(id, |parser| {

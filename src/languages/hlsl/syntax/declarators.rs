@@ -24,7 +24,7 @@ impl Parser<'_> {
         ty.modifiers = ty.modifiers | leading;
         if conversion {
             let name = Name { text: Symbol::new(CONVERSION), loc: self.since(start) };
-            let id = self.function(Path::of_name(name), ty, template);
+            let id = self.function(Path::of_name(&name), ty, template);
             return self.tree[id].loc = start.to(self.tree[id].loc);
         }
         if !self.eat(Kind::Semicolon) {
@@ -41,16 +41,16 @@ impl Parser<'_> {
             let is_specialized = template.is_some()
                 || self.end_of_path(self.position).is_some_and(|(end, _)| self.tokens.kind(end) == Kind::OpenParen);
             let path = match is_specialized || self.nth(1).kind != Kind::Less {
-                _ if is_padding => Path::of_name(self.no_name()),
+                _ if is_padding => Path::of_name(&self.no_name()),
                 true => self.path(Expecting::Type),
-                false => Path::of_name(self.name()),
+                false => Path::of_name(&self.name()),
             };
             let id = if ty.modifiers.has(Modifiers::TYPEDEF) {
-                self.typedef(path.last.name, ty.clone())
+                self.typedef(&path.last.name, ty.clone())
             } else if self.at(Kind::OpenParen) {
                 self.function(path, ty.clone(), template.take())
             } else {
-                let id = self.qualified_variable(&path.qualifiers, path.last.name, ty.clone(), false);
+                let id = self.qualified_variable(&path.qualifiers, &path.last.name, ty.clone(), false);
                 self.tree[id].specialization = path.last.arguments;
                 self.adopt(id, template.take());
                 id
@@ -67,13 +67,13 @@ impl Parser<'_> {
         }
     }
 
-    fn typedef(&mut self, name: Name, mut ty: TypeExpr) -> DeclId {
+    fn typedef(&mut self, name: &Name, mut ty: TypeExpr) -> DeclId {
         ty.dimensions = self.dimensions();
         // The typedef gives a struct with no name its own.
         if let TypeBase::Declared(inner) = ty.base
             && self.tree[inner].name.text.is_empty()
         {
-            self.tree[inner].name = name;
+            self.tree[inner].name = name.clone();
         }
         let modifiers = ty.modifiers;
         let id = self.declare(name, DeclKind::Alias(ty));
@@ -82,14 +82,14 @@ impl Parser<'_> {
         id
     }
 
-    pub(super) fn variable(&mut self, name: Name, ty: TypeExpr, is_parameter: bool) -> DeclId {
+    pub(super) fn variable(&mut self, name: &Name, ty: TypeExpr, is_parameter: bool) -> DeclId {
         self.qualified_variable(&[], name, ty, is_parameter)
     }
 
     fn qualified_variable(
         &mut self,
         qualifiers: &[Segment],
-        name: Name,
+        name: &Name,
         mut ty: TypeExpr,
         is_parameter: bool,
     ) -> DeclId {
@@ -137,7 +137,7 @@ impl Parser<'_> {
     fn function(&mut self, path: Path, result: TypeExpr, template: Template) -> DeclId {
         let modifiers = result.modifiers;
         let function = Function { result, body: None, is_const: false };
-        let id = self.declare_qualified(&path.qualifiers, path.last.name, DeclKind::Function(function));
+        let id = self.declare_qualified(&path.qualifiers, &path.last.name, DeclKind::Function(function));
         (self.tree[id].modifiers, self.tree[id].specialization) = (modifiers, path.last.arguments);
         self.adopt(id, template);
         let mut parameters = self.within(id, Self::parameters);
@@ -176,7 +176,7 @@ impl Parser<'_> {
         let mut ty = self.type_expr();
         ty.modifiers = ty.modifiers | leading;
         let name = if self.at(Kind::Word) { self.identifier() } else { self.no_name() };
-        let id = self.variable(name, ty, true);
+        let id = self.variable(&name, ty, true);
         self.tree[id].attributes.extend(attributes);
         self.close(id, start);
     }
@@ -223,7 +223,7 @@ impl Parser<'_> {
 
     /// A name after a field's `:` is a semantic, unless it is a constant's or an expression goes on from it.
     fn at_bit_width(&self) -> bool {
-        let name = self.nth(1).text;
+        let name = &self.nth(1).text;
         let goes_on = matches!(self.nth(2).kind, Kind::Scope | Kind::Plus | Kind::Minus | Kind::Star | Kind::Slash);
         self.decl(self.owner).is_struct() && (goes_on || name == "sizeof")
     }

@@ -140,12 +140,12 @@ impl Parser<'_> {
         end == closer
             && match self.tokens.kind(closer + 1) {
                 Kind::Word | Kind::Number | Kind::Bang | Kind::Tilde => {
-                    self.is_type_name(name)
+                    self.is_type_name(&name)
                         || !(self.values.contains(&name) || self.tokens.get(closer + 1).starts_line())
                 }
-                Kind::OpenParen => self.is_type_name(name) || (self.lacks_headers && !self.values.contains(&name)),
+                Kind::OpenParen => self.is_type_name(&name) || (self.lacks_headers && !self.values.contains(&name)),
                 Kind::Plus | Kind::Minus | Kind::Increment | Kind::Decrement | Kind::Scope | Kind::Character => {
-                    self.is_type_name(name)
+                    self.is_type_name(&name)
                 }
                 _ => false,
             }

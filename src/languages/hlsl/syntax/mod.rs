@@ -102,7 +102,7 @@ pub fn parse_unit(
 ) -> Parsed {
     let gap = gap.map(|gap| doubts::start_of_declaration(&tokens[..gap.min(tokens.len())]));
     let mut parser = Parser::new(tokens, options, None, open);
-    parser.add(Name { text: Symbol::new(""), loc: Loc::default() }, DeclKind::Namespace);
+    parser.add(&Name { text: Symbol::new(""), loc: Loc::default() }, DeclKind::Namespace);
     parser.declared.clear();
     let unit = parser.enter(builtins::prelude());
     parser.declarations_until(Kind::End);
@@ -123,7 +123,7 @@ pub fn parse_unit(
 pub fn parse_body(tokens: Vec<Token>, unit: &Tree, function: DeclId, options: &Options) -> (Parsed, Stmt) {
     let mut open = |_: &Token| Vec::new();
     let mut parser = Parser::new(tokens, options, Some(unit), &mut open);
-    parser.values.extend(unit[function].children.iter().map(|&parameter| unit[parameter].name.text));
+    parser.values.extend(unit[function].children.iter().map(|&parameter| unit[parameter].name.text.clone()));
     (parser.owner, parser.is_in_block) = (function, true);
     parser.lacks_headers = options.lacks_headers && function.0 >= unit.sure_count;
     let block = parser.statement();
@@ -184,11 +184,11 @@ impl<'a> Parser<'a> {
     }
 
     /// Makes a declaration of the current owner, which no name leads to yet.
-    fn add(&mut self, name: Name, kind: DeclKind) -> DeclId {
+    fn add(&mut self, name: &Name, kind: DeclKind) -> DeclId {
         let first = if self.outer.is_some() { DeclId::FIRST_LOCAL.0 } else { 0 };
         let id = DeclId(first + self.tree.end());
         self.tree.push(Decl {
-            name,
+            name: name.clone(),
             kind,
             parent: self.owner,
             loc: name.loc,
@@ -207,13 +207,13 @@ impl<'a> Parser<'a> {
     }
 
     /// Makes a declaration, and enters its name in its scope.
-    fn declare(&mut self, name: Name, kind: DeclKind) -> DeclId {
+    fn declare(&mut self, name: &Name, kind: DeclKind) -> DeclId {
         let id = self.add(name, kind);
         if self.tree[id].is_type() {
-            self.note_name(name.text, |tree| &mut tree.type_names);
+            self.note_name(&name.text, |tree| &mut tree.type_names);
             self.values.remove(&name.text);
         } else if self.outer.is_some() && self.tree[id].variable().is_some() {
-            self.values.insert(name.text);
+            self.values.insert(name.text.clone());
         }
         if !self.is_in_block {
             self.enter_name(self.scope_of(self.owner), id);
@@ -230,7 +230,7 @@ impl<'a> Parser<'a> {
     }
 
     fn enter_name(&mut self, scope: DeclId, id: DeclId) {
-        let name = self.tree[id].name.text;
+        let name = self.tree[id].name.text.clone();
         if !name.is_empty() {
             self.tree.scopes.entry((scope, name)).or_default().push(id);
         }
@@ -261,22 +261,22 @@ impl<'a> Parser<'a> {
         result
     }
 
-    fn note_name(&mut self, name: Symbol, names: impl Fn(&mut Tree) -> &mut FxHashMap<Symbol, PartNumber>) {
-        let first = names(&mut self.tree).entry(name).or_insert(self.part);
+    fn note_name(&mut self, name: &str, names: impl Fn(&mut Tree) -> &mut FxHashMap<Symbol, PartNumber>) {
+        let first = names(&mut self.tree).entry(name.into()).or_insert(self.part);
         *first = self.part.min(*first);
     }
 
-    fn knows(&self, name: Symbol, names: impl Fn(&Tree) -> &FxHashMap<Symbol, PartNumber>) -> bool {
-        names(&self.tree).get(&name).is_some_and(|first| *first <= self.part)
-            || self.outer.is_some_and(|outer| names(outer).contains_key(&name))
+    fn knows(&self, name: &str, names: impl Fn(&Tree) -> &FxHashMap<Symbol, PartNumber>) -> bool {
+        names(&self.tree).get(name).is_some_and(|first| *first <= self.part)
+            || self.outer.is_some_and(|outer| names(outer).contains_key(name))
     }
 
-    fn is_type_name(&self, name: Symbol) -> bool {
-        !self.values.contains(&name) && (self.knows(name, |tree| &tree.type_names) || builtins::is_type(&name))
+    fn is_type_name(&self, name: &str) -> bool {
+        !self.values.contains(name) && (self.knows(name, |tree| &tree.type_names) || builtins::is_type(name))
     }
 
-    fn is_template_name(&self, name: Symbol) -> bool {
-        self.knows(name, |tree| &tree.template_names) || builtins::is_template(&name)
+    fn is_template_name(&self, name: &str) -> bool {
+        self.knows(name, |tree| &tree.template_names) || builtins::is_template(name)
     }
 
     fn identifier(&mut self) -> Name {
@@ -301,14 +301,14 @@ impl<'a> Parser<'a> {
 
     fn lose_names(&mut self, start: usize) {
         for position in start..self.position {
-            if let Token { kind: Kind::Word, text, .. } = *self.tokens.get(position) {
-                self.lose_name(text);
+            if let Token { kind: Kind::Word, text, .. } = self.tokens.get(position).clone() {
+                self.lose_name(&text);
             }
         }
     }
 
-    fn lose_name(&mut self, name: Symbol) {
-        let losers = self.tree.lost_names.entry(name).or_default();
+    fn lose_name(&mut self, name: &str) {
+        let losers = self.tree.lost_names.entry(name.into()).or_default();
         if losers.last() != Some(&self.part) {
             losers.push(self.part);
         }
@@ -316,8 +316,8 @@ impl<'a> Parser<'a> {
 
     /// Where headers are missing, skips what can only be a use of one of their macros.
     fn skip_unknown_macro(&mut self) -> bool {
-        let (start, first) = (self.position, *self.nth(0));
-        if !self.lacks_headers || !crate::compilation::is_shouted(self.word()) || self.is_type_name(first.text) {
+        let (start, first) = (self.position, &self.nth(0));
+        if !self.lacks_headers || !crate::compilation::is_shouted(self.word()) || self.is_type_name(&first.text) {
             return false;
         }
         let has_arguments = self.nth(1).kind == Kind::OpenParen;

@@ -57,7 +57,7 @@ impl Parser<'_> {
             let length = tokens.len();
             let tokens = match self.opened.is_empty() {
                 true => tokens.into(),
-                false => tokens.iter().copied().chain(self.opened.drain(..)).collect(),
+                false => tokens.iter().cloned().chain(self.opened.drain(..)).collect(),
             };
             let stretch = self.stretch(tokens, chunks.clone());
             self.parts.stretches.push(Arc::new(stretch));
@@ -70,9 +70,9 @@ impl Parser<'_> {
         for (_, decl) in self.tree.in_chunks(chunks) {
             let parent = &self.tree[decl.parent];
             if matches!(parent.kind, DeclKind::Namespace | DeclKind::Buffer { .. } | DeclKind::Enum { .. }) {
-                stretch.declares.push(decl.name.text);
+                stretch.declares.push(decl.name.text.clone());
             }
-            stretch.declares.extend(decl.is_out_of_line.then_some(parent.name.text));
+            stretch.declares.extend(decl.is_out_of_line.then_some(parent.name.text.clone()));
             stretch.is_pervasive |= matches!(decl.kind, DeclKind::UsingNamespace(_));
         }
         stretch
@@ -84,7 +84,7 @@ fn outline(tree: &Tree, chunks: Range<usize>) -> impl Iterator<Item = (DeclId, S
     let seen = tree
         .in_chunks(chunks)
         .filter(|(_, decl)| decl.is_struct() || decl.is_out_of_line || tree[decl.parent].kind == DeclKind::Namespace);
-    seen.map(|(id, decl)| (id, decl.name.text, discriminant(&decl.kind)))
+    seen.map(|(id, decl)| (id, decl.name.text.clone(), discriminant(&decl.kind)))
 }
 
 /// The tree with some parts read from new tokens. The diagnostics are only theirs.

@@ -5,10 +5,12 @@ use super::ast::*;
 use crate::languages::c_family::cursor::Parse;
 use crate::languages::c_family::source::Kind;
 
+use crate::languages::c_family::Symbol;
 impl Parser<'_> {
     pub(super) fn statement(&mut self) -> Stmt {
         let (start, mut attributes) = (self.here(), self.attributes());
-        let kind = match self.word() {
+        let word = Symbol::new(self.word());
+        let kind = match word.as_str() {
             _ if self.skip_unknown_macro() => {
                 let rest = if self.at(Kind::CloseBrace) {
                     // The macro ends its block, so it may hold a `return`.
@@ -137,7 +139,7 @@ impl Parser<'_> {
         }
         let ty = self.type_expr();
         let name = self.identifier();
-        Condition::Variable(self.variable(name, ty, false))
+        Condition::Variable(self.variable(&name, ty, false))
     }
 
     fn loop_statement(&mut self) -> StmtKind {

@@ -61,8 +61,8 @@ impl std::ops::IndexMut<DeclId> for Tree {
 }
 
 impl Tree {
-    pub fn named(&self, owner: DeclId, name: Symbol) -> &[DeclId] {
-        self.scopes.get(&(owner, name)).map_or(&[], |found| found)
+    pub fn named(&self, owner: DeclId, name: &str) -> &[DeclId] {
+        self.scopes.get(&(owner, name.into())).map_or(&[], |found| found)
     }
 
     /// The numbers are those of a unit's tree.

@@ -28,7 +28,7 @@ impl Parser<'_> {
         // In `float sample;` and `payload p;` it is a name.
         let next = self.tokens.get(position + 1);
         let is_before_type = matches!(self.tokens.kind(position + 2), Kind::Word | Kind::Less | Kind::Scope);
-        (next.kind == Kind::Word && (is_before_type || self.is_type_name(next.text))).then_some(modifier)
+        (next.kind == Kind::Word && (is_before_type || self.is_type_name(&next.text))).then_some(modifier)
     }
 
     pub(super) fn modifiers(&mut self) -> Modifiers {
@@ -59,7 +59,7 @@ impl Parser<'_> {
                 position = self.tokens.after_angles(position)?;
             }
             if self.tokens.kind(position) != Kind::Scope {
-                return Some((position, token.text));
+                return Some((position, token.text.clone()));
             }
             position += 1;
         }
@@ -85,18 +85,19 @@ impl Parser<'_> {
             }
             _ if modifiers.has(Modifiers::UNSIGNED)
                 && self.word() != "typename"
-                && !self.is_type_name(self.nth(0).text) =>
+                && !self.is_type_name(&self.nth(0).text) =>
             {
                 TypeBase::Int
             }
             word => {
+                let is_struct = word == "struct";
                 if matches!(word, "struct" | "class" | "enum" | "typename") {
                     self.bump();
                 }
                 // `struct S` declares `S`, if nothing has.
-                if word == "struct" && self.at(Kind::Word) && !self.is_type_name(self.nth(0).text) {
-                    let name = self.nth(0).text;
-                    self.lose_name(name);
+                if is_struct && self.at(Kind::Word) && !self.is_type_name(&self.nth(0).text) {
+                    let name = self.nth(0).text.clone();
+                    self.lose_name(&name);
                 }
                 if matches!(self.peek(), Kind::Word | Kind::Scope) && !words::is_keyword(self.word()) {
                     TypeBase::Path(Box::new(self.path(Expecting::Type)))
@@ -154,16 +155,16 @@ impl Parser<'_> {
         let is_marked = self.eat_word("template");
         let name = if self.word() == "operator" { self.operator_name() } else { self.name() };
         let has_arguments = self.at(Kind::Less)
-            && (is_marked || expecting == Expecting::Type || self.at_template_arguments(name.text, expecting));
+            && (is_marked || expecting == Expecting::Type || self.at_template_arguments(&name.text, expecting));
         Segment { name, arguments: has_arguments.then(|| self.template_arguments()) }
     }
 
     /// Whether the `<` after `name` is no operator.
-    fn at_template_arguments(&self, name: Symbol, expecting: Expecting) -> bool {
-        if expecting == Expecting::Value && self.values.contains(&name) {
+    fn at_template_arguments(&self, name: &str, expecting: Expecting) -> bool {
+        if expecting == Expecting::Value && self.values.contains(name) {
             return false;
         }
-        let starts_with_type = self.is_type_name(self.nth(1).text)
+        let starts_with_type = self.is_type_name(&self.nth(1).text)
             && matches!(self.nth(2).kind, Kind::Greater | Kind::Comma | Kind::ShiftRight);
         if !starts_with_type && !self.is_template_name(name) {
             return false;
@@ -208,7 +209,7 @@ impl Parser<'_> {
             base = inner;
         }
         match &base.kind {
-            ExprKind::Path(path) if std::ptr::eq(base, &expr) || self.is_type_name(path.last.name.text) => {
+            ExprKind::Path(path) if std::ptr::eq(base, &expr) || self.is_type_name(&path.last.name.text) => {
                 Argument::Type(as_type(expr))
             }
             _ => Argument::Value(expr),
@@ -222,11 +223,11 @@ impl Parser<'_> {
             opener @ (Kind::OpenParen | Kind::OpenBracket) => {
                 self.bump();
                 self.expect(if opener == Kind::OpenParen { Kind::CloseParen } else { Kind::CloseBracket });
-                if opener == Kind::OpenParen { "()" } else { "[]" }
+                Symbol::new(if opener == Kind::OpenParen { "()" } else { "[]" })
             }
-            _ => self.bump().text.as_str(),
+            _ => self.bump().text,
         };
-        Name { text: Symbol::new(&format!("operator{spelling}")), loc: self.since(start) }
+        Name { text: Symbol::new(format!("operator{spelling}")), loc: self.since(start) }
     }
 
     pub(super) fn attributes(&mut self) -> Vec<Attribute> {
@@ -245,7 +246,7 @@ impl Parser<'_> {
         let mut name = self.name();
         if self.eat(Kind::Scope) {
             let last = self.name();
-            name = Name { text: Symbol::new(&format!("{}::{}", name.text, last.text)), loc: name.loc.to(last.loc) };
+            name = Name { text: Symbol::new(format!("{}::{}", name.text, last.text)), loc: name.loc.to(last.loc) };
         }
         let arguments = if self.at(Kind::OpenParen) { self.call_arguments() } else { Vec::new() };
         Attribute { name, arguments }

@@ -53,7 +53,7 @@ impl Parser<'_> {
     /// Parses the tokens up to `end` by themselves, with one error. Gives whether they lack more than their `;`.
     pub(super) fn unfinished_declaration(&mut self, end: usize) -> bool {
         let (start, last, errors, declared) =
-            (self.here(), *self.tokens.get(end - 1), self.diagnostics.len(), self.declared.len());
+            (self.here(), self.tokens.get(end - 1).clone(), self.diagnostics.len(), self.declared.len());
         let own = [self.tokens.slice(self.position, end), &[Token::marker(Kind::Semicolon, last.loc)]].concat();
         let outer = self.enter(own);
         let attributes = self.attributes();

@@ -25,14 +25,14 @@ pub(super) fn counted(count: usize, noun: &str) -> String {
 
 impl Checker<'_> {
     pub(super) fn call(&mut self, expr: ExprId, callee: ExprId, arguments: &[ExprId]) -> Value {
-        if let ExprKind::Keyword { keyword, ref operands } = self.ast[callee].kind
-            && let (Some(mode), &[function]) = (Mode::of_keyword(&keyword), &**operands)
+        if let ExprKind::Keyword { ref keyword, ref operands } = self.ast[callee].kind
+            && let (Some(mode), &[function]) = (Mode::of_keyword(keyword), &**operands)
         {
             return self.call_derivative(expr, mode, function, arguments);
         }
         let model = self.model;
         let (called, arguments) = match self.ast[callee].kind {
-            ExprKind::Name(name) if model.is_crowded(name) => {
+            ExprKind::Name(ref name) if model.is_crowded(name) => {
                 let arguments = self.values(arguments);
                 if let Some(value) = self.call_exact_overload(expr, callee, name, &arguments) {
                     return value;
@@ -43,7 +43,7 @@ impl Checker<'_> {
         };
         match called {
             Operand::Functions(overloads) => self.call_overloads(expr, Some(callee), &overloads, &arguments),
-            Operand::Value(object) => self.call_object(expr, object, &arguments),
+            Operand::Value(object) => self.call_object(expr, &object, &arguments),
             // The arguments of one of the library's types may follow from those of its constructor.
             Operand::Generic(generic)
                 if generic.def.is_library()
@@ -58,28 +58,22 @@ impl Checker<'_> {
             Operand::Former(_) => Value::new(expr, Ty::unknown(Gap::Inference)),
             other => {
                 let ty = self.as_type(callee, other);
-                self.construct(expr, self.loc(callee), ty, &arguments)
+                self.construct(expr, self.loc(callee), &ty, &arguments)
             }
         }
     }
 
     /// An overload that takes the arguments as they are beats each one that takes another struct first.
-    fn call_exact_overload(
-        &mut self,
-        expr: ExprId,
-        callee: ExprId,
-        text: Symbol,
-        arguments: &[Value],
-    ) -> Option<Value> {
+    fn call_exact_overload(&mut self, expr: ExprId, callee: ExprId, text: &str, arguments: &[Value]) -> Option<Value> {
         let model = self.model;
-        let first = model.own_struct(arguments.first()?.ty)?;
+        let first = model.own_struct(&arguments.first()?.ty)?;
         let is_local = self.locals.get(text, false).is_some() || !self.locals.usings.is_empty();
         if is_local || arguments.iter().any(|argument| argument.ty.is_vague()) {
             return None;
         }
         let (found, left_out) = model.lookup_for_call(self.scope, text, first);
         found.members.first().filter(|member| model.is_callable(member.def))?;
-        let called = self.found(callee, Name { text, loc: self.loc(callee) }, found, Qualifier::Nothing);
+        let called = self.found(callee, &Name { text: text.into(), loc: self.loc(callee) }, found, Qualifier::Nothing);
         let Operand::Functions(overloads) = &called else { return None };
         let choice @ Choice::One(_, Fit { cost: 0, .. }) = self.choose(overloads, arguments) else { return None };
         self.note_operand(callee, &called);
@@ -90,28 +84,28 @@ impl Checker<'_> {
         Some(value)
     }
 
-    fn call_object(&mut self, expr: ExprId, object: Value, arguments: &[Value]) -> Value {
+    fn call_object(&mut self, expr: ExprId, object: &Value, arguments: &[Value]) -> Value {
         let name = Name { text: Symbol::new("()"), loc: self.loc(object.expr) };
         match object.ty.kind() {
-            Kind::Error | Kind::Unknown(_) => return Value::new(expr, object.ty),
+            Kind::Error | Kind::Unknown(_) => return Value::new(expr, object.ty.clone()),
             Kind::Callable(parts) => {
-                let Some((&result, parameters)) = parts.split_first() else {
+                let Some((result, parameters)) = parts.split_first() else {
                     return Value::new(expr, Ty::unknown(Gap::Inference));
                 };
                 if parameters.len() == arguments.len() {
-                    arguments.iter().zip(parameters).for_each(|(&argument, &ty)| _ = self.coerce(argument, ty));
+                    arguments.iter().zip(parameters).for_each(|(argument, ty)| _ = self.coerce(argument, ty));
                 } else if !arguments.iter().any(|argument| argument.ty.is_silent()) {
                     let message =
                         format!("this lambda takes {}, not {}", counted(parameters.len(), "argument"), arguments.len());
                     self.error(rules::WRONG_ARGUMENT_COUNT, "E39999", name.loc, message);
                 }
-                return Value::new(expr, result);
+                return Value::new(expr, result.clone());
             }
             _ => {}
         }
-        let mut found = self.members_named(object.ty, name.text);
+        let mut found = self.members_named(&object.ty, &name.text);
         if found.members.is_empty() {
-            let message = format!("a `{}` cannot be called", self.show(object.ty));
+            let message = format!("a `{}` cannot be called", self.show(&object.ty));
             let ty = if found.is_open {
                 Ty::unknown(Gap::Library)
             } else {
@@ -121,7 +115,8 @@ impl Checker<'_> {
         }
         self.drop_met_requirements(&mut found);
         let is_open = found.is_open;
-        let overloads = Overloads { name, members: found.members, receiver: Some(object), written: None, is_open };
+        let overloads =
+            Overloads { name, members: found.members, receiver: Some(object.clone()), written: None, is_open };
         self.call_overloads(expr, None, &overloads, arguments)
     }
 
@@ -135,10 +130,9 @@ impl Checker<'_> {
         let mut choice = self.choose(overloads, arguments);
         // In `acos<float>(v)` the argument is the element type, where our library's parameter is the whole shape.
         if let (Choice::None(_), Some([element, ..])) = (&choice, overloads.written.as_deref())
-            && self.is_scalar(*element)
+            && self.is_scalar(element)
             && overloads.members.iter().all(|member| member.def.is_library())
-            && let fit @ Choice::One(..) =
-                self.choose(&Overloads { written: None, members: overloads.members.clone(), ..*overloads }, arguments)
+            && let fit @ Choice::One(..) = self.choose(&Overloads { written: None, ..overloads.clone() }, arguments)
         {
             choice = fit;
         }
@@ -207,15 +201,15 @@ impl Checker<'_> {
     ) -> Value {
         let (model, def) = (self.model, member.def);
         let signature = model.signature(def);
-        for (parameter, &argument) in signature.parameters.iter().zip(arguments) {
+        for (parameter, argument) in signature.parameters.iter().zip(arguments) {
             if parameter.direction != Direction::In {
-                self.written_argument(parameter, argument, model.substitute(parameter.ty, &fit.substitution));
+                self.written_argument(parameter, argument, &model.substitute(&parameter.ty, &fit.substitution));
             } else if argument.constant == Constant::Runtime && model.decl(parameter.def).modifiers.has("constexpr") {
                 self.constexpr_argument(parameter.def, argument);
             }
         }
         self.record_call(def, &fit.substitution, overloads.name.loc);
-        if let Some(&first) = arguments.first().filter(|_| def.is_library()) {
+        if let Some(first) = arguments.first().filter(|_| def.is_library()) {
             self.library_call(expr, def, first);
         }
         if signature.is_variadic && overloads.written.is_none() {
@@ -223,28 +217,34 @@ impl Checker<'_> {
         }
         if model.is_instance_member(def) {
             match overloads.receiver {
-                Some(object) => self.method_call(overloads.name, def, object),
+                Some(ref object) => self.method_call(&overloads.name, def, object),
                 None if model.function(def).is_some_and(|function| function.kind == FunctionKind::Operator) => {}
-                None => _ = self.needs_object(overloads.name),
+                None => _ = self.needs_object(&overloads.name),
             }
         }
         let is_tuple = signature.is_variadic && overloads.written.is_none() && model.is_marked(def, "__tuple");
         let tuple = is_tuple.then(|| self.tuple_of(def, arguments)).flatten();
-        let result = tuple.unwrap_or_else(|| model.substitute(signature.result, &fit.substitution));
+        let result = tuple.unwrap_or_else(|| model.substitute(&signature.result, &fit.substitution));
         if *result.kind() == Kind::Unknown(Gap::Limit) {
-            self.within_limits(expr, result, &arguments.iter().map(|argument| argument.ty).collect::<Vec<_>>());
+            self.within_limits(
+                expr,
+                &result,
+                &arguments.iter().map(|argument| argument.ty.clone()).collect::<Vec<_>>(),
+            );
         }
         self.frame.last_call = Some((expr, def));
         let value = Value::new(expr, result);
         match model.function(def).map(|function| function.kind) {
             Some(FunctionKind::Subscript) => {
                 // Another overload may have the setter.
-                let place = |def| self.accessor_place(def, overloads.receiver);
+                let place = |def| self.accessor_place(def, overloads.receiver.clone());
                 let is_settable = overloads.members.iter().any(|other| place(other.def) == Place::Mutable);
                 value.at(if is_settable { Place::Mutable } else { place(def) })
             }
             _ if self.returns_reference(def) => value.at(Place::Mutable),
-            _ if overloads.receiver.is_some_and(|object| object.constant == Constant::Runtime) && !def.is_library() => {
+            _ if overloads.receiver.as_ref().is_some_and(|object| object.constant == Constant::Runtime)
+                && !def.is_library() =>
+            {
                 value
             }
             _ => value.worth(constancy(arguments)),
@@ -252,7 +252,7 @@ impl Checker<'_> {
     }
 
     /// The library's functions that have a rule for their first argument.
-    fn library_call(&mut self, call: ExprId, function: Def, first: Value) {
+    fn library_call(&mut self, call: ExprId, function: Def, first: &Value) {
         if self.model.is_marked(function, "__atomic") && self.model.program.target != config::Target::Cpp {
             self.ask(Question::Atomic(first.expr));
         } else if self.model.is_marked(function, "__per_vertex") {
@@ -269,12 +269,12 @@ impl Checker<'_> {
     fn returns_reference(&self, function: Def) -> bool {
         let ast = self.model.ast(function.unit);
         let result = self.model.function(function).and_then(|function| function.result).map(|result| &ast[result].kind);
-        matches!(result, Some(ExprKind::Generic { base, .. }) if matches!(ast[*base].kind, ExprKind::Name(name) if name == "Ref"))
+        matches!(result, Some(ExprKind::Generic { base, .. }) if matches!(ast[*base].kind, ExprKind::Name(ref name) if name == "Ref"))
     }
 
     /// The compiler follows values through locals and unrolled loops, so only a shader parameter is wrong at sight.
-    fn constexpr_argument(&mut self, parameter: Def, argument: Value) {
-        if let Place::Uniform(name) = argument.place {
+    fn constexpr_argument(&mut self, parameter: Def, argument: &Value) {
+        if let Place::Uniform(ref name) = argument.place {
             let message = format!(
                 "`{}` must be known when compiling, and `{name}` is a shader parameter",
                 self.model.name(parameter)
@@ -285,9 +285,9 @@ impl Checker<'_> {
         }
     }
 
-    fn method_call(&mut self, name: Name, method: Def, object: Value) {
+    fn method_call(&mut self, name: &Name, method: Def, object: &Value) {
         let model = self.model;
-        if !model.is_marked(method, "mutating") || model.aggregate_kind(object.ty) == Some(AggregateKind::Class) {
+        if !model.is_marked(method, "mutating") || model.aggregate_kind(&object.ty) == Some(AggregateKind::Class) {
             return;
         }
         // The library's own handles, such as a ray query, are written through however they are held.
@@ -303,15 +303,15 @@ impl Checker<'_> {
     }
 
     /// Whether it is one of the function's own `in` parameters.
-    fn is_copied_in(&self, value: Value) -> bool {
-        let ExprKind::Name(name) = self.ast[value.expr].kind else { return false };
+    fn is_copied_in(&self, value: &Value) -> bool {
+        let ExprKind::Name(ref name) = self.ast[value.expr].kind else { return false };
         let signature = self.model.signature(self.scope.def);
         self.locals.get(name, false).is_none()
             && signature.parameters.iter().any(|it| self.model.name(it.def) == name && it.direction == Direction::In)
     }
 
     /// Notes that a place is read and then written.
-    pub(super) fn updates(&mut self, place: Value) {
+    pub(super) fn updates(&mut self, place: &Value) {
         if self.frame.has_mesh_outputs {
             self.ask(Question::Update(place.expr));
         }
@@ -320,7 +320,7 @@ impl Checker<'_> {
     /// `action` says what would write to the value.
     pub(super) fn require_mutable(
         &mut self,
-        value: Value,
+        value: &Value,
         code: &'static str,
         loc: Loc,
         action: impl FnOnce() -> String,
@@ -334,8 +334,8 @@ impl Checker<'_> {
         false
     }
 
-    fn written_argument(&mut self, parameter: &Parameter, argument: Value, ty: Ty) {
-        let (model, loc, from) = (self.model, self.loc(argument.expr), argument.ty);
+    fn written_argument(&mut self, parameter: &Parameter, argument: &Value, ty: &Ty) {
+        let (model, loc, from) = (self.model, self.loc(argument.expr), &argument.ty);
         let name = model.name(parameter.def);
         if !self.require_mutable(argument, "E30047", loc, || format!("the parameter `{name}` writes to its argument")) {
             return;
@@ -346,30 +346,31 @@ impl Checker<'_> {
         let same_bits = match (from.element().as_scalar(), ty.element().as_scalar()) {
             (Some(a), Some(b)) => {
                 let is_cast = self.uses_glsl() || (a.is_integer() && b.is_integer() && a.bits() == b.bits());
-                is_cast && (from.with_element(ty.element()).may_equal(ty) || truncates(from, ty))
+                is_cast && (from.with_element(ty.element()).may_equal(ty) || truncates(&from, ty))
             }
             _ => !from.is_numeric() || !ty.is_numeric() || from.is_generic(),
         };
         let is_widened = model.is_existential(ty) && from.def().is_some() && !from.may_equal(ty);
         if is_widened || !(same_bits || from.may_equal(ty)) {
             let message =
-                format!("`{name}` writes a `{}`, so its argument cannot be a `{}`", self.show(ty), self.show(from));
+                format!("`{name}` writes a `{}`, so its argument cannot be a `{}`", self.show(ty), self.show(&from));
             self.error(rules::INCOMPATIBLE_TYPES, if is_widened { "E30077" } else { "E30047" }, loc, message);
         }
     }
 
     pub(super) fn show_arguments(&self, arguments: &[Value]) -> String {
-        self.model.display_all(arguments.iter().map(|argument| argument.ty))
+        self.model.display_all(arguments.iter().map(|argument| argument.ty.clone()))
     }
 
     /// The reason, if a call that nothing fits is not certainly wrong.
     pub(super) fn excuse(&self, overloads: &Overloads, arguments: &[Value]) -> Option<Ty> {
-        let types = || arguments.iter().map(|argument| argument.ty).chain(overloads.written.iter().flatten().copied());
+        let types =
+            || arguments.iter().map(|argument| argument.ty.clone()).chain(overloads.written.iter().flatten().cloned());
         let is_library = overloads.members.iter().all(|member| member.def.is_library());
         types().find(|ty| ty.is_pack() || *ty.kind() == Kind::Error).or_else(|| match () {
             () if overloads.is_open => Some(Ty::unknown(Gap::Library)),
             () if is_library && self.uses_glsl() => Some(Ty::unknown(Gap::Glsl)),
-            () if types().any(|ty| self.is_loosely_constrained(ty)) => Some(Ty::unknown(Gap::Constraint)),
+            () if types().any(|ty| self.is_loosely_constrained(&ty)) => Some(Ty::unknown(Gap::Constraint)),
             () => None,
         })
     }
@@ -379,7 +380,7 @@ impl Checker<'_> {
             return ty;
         }
         let model = self.model;
-        let Name { text: name, loc } = overloads.name;
+        let Name { text: ref name, loc } = overloads.name;
         let pairs = || overloads.members.iter().zip(misfits);
         let near: Vec<_> = pairs().filter(|(_, misfit)| !matches!(misfit, Misfit::Count)).collect();
         let error = match near[..] {
@@ -402,15 +403,15 @@ impl Checker<'_> {
                 )
             }
             // The library's one generic stands for several overloads, so no single argument is to blame.
-            [(member, &Misfit::Argument(index, ty))]
+            [(member, &Misfit::Argument(index, ref ty))]
                 if !member.def.is_library() || model.decl(member.def).generics.is_none() =>
             {
                 let parameter = model.name(model.signature(member.def).parameters[index].def);
-                self.mismatch(arguments[index], ty, &format!(" for `{parameter}` of `{name}`"));
+                self.mismatch(&arguments[index], ty, &format!(" for `{parameter}` of `{name}`"));
                 return Ty::error();
             }
-            [(member, &Misfit::Unsolved(Unsolved::Unmet(bound)))] => {
-                self.unmet(loc, member.def, bound);
+            [(member, &Misfit::Unsolved(Unsolved::Unmet(ref bound)))] => {
+                self.unmet(loc, member.def, bound.clone());
                 return Ty::error();
             }
             [(member, &Misfit::Unsolved(Unsolved::NotInferred(parameter)))] if !member.def.is_library() => {

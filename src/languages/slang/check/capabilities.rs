@@ -101,8 +101,8 @@ fn requirements(model: &Model, def: Def) -> impl Iterator<Item = &Attribute> {
     model.decl(def).modifiers.attributes.iter().filter(|attribute| attribute.name.text == "require")
 }
 
-fn name_of(ast: &Ast, argument: ExprId) -> Option<&'static str> {
-    if let ExprKind::Name(name) = ast[argument].kind { Some(name.as_str()) } else { None }
+fn name_of(ast: &Ast, argument: ExprId) -> Option<&str> {
+    if let ExprKind::Name(ref name) = ast[argument].kind { Some(name.as_str()) } else { None }
 }
 
 /// The words that the names of features are made of, besides targets, stages and numbers.

@@ -12,12 +12,12 @@ use crate::languages::slang::types::{Def, Kind, Scalar, Ty};
 
 impl Checker<'_> {
     /// `loc` is where the type is named.
-    pub(super) fn construct(&mut self, expr: ExprId, loc: Loc, ty: Ty, arguments: &[Value]) -> Value {
+    pub(super) fn construct(&mut self, expr: ExprId, loc: Loc, ty: &Ty, arguments: &[Value]) -> Value {
         let constant = match arguments {
-            [only] => only.constant.convert(self.model.enum_tag(ty).unwrap_or(ty).as_scalar()),
+            [only] => only.constant.convert(self.model.enum_tag(ty).unwrap_or(ty.clone()).as_scalar()),
             _ => constancy(arguments),
         };
-        let value = Value::new(expr, ty).worth(constant);
+        let value = Value::new(expr, ty.clone()).worth(constant);
         let is_excused = |argument: &Value| argument.ty.is_pack() || *argument.ty.kind() == Kind::Error;
         if ty.is_silent()
             || ((ty.is_abstract() || self.model.is_existential(ty)) && arguments.is_empty())
@@ -26,18 +26,18 @@ impl Checker<'_> {
         {
             return value;
         }
-        let is_element = |only: &Value| matches!(*ty.kind(), Kind::Array(element, _) if element == only.ty);
+        let is_element = |only: &Value| matches!(ty.kind(), Kind::Array(element, _) if *element == only.ty);
         if matches!(ty.kind(), Kind::Array(_, None)) && (arguments.len() > 1 || arguments.iter().any(is_element)) {
             return Value { ty: self.read_list(expr, ty, arguments), ..value };
         }
-        if let [only] = *arguments {
+        if let [ref only] = *arguments {
             if *only.ty.kind() == Kind::List && ty.def().is_none() {
                 return Value { ty: self.initialize(only, ty), ..value };
             }
-            if only.ty == ty {
-                return value.at(only.place);
+            if only.ty == *ty {
+                return value.at(only.place.clone());
             }
-            if self.casts(only.ty, ty) || self.is_zero_cast(only, ty) {
+            if self.casts(&only.ty, ty) || self.is_zero_cast(only, ty) {
                 return value;
             }
         }
@@ -49,63 +49,64 @@ impl Checker<'_> {
     }
 
     /// `(Light)0` clears a struct.
-    fn is_zero_cast(&self, value: Value, ty: Ty) -> bool {
+    fn is_zero_cast(&self, value: &Value, ty: &Ty) -> bool {
         value.is_literal && value.constant == Constant::Int(0) && !self.declares_constructor(ty)
     }
 
     /// Whether a cast takes a value from one type to the other without a constructor.
-    pub(super) fn casts(&self, from: Ty, to: Ty) -> bool {
+    pub(super) fn casts(&self, from: &Ty, to: &Ty) -> bool {
         let model = self.model;
         if from.may_equal(to) || to.is_void() || model.is_subtype(from, to) {
             return true;
         }
-        let tag = |ty: Ty| {
+        let tag = |ty: &Ty| {
             model
                 .enum_tag(ty)
                 .or_else(|| (ty.is_abstract() && model.implements(ty, "__EnumType")).then(|| Ty::scalar(Scalar::Int)))
         };
-        let (from, to) = (tag(from).or_else(|| model.dereferenced(from)).unwrap_or(from), tag(to).unwrap_or(to));
+        let (from, to) =
+            (tag(from).or_else(|| model.dereferenced(from)).unwrap_or(from.clone()), tag(to).unwrap_or(to.clone()));
         let is_single =
-            |ty: Ty| self.is_scalar(ty) || matches!(ty.kind(), Kind::Vector(_, count) if count.may_equal(Ty::int(1)));
-        let is_pointer = |ty: Ty| matches!(ty.kind(), Kind::Pointer(..) | Kind::NullLiteral);
-        let differ = |a: Ty, b: Ty| !a.may_equal(b);
+            |ty: &Ty| self.is_scalar(ty) || matches!(ty.kind(), Kind::Vector(_, count) if count.may_equal(&Ty::int(1)));
+        let is_pointer = |ty: &Ty| matches!(ty.kind(), Kind::Pointer(..) | Kind::NullLiteral);
+        let differ = |a: &Ty, b: &Ty| !a.may_equal(b);
         match (from.kind(), to.kind()) {
-            _ if is_pointer(from) || is_pointer(to) => [from, to]
+            _ if is_pointer(&from) || is_pointer(&to) => [from, to]
                 .into_iter()
-                .all(|ty| is_pointer(ty) || ty.is_numeric() && !matches!(ty.kind(), Kind::Matrix(..))),
-            _ if is_single(from) => to.is_numeric() || self.is_scalar(to),
-            (Kind::Vector(_, n), Kind::Vector(_, m)) => !differ(*n, *m),
+                .all(|ty| is_pointer(&ty) || ty.is_numeric() && !matches!(ty.kind(), Kind::Matrix(..))),
+            _ if is_single(&from) => to.is_numeric() || self.is_scalar(&to),
+            (Kind::Vector(_, n), Kind::Vector(_, m)) => !differ(n, m),
             (Kind::Vector(_, count), Kind::Matrix(_, _, columns)) => {
-                !differ(*count, *columns) || components(to) == Some(1) || components(from) == components(to)
+                !differ(count, columns) || components(&to) == Some(1) || components(&from) == components(&to)
             }
             (Kind::Matrix(..), Kind::Vector(_, count)) => count.as_int() == Some(4),
             (Kind::Matrix(..), Kind::Matrix(..)) => {
-                truncates(from, to) || components(from).zip(components(to)).is_none()
+                truncates(&from, &to) || components(&from).zip(components(&to)).is_none()
             }
             _ => false,
         }
     }
 
     /// Whether the arguments make up the vector or matrix.
-    pub(super) fn fills(&mut self, ty: Ty, arguments: &[Value]) -> bool {
+    pub(super) fn fills(&mut self, ty: &Ty, arguments: &[Value]) -> bool {
         if arguments.len() < 2 || ty.as_scalar().is_some() {
             return false;
         }
         let Some(needed) = components(ty) else { return true };
         let mut sizes = smallvec::SmallVec::<[i64; 4]>::new();
         for argument in arguments {
-            let given = self.model.dereferenced(argument.ty).unwrap_or(argument.ty);
-            sizes.push(match components(given) {
+            let given = self.model.dereferenced(&argument.ty).unwrap_or(argument.ty.clone());
+            sizes.push(match components(&given) {
                 Some(size) => size,
-                None if self.is_scalar(given) || self.model.enum_tag(given).is_some() || given == ty.element() => 1,
+                None if self.is_scalar(&given) || self.model.enum_tag(&given).is_some() || given == *ty.element() => 1,
                 None if given.is_vague() || given.is_generic() || *given.kind() == Kind::List => return true,
-                None if self.cost(*argument, ty.element()).is_some() => 1,
+                None if self.cost(argument, ty.element()).is_some() => 1,
                 None => return false,
             });
         }
         let is_matrix = |argument: &Value| matches!(argument.ty.kind(), Kind::Matrix(..));
         let adds_up = sizes.iter().try_fold(0, |sum: i64, &size| sum.checked_add(size)) == Some(needed);
-        match *ty.kind() {
+        match ty.kind() {
             _ if adds_up && self.uses_glsl() => true,
             // A scalar beside a pair is widened into the other pair.
             Kind::Vector(..) => {
@@ -120,16 +121,16 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn declares_constructor(&self, ty: Ty) -> bool {
+    pub(super) fn declares_constructor(&self, ty: &Ty) -> bool {
         let is_constructor =
             |def| self.model.function(def).is_some_and(|function| function.kind == FunctionKind::Constructor);
         ty.def().is_some_and(|def| self.model.decl(def).members().iter().any(|&id| is_constructor(def.sibling(id))))
     }
 
     /// Checks the arguments against the declared constructors, or against the one that a struct gets from its fields.
-    pub(super) fn call_constructor(&mut self, expr: ExprId, loc: Loc, ty: Ty, arguments: &[Value]) {
+    pub(super) fn call_constructor(&mut self, expr: ExprId, loc: Loc, ty: &Ty, arguments: &[Value]) {
         let model = self.model;
-        let mut found = self.members_named(ty, *INIT);
+        let mut found = self.members_named(ty, INIT);
         let is_own = ty.def().is_some_and(|def| !def.is_library() && !model.is_enum(def) && !model.is_interface(def));
         if is_own || ty.is_numeric() || model.enum_tag(ty).is_some() {
             let is_inherited = |def: Def| model.parent(def).is_some_and(|parent| model.is_interface(parent));
@@ -137,11 +138,11 @@ impl Checker<'_> {
             found.members.retain(|member| !is_inherited(member.def) || is_synthesized(member.def));
         }
         let is_open = found.is_open || found.inaccessible.is_some() || model.may_lack_names(self.scope.def);
-        let name = Name { text: ty.def().map_or(*INIT, |def| model.name(def)), loc };
+        let name = Name { text: ty.def().map_or(INIT.into(), |def| model.name(def).clone()), loc };
         let mut overloads = Overloads { name, members: found.members, receiver: None, written: None, is_open };
         let choice = self.choose(&overloads, arguments);
         if matches!(choice, Choice::None(_)) {
-            if matches!(arguments, &[only] if self.cost(only, ty).is_some())
+            if matches!(arguments, [only] if self.cost(only, ty).is_some())
                 || self.excuse(&overloads, arguments).is_some() && (is_open || !is_own)
             {
                 return;
@@ -159,16 +160,16 @@ impl Checker<'_> {
                 _ if overloads.members.is_empty() || ty.is_numeric() => {
                     return self.cannot_construct(loc, ty, arguments);
                 }
-                _ => overloads.name.text = Symbol::new(&self.show(ty)),
+                _ => overloads.name.text = Symbol::new(self.show(ty)),
             }
         }
         self.finish_call(expr, None, &overloads, arguments, choice);
     }
 
-    fn cannot_construct(&mut self, loc: Loc, ty: Ty, arguments: &[Value]) {
+    fn cannot_construct(&mut self, loc: Loc, ty: &Ty, arguments: &[Value]) {
         let name = self.show(ty);
         let given: Option<i64> =
-            arguments.iter().try_fold(0_i64, |sum, argument| sum.checked_add(components(argument.ty)?));
+            arguments.iter().try_fold(0_i64, |sum, argument| sum.checked_add(components(&argument.ty)?));
         let message = match (arguments, given.zip(components(ty))) {
             (_, Some((given, needed))) if given != needed => {
                 format!(
@@ -177,7 +178,7 @@ impl Checker<'_> {
                     self.show_arguments(arguments)
                 )
             }
-            ([only], _) => format!("`{}` does not convert to `{name}`", self.show(only.ty)),
+            ([only], _) => format!("`{}` does not convert to `{name}`", self.show(&only.ty)),
             _ => format!("`{name}` cannot be made from ({})", self.show_arguments(arguments)),
         };
         match arguments {
@@ -187,10 +188,10 @@ impl Checker<'_> {
     }
 
     /// The fields of a struct, with those of its bases first.
-    pub(super) fn all_fields(&self, ty: Ty) -> Vec<(Def, Ty)> {
+    pub(super) fn all_fields(&self, ty: &Ty) -> Vec<(Def, Ty)> {
         let hierarchy = self.model.hierarchy(ty);
-        let structs = hierarchy.supertypes.iter().rev().filter(|&&ty| !self.model.is_existential(ty));
-        structs.flat_map(|&ty| self.model.fields(ty)).collect()
+        let structs = hierarchy.supertypes.iter().rev().filter(|&ty| !self.model.is_existential(ty));
+        structs.flat_map(|ty| self.model.fields(ty)).collect()
     }
 
     /// A field after the arguments that has no default and cannot be cleared: a resource, or one with constructors.
@@ -198,7 +199,7 @@ impl Checker<'_> {
         let model = self.model;
         let has_default =
             |def| matches!(model.decl(def).kind, DeclKind::Variable(variable) if variable.value.is_some());
-        let needs_value = |&&(def, ty): &&(Def, Ty)| {
+        let needs_value = |&&(def, ref ty): &&(Def, Ty)| {
             let is_made = self.declares_constructor(ty) && ty.def().is_some_and(|def| !def.is_library());
             !has_default(def) && (self.holds_resource(ty) || is_made && !model.is_existential(ty))
         };
@@ -208,7 +209,7 @@ impl Checker<'_> {
         fields.iter().skip(arguments.len()).find(needs_value).filter(|_| is_sure && is_alike).map(|&(def, _)| def)
     }
 
-    pub(super) fn needs_field(&mut self, loc: Loc, ty: Ty, field: Def) {
+    pub(super) fn needs_field(&mut self, loc: Loc, ty: &Ty, field: Def) {
         let message = format!(
             "`{}` needs a value for `{}`, which cannot be cleared to zero",
             self.show(ty),
@@ -217,7 +218,7 @@ impl Checker<'_> {
         self.error(rules::WRONG_ARGUMENT_COUNT, "E39999", loc, message);
     }
 
-    fn construct_from_fields(&mut self, loc: Loc, ty: Ty, arguments: &[Value]) {
+    fn construct_from_fields(&mut self, loc: Loc, ty: &Ty, arguments: &[Value]) {
         let fields = self.all_fields(ty);
         let is_settable = |&(def, _): &(Def, Ty)| {
             let has_default =
@@ -238,7 +239,7 @@ impl Checker<'_> {
         } else if !self.succeeds(|checker| {
             _ = checker.read_list(arguments.first().map_or(ExprId(0), |first| first.expr), ty, arguments)
         }) {
-            for (&argument, &(field, needed)) in arguments.iter().zip(&fields) {
+            for (argument, &(field, ref needed)) in arguments.iter().zip(&fields) {
                 if self.cost(argument, needed).is_none() {
                     return self.mismatch(argument, needed, &format!(" for the field `{}`", self.model.name(field)));
                 }
@@ -248,8 +249,8 @@ impl Checker<'_> {
 }
 
 /// How many scalars a scalar, vector or matrix of known size holds.
-pub(super) fn components(ty: Ty) -> Option<i64> {
-    match *ty.kind() {
+pub(super) fn components(ty: &Ty) -> Option<i64> {
+    match ty.kind() {
         Kind::Scalar(_) => Some(1),
         Kind::Vector(_, count) => count.as_int(),
         Kind::Matrix(_, rows, columns) => rows.as_int()?.checked_mul(columns.as_int()?),

@@ -6,10 +6,11 @@ use super::operand::{Operand, Overloads, Place, Value};
 use super::overloads::{Choice, Misfit};
 use super::{Checker, rules};
 use crate::base::diagnostic::shared::UNDEFINED_NAME;
-use crate::languages::c_family::{Loc, Name, Symbol};
+use crate::languages::c_family::{Loc, Name};
 use crate::languages::slang::resolve::{Differentiability, Direction, Firmness, Member, Model, Scope, Solver};
 use crate::languages::slang::syntax::ast::{Attribute, Decl, ExprId, ExprKind};
-use crate::languages::slang::types::{Def, Gap, Kind, Substitution, Ty, Tys};
+use crate::languages::slang::types::{Def, Gap, Kind, Substitution, Ty};
+use smallvec::smallvec;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mode {
@@ -56,9 +57,10 @@ pub(crate) fn derivative_signatures(model: &Model, function: Def) -> Vec<String>
     let show = |(keyword, mode)| {
         let derived =
             Checker::quiet(model, Scope::inside(function)).derive(function, &Substitution::default(), mode)?;
-        let parameter = |&(ty, is_written)| format!("{}{}", if is_written { "inout " } else { "" }, model.display(ty));
+        let parameter =
+            |(ty, is_written): &(Ty, bool)| format!("{}{}", if *is_written { "inout " } else { "" }, model.display(ty));
         let parameters: Vec<_> = derived.parameters.iter().map(parameter).collect();
-        let (result, name) = (model.display(derived.result), model.name(function));
+        let (result, name) = (model.display(&derived.result), model.name(function));
         Some(format!("Derivative: {result} {keyword}({name})({})", parameters.join(", ")))
     };
     available.filter_map(show).collect()
@@ -73,25 +75,25 @@ impl Checker<'_> {
             return None;
         }
         let pair = model.library_type("DifferentialPair")?.def()?;
-        let paired = |ty| Ty::new(Kind::Named(pair, Tys::from_slice(&[ty])));
+        let paired = |ty: &Ty| Ty::new(Kind::Named(pair, smallvec![ty.clone()]));
         let mut parameters = Vec::new();
         for parameter in &signature.parameters {
-            let ty = model.substitute(parameter.ty, substitution);
+            let ty = model.substitute(&parameter.ty, substitution);
             let is_written = parameter.direction != Direction::In;
             parameters.extend(match (mode, model.carries_derivative(parameter.def)?, parameter.direction) {
-                (Mode::Forward, carries, _) => Some((if carries { paired(ty) } else { ty }, is_written)),
+                (Mode::Forward, carries, _) => Some((if carries { paired(&ty) } else { ty }, is_written)),
                 (Mode::Backward, false, Direction::Out) => None,
                 (Mode::Backward, false, _) => Some((ty, false)),
-                (Mode::Backward, true, Direction::Out) => Some((model.differential_of(ty), false)),
-                (Mode::Backward, true, _) => Some((paired(ty), true)),
+                (Mode::Backward, true, Direction::Out) => Some((model.differential_of(&ty), false)),
+                (Mode::Backward, true, _) => Some((paired(&ty), true)),
             });
         }
-        let result = model.substitute(signature.result, substitution);
-        let carried = model.carries_derivative(function)?.then_some(result);
+        let result = model.substitute(&signature.result, substitution);
+        let carried = model.carries_derivative(function)?.then_some(result.clone());
         Some(match mode {
-            Mode::Forward => Derived { parameters, result: carried.map_or(result, paired) },
+            Mode::Forward => Derived { parameters, result: carried.as_ref().map_or(result, paired) },
             Mode::Backward => {
-                parameters.extend(carried.map(|ty| (model.differential_of(ty), false)));
+                parameters.extend(carried.map(|ty| (model.differential_of(&ty), false)));
                 Derived { parameters, result: Ty::void() }
             }
         })
@@ -105,7 +107,7 @@ impl Checker<'_> {
         if all.len() > 1 {
             all.retain(|(_, derived)| {
                 derived.parameters.len() == arguments.len()
-                    && arguments.iter().zip(&derived.parameters).all(|(&it, &(ty, _))| self.cost(it, ty).is_some())
+                    && arguments.iter().zip(&derived.parameters).all(|(it, (ty, _))| self.cost(it, ty).is_some())
             });
         }
         all.pop().filter(|_| all.is_empty() && !overloads.is_open)
@@ -129,20 +131,20 @@ impl Checker<'_> {
         let mut solver = Solver::new(model, member.def);
         solver.write(overloads.written.as_deref().unwrap_or_default());
         let generic = self.derive(member.def, &member.substitution, mode)?;
-        for (&(pattern, _), argument) in generic.parameters.iter().zip(arguments) {
-            solver.unify(pattern, argument.ty, Firmness::Inferred);
+        for ((pattern, _), argument) in generic.parameters.iter().zip(arguments) {
+            solver.unify(pattern, &argument.ty, Firmness::Inferred);
         }
         self.derive(member.def, &solver.solve(&member.substitution).ok()?, mode)
     }
 
     /// A field of the `Differential` that the compiler makes for a struct.
-    pub(super) fn differential_field(&mut self, expr: ExprId, object: Value, name: Symbol) -> Option<Value> {
+    pub(super) fn differential_field(&mut self, expr: ExprId, object: &Value, name: &str) -> Option<Value> {
         let model = self.model;
-        let fields = model.fields(model.primal_of_synthesized(object.ty)?);
+        let fields = model.fields(&model.primal_of_synthesized(&object.ty)?);
         let is_it = |field| model.name(field) == name && model.carries_derivative(field) == Some(true);
         let (field, ty) = fields.into_iter().find(|&(field, _)| is_it(field))?;
         self.note_target(expr, Target::Def(field));
-        Some(object.part(expr, model.differential_of(ty)))
+        Some(object.part(expr, model.differential_of(&ty)))
     }
 
     /// `fwd_diff(function)(arguments)` or `bwd_diff(function)(arguments)`
@@ -164,7 +166,7 @@ impl Checker<'_> {
             let message = format!("`{}` has no {lacking}derivative: mark it `[Differentiable]`", name.text);
             self.error(rules::INVALID_DERIVATIVE, "E30027", name.loc, message);
         } else if arguments.len() == derived.parameters.len() {
-            for (&argument, &(ty, is_written)) in arguments.iter().zip(&derived.parameters) {
+            for (argument, &(ref ty, is_written)) in arguments.iter().zip(&derived.parameters) {
                 if !is_written
                     || self.require_mutable(argument, "E30047", self.loc(argument.expr), || {
                         "the derivative writes to this".into()
@@ -186,7 +188,7 @@ impl Checker<'_> {
     }
 
     /// `function.name`, which only a derivative or an accessor can be.
-    pub(super) fn function_member(&mut self, function: &Overloads, name: Name) -> Ty {
+    pub(super) fn function_member(&mut self, function: &Overloads, name: &Name) -> Ty {
         let is_plain = |member: &Member| {
             !member.def.is_library() && self.model.differentiability(member.def) == Differentiability::None
         };
@@ -202,7 +204,7 @@ impl Checker<'_> {
     }
 
     /// `no_diff operand`, where the operand has the type `ty`.
-    pub(super) fn no_diff(&mut self, expr: ExprId, mut operand: ExprId, ty: Ty) {
+    pub(super) fn no_diff(&mut self, expr: ExprId, mut operand: ExprId, ty: &Ty) {
         let model = self.model;
         while let ExprKind::Paren(inner) = self.ast[operand].kind {
             operand = inner;
@@ -215,7 +217,7 @@ impl Checker<'_> {
             _ => true,
         };
         let has_derivative = |def: Def| {
-            let mut names = model.decl(def).modifiers.attributes.iter().map(|attribute| attribute.name.text);
+            let mut names = model.decl(def).modifiers.attributes.iter().map(|attribute| &attribute.name.text);
             is_differentiable(model.decl(def))
                 || names.any(|name| name.ends_with("Of"))
                 || model.may_be_lent_derivative(def)
@@ -284,7 +286,7 @@ impl Checker<'_> {
             && decl.modifiers.has("static")
             && model.parent(def).is_some_and(|owner| {
                 let names_it =
-                    model.bases(owner).iter().any(|&base| model.library_name(base) == Some("IDifferentiable"));
+                    model.bases(owner).iter().any(|base| model.library_name(base) == Some("IDifferentiable"));
                 names_it && !model.is_interface(owner)
             })
             && !model.may_be_lent_derivative(def)
@@ -332,7 +334,7 @@ impl Checker<'_> {
                     && model.is_instance_member(original.def) == model.is_instance_member(def) =>
             {
                 let own = Member { def, ..original.clone() };
-                let name = model.decl(def).name;
+                let name = model.decl(def).name.clone();
                 let itself = Overloads { name, members: [own].into_iter().collect(), written: None, ..*overloads };
                 self.derivative_signature(expr, original.def, &itself, mode);
             }
@@ -349,9 +351,9 @@ impl Checker<'_> {
         if model.is_instance_member(original) && !candidates.members.iter().all(|it| model.is_instance_member(it.def)) {
             return;
         }
-        let stand_in = |&(ty, _): &(Ty, bool)| Value::new(expr, ty).at(Place::Mutable);
+        let stand_in = |(ty, _): &(Ty, bool)| Value::new(expr, ty.clone()).at(Place::Mutable);
         let arguments: Vec<_> = derived.parameters.iter().map(stand_in).collect();
-        let (name, of) = (candidates.name.text, model.name(original));
+        let (name, of) = (&candidates.name.text, model.name(original));
         let is_generic = model.decl(original).generics.is_some();
         let (code, message) = match self.choose(candidates, &arguments) {
             // Generic parameters are matched by their places, so only the count is sure.
@@ -364,15 +366,15 @@ impl Checker<'_> {
                 let signature = model.signature(chosen);
                 let mut pairs = signature.parameters.iter().zip(&derived.parameters);
                 let read_only = pairs.find(|(own, (_, is_written))| *is_written && own.direction == Direction::In);
-                let result = Value::new(expr, model.substitute(signature.result, &fit.substitution));
+                let result = Value::new(expr, model.substitute(&signature.result, &fit.substitution));
                 if model.is_instance_member(chosen) && !model.is_instance_member(original) {
                     ("E31156", format!("`{name}` must be `static`, as `{of}` is"))
                 } else if let Some((own, _)) = read_only {
                     ("E31149", format!("`{name}` must write to `{}`: make it `inout`", model.name(own.def)))
-                } else if !is_generic && !derived.result.is_void() && self.cost(result, derived.result).is_none() {
+                } else if !is_generic && !derived.result.is_void() && self.cost(&result, &derived.result).is_none() {
                     (
                         "E38106",
-                        format!("as a derivative of `{of}`, `{name}` must give a `{}`", self.show(derived.result)),
+                        format!("as a derivative of `{of}`, `{name}` must give a `{}`", self.show(&derived.result)),
                     )
                 } else {
                     return;

@@ -144,7 +144,7 @@ impl Checker<'_> {
     }
 
     /// The presence of the code that depends on a condition.
-    pub(super) fn presence_under(&mut self, condition: Value) -> Presence {
+    pub(super) fn presence_under(&mut self, condition: &Value) -> Presence {
         if condition.constant == Constant::Runtime && !self.names_literal(condition.expr) {
             return Presence::Certain;
         }

@@ -28,7 +28,7 @@ impl Checker<'_> {
             Operand::Functions(_) => {
                 return Value::new(expr, Ty::new(Kind::Callable(Tys::new()))).worth(Constant::unsure());
             }
-            Operand::Type(ty) => format!("the type `{}`", self.show(ty)),
+            Operand::Type(ty) => format!("the type `{}`", self.show(&ty)),
             Operand::Generic(_) | Operand::Former(_) => "a generic type".to_owned(),
             Operand::Namespace(_) => "a namespace".to_owned(),
         };
@@ -47,41 +47,43 @@ impl Checker<'_> {
         let ast = self.ast;
         let loc = ast[expr].loc;
         Operand::Value(match ast[expr].kind {
-            ExprKind::Name(name) => return self.name(expr, name, as_type),
-            ExprKind::GlobalName(text) => return self.in_namespace(expr, Namespace::global(), Name { text, loc }),
-            ExprKind::Member { base, name, access } => return self.member(expr, base, name, access, as_type),
+            ExprKind::Name(ref name) => return self.name(expr, name, as_type),
+            ExprKind::GlobalName(ref text) => {
+                return self.in_namespace(expr, &Namespace::global(), &Name { text: text.clone(), loc });
+            }
+            ExprKind::Member { base, ref name, access } => return self.member(expr, base, name, access, as_type),
             ExprKind::Generic { base, ref arguments } => return self.apply(expr, base, arguments, as_type),
             ExprKind::Paren(inner) => return self.operand(inner, as_type),
             ExprKind::Modified { ty, .. } => return Operand::Type(self.ty(ty)),
-            ExprKind::Pointer(target) => return Operand::Type(Ty::pointer(self.ty(target))),
+            ExprKind::Pointer(target) => return Operand::Type(Ty::pointer(&self.ty(target))),
             ExprKind::Declared(id) => return Operand::Type(self.declared_in_place(id)),
             ExprKind::Index { base, ref indices } => match self.operand(base, as_type) {
                 Operand::Value(object) if !(as_type && object.ty.is_silent()) => {
                     let indices = self.values(indices);
-                    self.subscript(expr, object, &indices)
+                    self.subscript(expr, &object, &indices)
                 }
                 element => {
                     let element = self.as_type(base, element);
-                    return Operand::Type(self.array_type(expr, element, indices));
+                    return Operand::Type(self.array_type(expr, &element, indices));
                 }
             },
             ExprKind::Binary { op, op_loc, left, right } => {
                 let first = self.operand(left, as_type && op == BinaryOp::BitAnd);
-                if op == BinaryOp::BitAnd && matches!(first, Operand::Type(ty) if as_type || !ty.is_silent()) {
+                if op == BinaryOp::BitAnd && matches!(first, Operand::Type(ref ty) if as_type || !ty.is_silent()) {
                     return Operand::Type(Ty::new(Kind::Both(self.as_type(left, first), self.ty(right))));
                 }
                 let left = self.as_value(left, first);
                 let is_lazy = matches!(op, BinaryOp::And | BinaryOp::Or);
-                let presence = if is_lazy { self.presence_under(left) } else { Presence::Certain };
+                let presence = if is_lazy { self.presence_under(&left) } else { Presence::Certain };
                 let right = self.with_presence(presence, |checker| checker.value(right));
-                self.binary(expr, op, op_loc, [left, right])
+                self.binary(expr, op, op_loc, &[left, right])
             }
             ExprKind::Tuple(ref parts) if as_type => {
                 return Operand::Type(Ty::new(Kind::Tuple(parts.iter().map(|&part| self.ty(part)).collect())));
             }
             ExprKind::Tuple(ref parts) => {
-                let types: Tys = self.values(parts).iter().map(|part| part.ty).collect();
-                let pack = types.iter().copied().find(|ty| ty.is_pack());
+                let types: Tys = self.values(parts).iter().map(|part| part.ty.clone()).collect();
+                let pack = types.iter().find(|&ty| ty.is_pack()).cloned();
                 Value::new(expr, pack.unwrap_or_else(|| Ty::new(Kind::Tuple(types)))).at(Place::Mutable)
             }
             ExprKind::Error => Value::new(expr, Ty::error()),
@@ -90,25 +92,25 @@ impl Checker<'_> {
                 let message = "`this` exists only in a method that is not `static`";
                 Value::new(expr, self.error(rules::NEEDS_OBJECT, "E30120", loc, message))
             }),
-            ExprKind::Literal(literal) => literal_value(expr, literal),
+            ExprKind::Literal(ref literal) => literal_value(expr, literal.clone()),
             ExprKind::Call { callee, ref arguments } => self.call(expr, callee, arguments),
             ExprKind::Unary { op, operand } => {
                 let operand = self.value(operand);
-                self.unary(expr, op, operand)
+                self.unary(expr, op, &operand)
             }
             ExprKind::Assign { op, op_loc, target, value } => {
                 let (target, value) = (self.value(target), self.value(value));
-                self.assign(expr, op, op_loc, target, value)
+                self.assign(expr, op, op_loc, &target, &value)
             }
             ExprKind::Conditional { condition, then, otherwise } => {
                 let condition = self.value(condition);
-                let presence = self.presence_under(condition);
+                let presence = self.presence_under(&condition);
                 let [then, otherwise] = self.with_presence(presence, |it| [then, otherwise].map(|arm| it.value(arm)));
                 self.conditional(expr, [condition, then, otherwise])
             }
             ExprKind::Cast { ty, operand } => {
                 let (ty, operand) = (self.ty(ty), self.value(operand));
-                self.construct(expr, loc, ty, &[operand])
+                self.construct(expr, loc, &ty, &[operand])
             }
             ExprKind::Is { value, ty } => {
                 self.type_test(expr, value, ty);
@@ -116,20 +118,24 @@ impl Checker<'_> {
             }
             ExprKind::As { value, ty } => {
                 let ty = self.type_test(expr, value, ty);
-                let optional =
-                    self.model.library_type("Optional").and_then(Ty::def).filter(|_| !self.model.is_existential(ty));
-                let wrapped = optional.map(|optional| Ty::new(Kind::Named(optional, Tys::from_slice(&[ty]))));
+                let optional = self
+                    .model
+                    .library_type("Optional")
+                    .as_ref()
+                    .and_then(Ty::def)
+                    .filter(|_| !self.model.is_existential(&ty));
+                let wrapped = optional.map(|optional| Ty::new(Kind::Named(optional, Tys::from_elem(ty, 1))));
                 Value::new(expr, wrapped.unwrap_or(Ty::unknown(Gap::Inference)))
             }
             ExprKind::InitializerList(ref items) => {
                 let items = self.values(items);
                 // `int n = { 3 };` is a constant like any other.
-                let constant = if let [only] = items[..] { only.constant } else { Constant::unsure() };
+                let constant = if let [ref only] = items[..] { only.constant.clone() } else { Constant::unsure() };
                 self.lists.insert(expr, items);
                 Value::new(expr, Ty::new(Kind::List)).worth(constant)
             }
             ExprKind::Lambda { ref parameters, body } => Value::new(expr, self.lambda(parameters, body)),
-            ExprKind::Keyword { keyword, ref operands } => self.keyword(expr, keyword.as_str(), operands),
+            ExprKind::Keyword { ref keyword, ref operands } => self.keyword(expr, keyword.as_str(), operands),
         })
     }
 
@@ -142,13 +148,13 @@ impl Checker<'_> {
     fn type_test(&mut self, expr: ExprId, value: ExprId, ty: ExprId) -> Ty {
         let (operand, ty) = (self.operand(value, false), self.ty(ty));
         let model = self.model;
-        let is_concrete = |ty: Ty| !ty.is_vague() && !ty.is_generic() && !model.is_existential(ty);
+        let is_concrete = |ty: &Ty| !ty.is_vague() && !ty.is_generic() && !model.is_existential(ty);
         if let Operand::Value(Value { ty: actual, .. }) = operand
-            && [actual, ty].into_iter().all(|ty| is_concrete(ty) && ty.def().is_some_and(|def| !def.is_library()))
-            && !model.is_subtype(actual, ty)
-            && !model.is_subtype(ty, actual)
+            && [&actual, &ty].into_iter().all(|ty| is_concrete(&ty) && ty.def().is_some_and(|def| !def.is_library()))
+            && !model.is_subtype(&actual, &ty)
+            && !model.is_subtype(&ty, &actual)
         {
-            let message = format!("a `{}` is never a `{}`", self.show(actual), self.show(ty));
+            let message = format!("a `{}` is never a `{}`", self.show(&actual), self.show(&ty));
             self.error(rules::INVALID_OPERATION, "E30304", self.loc(expr), message);
         }
         ty
@@ -171,7 +177,7 @@ impl Checker<'_> {
     }
 
     fn local_type(&self, id: DeclId) -> Ty {
-        match self.locals.get(self.ast[id].name.text, false).map(|local| local.meaning) {
+        match self.locals.get(&self.ast[id].name.text, false).map(|local| local.meaning) {
             Some(Meaning::Variable { ty, .. }) => ty,
             _ => Ty::unknown(Gap::Inference),
         }
@@ -186,7 +192,7 @@ impl Checker<'_> {
                     other => Value::new(expr, self.as_type(operand, other)),
                 };
                 match keyword {
-                    "no_diff" => self.no_diff(expr, operand, value.ty),
+                    "no_diff" => self.no_diff(expr, operand, &value.ty),
                     "try" => self.tried(expr, operand),
                     _ => {}
                 }
@@ -204,16 +210,16 @@ impl Checker<'_> {
                     other => self.as_type(subject, other),
                 };
                 rules.iter().for_each(|&layout| self.data_layout(layout));
-                let size = self.model.natural_size(ty).filter(|_| keyword == "sizeof" && rules.is_empty());
+                let size = self.model.natural_size(&ty).filter(|_| keyword == "sizeof" && rules.is_empty());
                 Value::new(expr, int).worth(size.map_or(Constant::unsure(), Constant::Int))
             }
             ("expand" | "each", &[operand]) => Value::new(expr, self.pack_keyword(expr, keyword, operand)),
-            ("__getAddress", &[operand]) => Value::new(expr, Ty::pointer(self.value(operand).ty)),
+            ("__getAddress", &[operand]) => Value::new(expr, Ty::pointer(&self.value(operand).ty)),
             ("__floatAsInt", &[operand]) => {
                 let value = self.value(operand);
                 if !value.ty.is_silent() && !value.ty.as_scalar().is_some_and(Scalar::is_float) {
                     let message =
-                        format!("`__floatAsInt` needs a floating-point number, not `{}`", self.show(value.ty));
+                        format!("`__floatAsInt` needs a floating-point number, not `{}`", self.show(&value.ty));
                     self.error(rules::INCOMPATIBLE_TYPES, "E30084", self.loc(operand), message);
                 } else {
                     self.constant_argument(operand, value.constant, "the operand of `__floatAsInt`");
@@ -251,9 +257,9 @@ impl Checker<'_> {
         let model = self.model;
         if model
             .library_type("IBufferDataLayout")
-            .is_some_and(|bound| !model.may_conform(layout, bound) || layout.as_int().is_some())
+            .is_some_and(|bound| !model.may_conform(&layout, &bound) || layout.as_int().is_some())
         {
-            let message = format!("`{}` is no data layout, such as `Std430DataLayout`", self.show(layout));
+            let message = format!("`{}` is no data layout, such as `Std430DataLayout`", self.show(&layout));
             self.error(rules::UNMET_CONSTRAINT, "E30086", self.loc(expr), message);
         }
     }

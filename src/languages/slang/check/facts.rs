@@ -10,7 +10,7 @@ use crate::languages::slang::resolve::Namespace;
 use crate::languages::slang::syntax::ast::{Ast, DeclId, ExprId, ExprKind};
 use crate::languages::slang::types::{Def, Substitution, Ty};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Target {
     Def(Def),
     /// A declaration in the same tree as the expression.
@@ -61,17 +61,17 @@ impl Facts {
 impl Checker<'_> {
     pub(super) fn note_operand(&mut self, expr: ExprId, operand: &Operand) {
         let ty = match operand {
-            Operand::Value(value) => Some(value.ty),
-            Operand::Type(ty) => Some(*ty),
+            Operand::Value(value) => Some(value.ty.clone()),
+            Operand::Type(ty) => Some(ty.clone()),
             _ => None,
         };
         if let Some(is_judged) = self.judged.get_mut(expr.0 as usize) {
-            *is_judged = !ty.is_some_and(Ty::is_unknown);
+            *is_judged = !ty.as_ref().is_some_and(Ty::is_unknown);
         }
         if let Some(facts) = &mut self.facts {
             facts.types[expr.0 as usize] = ty;
             if let Operand::Value(value) = operand {
-                facts.constants[expr.0 as usize] = value.constant;
+                facts.constants[expr.0 as usize] = value.constant.clone();
             }
             facts.is_type[expr.0 as usize] = matches!(operand, Operand::Type(_) | Operand::Generic(_));
         }
@@ -82,7 +82,7 @@ impl Checker<'_> {
         while let ExprKind::Generic { base: inner, .. } | ExprKind::Paren(inner) = self.ast[expr].kind {
             expr = inner;
         }
-        self.last_target = Some(target);
+        self.last_target = Some(target.clone());
         if let Some(facts) = &mut self.facts {
             facts.targets[expr.0 as usize] = Some(target);
         }

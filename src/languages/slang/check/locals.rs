@@ -11,13 +11,13 @@ use crate::languages::slang::resolve::{Namespace, each_named};
 use crate::languages::slang::syntax::ast::{Decl, DeclId, DeclKind, ExprId, ExprKind, Variable};
 use crate::languages::slang::types::{Gap, Kind, Ty};
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) enum Meaning {
     Variable { ty: Ty, place: Place, constant: Constant },
     Type(Ty),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Local {
     name: Symbol,
     pub id: DeclId,
@@ -39,14 +39,14 @@ pub(super) struct Locals {
 }
 
 impl Locals {
-    pub(super) fn get(&self, name: Symbol, types_only: bool) -> Option<Local> {
-        let mut all = std::iter::successors(self.innermost.get(&name).copied(), |&index| self.stack[index].hides);
+    pub(super) fn get(&self, name: &str, types_only: bool) -> Option<Local> {
+        let mut all = std::iter::successors(self.innermost.get(name).copied(), |&index| self.stack[index].hides);
         let index = all.find(|&index| !types_only || matches!(self.stack[index].meaning, Meaning::Type(_)))?;
-        let mut local = self.stack[index];
+        let mut local = self.stack[index].clone();
         if let Meaning::Variable { place: place @ Place::Mutable, .. } = &mut local.meaning
             && index < self.lambda_start
         {
-            *place = Place::Captured(name);
+            *place = Place::Captured(name.into());
         }
         Some(local)
     }
@@ -54,13 +54,13 @@ impl Locals {
     /// Keeps a name in scope after its block. Another declaration may hide it without a clash.
     pub(super) fn leak(&mut self, local: Local) {
         if !self.innermost.contains_key(&local.name) {
-            self.innermost.insert(local.name, self.stack.len());
+            self.innermost.insert(local.name.clone(), self.stack.len());
             self.stack.push(Local { hides: None, is_leaked: true, ..local });
         }
     }
 
     pub(super) fn names(&self) -> impl Iterator<Item = Symbol> {
-        self.innermost.keys().copied()
+        self.innermost.keys().cloned()
     }
 }
 
@@ -98,17 +98,18 @@ impl Checker<'_> {
     }
 
     pub(super) fn bind_local(&mut self, id: DeclId, meaning: Meaning) {
-        let Name { text: name, loc } = self.ast[id].name;
+        let Name { text: ref name, loc } = self.ast[id].name;
         if let Some(facts) = &mut self.facts {
-            let (Meaning::Variable { ty, .. } | Meaning::Type(ty)) = meaning;
-            let constant = if let Meaning::Variable { constant, .. } = meaning { constant } else { Constant::Runtime };
-            facts.locals.insert(id, (ty, constant));
+            let (Meaning::Variable { ty, .. } | Meaning::Type(ty)) = &meaning;
+            let constant =
+                if let Meaning::Variable { constant, .. } = &meaning { constant.clone() } else { Constant::Runtime };
+            facts.locals.insert(id, (ty.clone(), constant));
         }
         if name.is_empty() {
             return;
         }
-        let hides = self.locals.innermost.insert(name, self.locals.stack.len());
-        self.locals.stack.push(Local { name, id, meaning, hides, is_leaked: false });
+        let hides = self.locals.innermost.insert(name.clone(), self.locals.stack.len());
+        self.locals.stack.push(Local { name: name.clone(), id, meaning, hides, is_leaked: false });
         if let Some(earlier) =
             hides.filter(|&index| index >= self.locals.block_start && !self.locals.stack[index].is_leaked)
         {
@@ -122,7 +123,7 @@ impl Checker<'_> {
     pub(super) fn names_literal(&self, expr: ExprId) -> bool {
         match self.ast[expr].kind {
             ExprKind::Paren(inner) | ExprKind::Unary { operand: inner, .. } => self.names_literal(inner),
-            ExprKind::Name(name) => self.locals.get(name, false).is_some_and(|local| {
+            ExprKind::Name(ref name) => self.locals.get(name, false).is_some_and(|local| {
                 matches!(self.ast[local.id].kind, DeclKind::Variable(Variable { value: Some(value), .. })
                     if matches!(self.ast[value].kind, ExprKind::Literal(_)))
             }),
@@ -145,7 +146,7 @@ impl Checker<'_> {
                 self.locals.usings.extend(namespace);
             }
             _ => each_named(ast, &[id], self.model.program.are_enums_unscoped, &mut |_, id| {
-                self.bind_local(id, Meaning::Type(unknown))
+                self.bind_local(id, Meaning::Type(unknown.clone()))
             }),
         }
     }
@@ -153,15 +154,15 @@ impl Checker<'_> {
     fn local_variable(&mut self, id: DeclId, decl: &Decl, variable: &Variable) {
         let (ty, value) = self.initialized(variable);
         let is_const = decl.modifiers.has("const") || decl.modifiers.has("constexpr");
-        let place = if is_const || variable.is_let { Place::Constant(decl.name.text) } else { Place::Mutable };
+        let place = if is_const || variable.is_let { Place::Constant(decl.name.text.clone()) } else { Place::Mutable };
         let constant = match value {
             Some(value) if is_const || variable.is_let => {
-                value.constant.convert(self.model.enum_tag(ty).unwrap_or(ty).as_scalar())
+                value.constant.convert(self.model.enum_tag(&ty).unwrap_or(ty.clone()).as_scalar())
             }
             _ => Constant::Runtime,
         };
         if !decl.is_broken && matches!(decl.kind, DeclKind::Variable(_)) {
-            self.variable_rules(decl, variable, ty);
+            self.variable_rules(decl, variable, &ty);
             self.local_modifiers(decl);
             if matches!(ty.kind(), Kind::Array(_, None)) && variable.value.is_none() {
                 let message = format!("`{}` needs a size, or a list of elements to take it from", decl.name.text);
@@ -183,13 +184,13 @@ impl Checker<'_> {
     pub(super) fn initialized(&mut self, variable: &Variable) -> (Ty, Option<Value>) {
         let declared = variable.ty.map(|ty| self.ty(ty));
         let value = variable.value.map(|value| self.value(value));
-        let ty = match (declared, value) {
-            (Some(ty), Some(value)) => self.coerce(value, ty),
+        let ty = match (declared, &value) {
+            (Some(ty), Some(value)) => self.coerce(&value, &ty),
             (Some(ty), None) => ty,
             (None, Some(value)) if matches!(value.ty.kind(), Kind::List | Kind::NoneLiteral | Kind::NullLiteral) => {
                 Ty::unknown(Gap::Inference)
             }
-            (None, Some(value)) => value.ty,
+            (None, Some(value)) => value.ty.clone(),
             (None, None) => Ty::error(),
         };
         (ty, value)

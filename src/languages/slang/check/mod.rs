@@ -239,7 +239,7 @@ impl<'a> Checker<'a> {
         self.ast[expr].loc
     }
 
-    fn show(&self, ty: Ty) -> String {
+    fn show(&self, ty: &Ty) -> String {
         self.model.display(ty)
     }
 

@@ -30,7 +30,7 @@ fn is_slip(typed: &str, known: &str) -> bool {
 }
 
 /// What stands before the name.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) enum Qualifier {
     Nothing,
     Type(Ty),
@@ -38,19 +38,19 @@ pub(super) enum Qualifier {
 }
 
 impl Checker<'_> {
-    pub(super) fn name(&mut self, expr: ExprId, text: Symbol, types_only: bool) -> Operand {
+    pub(super) fn name(&mut self, expr: ExprId, text: &str, types_only: bool) -> Operand {
         if let Some(local) = self.locals.get(text, types_only) {
             self.note_target(expr, Target::Local(local.id));
             return local.operand(expr);
         }
-        let (model, name) = (self.model, Name { text, loc: self.loc(expr) });
+        let (model, name) = (self.model, Name { text: text.into(), loc: self.loc(expr) });
         let mut found = model.lookup(self.scope, text, types_only);
-        for &namespace in self.locals.usings.iter().rev() {
+        for namespace in self.locals.usings.iter().rev() {
             let used = model.lookup_in_namespace(self.scope.def, namespace, text).members;
             found.members.insert_many(0, used);
         }
         if !found.members.is_empty() {
-            return self.found(expr, name, found, Qualifier::Nothing);
+            return self.found(expr, &name, found, Qualifier::Nothing);
         }
         if let Some(builtin) = self.builtin(expr, text) {
             return builtin;
@@ -70,12 +70,12 @@ impl Checker<'_> {
         if types_only {
             return self.name(expr, text, false);
         }
-        Operand::of(expr, self.undefined(name, &found))
+        Operand::of(expr, self.undefined(&name, &found))
     }
 
-    pub(super) fn builtin(&mut self, expr: ExprId, name: Symbol) -> Option<Operand> {
+    pub(super) fn builtin(&mut self, expr: ExprId, name: &str) -> Option<Operand> {
         let builtin = Builtin::named(name)?;
-        self.note_target(expr, Target::Builtin(name));
+        self.note_target(expr, Target::Builtin(name.into()));
         Some(match builtin {
             Builtin::Type(ty) => Operand::Type(ty),
             Builtin::Former(former) => Operand::Former(former),
@@ -87,10 +87,10 @@ impl Checker<'_> {
     }
 
     /// Reports a name that is there but out of reach.
-    pub(super) fn inaccessible(&mut self, name: Name, def: Def) -> Ty {
+    pub(super) fn inaccessible(&mut self, name: &Name, def: Def) -> Ty {
         let model = self.model;
         let reason = match (model.visibility(def), model.parent(def), model.module_of(def)) {
-            (Visibility::Private, Some(owner), _) => format!("private to `{}`", self.show(model.type_of(owner))),
+            (Visibility::Private, Some(owner), _) => format!("private to `{}`", self.show(&model.type_of(owner))),
             (_, _, Some(module)) => format!("internal to the module `{}`", model.program.modules[module].name),
             _ => "internal".to_owned(),
         };
@@ -101,7 +101,7 @@ impl Checker<'_> {
         Ty::error()
     }
 
-    pub(super) fn undefined(&mut self, name: Name, found: &Found) -> Ty {
+    pub(super) fn undefined(&mut self, name: &Name, found: &Found) -> Ty {
         let (model, from) = (self.model, self.scope.def);
         if let Some(def) = found.inaccessible {
             return self.inaccessible(name, def);
@@ -134,10 +134,10 @@ impl Checker<'_> {
             return Ty::unknown(Gap::LocalType);
         }
         let mut error = Diagnostic::new(UNDEFINED_NAME, name.loc, format!("`{}` is not declared", name.text));
-        if let Some(def) = model.unimported(from, name.text)
+        if let Some(def) = model.unimported(from, &name.text)
             && let Some(module) = model.module_of(def)
         {
-            let module = model.program.modules[module].name;
+            let module = &model.program.modules[module].name;
             error = error.help(format!("the module `{module}` declares it: import that here"));
         } else if self.may_suggest() {
             error = self.suggest(error, name, &self.names_in_scope());
@@ -148,7 +148,7 @@ impl Checker<'_> {
 
     fn names_in_scope(&self) -> Vec<Symbol> {
         let mut names: Vec<Symbol> = self.locals.names().chain(Builtin::names()).collect();
-        self.model.each_in_scope(self.scope.def, &mut |name, _| names.push(name));
+        self.model.each_in_scope(self.scope.def, &mut |name, _| names.push(name.clone()));
         names
     }
 
@@ -156,7 +156,7 @@ impl Checker<'_> {
         self.is_reporting && self.diagnostics.len() < MAX_SUGGESTIONS
     }
 
-    pub(super) fn suggest(&self, error: Diagnostic, name: Name, names: &[Symbol]) -> Diagnostic {
+    pub(super) fn suggest(&self, error: Diagnostic, name: &Name, names: &[Symbol]) -> Diagnostic {
         // An edit changes at most two of a name's set of letters, and comparing sets is far cheaper than comparing names.
         let letters = |name: &str| name.bytes().fold(0_u32, |set, letter| set | 1 << (letter & 31));
         let (own, most_edits) = (letters(&name.text), (name.text.len() as u32 / 3).clamp(1, 3));
@@ -178,7 +178,7 @@ impl Checker<'_> {
         let model = self.model;
         let container = self.enclosing_type()?;
         let ty = model.this_type(container);
-        let mut is_mutable = model.aggregate_kind(ty) == Some(AggregateKind::Class);
+        let mut is_mutable = model.aggregate_kind(&ty) == Some(AggregateKind::Class);
         for def in model.ancestors(self.scope.def).take_while(|&def| def != container) {
             if model.decl(def).modifiers.has("static") {
                 return None;
@@ -193,7 +193,7 @@ impl Checker<'_> {
     }
 
     /// `found` holds at least one declaration.
-    pub(super) fn found(&mut self, expr: ExprId, name: Name, mut found: Found, qualifier: Qualifier) -> Operand {
+    pub(super) fn found(&mut self, expr: ExprId, name: &Name, mut found: Found, qualifier: Qualifier) -> Operand {
         let model = self.model;
         self.drop_met_requirements(&mut found);
         let first = &found.members[0];
@@ -202,12 +202,12 @@ impl Checker<'_> {
             Qualifier::Object(object) => Some(object),
             Qualifier::Nothing if first.through.is_none() || first.through != self.enclosing_type() => None,
             Qualifier::Nothing => self.this_value(expr),
-            Qualifier::Type(ty) => self.this_value(expr).filter(|this| model.is_subtype(this.ty, ty)),
+            Qualifier::Type(ty) => self.this_value(expr).filter(|this| model.is_subtype(&this.ty, &ty)),
         };
         if model.is_callable(first.def) {
             found.members.retain(|member| model.is_callable(member.def));
             let is_open = found.is_open || model.may_lack_names(self.scope.def);
-            let overloads = Overloads { name, members: found.members, receiver, written: None, is_open };
+            let overloads = Overloads { name: name.clone(), members: found.members, receiver, written: None, is_open };
             return Operand::Functions(Box::new(overloads));
         }
         if let [first, second, ..] = &found.members[..]
@@ -232,7 +232,7 @@ impl Checker<'_> {
     }
 
     /// What to make of a name with two declarations, unless the first will do.
-    fn clash(&mut self, name: Name, first: &Member, second: &Member) -> Option<Ty> {
+    fn clash(&mut self, name: &Name, first: &Member, second: &Member) -> Option<Ty> {
         let model = self.model;
         let decls = [first, second].map(|member| model.decl(member.def));
         let is_distinct = decls.iter().all(|decl| {
@@ -252,13 +252,13 @@ impl Checker<'_> {
         Some(Ty::error())
     }
 
-    fn declared(&mut self, expr: ExprId, name: Name, member: Member, receiver: Option<Value>) -> Operand {
+    fn declared(&mut self, expr: ExprId, name: &Name, member: Member, receiver: Option<Value>) -> Operand {
         let (model, def) = (self.model, member.def);
         let decl = model.decl(def);
         match decl.kind {
             DeclKind::Namespace { .. } => {
                 let namespace = model.namespace_of(def);
-                self.note_target(expr, Target::Namespace(namespace));
+                self.note_target(expr, Target::Namespace(namespace.clone()));
                 return Operand::Namespace(namespace);
             }
             DeclKind::Aggregate { .. } | DeclKind::Alias { .. } if !decl.generic_parameters().is_empty() => {
@@ -269,19 +269,21 @@ impl Checker<'_> {
         if matches!(decl.kind, DeclKind::Property { .. }) {
             self.record_call(def, &member.substitution, name.loc);
         }
-        let ty = model.substitute(model.type_of(def), &member.substitution);
+        let ty = model.substitute(&model.type_of(def), &member.substitution);
         match decl.kind {
             DeclKind::Aggregate { .. }
             | DeclKind::Alias { .. }
             | DeclKind::AssociatedType { .. }
             | DeclKind::TypeParameter { .. } => Operand::Type(ty),
             _ if model.is_instance_member(def) => Operand::Value(match receiver {
-                Some(object) => self.field(expr, object, def, ty),
+                Some(object) => self.field(expr, &object, def, &ty),
                 None => Value::new(expr, self.needs_object(name)),
             }),
             _ => {
                 let constant = match model.value_of(def) {
-                    Constant::Deferred(value) => Constant::from_argument(model.substitute(value, &member.substitution)),
+                    Constant::Deferred(value) => {
+                        Constant::from_argument(&model.substitute(&value, &member.substitution))
+                    }
                     constant => constant,
                 };
                 Operand::Value(Value::new(expr, ty).at(self.place_of(def)).worth(constant))
@@ -289,7 +291,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn needs_object(&mut self, name: Name) -> Ty {
+    pub(super) fn needs_object(&mut self, name: &Name) -> Ty {
         let message = format!("`{}` belongs to an object, and there is none here", name.text);
         self.report(
             Diagnostic::new(rules::NEEDS_OBJECT, name.loc, message).help("use it on a value, or make it `static`"),
@@ -297,17 +299,17 @@ impl Checker<'_> {
         Ty::error()
     }
 
-    fn field(&self, expr: ExprId, object: Value, def: Def, ty: Ty) -> Value {
+    fn field(&self, expr: ExprId, object: &Value, def: Def, ty: &Ty) -> Value {
         let decl = self.model.decl(def);
         let place = match decl.kind {
-            DeclKind::Property { .. } => self.accessor_place(def, Some(object)),
+            DeclKind::Property { .. } => self.accessor_place(def, Some(object.clone())),
             DeclKind::Variable(variable) if variable.is_let || decl.modifiers.has("const") => {
-                Place::Constant(decl.name.text)
+                Place::Constant(decl.name.text.clone())
             }
-            _ if self.model.aggregate_kind(object.ty) == Some(AggregateKind::Class) => Place::Mutable,
-            _ => object.place,
+            _ if self.model.aggregate_kind(&object.ty) == Some(AggregateKind::Class) => Place::Mutable,
+            _ => object.place.clone(),
         };
-        object.part(expr, ty).at(place)
+        object.part(expr, ty.clone()).at(place)
     }
 
     /// Whether a property or a subscript can be written to.
@@ -315,13 +317,13 @@ impl Checker<'_> {
         let model = self.model;
         let mut place = Place::ReadOnly;
         for accessor in model.decl(def).members().iter().map(|&id| def.sibling(id)) {
-            match (model.function(accessor).map(|function| function.kind), object) {
+            match (model.function(accessor).map(|function| function.kind), &object) {
                 (Some(FunctionKind::Getter), _) => {}
                 (Some(FunctionKind::Setter), Some(object))
                     if !model.is_marked(accessor, "nonmutating")
-                        && model.aggregate_kind(object.ty) != Some(AggregateKind::Class) =>
+                        && model.aggregate_kind(&object.ty) != Some(AggregateKind::Class) =>
                 {
-                    place = object.place;
+                    place = object.place.clone();
                 }
                 _ => return Place::Mutable,
             }
@@ -333,7 +335,7 @@ impl Checker<'_> {
     fn place_of(&self, def: Def) -> Place {
         let model = self.model;
         let decl = model.decl(def);
-        let (modifiers, name) = (&decl.modifiers, decl.name.text);
+        let (modifiers, name) = (&decl.modifiers, decl.name.text.clone());
         let is_writable = |keyword: &Name| {
             matches!(&*keyword.text, "static" | "groupshared" | "shared" | "out" | "inout" | "in" | "__global")
         };

@@ -20,7 +20,7 @@ pub(super) enum Operand {
     Namespace(Namespace),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Value {
     pub expr: ExprId,
     pub ty: Ty,
@@ -31,7 +31,7 @@ pub(crate) struct Value {
 }
 
 /// Whether a value can be written to, and why not.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Place {
     Mutable,
     Temporary,
@@ -45,7 +45,7 @@ pub(super) enum Place {
     RepeatedComponent,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Overloads {
     pub name: Name,
     pub members: SmallVec<[Member; 2]>,
@@ -63,7 +63,7 @@ impl Value {
     /// The result of a computation. One of an unknown type may well be a constant or a variable.
     pub(super) fn new(expr: ExprId, ty: Ty) -> Value {
         let (place, constant) = match ty.is_silent() {
-            true => (Place::Mutable, Constant::Deferred(ty)),
+            true => (Place::Mutable, Constant::Deferred(ty.clone())),
             false => (Place::Temporary, Constant::Runtime),
         };
         Value { expr, ty, constant, place, is_literal: false }
@@ -78,8 +78,8 @@ impl Value {
     }
 
     /// A field, component or element of this.
-    pub(super) fn part(self, expr: ExprId, ty: Ty) -> Value {
-        Value::new(expr, ty).at(self.place).worth(self.constant.obscured())
+    pub(super) fn part(&self, expr: ExprId, ty: Ty) -> Value {
+        Value::new(expr, ty).at(self.place.clone()).worth(self.constant.obscured())
     }
 }
 
@@ -91,7 +91,7 @@ impl Operand {
 
 impl Place {
     /// Why it cannot be written to, as a clause, and what to do about it.
-    pub(super) fn obstacle(self) -> Option<(String, Option<&'static str>)> {
+    pub(super) fn obstacle(&self) -> Option<(String, Option<&'static str>)> {
         Some(match self {
             Place::Mutable => return None,
             Place::Temporary => ("it is a result, not a variable".into(), None),

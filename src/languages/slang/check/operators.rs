@@ -19,86 +19,87 @@ fn gives_bool(op: BinaryOp) -> bool {
     matches!(op, And | Or | Equal | NotEqual | Less | LessEqual | Greater | GreaterEqual)
 }
 
-fn is_float(ty: Ty) -> bool {
+fn is_float(ty: &Ty) -> bool {
     ty.element().as_scalar().is_some_and(Scalar::is_float)
 }
 
 impl Checker<'_> {
     /// The type as the built-in operators see it, if they apply to it.
-    fn as_number(&self, ty: Ty) -> Option<Ty> {
+    fn as_number(&self, ty: &Ty) -> Option<Ty> {
         if ty.is_numeric() {
-            return Some(ty);
+            return Some(ty.clone());
         }
-        let plain = self.model.enum_tag(ty).or_else(|| self.model.dereferenced(ty)).unwrap_or(ty);
-        (plain.is_numeric() || self.is_scalar(plain)).then_some(plain)
+        let plain = self.model.enum_tag(ty).or_else(|| self.model.dereferenced(ty)).unwrap_or(ty.clone());
+        (plain.is_numeric() || self.is_scalar(&plain)).then_some(plain)
     }
 
     /// The type that both operands convert to.
-    fn operand_type(&self, left: Ty, right: Ty) -> Option<Ty> {
+    fn operand_type(&self, left: &Ty, right: &Ty) -> Option<Ty> {
         let (left, right) = (self.as_number(left)?, self.as_number(right)?);
-        left.join(right).or_else(|| {
-            let is_single = |ty: Ty| matches!(ty.kind(), Kind::Vector(_, count) if count.as_int() == Some(1));
-            let [left, right] = [left, right].map(|ty| if is_single(ty) { ty.element() } else { ty });
+        left.join(&right).or_else(|| {
+            let is_single = |ty: &Ty| matches!(ty.kind(), Kind::Vector(_, count) if count.as_int() == Some(1));
+            let [left, right] = [left, right].map(|ty| if is_single(&ty) { ty.element().clone() } else { ty });
             let element = if left.element().is_abstract() { left.element() } else { right.element() };
-            let has_shape = [left, right].into_iter().any(|ty| ty.element() != ty);
-            left.join(right)
-                .or_else(|| left.with_element(element).join(right.with_element(element)).filter(|_| has_shape))
+            let has_shape = [&left, &right].into_iter().any(|ty| ty.element() != ty);
+            left.join(&right)
+                .or_else(|| left.with_element(element).join(&right.with_element(element)).filter(|_| has_shape))
         })
     }
 
-    pub(super) fn binary(&mut self, expr: ExprId, op: BinaryOp, loc: Loc, [left, right]: [Value; 2]) -> Value {
+    pub(super) fn binary(&mut self, expr: ExprId, op: BinaryOp, loc: Loc, operands: &[Value; 2]) -> Value {
+        let [left, right] = operands;
         if op == BinaryOp::Comma {
-            return Value { expr, is_literal: false, ..right };
+            return Value { expr, is_literal: false, ..right.clone() };
         }
-        if let Some(silent) = [left.ty, right.ty].into_iter().find(|ty| ty.is_silent()) {
-            return Value::new(expr, silent);
+        if let Some(silent) = [&left.ty, &right.ty].into_iter().find(|ty| ty.is_silent()) {
+            return Value::new(expr, silent.clone());
         }
         if !(left.ty.is_numeric() && right.ty.is_numeric())
-            && let Some(value) = self.declared_operator(expr, op.spelling(), loc, &[left, right])
+            && let Some(value) = self.declared_operator(expr, op.spelling(), loc, operands)
         {
             return value;
         }
-        let is_matrix = |value: Value| matches!(value.ty.kind(), Kind::Matrix(..));
-        if self.uses_glsl() && (gives_bool(op) || is_matrix(left) || is_matrix(right)) {
+        let is_matrix = |value: &Value| matches!(value.ty.kind(), Kind::Matrix(..));
+        if self.uses_glsl() && (gives_bool(op) || is_matrix(&left) || is_matrix(&right)) {
             return Value::new(expr, Ty::unknown(Gap::Glsl));
         }
-        self.built_in_binary(expr, op, loc, [left, right])
-            .or_else(|| self.declared_operator(expr, op.spelling(), loc, &[left, right]))
-            .unwrap_or_else(|| Value::new(expr, self.no_operator(op.spelling(), loc, &[left, right])))
+        self.built_in_binary(expr, op, loc, operands)
+            .or_else(|| self.declared_operator(expr, op.spelling(), loc, operands))
+            .unwrap_or_else(|| Value::new(expr, self.no_operator(op.spelling(), loc, operands)))
     }
 
-    fn built_in_binary(&mut self, expr: ExprId, op: BinaryOp, loc: Loc, [left, right]: [Value; 2]) -> Option<Value> {
+    fn built_in_binary(&mut self, expr: ExprId, op: BinaryOp, loc: Loc, [left, right]: &[Value; 2]) -> Option<Value> {
         let boolean = Ty::scalar(Scalar::Bool);
-        let Some(mut common) = self.operand_type(left.ty, right.ty) else {
-            return self.other_binary(op, left, right).map(|ty| Value::new(expr, ty));
+        let Some(mut common) = self.operand_type(&left.ty, &right.ty) else {
+            return self.other_binary(op, &left, &right).map(|ty| Value::new(expr, ty));
         };
-        if is_bitwise(op) && is_float(common) {
+        if is_bitwise(op) && is_float(&common) {
             return None;
         }
         if matches!(op, BinaryOp::ShiftLeft | BinaryOp::ShiftRight) {
-            common = common.with_element(self.as_number(left.ty)?.element());
+            common = common.with_element(self.as_number(&left.ty)?.element());
         }
-        if common.element() == boolean
+        if *common.element() == boolean
             && !gives_bool(op)
             && !matches!(op, BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor)
         {
-            common = common.with_element(Ty::scalar(Scalar::Int));
+            common = common.with_element(&Ty::scalar(Scalar::Int));
         }
         let ty = match () {
             // Whether a generic vector compares as a whole depends on its constraints.
             () if gives_bool(op) && common.is_numeric() && common.element().is_abstract() => {
                 Ty::unknown(Gap::Ambiguity)
             }
-            () if gives_bool(op) => common.with_element(boolean),
+            () if gives_bool(op) => common.with_element(&boolean),
             () if is_bitwise(op) && left.ty == right.ty && left.ty.def().is_some_and(|def| self.model.is_enum(def)) => {
-                left.ty
+                left.ty.clone()
             }
-            () => common,
+            () => common.clone(),
         };
-        let constant = match common.as_scalar().map(|scalar| left.constant.binary(op, right.constant, scalar)) {
+        let constant = match common.as_scalar().map(|scalar| left.constant.binary(op, &right.constant, scalar)) {
             Some(Ok(constant)) => constant,
             Some(Err(_)) => Constant::Deferred(self.division_by_zero(loc)),
-            None => left.constant.mixed_with(right.constant),
+            None => left.constant.mixed_with(&right.constant),
         };
         Some(Value::new(expr, ty).worth(constant))
     }
@@ -111,33 +112,37 @@ impl Checker<'_> {
     }
 
     /// Pointers, optionals, and shifts of generic integers.
-    fn other_binary(&mut self, op: BinaryOp, left: Value, right: Value) -> Option<Ty> {
+    fn other_binary(&mut self, op: BinaryOp, left: &Value, right: &Value) -> Option<Ty> {
         let boolean = Ty::scalar(Scalar::Bool);
-        let is_pointer = |value: Value| matches!(value.ty.kind(), Kind::Pointer(..) | Kind::NullLiteral);
-        let is_blank = |value: Value| matches!(value.ty.kind(), Kind::NoneLiteral | Kind::NullLiteral);
+        let is_pointer = |value: &Value| matches!(value.ty.kind(), Kind::Pointer(..) | Kind::NullLiteral);
+        let is_blank = |value: &Value| matches!(value.ty.kind(), Kind::NoneLiteral | Kind::NullLiteral);
         match op {
             BinaryOp::Equal | BinaryOp::NotEqual if is_blank(left) || is_blank(right) => Some(boolean),
-            BinaryOp::And | BinaryOp::Or => self.cost(left, boolean).and(self.cost(right, boolean)).map(|_| boolean),
+            BinaryOp::And | BinaryOp::Or => self.cost(left, &boolean).and(self.cost(right, &boolean)).map(|_| boolean),
             _ if gives_bool(op) => {
-                let is_comparable = |value: Value| {
+                let is_comparable = |value: &Value| {
                     is_pointer(value) || value.ty.def().is_none_or(|def| def.is_library() || self.model.is_enum(def))
                 };
                 ((is_pointer(left) || is_pointer(right)) && is_comparable(left) && is_comparable(right))
                     .then_some(boolean)
             }
-            BinaryOp::Add | BinaryOp::Subtract if is_pointer(left) && self.is_scalar(right.ty) => Some(left.ty),
+            BinaryOp::Add | BinaryOp::Subtract if is_pointer(left) && self.is_scalar(&right.ty) => {
+                Some(left.ty.clone())
+            }
             BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor if is_pointer(left) || is_pointer(right) => {
                 Some(boolean)
             }
-            BinaryOp::Add if is_pointer(right) && self.is_scalar(left.ty) => Some(right.ty),
+            BinaryOp::Add if is_pointer(right) && self.is_scalar(&left.ty) => Some(right.ty.clone()),
             BinaryOp::Subtract if is_pointer(left) && is_pointer(right) => Some(Ty::scalar(Scalar::Int64)),
-            BinaryOp::ShiftLeft | BinaryOp::ShiftRight => [left, right]
+            BinaryOp::ShiftLeft | BinaryOp::ShiftRight => [&left, &right]
                 .into_iter()
                 .find(|value| {
                     value.ty.is_abstract()
-                        && ["ILogical", "__BuiltinIntegerType"].iter().any(|name| self.model.implements(value.ty, name))
+                        && ["ILogical", "__BuiltinIntegerType"]
+                            .iter()
+                            .any(|name| self.model.implements(&value.ty, name))
                 })
-                .map(|_| left.ty),
+                .map(|_| left.ty.clone()),
             _ => None,
         }
     }
@@ -145,16 +150,17 @@ impl Checker<'_> {
     /// An operator that the first operand's type declares as a member, or one that is in scope as a function.
     fn declared_operator(&mut self, expr: ExprId, spelling: &str, loc: Loc, operands: &[Value]) -> Option<Value> {
         let name = Name { text: Symbol::new(spelling), loc };
-        let own = self.members_named(operands[0].ty, name.text).members;
-        let mut free = self.model.lookup(self.scope, name.text, false).members;
+        let own = self.members_named(&operands[0].ty, &name.text).members;
+        let mut free = self.model.lookup(self.scope, &name.text, false).members;
         // The library's operators on interfaces would take numbers and enums too, and give other types.
-        if operands.iter().all(|operand| self.as_number(operand.ty).is_some()) {
+        if operands.iter().all(|operand| self.as_number(&operand.ty).is_some()) {
             free.retain(|member| !member.def.is_library());
         }
         let statics = own.iter().filter(|member| !self.model.is_instance_member(member.def)).cloned();
         free.extend(statics);
-        for (members, receiver, arguments) in [(own, Some(operands[0]), &operands[1..]), (free, None, operands)] {
-            let overloads = Overloads { name, members, receiver, written: None, is_open: false };
+        for (members, receiver, arguments) in [(own, Some(operands[0].clone()), &operands[1..]), (free, None, operands)]
+        {
+            let overloads = Overloads { name: name.clone(), members, receiver, written: None, is_open: false };
             match self.choose(&overloads, arguments) {
                 Choice::None(_) => {}
                 choice => return Some(self.finish_call(expr, None, &overloads, arguments, choice)),
@@ -166,8 +172,8 @@ impl Checker<'_> {
     fn no_operator(&mut self, spelling: &str, loc: Loc, operands: &[Value]) -> Ty {
         let model = self.model;
         let is_unsure = |operand: &Value| {
-            let ty = operand.ty;
-            ty.is_vague() || self.is_loosely_constrained(ty) || (!ty.is_numeric() && model.hierarchy(ty).is_open)
+            let ty = &operand.ty;
+            ty.is_vague() || self.is_loosely_constrained(&ty) || (!ty.is_numeric() && model.hierarchy(&ty).is_open)
         };
         if operands.iter().any(is_unsure) || self.uses_glsl() {
             return Ty::unknown(Gap::Library);
@@ -175,7 +181,7 @@ impl Checker<'_> {
         if model.may_lack_names(self.scope.def) && !operands.iter().all(|operand| operand.ty.is_numeric()) {
             return Ty::error();
         }
-        let types: Vec<_> = operands.iter().map(|operand| format!("`{}`", self.show(operand.ty))).collect();
+        let types: Vec<_> = operands.iter().map(|operand| format!("`{}`", self.show(&operand.ty))).collect();
         let error = Diagnostic::new(
             rules::INVALID_OPERATION,
             loc,
@@ -193,10 +199,10 @@ impl Checker<'_> {
         Ty::error()
     }
 
-    pub(super) fn unary(&mut self, expr: ExprId, op: UnaryOp, operand: Value) -> Value {
+    pub(super) fn unary(&mut self, expr: ExprId, op: UnaryOp, operand: &Value) -> Value {
         let loc = self.loc(expr);
         if operand.ty.is_silent() {
-            return Value::new(expr, operand.ty);
+            return Value::new(expr, operand.ty.clone());
         }
         if op == UnaryOp::AddressOf {
             if operand.place == Place::Temporary
@@ -204,29 +210,32 @@ impl Checker<'_> {
             {
                 self.error(rules::NOT_MUTABLE, "E30079", loc, "this is a result, not a variable, so it has no address");
             }
-            return Value::new(expr, Ty::pointer(operand.ty));
+            return Value::new(expr, Ty::pointer(&operand.ty));
         }
         if !operand.ty.is_numeric()
-            && let Some(value) = self.declared_operator(expr, op.spelling(), loc, &[operand])
+            && let Some(value) = self.declared_operator(expr, op.spelling(), loc, std::slice::from_ref(operand))
         {
             return value;
         }
         let is_pointer = matches!(operand.ty.kind(), Kind::Pointer(..));
         let boolean = Ty::scalar(Scalar::Bool);
-        let ty = match (op, self.as_number(operand.ty)) {
+        let ty = match (op, self.as_number(&operand.ty)) {
             (UnaryOp::Dereference, _) => match self.pointee(operand) {
                 Some(target) => return Value { expr, ..target },
                 None => None,
             },
-            (UnaryOp::Not, number) => number.or(is_pointer.then_some(boolean)).map(|ty| ty.with_element(boolean)),
-            (UnaryOp::BitNot, Some(number)) if is_float(number) => None,
-            (UnaryOp::BitNot, Some(_)) => Some(operand.ty),
+            (UnaryOp::Not, number) => {
+                number.or(is_pointer.then_some(boolean.clone())).map(|ty| ty.with_element(&boolean))
+            }
+            (UnaryOp::BitNot, Some(number)) if is_float(&number) => None,
+            (UnaryOp::BitNot, Some(_)) => Some(operand.ty.clone()),
             (UnaryOp::Plus | UnaryOp::Negate | UnaryOp::BitNot, number) => number,
             (_, number)
-                if is_pointer || number.is_some_and(|ty| ty.element() != boolean && operand.ty.def().is_none()) =>
+                if is_pointer
+                    || number.as_ref().is_some_and(|ty| *ty.element() != boolean && operand.ty.def().is_none()) =>
             {
                 self.require_mutable(operand, "E30047", loc, || format!("`{}` writes to its operand", op.spelling()));
-                let value = Value::new(expr, operand.ty);
+                let value = Value::new(expr, operand.ty.clone());
                 return if matches!(op, UnaryOp::PreIncrement | UnaryOp::PreDecrement) {
                     value.at(Place::Mutable)
                 } else {
@@ -235,8 +244,10 @@ impl Checker<'_> {
             }
             _ => None,
         };
-        let Some(ty) = ty else { return Value::new(expr, self.no_operator(op.spelling(), loc, &[operand])) };
-        let scalar = self.as_number(operand.ty).and_then(Ty::as_scalar);
+        let Some(ty) = ty else {
+            return Value::new(expr, self.no_operator(op.spelling(), loc, std::slice::from_ref(operand)));
+        };
+        let scalar = self.as_number(&operand.ty).as_ref().and_then(Ty::as_scalar);
         let constant = scalar.map_or(operand.constant.obscured(), |scalar| operand.constant.unary(op, scalar));
         Value { is_literal: operand.is_literal && op == UnaryOp::Negate, ..Value::new(expr, ty).worth(constant) }
     }
@@ -246,16 +257,16 @@ impl Checker<'_> {
         expr: ExprId,
         op: Option<BinaryOp>,
         loc: Loc,
-        target: Value,
-        value: Value,
+        target: &Value,
+        value: &Value,
     ) -> Value {
-        let result = Value::new(expr, target.ty).at(Place::Mutable);
+        let result = Value::new(expr, target.ty.clone()).at(Place::Mutable);
         let Some(op) = op else {
-            if self.model.library_name(target.ty) == Some("Atomic") {
+            if self.model.library_name(&target.ty) == Some("Atomic") {
                 return result;
             }
             if self.require_mutable(target, "E30011", self.loc(target.expr), || "this is assigned to".into()) {
-                self.coerce(value, target.ty);
+                self.coerce(value, &target.ty);
             }
             return result;
         };
@@ -264,7 +275,8 @@ impl Checker<'_> {
                 self.note_written(target.expr);
                 return result;
             }
-            if let Some(declared) = self.declared_operator(expr, &format!("{}=", op.spelling()), loc, &[target, value])
+            if let Some(declared) =
+                self.declared_operator(expr, &format!("{}=", op.spelling()), loc, &[target.clone(), value.clone()])
             {
                 return declared;
             }
@@ -273,9 +285,9 @@ impl Checker<'_> {
             .require_mutable(target, "E30047", self.loc(target.expr), || format!("`{}=` writes to this", op.spelling()))
         {
             self.updates(target);
-            let combined = self.binary(expr, op, loc, [target, value]);
-            if self.model.enum_tag(target.ty).is_none() && self.cost(combined, target.ty).is_none() {
-                self.mismatch(value, target.ty, "");
+            let combined = self.binary(expr, op, loc, &[target.clone(), value.clone()]);
+            if self.model.enum_tag(&target.ty).is_none() && self.cost(&combined, &target.ty).is_none() {
+                self.mismatch(value, &target.ty, "");
             }
         }
         result
@@ -286,26 +298,26 @@ impl Checker<'_> {
         if is_mask {
             self.masked_conditional(self.loc(expr));
         } else {
-            self.coerce(condition, Ty::scalar(Scalar::Bool));
+            self.coerce(&condition, &Ty::scalar(Scalar::Bool));
         }
-        let common = self.model.common_type(then.ty, otherwise.ty).or_else(|| match () {
-            () if self.cost(otherwise, then.ty).is_some() => Some(then.ty),
-            () if self.cost(then, otherwise.ty).is_some() => Some(otherwise.ty),
-            () => self.operand_type(then.ty, otherwise.ty),
+        let common = self.model.common_type(&then.ty, &otherwise.ty).or_else(|| match () {
+            () if self.cost(&otherwise, &then.ty).is_some() => Some(then.ty.clone()),
+            () if self.cost(&then, &otherwise.ty).is_some() => Some(otherwise.ty.clone()),
+            () => self.operand_type(&then.ty, &otherwise.ty),
         });
-        let ty = match common {
+        let ty = match &common {
             Some(ty) if matches!(ty.kind(), Kind::List | Kind::NoneLiteral) => Some(Ty::unknown(Gap::Inference)),
-            Some(ty) if is_mask && !ty.is_silent() => ty.join(condition.ty.with_element(ty.element())),
-            Some(ty) if condition.ty.is_silent() && ty.as_scalar().is_some() => Some(condition.ty),
-            common => common,
+            Some(ty) if is_mask && !ty.is_silent() => ty.join(&condition.ty.with_element(ty.element())),
+            Some(ty) if condition.ty.is_silent() && ty.as_scalar().is_some() => Some(condition.ty.clone()),
+            common => common.clone(),
         };
         let Some(ty) = ty else {
             let operands = if common.is_some() { [condition, then] } else { [then, otherwise] };
             return Value::new(expr, self.no_operator("?:", self.loc(expr), &operands));
         };
-        Value::new(expr, ty).worth(match condition.constant {
-            Constant::Int(0) => otherwise.constant.convert(self.as_number(ty).and_then(Ty::as_scalar)),
-            Constant::Int(_) => then.constant.convert(self.as_number(ty).and_then(Ty::as_scalar)),
+        Value::new(expr, ty.clone()).worth(match condition.constant {
+            Constant::Int(0) => otherwise.constant.convert(self.as_number(&ty).as_ref().and_then(Ty::as_scalar)),
+            Constant::Int(_) => then.constant.convert(self.as_number(&ty).as_ref().and_then(Ty::as_scalar)),
             other => other.obscured(),
         })
     }

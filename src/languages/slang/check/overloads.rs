@@ -15,7 +15,7 @@ pub(super) struct Fit {
 }
 
 /// Why an overload does not, from the earliest obstacle to the latest.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) enum Misfit {
     Count,
     GenericArguments,
@@ -57,7 +57,7 @@ impl Checker<'_> {
         } else {
             let mut solver = Solver::new(model, def);
             let written = written.unwrap_or_default();
-            let fits = |(&id, &argument)| self.fits_parameter(def.sibling(id), argument);
+            let fits = |(&id, argument)| self.fits_parameter(def.sibling(id), argument);
             if !solver.write(written) && !generics.is_empty()
                 || !(solver.is_unsure || generics.iter().zip(written).all(fits))
             {
@@ -69,7 +69,7 @@ impl Checker<'_> {
                 solver.is_unsure |= parameter.ty.is_vague();
                 match argument.ty.kind() {
                     Kind::List | Kind::NullLiteral | Kind::NoneLiteral => solver.is_unsure = true,
-                    _ => solver.unify(model.substitute(parameter.ty, &member.substitution), argument.ty, firmness),
+                    _ => solver.unify(&model.substitute(&parameter.ty, &member.substitution), &argument.ty, firmness),
                 }
             }
             let substitution = solver.solve(&member.substitution).map_err(Misfit::Unsolved)?;
@@ -82,9 +82,9 @@ impl Checker<'_> {
             unmet.map_or(Ok(substitution), |bound| Err(Misfit::Unsolved(Unsolved::Unmet(bound))))?
         };
         let mut total: Cost = 0;
-        for (index, (parameter, &argument)) in signature.parameters.iter().zip(arguments).enumerate() {
-            let ty = model.substitute(parameter.ty, &substitution);
-            let cost = self.argument_cost(parameter, argument, ty).ok_or(Misfit::Argument(index, ty))?;
+        for (index, (parameter, argument)) in signature.parameters.iter().zip(arguments).enumerate() {
+            let ty = model.substitute(&parameter.ty, &substitution);
+            let cost = self.argument_cost(parameter, argument, &ty).ok_or(Misfit::Argument(index, ty))?;
             total = total.saturating_add(cost);
         }
         Ok(Fit { substitution, cost: total })
@@ -94,15 +94,15 @@ impl Checker<'_> {
     fn unmet_here(&mut self, generic: Def, substitution: &Substitution, expr: ExprId) -> Option<Bound> {
         let model = self.model;
         model.bounds(generic).iter().find_map(|clause| {
-            let [subject, bound] = [clause.subject, clause.bound].map(|ty| model.substitute(ty, substitution));
+            let [subject, bound] = [&clause.subject, &clause.bound].map(|ty| model.substitute(ty, substitution));
             let is_unmet = match clause.kind {
-                _ if [subject, bound].iter().any(|ty| ty.is_generic() || ty.is_vague()) => false,
-                ConstraintKind::Conforms => model.conforms_out_of_sight(self.scope.def, subject, bound),
+                _ if [&subject, &bound].iter().any(|ty| ty.is_generic() || ty.is_vague()) => false,
+                ConstraintKind::Conforms => model.conforms_out_of_sight(self.scope.def, &subject, &bound),
                 // A struct's own constructor could lead back here.
                 ConstraintKind::Converts if subject.is_numeric() && !self.is_converting => {
                     self.is_converting = true;
-                    let (loc, value) = (self.loc(expr), Value::new(expr, bound));
-                    let converts = self.succeeds(|checker| _ = checker.construct(expr, loc, subject, &[value]));
+                    let (loc, value) = (self.loc(expr), Value::new(expr, bound.clone()));
+                    let converts = self.succeeds(|checker| _ = checker.construct(expr, loc, &subject, &[value]));
                     self.is_converting = false;
                     !converts
                 }
@@ -112,7 +112,7 @@ impl Checker<'_> {
         })
     }
 
-    fn argument_cost(&mut self, parameter: &Parameter, argument: Value, ty: Ty) -> Option<Cost> {
+    fn argument_cost(&mut self, parameter: &Parameter, argument: &Value, ty: &Ty) -> Option<Cost> {
         let cost = self.cost(argument, ty)?;
         Some(if parameter.direction == Direction::In || cost == 0 { cost } else { cost + cost::GENERAL })
     }
@@ -143,7 +143,7 @@ impl Checker<'_> {
             fits.retain(|fit| Some(standing(fit)) == best);
         }
         let result = |(index, fit): &(usize, Fit)| {
-            model.substitute(model.signature(overloads.members[*index].def).result, &fit.substitution)
+            model.substitute(&model.signature(overloads.members[*index].def).result, &fit.substitution)
         };
         match &fits[..] {
             [] => return Choice::None(misfits),
@@ -155,7 +155,7 @@ impl Checker<'_> {
                 }
                 let is_redeclared = |other| model.have_same_parameters(members(other).0.def, members(other).1.def);
                 if !rest.iter().all(is_redeclared) {
-                    let vague = arguments.iter().map(|argument| argument.ty).find(|ty| ty.is_silent());
+                    let vague = arguments.iter().map(|argument| argument.ty.clone()).find(|ty| ty.is_silent());
                     let agree = rest.iter().all(|other| result(other) == result(first));
                     let ty = if agree { result(first) } else { vague.unwrap_or(Ty::unknown(Gap::Ambiguity)) };
                     return Choice::Unsure(first.0, ty);

@@ -32,7 +32,7 @@ impl Checker<'_> {
         while let ExprKind::Keyword { ref operands, .. } = ast[ty].kind {
             ty = *operands.first()?;
         }
-        let ExprKind::Name(name) = ast[ty].kind else { return None };
+        let ExprKind::Name(ref name) = ast[ty].kind else { return None };
         let mut generics = decl.generic_parameters().iter().map(|&id| function.sibling(id));
         generics.find(|&generic| model.name(generic) == name && model.is_pack(generic))
     }
@@ -52,9 +52,10 @@ impl Checker<'_> {
         let (pack, elements) = self.pack_arguments(function, arguments)?;
         // A number may be converted to meet one of the library's interfaces.
         let mut bounds =
-            model.bases(pack).into_iter().filter(|&it| !it.is_generic() && model.library_name(it).is_none());
+            model.bases(pack).into_iter().filter(|it| !it.is_generic() && model.library_name(it).is_none());
         bounds.find_map(|bound| {
-            let subject = elements.iter().map(|element| element.ty).find(|&ty| !model.may_conform(ty, bound))?;
+            let subject =
+                elements.iter().map(|element| element.ty.clone()).find(|ty| !model.may_conform(ty, &bound))?;
             Some(Bound { kind: ConstraintKind::Conforms, subject, bound })
         })
     }
@@ -64,7 +65,7 @@ impl Checker<'_> {
         let model = self.model;
         let Some(generics) = &model.decl(function).generics else { return };
         let Some((pack, elements)) = self.pack_arguments(function, arguments) else { return };
-        for clause in generics.pack_counts.iter().filter(|clause| clause.pack == model.name(pack)) {
+        for clause in generics.pack_counts.iter().filter(|clause| clause.pack == *model.name(pack)) {
             let needed = match clause.count.map(|count| model.integer(function, count)) {
                 None if elements.is_empty() => "at least 1 argument".to_owned(),
                 Some(Some(count @ 0..)) if count != elements.len() as i64 => counted(count as usize, "argument"),
@@ -79,7 +80,7 @@ impl Checker<'_> {
     /// The result of `makeTuple`.
     pub(super) fn tuple_of(&self, function: Def, arguments: &[Value]) -> Option<Ty> {
         let (_, elements) = self.pack_arguments(function, arguments)?;
-        Some(Ty::new(Kind::Tuple(elements.iter().map(|element| element.ty).collect())))
+        Some(Ty::new(Kind::Tuple(elements.iter().map(|element| element.ty.clone()).collect())))
     }
 
     /// Only packs may follow a type's pack, since nothing would tell where it ends.
@@ -90,7 +91,7 @@ impl Checker<'_> {
         }
         let parameters = model.decl(def).generic_parameters().iter().map(|&id| def.sibling(id));
         if let Some(late) = parameters.skip_while(|&it| !model.is_pack(it)).find(|&it| !model.is_pack(it)) {
-            let name = model.decl(late).name;
+            let name = &model.decl(late).name;
             let message = format!("`{}` cannot follow a pack: declare it first", name.text);
             self.error(rules::INVALID_GENERIC, "E30522", name.loc, message);
         }

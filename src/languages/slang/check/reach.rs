@@ -91,9 +91,9 @@ impl Inference<'_, '_> {
 
     fn entry_point(&mut self, entry: Def, stage: Stage) -> Option<Diagnostic> {
         let model = self.subject.model;
-        let (name, target) = (model.decl(entry).name, model.program.target);
+        let (name, target) = (&model.decl(entry).name, model.program.target);
         let intro = format!("`{}` is a {} shader", name.text, stage.name());
-        let parameters = model.signature(entry).parameters.iter().map(|parameter| parameter.ty).collect();
+        let parameters = model.signature(entry).parameters.iter().map(|parameter| parameter.ty.clone()).collect();
         if let Some(def) = unavailable_part(model, parameters, stage) {
             let lack = lack(Capabilities::declared(model, def), target);
             let message = format!("{intro}, and `{}` {lack}", model.name(def));
@@ -151,7 +151,7 @@ fn unavailable_part(model: &Model, mut pending: Vec<Ty>, stage: Stage) -> Option
     while let Some(ty) = pending.pop() {
         match ty.def() {
             Some(def) if !Capabilities::declared(model, def).has(model.program.target, stage) => return Some(def),
-            _ => pending.extend(ty.kind().parts().into_iter().filter(|&part| seen.insert(part))),
+            _ => pending.extend(ty.kind().parts().into_iter().filter(|&part| seen.insert(part.clone())).cloned()),
         }
     }
     None
@@ -202,12 +202,12 @@ impl Walk<'_, '_> {
         }
         self.visits.insert(instance.clone(), true);
         self.path.push((function, call));
-        let concrete = |ty| model.substitute(ty, &instance.1);
+        let concrete = |ty: &Ty| model.substitute(ty, &instance.1);
         for (effect, loc, all) in self.subject.body(function) {
             match &effect.action {
                 _ if effect.presence != Presence::Certain => {}
                 Action::Call(callee, arguments) => self.visit(*callee, arguments.map(concrete), loc),
-                Action::Assert(condition) if concrete(*condition).as_int() == Some(0) => {
+                Action::Assert(condition) if concrete(condition).as_int() == Some(0) => {
                     let error = Diagnostic::new(ASSERTION_FAILED, loc, "this assertion does not hold");
                     self.report(error.compiler_code("E41400"));
                 }

@@ -48,11 +48,11 @@ impl Checker<'_> {
             ty => ty,
         };
         let has_mesh_outputs = model.decl(def).parameters().iter().any(|&id| is_mesh_output(model, def.sibling(id)));
-        self.frame = Frame { result: Some(result), is_running: true, has_mesh_outputs, ..Frame::default() };
+        self.frame = Frame { result: Some(result.clone()), is_running: true, has_mesh_outputs, ..Frame::default() };
         self.statement(root);
         if !result.is_void() && !result.is_silent() && self.failures == 0 && flow::can_finish(self.ast, root) {
-            let name = model.decl(def).name;
-            let message = format!("`{}` can end without returning a `{}`", name.text, self.show(result));
+            let name = &model.decl(def).name;
+            let message = format!("`{}` can end without returning a `{}`", name.text, self.show(&result));
             let warning = Diagnostic::new(rules::MAY_NOT_RETURN, name.loc, message);
             if matches!(model.program.target, Target::Spirv | Target::Wgsl) && !self.recorder.has_constant_condition {
                 self.defer(warning.clone().severity(Severity::Error).compiler_code("E41009"));
@@ -131,7 +131,7 @@ impl Checker<'_> {
             StmtKind::For { start, condition, step, body } => self.for_loop(start, condition, step, body),
             StmtKind::CompileTimeFor { variable, ref range, body } => self.in_block(|checker| {
                 checker.values(range);
-                let (ty, place) = (Ty::scalar(Scalar::Int), Place::Constant(ast[variable].name.text));
+                let (ty, place) = (Ty::scalar(Scalar::Int), Place::Constant(ast[variable].name.text.clone()));
                 checker.bind_local(variable, Meaning::Variable { ty, place, constant: Constant::unsure() });
                 checker.loop_body(Presence::MayBeDead, body);
             }),
@@ -141,8 +141,8 @@ impl Checker<'_> {
             }
             StmtKind::Switch { value, body } => {
                 let value = self.value(value);
-                self.frame.switches.push(Switch { ty: value.ty, cases: FxHashMap::default(), default: None });
-                let presence = self.presence_under(value);
+                self.frame.switches.push(Switch { ty: value.ty.clone(), cases: FxHashMap::default(), default: None });
+                let presence = self.presence_under(&value);
                 self.branches(presence, &[body]);
                 self.frame.switches.pop();
             }
@@ -153,12 +153,12 @@ impl Checker<'_> {
                     self.report(error.compiler_code("E30602").related(first, "the first"));
                 }
             }
-            StmtKind::Labeled { label, body } => {
-                self.frame.labels.push(label.text);
+            StmtKind::Labeled { ref label, body } => {
+                self.frame.labels.push(label.text.clone());
                 self.statement(body);
                 self.frame.labels.pop();
             }
-            StmtKind::Break(Some(Name { text, loc })) if !self.frame.labels.contains(&text) => {
+            StmtKind::Break(Some(Name { ref text, loc })) if !self.frame.labels.contains(text) => {
                 self.error(
                     rules::INVALID_STATEMENT,
                     "E30053",
@@ -185,8 +185,12 @@ impl Checker<'_> {
             StmtKind::Break(_) | StmtKind::Continue => {}
             StmtKind::Return(value) => self.returned(loc, value),
             StmtKind::Defer(body) => {
-                let inner =
-                    Frame { result: self.frame.result, is_running: true, is_deferred: true, ..Frame::default() };
+                let inner = Frame {
+                    result: self.frame.result.clone(),
+                    is_running: true,
+                    is_deferred: true,
+                    ..Frame::default()
+                };
                 let outer = std::mem::replace(&mut self.frame, inner);
                 self.nested(body);
                 self.frame = outer;
@@ -212,7 +216,7 @@ impl Checker<'_> {
             step.into_iter().for_each(|step| checker.discarded(step));
             checker.loop_body(presence, body);
             if let Some(StmtKind::Declare(decls)) = start.filter(|_| is_hlsl).map(|start| &checker.ast[start].kind) {
-                leaked.extend(decls.iter().filter_map(|&id| checker.locals.get(checker.ast[id].name.text, false)));
+                leaked.extend(decls.iter().filter_map(|&id| checker.locals.get(&checker.ast[id].name.text, false)));
             }
         });
         // In HLSL, a loop's variable outlives the loop.
@@ -250,41 +254,41 @@ impl Checker<'_> {
             let error = Diagnostic::new(rules::INVALID_STATEMENT, self.loc(expr), "this condition is an assignment");
             self.report(error.compiler_code("E30057").help("compare with `==`, or put the assignment in parentheses"));
         } else {
-            self.coerce(value, Ty::scalar(Scalar::Bool));
+            self.coerce(&value, &Ty::scalar(Scalar::Bool));
         }
-        self.presence_under(value)
+        self.presence_under(&value)
     }
 
     fn unwrap_optional(&mut self, id: DeclId) {
         let DeclKind::Variable(variable) = self.ast[id].kind else { return };
         let Some(value) = variable.value.map(|value| self.value(value)) else { return };
-        let ty = match self.model.library_name(value.ty) {
-            Some("Optional" | "Conditional") => value.ty.arguments()[0],
+        let ty = match self.model.library_name(&value.ty) {
+            Some("Optional" | "Conditional") => value.ty.arguments()[0].clone(),
             _ if value.ty.is_silent() => value.ty,
             _ => {
-                let message = format!("`if (let ...)` needs an `Optional`, not `{}`", self.show(value.ty));
+                let message = format!("`if (let ...)` needs an `Optional`, not `{}`", self.show(&value.ty));
                 self.error(rules::INCOMPATIBLE_TYPES, "E30027", self.loc(value.expr), message)
             }
         };
-        let place = Place::Constant(self.ast[id].name.text);
+        let place = Place::Constant(self.ast[id].name.text.clone());
         self.bind_local(id, Meaning::Variable { ty, place, constant: Constant::Runtime });
     }
 
     fn case(&mut self, label: ExprId) {
         let (value, loc) = (self.constant_value(label), self.loc(label));
-        let Some(ty) = self.frame.switches.last().map(|switch| switch.ty) else { return };
+        let Some(ty) = self.frame.switches.last().map(|switch| switch.ty.clone()) else { return };
         if ty.as_scalar().is_some_and(Scalar::is_float) {
             self.error(
                 rules::INCOMPATIBLE_TYPES,
                 "E39999",
                 loc,
-                format!("a `switch` needs an integer or an enum, not `{}`", self.show(ty)),
+                format!("a `switch` needs an integer or an enum, not `{}`", self.show(&ty)),
             );
             return;
         }
-        let is_integral = |ty: Ty| ty.as_scalar().is_some() || self.model.enum_tag(ty).is_some();
-        if !(is_integral(ty) && is_integral(value.ty)) || ty.def().is_some() {
-            self.coerce(value, ty);
+        let is_integral = |ty: &Ty| ty.as_scalar().is_some() || self.model.enum_tag(ty).is_some();
+        if !(is_integral(&ty) && is_integral(&value.ty)) || ty.def().is_some() {
+            self.coerce(&value, &ty);
         }
         if let Some(number) = self.constant_argument(label, value.constant, "a `case` label").as_int()
             && let Some(first) = self.frame.switches.last_mut().and_then(|switch| switch.cases.insert(number, loc))
@@ -303,19 +307,19 @@ impl Checker<'_> {
         if self.frame.is_deferred {
             self.error(rules::INVALID_STATEMENT, "E30110", loc, "a deferred statement cannot return");
         }
-        match (value, self.frame.result) {
+        match (&value, self.frame.result.clone()) {
             (Some(value), None) if *value.ty.kind() == Kind::List => {
                 self.frame.result = Some(Ty::unknown(Gap::Inference))
             }
             (_, None) => self.frame.result = Some(value.map_or_else(Ty::void, |value| value.ty)),
-            (Some(value), Some(result)) => _ = self.coerce(value, result),
+            (Some(value), Some(result)) => _ = self.coerce(&value, &result),
             (None, Some(result)) if result.is_void() || result.is_silent() => {}
             (None, Some(result)) => {
                 self.error(
                     rules::INVALID_STATEMENT,
                     "E30006",
                     loc,
-                    format!("this `return` needs a `{}`", self.show(result)),
+                    format!("this `return` needs a `{}`", self.show(&result)),
                 );
             }
         }

@@ -25,7 +25,7 @@ impl Checker<'_> {
                     Operand::Former(former) => self.form(expr, former, &[]),
                     _ => Ty::error(),
                 };
-                self.note_operand(expr, &Operand::Type(ty));
+                self.note_operand(expr, &Operand::Type(ty.clone()));
                 return ty;
             }
             Operand::Value(_) => "a value",
@@ -84,12 +84,12 @@ impl Checker<'_> {
                 "this is not generic, and takes no `<...>`",
             ),
         };
-        self.within_limits(expr, ty, &arguments);
+        self.within_limits(expr, &ty, &arguments);
         Operand::Type(ty)
     }
 
     /// Reports a type that is the first to pass a limit.
-    pub(super) fn within_limits(&mut self, expr: ExprId, ty: Ty, parts: &[Ty]) {
+    pub(super) fn within_limits(&mut self, expr: ExprId, ty: &Ty, parts: &[Ty]) {
         if *ty.kind() == Kind::Unknown(Gap::Limit) && !parts.iter().any(|part| part.is_vague()) {
             let message = format!(
                 "this type expands past the limit of {MAX_TYPE_DEPTH} levels of nesting or {MAX_GENERIC_PARTS} generic parts"
@@ -98,18 +98,18 @@ impl Checker<'_> {
         }
     }
 
-    fn is_value_argument(&self, argument: Ty) -> Option<bool> {
-        match *argument.kind() {
+    fn is_value_argument(&self, argument: &Ty) -> Option<bool> {
+        match argument.kind() {
             Kind::Error | Kind::Unknown(_) => None,
             Kind::Int(_) | Kind::Arithmetic(..) => Some(true),
             Kind::Param(def) | Kind::Associated(_, def) => {
-                Some(matches!(self.model.decl(def).kind, DeclKind::ValueParameter { .. } | DeclKind::Variable(_)))
+                Some(matches!(self.model.decl(*def).kind, DeclKind::ValueParameter { .. } | DeclKind::Variable(_)))
             }
             _ => Some(false),
         }
     }
 
-    pub(super) fn fits_parameter(&self, parameter: Def, argument: Ty) -> bool {
+    pub(super) fn fits_parameter(&self, parameter: Def, argument: &Ty) -> bool {
         let takes_value = matches!(self.model.decl(parameter).kind, DeclKind::ValueParameter { .. });
         self.is_value_argument(argument).is_none_or(|is_value| is_value == takes_value)
     }
@@ -125,15 +125,15 @@ impl Checker<'_> {
         }
         let (mut substitution, mut all) = (generic.substitution.clone(), Tys::new());
         for (index, parameter) in parameters.iter().map(|&id| def.sibling(id)).enumerate() {
-            let default = || model.default_argument(parameter).map(|default| model.substitute(default, &substitution));
-            let argument = match arguments.get(index).copied().filter(|_| !model.is_pack(parameter)).or_else(default) {
-                Some(argument) if is_unsure || self.fits_parameter(parameter, argument) => argument,
+            let default = || model.default_argument(parameter).map(|default| model.substitute(&default, &substitution));
+            let argument = match arguments.get(index).cloned().filter(|_| !model.is_pack(parameter)).or_else(default) {
+                Some(argument) if is_unsure || self.fits_parameter(parameter, &argument) => argument,
                 Some(argument) => {
-                    let kind = if self.is_value_argument(argument) == Some(true) { "a type" } else { "a value" };
+                    let kind = if self.is_value_argument(&argument) == Some(true) { "a type" } else { "a value" };
                     let message = format!(
                         "`{}` of `{name}` must be {kind}, not `{}`",
                         model.name(parameter),
-                        self.show(argument)
+                        self.show(&argument)
                     );
                     return self.error(rules::GENERIC_ARGUMENTS, "E30060", loc, message);
                 }
@@ -147,10 +147,10 @@ impl Checker<'_> {
                     return self.error(rules::GENERIC_ARGUMENTS, code, loc, message);
                 }
             };
-            substitution.bind(Ty::new(Kind::Param(parameter)), argument);
+            substitution.bind(&Ty::new(Kind::Param(parameter)), &argument);
             all.push(argument);
         }
-        let ty = model.substitute(model.type_of(def), &substitution);
+        let ty = model.substitute(&model.type_of(def), &substitution);
         // Constraints do not change the type, and checking them may need the very declaration being resolved.
         if self.is_reporting && !is_unsure {
             let mut solver = Solver::new(model, def);
@@ -158,17 +158,17 @@ impl Checker<'_> {
             if let Err(Unsolved::Unmet(bound)) = solver.solve(&generic.substitution) {
                 self.unmet(loc, def, bound);
             }
-            self.library_type_rules(loc, ty);
+            self.library_type_rules(loc, &ty);
         }
         ty
     }
 
     pub(super) fn unmet(&mut self, loc: Loc, generic: Def, bound: Bound) {
-        if self.is_loosely_constrained(bound.subject) || self.model.may_lack_names(self.scope.def) {
+        if self.is_loosely_constrained(&bound.subject) || self.model.may_lack_names(self.scope.def) {
             return;
         }
-        let (name, subject, needed) = (self.model.name(generic), self.show(bound.subject), self.show(bound.bound));
-        let (code, message) = match (bound.kind, self.describe_library_bound(bound.bound)) {
+        let (name, subject, needed) = (self.model.name(generic), self.show(&bound.subject), self.show(&bound.bound));
+        let (code, message) = match (bound.kind, self.describe_library_bound(&bound.bound)) {
             (ConstraintKind::Conforms, Some(kind)) => ("E38029", format!("`{name}` needs {kind}, not `{subject}`")),
             (ConstraintKind::Conforms, None) => {
                 ("E38029", format!("`{subject}` does not conform to `{needed}`, as `{name}` needs"))
@@ -181,7 +181,7 @@ impl Checker<'_> {
     }
 
     /// The library's `__` interfaces mean nothing to a reader by name.
-    fn describe_library_bound(&self, bound: Ty) -> Option<&'static str> {
+    fn describe_library_bound(&self, bound: &Ty) -> Option<&'static str> {
         Some(match self.model.library_name(bound)? {
             "__Values" => "a scalar, a vector or a matrix",
             "__NotMatrix" => "a scalar or a vector",
@@ -195,18 +195,18 @@ impl Checker<'_> {
     }
 
     pub(super) fn declared_at(&self, error: Diagnostic, def: Def) -> Diagnostic {
-        let name = self.model.decl(def).name;
+        let name = &self.model.decl(def).name;
         if def.is_library() { error } else { error.related(name.loc, format!("`{}` is declared here", name.text)) }
     }
 
     fn form(&mut self, expr: ExprId, former: Former, arguments: &[Ty]) -> Ty {
-        if let Some(&pack) = arguments.iter().find(|ty| ty.is_pack()) {
-            return pack;
+        if let Some(pack) = arguments.iter().find(|ty| ty.is_pack()) {
+            return pack.clone();
         }
         let (float, four) = (Ty::scalar(Scalar::Float), Ty::int(4));
-        let argument = |index: usize, default| arguments.get(index).copied().unwrap_or(default);
+        let argument = |index: usize, default| arguments.get(index).cloned().unwrap_or(default);
         let is_sound = |count| {
-            arguments.iter().enumerate().take(count).all(|(index, &argument)| {
+            arguments.iter().enumerate().take(count).all(|(index, argument)| {
                 self.is_value_argument(argument).is_none_or(|is_value| is_value == (index > 0))
             })
         };
@@ -215,18 +215,20 @@ impl Checker<'_> {
                 return Ty::new(Kind::Vector(argument(0, float), argument(1, four)));
             }
             (Former::Matrix, _) if arguments.len() <= 4 && is_sound(4) => {
-                return Ty::new(Kind::Matrix(argument(0, float), argument(1, four), argument(2, four)));
+                return Ty::new(Kind::Matrix(argument(0, float), argument(1, four.clone()), argument(2, four)));
             }
             (Former::Array, [element] | [element, _]) if is_sound(2) => {
-                return Ty::new(Kind::Array(*element, arguments.get(1).copied()));
+                return Ty::new(Kind::Array(element.clone(), arguments.get(1).cloned()));
             }
-            (Former::Pointer, &[target, access, ..]) if is_sound(2) => return Ty::new(Kind::Pointer(target, access)),
-            (Former::Pointer, &[target, ..]) if is_sound(1) => return Ty::pointer(target),
+            (Former::Pointer, [target, access, ..]) if is_sound(2) => {
+                return Ty::new(Kind::Pointer(target.clone(), access.clone()));
+            }
+            (Former::Pointer, [target, ..]) if is_sound(1) => return Ty::pointer(target),
             (Former::Tuple, _) if !arguments.is_empty() || matches!(self.ast[expr].kind, ExprKind::Generic { .. }) => {
                 return Ty::new(Kind::Tuple(arguments.into()));
             }
-            (Former::Like, &[shape, element]) => return like(shape, element),
-            (Former::ElementOf, &[shape]) => return element_of(shape),
+            (Former::Like, [shape, element]) => return like(shape, element),
+            (Former::ElementOf, [shape]) => return element_of(shape),
             (Former::Vector, _) => "vector<Element, count>",
             (Former::Matrix, _) => "matrix<Element, rows, columns>",
             (Former::Array, _) => "Array<Element, count>",
@@ -239,22 +241,22 @@ impl Checker<'_> {
     }
 
     /// `element[size]`
-    pub(super) fn array_type(&mut self, expr: ExprId, element: Ty, sizes: &[ExprId]) -> Ty {
+    pub(super) fn array_type(&mut self, expr: ExprId, element: &Ty, sizes: &[ExprId]) -> Ty {
         let count = sizes.first().map(|&size| {
             let value = self.constant_value(size);
-            if !self.is_scalar(value.ty) && self.model.enum_tag(value.ty).is_none() {
-                self.coerce(value, Ty::scalar(Scalar::Int));
+            if !self.is_scalar(&value.ty) && self.model.enum_tag(&value.ty).is_none() {
+                self.coerce(&value, &Ty::scalar(Scalar::Int));
             }
             match self.constant_argument(size, value.constant, "an array's size") {
                 count if count.as_int().is_some_and(|count| count < 0) => {
-                    let message = format!("an array cannot have {} elements", self.show(count));
+                    let message = format!("an array cannot have {} elements", self.show(&count));
                     self.error(rules::UNUSABLE_TYPE, "E30025", self.loc(size), message)
                 }
                 count => count,
             }
         });
-        let ty = Ty::new(Kind::Array(element, count));
-        self.within_limits(expr, ty, &[element]);
+        let ty = Ty::new(Kind::Array(element.clone(), count));
+        self.within_limits(expr, &ty, std::slice::from_ref(element));
         ty
     }
 }

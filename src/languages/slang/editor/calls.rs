@@ -23,7 +23,7 @@ impl View<'_> {
             if matches!(end.kind, Kind::Greater | Kind::ShiftRight) { before_brackets(before)? } else { before };
         let (word, prefix) = callee.split_last().filter(|(word, _)| word.kind == Kind::Word)?;
         let name = Symbol::new(word.text);
-        if let Some(signature) = self.unit.macros.first(name).and_then(|defined| macro_signature(defined)) {
+        if let Some(signature) = self.unit.macros.first(&name).and_then(|defined| macro_signature(defined)) {
             return Some((vec![signature], None));
         }
         if let Some((usage, docs)) = self.attribute_before(callee) {
@@ -49,13 +49,13 @@ impl View<'_> {
             ));
         }
         if let Some(Owner::Type(ty)) = self.guess_owner(code, callee) {
-            return Some((self.constructors(ty), None));
+            return Some((self.constructors(&ty), None));
         }
         let found = match prefix.split_last() {
-            Some((access, base)) if is_access(access.kind) => self.members_named(self.guess_owner(code, base)?, name),
+            Some((access, base)) if is_access(access.kind) => self.members_named(self.guess_owner(code, base)?, &name),
             // This declares a function.
             Some((ty, _)) if ty.kind == Kind::Word && code.body.is_none() => return None,
-            _ => self.overloads(code, name, word.range.start()),
+            _ => self.overloads(code, &name, word.range.start()),
         };
         Some((self.signatures_of(&found), None))
     }
@@ -71,22 +71,22 @@ impl View<'_> {
     }
 
     /// Those that are declared, or else the one that takes each field or component.
-    fn constructors(&self, ty: Ty) -> Vec<Signature> {
+    fn constructors(&self, ty: &Ty) -> Vec<Signature> {
         let model = self.model;
-        let parameters: Vec<_> = match *ty.kind() {
+        let parameters: Vec<_> = match ty.kind() {
             TypeKind::Vector(element, count) => {
                 let components = "xyzw".chars().take(count.as_int().map_or(0, |count| count as usize));
                 components.map(|component| format!("{} {component}", model.display(element))).collect()
             }
             _ => {
-                let declared = self.signatures_of(&self.members_named(Owner::Type(ty), Symbol::new("__init")));
+                let declared = self.signatures_of(&self.members_named(Owner::Type(ty.clone()), "__init"));
                 if !declared.is_empty() {
                     return declared;
                 }
                 model
                     .fields(ty)
                     .into_iter()
-                    .map(|(field, ty)| format!("{} {}", model.display(ty), model.name(field)))
+                    .map(|(field, ty)| format!("{} {}", model.display(&ty), model.name(field)))
                     .collect()
             }
         };
@@ -100,18 +100,18 @@ impl View<'_> {
 
     fn signature(&self, def: Def, substitution: &Substitution) -> Signature {
         let (model, signature) = (self.model, self.model.signature(def));
-        let show = |ty| model.display(model.substitute(ty, substitution));
+        let show = |ty| model.display(&model.substitute(ty, substitution));
         let parameters = signature.parameters.iter().map(|parameter| {
             let direction = match parameter.direction {
                 Direction::In => "",
                 Direction::Out => "out ",
                 Direction::InOut => "inout ",
             };
-            format!("{direction}{} {}", show(parameter.ty), model.name(parameter.def)).trim_end().to_owned()
+            format!("{direction}{} {}", show(&parameter.ty), model.name(parameter.def)).trim_end().to_owned()
         });
         let name = match model.function(def).map(|function| function.kind) {
-            Some(FunctionKind::Constructor) => show(signature.result),
-            _ => format!("{} {}", show(signature.result), model.name(def)),
+            Some(FunctionKind::Constructor) => show(&signature.result),
+            _ => format!("{} {}", show(&signature.result), model.name(def)),
         };
         let parameters = parameters.chain(signature.is_variadic.then(|| "...".into())).collect();
         Signature { name, parameters, suffix: String::new(), docs: self.docs_of(def) }

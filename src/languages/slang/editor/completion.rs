@@ -24,11 +24,11 @@ struct Offers<'a> {
 }
 
 impl Offers<'_> {
-    fn add(&mut self, name: Symbol, kind: SymbolKind, def: Option<Def>) -> Option<&mut Completion> {
-        if !is_wanted(&name, self.typed) || !self.seen.insert(name) {
+    fn add(&mut self, name: &str, kind: SymbolKind, def: Option<Def>) -> Option<&mut Completion> {
+        if !is_wanted(name, self.typed) || !self.seen.insert(name.into()) {
             return None;
         }
-        self.items.push((Completion::new(name.as_str(), kind), def));
+        self.items.push((Completion::new(name, kind), def));
         self.items.last_mut().map(|(item, _)| item)
     }
 }
@@ -56,7 +56,7 @@ impl View<'_> {
             let is_likely =
                 item.label.get(..offers.typed.len()).is_some_and(|start| start.eq_ignore_ascii_case(offers.typed));
             if let Some(def) = def.filter(|_| is_likely && detailed.next().is_some()) {
-                item.detail = Some(self.signature_of(def, self.model.type_of(def), None));
+                item.detail = Some(self.signature_of(def, &self.model.type_of(def), None));
                 item.docs = self.docs_of(def);
             }
             item
@@ -110,7 +110,7 @@ impl View<'_> {
         }
     }
 
-    fn offer_def(&self, name: Symbol, def: Def, offers: &mut Offers<'_>) {
+    fn offer_def(&self, name: &str, def: Def, offers: &mut Offers<'_>) {
         if let Some(kind) = kind_of(self.model.ast(def.unit), def.id, false) {
             offers.add(name, kind, Some(def));
         }
@@ -131,15 +131,15 @@ impl View<'_> {
             Some(Owner::Value(ty)) => (ty, true),
             Some(Owner::Type(ty)) => (ty, false),
             Some(Owner::Namespace(namespace)) => {
-                return self.offer_sorted(offers, |visit| model.each_in_namespace(from, namespace, visit));
+                return self.offer_sorted(offers, |visit| model.each_in_namespace(from, &namespace, visit));
             }
             None => return,
         };
-        for ty in model.dereferenced(ty).into_iter().chain([ty]) {
+        for ty in model.dereferenced(&ty).into_iter().chain([ty]) {
             if let (TypeKind::Vector(_, count), true) = (ty.kind(), is_value) {
                 offer_swizzles(count.as_int().map_or(4, |count| count.clamp(0, 4) as usize), offers);
             }
-            model.each_member(ty, &mut |name, def| {
+            model.each_member(&ty, &mut |name, def| {
                 if model.is_instance_member(def) == is_value && model.is_accessible(def, from) {
                     self.offer_def(name, def, offers);
                 }
@@ -148,38 +148,38 @@ impl View<'_> {
     }
 
     /// Offers the nearest scopes' names first, then the user's own globals, then the library's.
-    fn offer_sorted(&self, offers: &mut Offers<'_>, each: impl FnOnce(&mut dyn FnMut(Symbol, Def))) {
+    fn offer_sorted(&self, offers: &mut Offers<'_>, each: impl FnOnce(&mut dyn FnMut(&Symbol, Def))) {
         let mut all = Vec::new();
-        each(&mut |name, def| all.extend(is_wanted(&name, offers.typed).then_some((name, def))));
+        each(&mut |name, def| all.extend(is_wanted(name, offers.typed).then(|| (name.clone(), def))));
         all.sort_by_key(|&(_, def)| (def.is_library(), self.model.parent(def).is_none().then_some(def)));
-        all.into_iter().for_each(|(name, def)| self.offer_def(name, def, offers));
+        all.into_iter().for_each(|(name, def)| self.offer_def(&name, def, offers));
     }
 
     fn offer_in_scope(&self, code: Code<'_>, offset: TextSize, offers: &mut Offers<'_>) {
         let model = self.model;
         for id in self.locals_at(code, offset) {
             let kind = kind_of(code.ast, id, true).unwrap_or(SymbolKind::Local);
-            if let Some(item) = offers.add(code.ast[id].name.text, kind, None) {
-                item.detail = code.facts.locals.get(&id).map(|&(ty, _)| model.display(ty));
+            if let Some(item) = offers.add(&code.ast[id].name.text, kind, None) {
+                item.detail = code.facts.locals.get(&id).map(|(ty, _)| model.display(ty));
             }
         }
         self.offer_sorted(offers, |visit| match self.scope_at(code, offset) {
             Some(scope) => model.each_in_scope(scope, visit),
-            None => model.each_in_namespace(self.observer(), Namespace::global(), visit),
+            None => model.each_in_namespace(self.observer(), &Namespace::global(), visit),
         });
         for defined in self.unit.macros.all() {
-            if let Some(item) = offers.add(defined.name.text, SymbolKind::Macro, None) {
+            if let Some(item) = offers.add(&defined.name.text, SymbolKind::Macro, None) {
                 item.detail = Some(condensed(&defined.definition()));
             }
         }
         let mut builtins: Vec<_> = Builtin::names().filter(|name| is_wanted(name, offers.typed)).collect();
-        builtins.sort_by_key(|name| (name.len(), name.as_str()));
-        builtins.into_iter().for_each(|name| _ = offers.add(name, SymbolKind::Type, None));
+        builtins.sort_by_key(|name| (name.len(), name.clone()));
+        builtins.into_iter().for_each(|name| _ = offers.add(&name, SymbolKind::Type, None));
         for keyword in vocabulary::keywords(code.body.is_some()) {
-            offers.add(Symbol::new(keyword), SymbolKind::Keyword, None);
+            offers.add(keyword, SymbolKind::Keyword, None);
         }
         for (name, kind, edit) in self.importable(offers.typed) {
-            if let Some(item) = offers.add(name, kind, None) {
+            if let Some(item) = offers.add(&name, kind, None) {
                 (item.detail, item.import) = (Some(edit.1.trim().to_owned()), Some(edit));
             }
         }
@@ -191,7 +191,7 @@ fn offer_swizzles(count: usize, offers: &mut Offers<'_>) {
         let is_swizzle = offers.typed.len() < 4 && offers.typed.chars().all(|letter| letters.contains(letter));
         let longer = letters.chars().filter(|_| is_swizzle).map(|letter| format!("{}{letter}", offers.typed));
         let swizzles: Vec<_> = longer.chain((1..=count).map(|length| letters[..length].to_owned())).collect();
-        swizzles.iter().for_each(|swizzle| _ = offers.add(Symbol::new(swizzle), SymbolKind::Field, None));
+        swizzles.iter().for_each(|swizzle| _ = offers.add(swizzle, SymbolKind::Field, None));
     }
 }
 

@@ -33,7 +33,7 @@ impl View<'_> {
 
     fn describe_mention(&self, code: Code<'_>, mention: &Mention) -> Option<Description> {
         let model = self.model;
-        let found_type = mention.expr.and_then(|(expr, _)| *code.facts.types.get(expr.0 as usize)?);
+        let found_type = mention.expr.and_then(|(expr, _)| code.facts.types.get(expr.0 as usize)?.clone());
         let plain = |signature, docs: Option<&str>| Description {
             signature,
             docs: docs.map(Into::into),
@@ -55,29 +55,29 @@ impl View<'_> {
             Referent::Local(id) => {
                 let (decl, known) = (&code.ast[id], code.facts.locals.get(&id));
                 let signature = match (&decl.kind, known) {
-                    (DeclKind::Variable(_) | DeclKind::Parameter(_), Some(&(ty, value))) => {
-                        self.variable(code.ast, decl, "", ty, value)
+                    (DeclKind::Variable(_) | DeclKind::Parameter(_), Some((ty, value))) => {
+                        self.variable(code.ast, decl, "", ty, value.clone())
                     }
                     _ => self.source_of(decl.loc)?,
                 };
-                let type_declaration = known.and_then(|&(ty, _)| self.declaration_of(ty));
+                let type_declaration = known.and_then(|(ty, _)| self.declaration_of(ty));
                 Description { signature, docs: self.docs(decl), type_declaration, ..Description::default() }
             }
-            Referent::Builtin(name) => match Builtin::named(name)? {
-                Builtin::Type(ty) => plain(model.display(ty), Some(&self.explain_builtin(ty))),
-                Builtin::Former(_) => plain(name.to_string(), vocabulary::type_former(&name)),
+            Referent::Builtin(ref name) => match Builtin::named(name)? {
+                Builtin::Type(ty) => plain(model.display(&ty), Some(&self.explain_builtin(&ty))),
+                Builtin::Former(_) => plain(name.to_string(), vocabulary::type_former(name)),
             },
-            Referent::Swizzle(name) => {
-                plain(format!("{} {name}", model.display(found_type?)), Some("Picks components."))
+            Referent::Swizzle(ref name) => {
+                plain(format!("{} {name}", model.display(&found_type?)), Some("Picks components."))
             }
             Referent::Macro(ref used) => describe_macro(self.db, mention.span, used),
-            Referent::Attribute(name) => {
-                let (usage, docs) = vocabulary::attribute(&name)?;
+            Referent::Attribute(ref name) => {
+                let (usage, docs) = vocabulary::attribute(name)?;
                 plain(format!("[{usage}]"), Some(docs))
             }
-            Referent::Semantic(name) => plain(name.to_string(), Some(vocabulary::semantic(&name))),
-            Referent::Unparsed { name, ty, .. } => {
-                plain(ty.map_or(name.to_string(), |ty| format!("{} {name}", model.display(ty))), None)
+            Referent::Semantic(ref name) => plain(name.to_string(), Some(vocabulary::semantic(name))),
+            Referent::Unparsed { ref name, ref ty, .. } => {
+                plain(ty.as_ref().map_or(name.to_string(), |ty| format!("{} {name}", model.display(ty))), None)
             }
         })
     }
@@ -93,9 +93,9 @@ impl View<'_> {
         let ty =
             found_type.filter(|ty| !ty.is_silent() && !model.is_callable(def)).unwrap_or_else(|| model.type_of(def));
         let mut description = Description {
-            signature: self.signature_of(def, ty, substitution),
+            signature: self.signature_of(def, &ty, substitution),
             docs: self.docs_of(def),
-            type_declaration: self.declaration_of(ty),
+            type_declaration: self.declaration_of(&ty),
             implements: self.implemented_by(def).into_iter().filter_map(|other| identity(model.decl(other))).collect(),
             ..Description::default()
         };
@@ -107,14 +107,14 @@ impl View<'_> {
     }
 
     /// The declaration as it might be written.
-    pub(super) fn signature_of(&self, def: Def, ty: Ty, substitution: Option<&Substitution>) -> String {
+    pub(super) fn signature_of(&self, def: Def, ty: &Ty, substitution: Option<&Substitution>) -> String {
         let (model, decl) = (self.model, self.model.decl(def));
         let name = declared_name(decl).text;
         let owner = model.parent(def).filter(|&parent| matches!(model.decl(parent).kind, DeclKind::Aggregate { .. }));
         let owner = owner.map(|owner| model.name(owner)).filter(|name| !name.is_empty() && !name.starts_with("__"));
         let prefix = owner.map_or(String::new(), |owner| format!("{owner}."));
         let bounded = |head: String| match model
-            .display_all(model.bases(def).into_iter().filter(|base| !model.display(*base).starts_with("__")))
+            .display_all(model.bases(def).into_iter().filter(|base| !model.display(base).starts_with("__")))
         {
             bases if bases.is_empty() => head,
             bases => format!("{head} : {bases}"),
@@ -136,16 +136,16 @@ impl View<'_> {
                     AggregateKind::Interface => "interface",
                     AggregateKind::Enum | AggregateKind::ScopedEnum => "enum",
                 };
-                bounded(format!("{keyword} {}", model.display(model.type_of(def))))
+                bounded(format!("{keyword} {}", model.display(&model.type_of(def))))
             }
-            DeclKind::Alias { .. } => format!("typealias {prefix}{name} = {}", model.display(model.type_of(def))),
+            DeclKind::Alias { .. } => format!("typealias {prefix}{name} = {}", model.display(&model.type_of(def))),
             DeclKind::Namespace { .. } => format!("namespace {}", model.namespace_of(def).0),
             DeclKind::Buffer { kind: BufferKind::Constant, .. } => format!("cbuffer {name}"),
             _ => self.source_of(decl.loc).unwrap_or_else(|| name.to_string()),
         }
     }
 
-    fn variable(&self, ast: &Ast, decl: &Decl, prefix: &str, ty: Ty, value: Constant) -> String {
+    fn variable(&self, ast: &Ast, decl: &Decl, prefix: &str, ty: &Ty, value: Constant) -> String {
         let keywords: String = decl.modifiers.keywords.iter().map(|keyword| format!("{} ", keyword.text)).collect();
         let mut text = format!("{keywords}{} {prefix}{}", self.model.display(ty), decl.name.text);
         if let Some(Semantic::Named(semantic)) = decl.modifiers.semantics.first() {
@@ -169,7 +169,7 @@ impl View<'_> {
     }
 
     fn docs(&self, decl: &Decl) -> Option<String> {
-        decl.doc.map(|doc| doc.to_string()).or_else(|| comment_on(self.db, decl.loc.span?.locate(self.db)?))
+        decl.doc.as_ref().map(|doc| doc.to_string()).or_else(|| comment_on(self.db, decl.loc.span?.locate(self.db)?))
     }
 
     /// The library describes only the first of a run of overloads.
@@ -185,21 +185,24 @@ impl View<'_> {
     }
 
     /// Of the user's type that a value is, or holds.
-    fn declaration_of(&self, ty: Ty) -> Option<Span> {
-        let inner = |ty: &Ty| match *ty.kind() {
-            TypeKind::Array(element, _) | TypeKind::Pointer(element, _) => Some(element),
-            _ => ty.arguments().first().copied(),
+    fn declaration_of(&self, ty: &Ty) -> Option<Span> {
+        let inner = |ty: &Ty| match ty.kind() {
+            TypeKind::Array(element, _) | TypeKind::Pointer(element, _) => Some(element.clone()),
+            _ => ty.arguments().first().cloned(),
         };
-        let declared = |ty: Ty| if let TypeKind::Param(def) = *ty.kind() { Some(def) } else { ty.def() };
-        std::iter::successors(Some(ty), inner).find_map(|ty| identity(self.model.decl(declared(ty)?)))
+        let declared = |ty: &Ty| if let TypeKind::Param(def) = ty.kind() { Some(*def) } else { ty.def() };
+        std::iter::successors(Some(ty.clone()), inner).find_map(|ty| identity(self.model.decl(declared(&ty)?)))
     }
 
     /// A type's interfaces, or the requirements that a member meets.
     fn implemented_by(&self, def: Def) -> Vec<Def> {
         let model = self.model;
         let interfaces = |owner: Def| {
-            let supertypes = model.hierarchy(model.type_of(owner)).supertypes.clone();
-            supertypes.into_iter().filter_map(Ty::def).filter(move |&other| other != owner && model.is_interface(other))
+            let supertypes = model.hierarchy(&model.type_of(owner)).supertypes.clone();
+            supertypes
+                .into_iter()
+                .filter_map(|ty| ty.def())
+                .filter(move |&other| other != owner && model.is_interface(other))
         };
         if model.is_type_scope(def) {
             return interfaces(def).collect();
@@ -211,9 +214,9 @@ impl View<'_> {
         required.filter(|&other| model.name(other) == model.name(def) && arity(other) == arity(def)).collect()
     }
 
-    fn explain_builtin(&self, ty: Ty) -> String {
+    fn explain_builtin(&self, ty: &Ty) -> String {
         let show = |ty| self.model.display(ty);
-        match *ty.kind() {
+        match ty.kind() {
             TypeKind::Vector(element, count) => {
                 format!("A vector of {} components of type {}.", show(count), show(element))
             }

@@ -16,7 +16,7 @@ use crate::languages::{Role, SymbolKind};
 const MAX_CHAIN: u32 = 32;
 
 /// What stands before a `.`.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) enum Owner {
     Value(Ty),
     Type(Ty),
@@ -68,16 +68,16 @@ impl View<'_> {
     }
 
     /// The declarations outside bodies that an unqualified name may mean.
-    pub(super) fn overloads(&self, code: Code<'_>, name: Symbol, offset: TextSize) -> Found {
+    pub(super) fn overloads(&self, code: Code<'_>, name: &str, offset: TextSize) -> Found {
         match self.scope_at(code, offset) {
             Some(def) => self.model.lookup(Scope { def, is_header: false }, name, false),
             None => self.globals(name),
         }
     }
 
-    pub(super) fn globals(&self, name: Symbol) -> Found {
+    pub(super) fn globals(&self, name: &str) -> Found {
         let from = self.observer();
-        let mut found = self.model.lookup_in_namespace(from, Namespace::global(), name);
+        let mut found = self.model.lookup_in_namespace(from, &Namespace::global(), name);
         // A variable or an alias is hidden from itself.
         if self.model.name(from) == name
             && matches!(self.model.decl(from).kind, DeclKind::Variable(_) | DeclKind::Alias { .. })
@@ -87,41 +87,42 @@ impl View<'_> {
         found
     }
 
-    pub(super) fn look_up(&self, code: Code<'_>, name: Symbol, offset: TextSize) -> Option<Referent> {
+    pub(super) fn look_up(&self, code: Code<'_>, name: &str, offset: TextSize) -> Option<Referent> {
         let is_named = |id: &DeclId| code.ast[*id].name.text == name;
         let may_be_local = code.body.is_some() && code.ast.all_decls().any(|(id, _)| is_named(&id));
         let local = may_be_local.then(|| self.locals_at(code, offset).into_iter().find(is_named)).flatten();
         (local.map(Referent::Local))
             .or_else(|| first(self.overloads(code, name, offset)))
-            .or_else(|| Builtin::named(name).map(|_| Referent::Builtin(name)))
+            .or_else(|| Builtin::named(name).map(|_| Referent::Builtin(name.into())))
     }
 
-    pub(super) fn members_named(&self, owner: Owner, name: Symbol) -> Found {
+    pub(super) fn members_named(&self, owner: Owner, name: &str) -> Found {
         let (model, from) = (self.model, self.observer());
         match owner {
-            Owner::Namespace(namespace) => model.lookup_in_namespace(from, namespace, name),
+            Owner::Namespace(namespace) => model.lookup_in_namespace(from, &namespace, name),
             Owner::Value(ty) | Owner::Type(ty) => {
-                match (model.lookup_in_type(from, ty, name), model.dereferenced(ty)) {
-                    (found, Some(inner)) if found.members.is_empty() => model.lookup_in_type(from, inner, name),
+                match (model.lookup_in_type(from, &ty, name), model.dereferenced(&ty)) {
+                    (found, Some(inner)) if found.members.is_empty() => model.lookup_in_type(from, &inner, name),
                     (found, _) => found,
                 }
             }
         }
     }
 
-    pub(super) fn member(&self, owner: Owner, name: Symbol) -> Option<Referent> {
-        let is_swizzle = matches!(owner, Owner::Value(ty) if ty.is_numeric()) && words::is_swizzle(&name);
-        first(self.members_named(owner, name)).or(is_swizzle.then_some(Referent::Swizzle(name)))
+    pub(super) fn member(&self, owner: Owner, name: &str) -> Option<Referent> {
+        let is_swizzle = matches!(owner, Owner::Value(ref ty) if ty.is_numeric()) && words::is_swizzle(name);
+        first(self.members_named(owner, name)).or(is_swizzle.then_some(Referent::Swizzle(name.into())))
     }
 
     /// What the checker found an expression to be.
     pub(super) fn owner(&self, code: Code<'_>, expr: ExprId) -> Option<Owner> {
         let at = expr.0 as usize;
         if let Some(Target::Namespace(namespace)) = code.facts.targets.get(at)? {
-            return Some(Owner::Namespace(*namespace));
+            return Some(Owner::Namespace(namespace.clone()));
         }
-        let ty = code.facts.types[at].filter(|ty| !matches!(ty.kind(), TypeKind::Error | TypeKind::Unknown(_)))?;
-        Some(if code.facts.is_type[at] { Owner::Type(ty) } else { Owner::Value(ty) })
+        let ty =
+            code.facts.types[at].as_ref().filter(|ty| !matches!(ty.kind(), TypeKind::Error | TypeKind::Unknown(_)))?;
+        Some(if code.facts.is_type[at] { Owner::Type(ty.clone()) } else { Owner::Value(ty.clone()) })
     }
 
     pub(super) fn owner_named(&self, code: Code<'_>, referent: &Referent) -> Option<Owner> {
@@ -133,9 +134,9 @@ impl View<'_> {
                 }
                 _ => Owner::Value(self.model.type_of(def)),
             },
-            Referent::Local(id) => Owner::Value(code.facts.locals.get(&id)?.0),
-            Referent::Builtin(name) if let Some(Builtin::Type(ty)) = Builtin::named(name) => Owner::Type(ty),
-            Referent::Unparsed { ty, .. } => Owner::Value(ty?),
+            Referent::Local(id) => Owner::Value(code.facts.locals.get(&id)?.0.clone()),
+            Referent::Builtin(ref name) if let Some(Builtin::Type(ty)) = Builtin::named(name) => Owner::Type(ty),
+            Referent::Unparsed { ref ty, .. } => Owner::Value(ty.clone()?),
             _ => return None,
         })
     }
@@ -207,9 +208,9 @@ impl Guesser<'_, '_> {
             Lexeme { kind: Kind::Word, .. } => self.view.owner_named(self.code, &self.referent(tokens, fuel)?),
             Lexeme { kind: kind @ (Kind::CloseParen | Kind::CloseBracket | Kind::Greater), .. } => {
                 match (kind, self.owner(before_brackets(tokens)?, fuel)?) {
-                    (Kind::CloseBracket, Owner::Value(ty)) => match *ty.kind() {
-                        TypeKind::Array(element, _) => Some(Owner::Value(element)),
-                        _ => ty.arguments().first().copied().map(Owner::Value),
+                    (Kind::CloseBracket, Owner::Value(ty)) => match ty.kind() {
+                        TypeKind::Array(element, _) => Some(Owner::Value(element.clone())),
+                        _ => ty.arguments().first().cloned().map(Owner::Value),
                     },
                     (Kind::CloseParen, Owner::Type(ty)) => Some(Owner::Value(ty)),
                     (_, same) => Some(same),
@@ -224,11 +225,11 @@ impl Guesser<'_, '_> {
         let (word, before) = tokens.split_last()?;
         let name = Symbol::new(word.text);
         match before.split_last() {
-            Some((access, base)) if is_access(access.kind) => self.view.member(self.owner(base, fuel)?, name),
+            Some((access, base)) if is_access(access.kind) => self.view.member(self.owner(base, fuel)?, &name),
             _ => (self.unparsed.iter().rev().take(MAX_UNPARSED).find(|(own, ..)| *own == name))
                 .map(|(.., referent)| referent.clone())
-                .or_else(|| self.view.unit.macros.first(name).cloned().map(Referent::Macro))
-                .or_else(|| self.view.look_up(self.code, name, word.range.start())),
+                .or_else(|| self.view.unit.macros.first(&name).cloned().map(Referent::Macro))
+                .or_else(|| self.view.look_up(self.code, &name, word.range.start())),
         }
     }
 
@@ -238,7 +239,7 @@ impl Guesser<'_, '_> {
 
     fn declare(&mut self, word: &Lexeme<'_>, depth: u32, kind: SymbolKind, ty: Option<Ty>) -> Mention {
         let (name, span) = (Symbol::new(word.text), self.view.file.span_of(self.view.db, word.range));
-        let referent = Referent::Unparsed { name, span, kind, ty };
+        let referent = Referent::Unparsed { name: name.clone(), span, kind, ty };
         self.unparsed.push((name, depth, referent.clone()));
         Mention::new(span, referent, Role::Declaration)
     }
@@ -258,7 +259,7 @@ impl Guesser<'_, '_> {
                     if is_directive =>
                 {
                     for word in operands {
-                        let used = self.view.unit.macros.first(Symbol::new(word.text)).cloned();
+                        let used = self.view.unit.macros.first(word.text).cloned();
                         used.into_iter().for_each(|used| visit(self.mention(word, Referent::Macro(used), Role::Read)));
                     }
                 }
@@ -272,7 +273,7 @@ impl Guesser<'_, '_> {
     /// What follows `#define`.
     fn definition(&mut self, tokens: &[Lexeme<'_>], visit: &mut dyn FnMut(Mention)) {
         let [name @ Lexeme { kind: Kind::Word, .. }, rest @ ..] = tokens else { return };
-        visit(match self.view.unit.macros.first(Symbol::new(name.text)) {
+        visit(match self.view.unit.macros.first(name.text) {
             Some(active) => self.mention(name, Referent::Macro(active.clone()), Role::Declaration),
             None => self.declare(name, 0, SymbolKind::Macro, None),
         });
@@ -308,15 +309,15 @@ impl Guesser<'_, '_> {
                         if let (Role::Declaration, Referent::Unparsed { kind: SymbolKind::Local, ty, .. }) =
                             (mention.role, &mention.referent)
                         {
-                            list = Some((*depth, *ty));
+                            list = Some((*depth, ty.clone()));
                         }
                         visit(mention);
                     }
-                    None if let Some((own, ty)) = list
+                    None if let Some((own, ref ty)) = list
                         && (own, tokens[at - 1].kind) == (*depth, Kind::Comma)
                         && matches!(next, Kind::Comma | Kind::Semicolon | Kind::Equal | Kind::OpenBracket) =>
                     {
-                        visit(self.declare(token, own, SymbolKind::Local, ty));
+                        visit(self.declare(token, own, SymbolKind::Local, ty.clone()));
                     }
                     None => {}
                 },
@@ -330,7 +331,7 @@ impl Guesser<'_, '_> {
         let follows_type = before.last().is_some_and(|ty| match ty.kind {
             Kind::Word => !matches!(ty.text, "return" | "else" | "case" | "do" | "throw" | "is" | "as" | "defer"),
             Kind::Greater => {
-                let is_former = |word: &Lexeme<'_>| Builtin::named(Symbol::new(word.text)).is_some();
+                let is_former = |word: &Lexeme<'_>| Builtin::named(word.text).is_some();
                 before_brackets(before).and_then(<[_]>::last).is_some_and(is_former)
                     || matches!(self.owner(before, MAX_CHAIN), Some(Owner::Type(_)))
             }

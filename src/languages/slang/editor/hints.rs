@@ -30,7 +30,7 @@ impl View<'_> {
     fn declaration_hint(&self, code: Code<'_>, id: DeclId) -> Option<Hint> {
         let decl = &code.ast[id];
         let known = || match code.body {
-            Some(_) => code.facts.locals.get(&id).copied(),
+            Some(_) => code.facts.locals.get(&id).cloned(),
             None => Some((self.model.type_of(self.def(id)), self.model.value_of(self.def(id)))),
         };
         let value_at = |loc| match known()? {
@@ -42,7 +42,7 @@ impl View<'_> {
         match decl.kind {
             DeclKind::Variable(Variable { ty: None, .. }) => {
                 let (ty, _) = known().filter(|(ty, _)| !ty.is_silent())?;
-                hint(decl.name.loc, HintKind::Type, format!(": {}", self.model.display(ty)))
+                hint(decl.name.loc, HintKind::Type, format!(": {}", self.model.display(&ty)))
             }
             DeclKind::EnumCase { value: None } => value_at(decl.name.loc),
             DeclKind::EnumCase { value: Some(value) } | DeclKind::Variable(Variable { value: Some(value), .. }) => {
@@ -65,8 +65,8 @@ impl View<'_> {
         for (&argument, parameter) in arguments.iter().zip(&self.model.signature(function).parameters) {
             let name = self.model.name(parameter.def);
             let says_it = match code.ast[argument].kind {
-                ExprKind::Name(own) => own.eq_ignore_ascii_case(&name),
-                ExprKind::Member { name: own, .. } => own.text.eq_ignore_ascii_case(&name),
+                ExprKind::Name(ref own) => own.eq_ignore_ascii_case(name),
+                ExprKind::Member { name: ref own, .. } => own.text.eq_ignore_ascii_case(name),
                 _ => false,
             };
             if name.len() > 1 && !says_it {

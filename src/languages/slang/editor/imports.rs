@@ -34,7 +34,7 @@ fn exports(db: &dyn Db, file: File) -> Vec<(Symbol, SymbolKind)> {
     ast.top_level
         .iter()
         .filter(is_exported)
-        .filter_map(|&id| Some((ast[id].name.text, kind_of(ast, id, false)?)))
+        .filter_map(|&id| Some((ast[id].name.text.clone(), kind_of(ast, id, false)?)))
         .collect()
 }
 
@@ -89,8 +89,9 @@ impl View<'_> {
             let file = db.file(path, Family::C);
             if file != self.unit.file {
                 let names = exports(db, file).iter().filter(|(name, _)| is_wanted(name, typed));
-                found
-                    .extend(names.map(|&(name, kind)| (name, kind, (place, format!("import {};\n", parts.join("."))))));
+                found.extend(
+                    names.map(|(name, kind)| (name.clone(), *kind, (place, format!("import {};\n", parts.join("."))))),
+                );
             }
         }
         found

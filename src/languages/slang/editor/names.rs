@@ -49,11 +49,15 @@ impl Mention {
 }
 
 pub(super) fn declared_name(decl: &Decl) -> Name {
-    if let DeclKind::Buffer { instance: Some(instance), .. } = decl.kind { instance } else { decl.name }
+    if let DeclKind::Buffer { instance: Some(ref instance), .. } = decl.kind {
+        instance.clone()
+    } else {
+        decl.name.clone()
+    }
 }
 
 pub(super) fn identity(decl: &Decl) -> Option<Span> {
-    spelt_at(declared_name(decl)).or(decl.name.loc.span)
+    spelt_at(&declared_name(decl)).or(decl.name.loc.span)
 }
 
 /// `None` for what declares no name.
@@ -151,25 +155,29 @@ impl View<'_> {
 
     fn in_declaration(&self, code: Code<'_>, id: DeclId, visit: &mut dyn FnMut(Mention)) {
         let decl = &code.ast[id];
-        if let Some(span) = spelt_at(declared_name(decl)) {
+        if let Some(span) = spelt_at(&declared_name(decl)) {
             let referent = if code.body.is_some() { Referent::Local(id) } else { Referent::Def(self.def(id)) };
             visit(Mention::new(span, referent, Role::Declaration));
         }
         self.in_attributes(&decl.modifiers.attributes, visit);
         for semantic in &decl.modifiers.semantics {
             if let Semantic::Named(name) = semantic
-                && let Some(span) = spelt_at(*name)
+                && let Some(span) = spelt_at(name)
             {
-                visit(Mention::new(span, Referent::Semantic(name.text), Role::Read));
+                visit(Mention::new(span, Referent::Semantic(name.text.clone()), Role::Read));
             }
         }
     }
 
     fn in_attributes(&self, attributes: &[Attribute], visit: &mut dyn FnMut(Mention)) {
         for Attribute { name, .. } in attributes {
-            let own = self.global(Symbol::new(&format!("{}Attribute", name.text))).filter(|def| !def.is_library());
+            let own = self.global(&Symbol::new(format!("{}Attribute", name.text))).filter(|def| !def.is_library());
             if let Some(span) = name.loc.span.filter(|_| name.loc.in_macro.is_none() && !name.text.is_empty()) {
-                visit(Mention::new(span, own.map_or(Referent::Attribute(name.text), Referent::Def), Role::Read));
+                visit(Mention::new(
+                    span,
+                    own.map_or(Referent::Attribute(name.text.clone()), Referent::Def),
+                    Role::Read,
+                ));
             }
         }
     }
@@ -183,12 +191,15 @@ impl View<'_> {
         let written = written_names(code);
         for &expr in exprs {
             let name = match code.ast[expr].kind {
-                ExprKind::Name(text) => Name { text, loc: code.ast[expr].loc },
-                ExprKind::GlobalName(text) => Name { text, loc: last_bytes(code.ast[expr].loc, TextSize::of(&*text)) },
-                ExprKind::Member { name, .. } => name,
+                ExprKind::Name(ref text) => Name { text: text.clone(), loc: code.ast[expr].loc },
+                ExprKind::GlobalName(ref text) => {
+                    Name { text: text.clone(), loc: last_bytes(code.ast[expr].loc, TextSize::of(text.as_str())) }
+                }
+                ExprKind::Member { ref name, .. } => name.clone(),
                 _ => continue,
             };
-            let Some((span, referent)) = spelt_at(name).and_then(|span| Some((span, self.referent(code, expr, name)?)))
+            let Some((span, referent)) =
+                spelt_at(&name).and_then(|span| Some((span, self.referent(code, expr, &name)?)))
             else {
                 continue;
             };
@@ -203,26 +214,26 @@ impl View<'_> {
     }
 
     /// What the name or member `expr` means.
-    pub(super) fn referent(&self, code: Code<'_>, expr: ExprId, name: Name) -> Option<Referent> {
-        match code.facts.targets.get(expr.0 as usize).copied().flatten() {
+    pub(super) fn referent(&self, code: Code<'_>, expr: ExprId, name: &Name) -> Option<Referent> {
+        match code.facts.targets.get(expr.0 as usize).cloned().flatten() {
             // The callee of a constructor still names its type.
             Some(Target::Def(def)) if declared_name(self.model.decl(def)).text == name.text => Some(Referent::Def(def)),
             Some(Target::Local(id)) if code.body.is_none() => Some(Referent::Def(self.def(id))),
             Some(Target::Local(id)) => Some(Referent::Local(id)),
             Some(Target::Builtin(name)) => Some(Referent::Builtin(name)),
-            Some(Target::Swizzle) => Some(Referent::Swizzle(name.text)),
+            Some(Target::Swizzle) => Some(Referent::Swizzle(name.text.clone())),
             Some(Target::Namespace(namespace)) => self.index.namespaces.get(&namespace).copied().map(Referent::Def),
             _ => {
                 let offset = self.places.of(name.loc)?.start();
                 let ExprKind::Member { base, name: _, .. } = code.ast[expr].kind else {
-                    return self.look_up(code, name.text, offset);
+                    return self.look_up(code, &name.text, offset);
                 };
-                self.member(self.owner(code, base)?, name.text)
+                self.member(self.owner(code, base)?, &name.text)
             }
         }
     }
 
-    pub(super) fn global(&self, name: Symbol) -> Option<Def> {
+    pub(super) fn global(&self, name: &str) -> Option<Def> {
         self.globals(name).members.first().map(|member| member.def)
     }
 
@@ -232,12 +243,14 @@ impl View<'_> {
                 let kind = kind_of(self.model.ast(def.unit), def.id, false)?;
                 (declared_name(self.model.decl(def)).text, kind, identity(self.model.decl(self.canonical(def))))
             }
-            Referent::Local(id) => (code.ast[id].name.text, kind_of(code.ast, id, true)?, identity(&code.ast[id])),
-            Referent::Builtin(name) => (name, SymbolKind::Type, None),
-            Referent::Swizzle(name) => (name, SymbolKind::Field, None),
+            Referent::Local(id) => {
+                (code.ast[id].name.text.clone(), kind_of(code.ast, id, true)?, identity(&code.ast[id]))
+            }
+            Referent::Builtin(ref name) => (name.clone(), SymbolKind::Type, None),
+            Referent::Swizzle(ref name) => (name.clone(), SymbolKind::Field, None),
             Referent::Macro(ref used) => return Some(macro_symbol(used, &self.unit.macros)),
-            Referent::Attribute(name) | Referent::Semantic(name) => (name, SymbolKind::Attribute, None),
-            Referent::Unparsed { name, span, kind, .. } => (name, kind, Some(span)),
+            Referent::Attribute(ref name) | Referent::Semantic(ref name) => (name.clone(), SymbolKind::Attribute, None),
+            Referent::Unparsed { ref name, span, kind, .. } => (name.clone(), kind, Some(span)),
         };
         Some(Meant { name: name.as_str().into(), kind, declaration })
     }
@@ -265,7 +278,7 @@ impl View<'_> {
 
     /// As text, so that the generic parameters of two declarations compare by name.
     pub(super) fn parameter_types(&self, function: Def) -> String {
-        self.model.display_all(self.model.signature(function).parameters.iter().map(|parameter| parameter.ty))
+        self.model.display_all(self.model.signature(function).parameters.iter().map(|parameter| parameter.ty.clone()))
     }
 }
 

@@ -1,6 +1,5 @@
 //! Keywords, attributes and semantics, with a line about each.
 
-use crate::languages::c_family::Symbol;
 use crate::languages::c_family::source::{Kind, lex};
 use crate::languages::slang::syntax::words::FIRM_MODIFIERS;
 use crate::languages::slang::types::Builtin;
@@ -78,7 +77,7 @@ pub(in crate::languages::slang) fn refuse_name(name: &str) -> Option<String> {
     if [ANYWHERE, IN_BODIES, OUTSIDE_BODIES, FIRM_MODIFIERS].iter().any(|list| list.contains(&name)) {
         return Some(format!("`{name}` is a keyword."));
     }
-    Builtin::named(Symbol::new(name)).map(|_| format!("`{name}` is a built-in type."))
+    Builtin::named(name).map(|_| format!("`{name}` is a built-in type."))
 }
 
 pub(super) fn type_former(name: &str) -> Option<&'static str> {

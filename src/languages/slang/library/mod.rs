@@ -116,7 +116,7 @@ mod tests {
         for section in 0..SECTIONS {
             let ast = ast(section);
             each_named(ast, &ast.top_level, false, &mut |name, _| {
-                assert!(name.is_empty() || declaring(&name).any(|found| found == section), "{name}");
+                assert!(name.is_empty() || declaring(name).any(|found| found == section), "{name}");
             });
             let has_extension = ast.decls.iter().any(|decl| matches!(decl.kind, DeclKind::Extension { .. }));
             assert_eq!(extending(true).any(|found| found == section), has_extension || section == GLSL_SECTION);

@@ -93,7 +93,7 @@ impl Unit {
         let mut parsed = syntax::parse_again(&earlier, run, text.tokens, self.parsing.language, &outside)?;
         let (new_notes, lacks_text) = outside.finish();
         let references = references_in(&parsed.ast);
-        let named = |reference: &super::Reference| (reference.kind, reference.name.text);
+        let named = |reference: &super::Reference| (reference.kind, reference.name.text.clone());
         if lacks_text
             || new_notes.reads_line
             || !new_notes.are_independent(&pieces, &self.macros)

@@ -97,7 +97,7 @@ impl Linker<'_> {
             file
         })?;
         if is_import {
-            self.named.insert(reference.name.text, file);
+            self.named.insert(reference.name.text.clone(), file);
         }
         self.out.links.extend(reference.name.loc.span.filter(|_| module == 0).map(|span| (span, file)));
         Some(file)
@@ -145,13 +145,13 @@ impl Linker<'_> {
     }
 
     fn check_part(&mut self, module: usize, include: &Reference, primary: &Unit, part: &Unit) {
-        let name = include.name.text;
+        let name = &include.name.text;
         let stem = |name: &str| {
             let path = name.strip_suffix(".slang").unwrap_or(name);
             path.rsplit(['/', '\\', '.']).next().unwrap_or(path).replace('-', "_").to_lowercase()
         };
         let file_name = primary.file.path(self.db).file_name().unwrap_or_default().to_string_lossy();
-        let declared = primary.reference(ReferenceKind::Module).map(|own| own.name.text);
+        let declared = primary.reference(ReferenceKind::Module).map(|own| &own.name.text);
         let is_ours =
             |other: &str| stem(other) == stem(&file_name) || declared.is_some_and(|own| stem(&own) == stem(other));
         let (code, message) = match part.reference(ReferenceKind::Implementing) {
@@ -173,7 +173,7 @@ impl Linker<'_> {
     }
 
     fn check_implementing(&mut self, home: &Unit, implementing: &Reference, primary: Option<&Unit>) {
-        let (name, loc) = (implementing.name.text, implementing.name.loc);
+        let (name, loc) = (&implementing.name.text, implementing.name.loc);
         match primary {
             Some(primary) if primary.reference(ReferenceKind::Implementing).is_none() => {
                 return self.out.links.extend(loc.span.map(|span| (span, primary.file)));
@@ -192,7 +192,7 @@ impl Linker<'_> {
             // These are the standard library.
             return;
         }
-        self.chain.push((module, *reference));
+        self.chain.push((module, reference.clone()));
         let imported = self.find(module, from, reference).and_then(|file| self.module_of(file));
         self.chain.pop();
         let is_exported = from.ast[reference.decl].modifiers.has("__exported");
@@ -205,7 +205,7 @@ impl Linker<'_> {
 
     /// The module of a file that the last import of the chain names.
     fn module_of(&mut self, file: File) -> Option<usize> {
-        let (first, last) = (self.chain[0].1.name, self.chain[self.chain.len() - 1].1.name);
+        let (first, last) = (&self.chain[0].1.name, &self.chain[self.chain.len() - 1].1.name);
         if let Some(&known) = self.modules.get(&file) {
             if let Some(start) = self.chain.iter().position(|&(module, _)| module == known) {
                 let names: Vec<_> =
@@ -270,8 +270,8 @@ impl Linker<'_> {
             }
         }
         self.renumber();
-        for (&name, meaning) in self.out.units.iter().flat_map(|unit| &unit.meanings) {
-            let merged = self.out.meanings.entry(name).or_default();
+        for (name, meaning) in self.out.units.iter().flat_map(|unit| &unit.meanings) {
+            let merged = self.out.meanings.entry(name.clone()).or_default();
             *merged = merged.or(*meaning);
         }
         self.out.main = self.out.units.iter().position(|unit| unit.file == home.file).unwrap_or(0);

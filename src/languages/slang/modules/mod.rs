@@ -19,7 +19,6 @@ use crate::base::config::Language;
 use crate::base::db::{Db, File, Span};
 use crate::compilation;
 use crate::languages::c_family::Diagnostic;
-use crate::languages::c_family::Symbol;
 use crate::languages::c_family::preprocess::{Environment, Search};
 use crate::languages::c_family::unfinished::Aside;
 
@@ -50,12 +49,12 @@ pub(crate) fn assembly(db: &dyn Db, file: File) -> Assembly {
 
 impl Assembly {
     pub(crate) fn parse_body(&self, db: &dyn Db, unit: usize, late: &LateBody, aside: &Aside) -> Body {
-        let meaning = |name| self.meanings.get(&name).copied().unwrap_or_default().or(library_meaning(name));
+        let meaning = |name: &str| self.meanings.get(name).copied().unwrap_or_default().or(library_meaning(name));
         self.units[unit].parse_body(db, late, aside, &meaning)
     }
 }
 
-fn library_meaning(name: Symbol) -> Meaning {
+fn library_meaning(name: &str) -> Meaning {
     let (is_type, is_generic) = resolve::library_meaning(name);
     Meaning { is_type, is_generic }
 }
@@ -70,7 +69,7 @@ fn is_hlsl(db: &dyn Db, file: File) -> bool {
 
 /// `a.b_c` is `a/b_c.slang` or `a/b-c.slang`.
 fn search_for(db: &dyn Db, from: &Unit, reference: &Reference, environment: &Environment) -> Search {
-    let name = reference.name.text;
+    let name = &reference.name.text;
     let path = if reference.is_quoted { name.to_string() } else { name.replace('.', "/") };
     let names = match path.to_ascii_lowercase().ends_with(".slang") {
         true => vec![path],

@@ -12,7 +12,7 @@ use crate::languages::c_family::preprocess::{self, Environment, Macros, Notes, P
 use crate::languages::c_family::source::Kind;
 use crate::languages::c_family::unfinished::Aside;
 use crate::languages::c_family::{Diagnostic, Token};
-use crate::languages::c_family::{Loc, Name, Symbol};
+use crate::languages::c_family::{Loc, Name};
 use crate::languages::slang::syntax::ast::{Ast, DeclId, DeclKind, ReferenceKind, StmtId};
 use crate::languages::slang::syntax::{
     self, Dialect, Item, Language, LateBody, Lesson, Meaning, Meanings, Surroundings,
@@ -52,7 +52,7 @@ pub(super) struct Parsing {
     pub is_balanced: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Reference {
     pub kind: ReferenceKind,
     pub name: Name,
@@ -78,7 +78,7 @@ pub(super) struct Outside<'a> {
     db: &'a dyn Db,
     macros: &'a Macros,
     profile: &'static Profile,
-    meaning: &'a dyn Fn(Symbol) -> Meaning,
+    meaning: &'a dyn Fn(&str) -> Meaning,
     notes: RefCell<Notes>,
     lacks_text: std::cell::Cell<bool>,
 }
@@ -136,7 +136,7 @@ impl Surroundings for Outside<'_> {
         opened.tokens
     }
 
-    fn meaning(&self, name: Symbol) -> Meaning {
+    fn meaning(&self, name: &str) -> Meaning {
         (self.meaning)(name)
     }
 }
@@ -199,7 +199,9 @@ pub(super) fn has_balanced_braces(tokens: &[Token]) -> bool {
 
 pub(super) fn references_in(ast: &Ast) -> Vec<Reference> {
     let reference = |(decl, declared): (DeclId, &syntax::ast::Decl)| match declared.kind {
-        DeclKind::Reference { kind, is_quoted } => Some(Reference { kind, name: declared.name, decl, is_quoted }),
+        DeclKind::Reference { kind, is_quoted } => {
+            Some(Reference { kind, name: declared.name.clone(), decl, is_quoted })
+        }
         _ => None,
     };
     ast.all_decls().filter_map(reference).collect()
@@ -221,7 +223,7 @@ impl Unit {
         db: &dyn Db,
         late: &LateBody,
         aside: &Aside,
-        meaning: &dyn Fn(Symbol) -> Meaning,
+        meaning: &dyn Fn(&str) -> Meaning,
     ) -> Body {
         let (macros, language) = (&self.macros, self.language);
         let outside =
@@ -232,13 +234,14 @@ impl Unit {
             match token.kind {
                 Kind::Body if tokens.is_empty() => tokens = outside.open(token, &mut diagnostics),
                 Kind::Body => tokens.extend(outside.open(token, &mut diagnostics)),
-                _ => tokens.push(*token),
+                _ => tokens.push(token.clone()),
             }
         }
         let words = Words::of(&tokens);
         aside.apply(&mut tokens);
         let owners = std::iter::successors(Some(late.function), |&decl| self.ast[decl].parent);
-        let parameters = owners.flat_map(|owner| self.ast[owner].parameters()).map(|&decl| self.ast[decl].name.text);
+        let parameters =
+            owners.flat_map(|owner| self.ast[owner].parameters()).map(|&decl| self.ast[decl].name.text.clone());
         let (mut parsed, root) = syntax::parse_body(tokens, parameters.collect(), language, &outside);
         let lacks_text = outside.lacks_text.get();
         if lacks_text || self.lacks_text {

@@ -56,7 +56,7 @@ pub(super) fn declared_buffer(model: &Model, def: Def) -> Option<Buffer> {
         return Some(Buffer { kind, content: ty, asked: asked.map(|(_, rules)| rules).or(usual) });
     }
     let kind = special?;
-    match form(model, ty) {
+    match form(model, &ty) {
         Form::Resource(_, Some(buffer)) if buffer.kind == BufferKind::Constant => {
             Some(Buffer { kind, asked: buffer.asked.or(usual), ..buffer })
         }
@@ -67,7 +67,7 @@ pub(super) fn declared_buffer(model: &Model, def: Def) -> Option<Buffer> {
 
 impl EntryPoint {
     /// What holds the plain data among its uniform parameters.
-    pub(super) fn buffer_kind(self, target: Target) -> BufferKind {
+    pub(super) fn buffer_kind(&self, target: Target) -> BufferKind {
         match target {
             Target::Spirv if self.stage.traces_rays() => BufferKind::ShaderRecord,
             Target::Spirv => BufferKind::PushConstant,
@@ -84,8 +84,8 @@ impl Lowering<'_> {
 
     pub(super) fn usage_of(&mut self, def: Def) -> Arc<Usage> {
         match declared_buffer(self.model, def) {
-            Some(buffer) => Arc::new(self.buffer_usage(buffer)),
-            None => self.usage(self.model.type_of(def)),
+            Some(buffer) => Arc::new(self.buffer_usage(&buffer)),
+            None => self.usage(&self.model.type_of(def)),
         }
     }
 
@@ -104,8 +104,8 @@ impl Lowering<'_> {
             }
             let usage = self.usage_of(def);
             let name = match decl.kind {
-                DeclKind::Buffer { instance: Some(instance), .. } => instance.text,
-                _ => decl.name.text,
+                DeclKind::Buffer { instance: Some(ref instance), .. } => instance.text.clone(),
+                _ => decl.name.text.clone(),
             };
             parameters.push(Parameter { def, name: name.as_str().into(), entry: None, usage });
         }

@@ -20,20 +20,20 @@ impl Lowering<'_> {
         description.bindings.extend(rows.map(|(_, row)| row.clone()));
         let is_variable = matches!(decl.kind, DeclKind::Variable(_) | DeclKind::Parameter(_));
         let record = model.parent(def).filter(|&parent| is_struct(model.decl(parent)) && is_variable);
-        let mut holders = found.holders.all.iter().copied().filter(|holder| holder.def == def).peekable();
+        let mut holders = found.holders.all.iter().filter(|&holder| holder.def == def).peekable();
 
         if holders.peek().is_some_and(|holder| !holder.is_loose) {
-            description.layouts.extend(holders.filter_map(|holder| self.content_info(holder)));
+            description.layouts.extend(holders.filter_map(|holder| self.content_info(&holder)));
         } else if let Some(record) = record.filter(|_| !decl.modifiers.has("static")) {
-            for (instance, packing, holder) in self.uses(model.type_of(record), &found.holders, None) {
-                let Some(name) = listed_name(&self.members_of(instance, packing), model, def) else { continue };
+            for (instance, packing, holder) in self.uses(&model.type_of(record), &found.holders, None) {
+                let Some(name) = listed_name(&self.members_of(&instance, packing), model, def) else { continue };
                 description.member = Some(name);
-                description.layouts.extend(self.info(instance, record, packing, holder));
+                description.layouts.extend(self.info(&instance, record, packing, holder));
             }
         } else if !is_variable && ty.def().is_some_and(|named| is_struct(model.decl(named))) {
             let is_type = matches!(decl.kind, DeclKind::Alias { .. }) || is_struct(decl);
-            if is_type && (!def.is_library() || matches!(element_form(model, ty), Form::Record(_))) {
-                description.layouts = self.infos(ty, def, &found.holders, None);
+            if is_type && (!def.is_library() || matches!(element_form(model, &ty), Form::Record(_))) {
+                description.layouts = self.infos(&ty, def, &found.holders, None);
             }
         }
         if record.is_some() {
@@ -49,16 +49,16 @@ impl Lowering<'_> {
 
     /// The field that a row's path ends in.
     fn field_at(&self, parameter: Def, path: &str) -> Option<Def> {
-        let start = Part::of(self.model, parameter, self.model.type_of(parameter));
-        path.split('.').skip(1).try_fold(start, |part, name| self.part_named(part.ty, name))?.def
+        let start = Part::of(self.model, parameter, &self.model.type_of(parameter));
+        path.split('.').skip(1).try_fold(start, |part, name| self.part_named(&part.ty, name))?.def
     }
 
-    fn part_named(&self, ty: Ty, name: &str) -> Option<Part> {
+    fn part_named(&self, ty: &Ty, name: &str) -> Option<Part> {
         match element_form(self.model, ty) {
-            Form::Record(record) => parts(self.model, record).into_iter().rev().find_map(|part| {
-                if part.is_base() { self.part_named(part.ty, name) } else { (part.name == name).then_some(part) }
+            Form::Record(record) => parts(self.model, &record).into_iter().rev().find_map(|part| {
+                if part.is_base() { self.part_named(&part.ty, name) } else { (part.name == name).then_some(part) }
             }),
-            Form::Resource(_, Some(buffer)) => self.part_named(buffer.content, name),
+            Form::Resource(_, Some(buffer)) => self.part_named(&buffer.content, name),
             _ => None,
         }
     }

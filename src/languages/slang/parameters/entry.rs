@@ -30,33 +30,33 @@ pub(super) enum Uniformity {
 }
 
 impl EntryPoint {
-    pub(super) fn parameters(self, model: &Model) -> impl Iterator<Item = Def> {
+    pub(super) fn parameters(&self, model: &Model) -> impl Iterator<Item = Def> {
         model.decl(self.def).parameters().iter().map(move |&id| self.def.sibling(id))
     }
 
-    pub(super) fn uniformity(self, model: &Model, parameter: Def) -> Uniformity {
+    pub(super) fn uniformity(&self, model: &Model, parameter: Def) -> Uniformity {
         let (decl, ty) = (model.decl(parameter), model.type_of(parameter));
-        match element_form(model, ty) {
+        match element_form(model, &ty) {
             _ if decl.modifiers.has("uniform") => Uniformity::Declared,
             Form::Resource(..) | Form::Pointer(_) => Uniformity::Declared,
             Form::Port(..) | Form::Unknown(_) | Form::Unmeasured(_) | Form::Empty => Uniformity::Varying,
             _ if self.stage.takes_varyings() || !decl.modifiers.semantics.is_empty() => Uniformity::Varying,
-            _ if has_semantics(model, ty, &mut FxHashSet::default()) => Uniformity::Varying,
+            _ if has_semantics(model, &ty, &mut FxHashSet::default()) => Uniformity::Varying,
             _ => Uniformity::Implied,
         }
     }
 }
 
 /// Whether `ty` is a struct in which a semantic covers every field.
-fn has_semantics(model: &Model, ty: Ty, seen: &mut FxHashSet<Ty>) -> bool {
+fn has_semantics(model: &Model, ty: &Ty, seen: &mut FxHashSet<Ty>) -> bool {
     let Form::Record(record) = element_form(model, ty) else { return false };
-    if !seen.insert(record) || seen.len() > MAX_SEARCHED_STRUCTS {
+    if !seen.insert(record.clone()) || seen.len() > MAX_SEARCHED_STRUCTS {
         return true;
     }
-    let parts = parts(model, record);
+    let parts = parts(model, &record);
     let mut covered = parts
         .iter()
-        .map(|part| part.def.is_some_and(|def| semantic(model, def).is_some()) || has_semantics(model, part.ty, seen));
+        .map(|part| part.def.is_some_and(|def| semantic(model, def).is_some()) || has_semantics(model, &part.ty, seen));
     !parts.is_empty() && covered.all(|is_covered| is_covered)
 }
 
@@ -105,8 +105,8 @@ fn apparent_stage(model: &Model, function: Def) -> Option<Stage> {
     let decl = model.decl(function);
     let parameters = || decl.parameters().iter().map(|&id| function.sibling(id));
     let outputs = parameters().filter(|&parameter| model.decl(parameter).modifiers.has("out")).chain([function]);
-    let fields = |output| match form(model, model.type_of(output)) {
-        Form::Record(record) => parts(model, record),
+    let fields = |output| match form(model, &model.type_of(output)) {
+        Form::Record(record) => parts(model, &record),
         _ => Vec::new(),
     };
     let written = outputs.flat_map(|output| fields(output).into_iter().filter_map(|part| part.def).chain([output]));
@@ -119,7 +119,7 @@ fn apparent_stage(model: &Model, function: Def) -> Option<Stage> {
         let ty = model.type_of(parameter);
         semantic(model, parameter).is_some()
             || model.decl(parameter).modifiers.has("uniform")
-            || has_semantics(model, ty, &mut FxHashSet::default())
+            || has_semantics(model, &ty, &mut FxHashSet::default())
     };
     parameters().all(is_linked).then_some(stage)
 }
@@ -142,7 +142,7 @@ pub(super) fn entry_points(model: &Model) -> Vec<EntryPoint> {
         let stage = attributed_stage(decl)?;
         let is_mesh = |&id: &_| {
             model.decl(def.sibling(id)).modifiers.has("vertices")
-                || matches!(form(model, model.type_of(def.sibling(id))), Form::Port(Port::Vertices, _))
+                || matches!(form(model, &model.type_of(def.sibling(id))), Form::Port(Port::Vertices, _))
         };
         let stage = if decl.parameters().iter().any(is_mesh) { Stage::Mesh } else { stage };
         // slangc itself takes a function with `[numthreads]` for one of these two.

@@ -51,7 +51,7 @@ impl Scheme {
         Self { target, ..self }
     }
 
-    pub(super) fn of(self, buffer: Buffer) -> Packing {
+    pub(super) fn of(self, buffer: &Buffer) -> Packing {
         self.packing(buffer.kind, buffer.asked)
     }
 

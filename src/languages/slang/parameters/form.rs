@@ -55,8 +55,8 @@ pub(super) struct Part {
 }
 
 impl Part {
-    pub(super) fn of(model: &Model, def: Def, ty: Ty) -> Part {
-        Part { name: model.name(def).as_str().into(), def: Some(def), ty }
+    pub(super) fn of(model: &Model, def: Def, ty: &Ty) -> Part {
+        Part { name: model.name(def).as_str().into(), def: Some(def), ty: ty.clone() }
     }
 
     pub(super) fn is_base(&self) -> bool {
@@ -75,8 +75,8 @@ pub(super) fn stored(scalar: Scalar) -> layout::Scalar {
 }
 
 /// What stands in the way of knowing `ty`, as a noun.
-fn obstacle(model: &Model, ty: Ty) -> SmolStr {
-    match *ty.kind() {
+fn obstacle(model: &Model, ty: &Ty) -> SmolStr {
+    match ty.kind() {
         Kind::Error => "something that is missing or has an error".into(),
         Kind::Unknown(Gap::Constant) => "a constant that is not known until the program is linked".into(),
         Kind::Unknown(gap) => gap.describe().into(),
@@ -86,49 +86,49 @@ fn obstacle(model: &Model, ty: Ty) -> SmolStr {
     }
 }
 
-fn count(model: &Model, count: Ty) -> Result<u8, Form> {
+fn count(model: &Model, count: &Ty) -> Result<u8, Form> {
     count.as_int().and_then(|count| count.try_into().ok()).ok_or_else(|| Form::Unmeasured(obstacle(model, count)))
 }
 
-fn component(model: &Model, element: Ty) -> Result<layout::Scalar, Form> {
+fn component(model: &Model, element: &Ty) -> Result<layout::Scalar, Form> {
     match form(model, element) {
         Form::Numbers(scalar, None) => Ok(scalar),
         _ => Err(Form::Unmeasured(obstacle(model, element))),
     }
 }
 
-pub(super) fn form(model: &Model, ty: Ty) -> Form {
+pub(super) fn form(model: &Model, ty: &Ty) -> Form {
     try_form(model, ty).unwrap_or_else(|unmeasured| unmeasured)
 }
 
-fn try_form(model: &Model, ty: Ty) -> Result<Form, Form> {
-    Ok(match *ty.kind() {
+fn try_form(model: &Model, ty: &Ty) -> Result<Form, Form> {
+    Ok(match ty.kind() {
         Kind::Void => Form::Empty,
-        Kind::Scalar(scalar) => Form::Numbers(stored(scalar), None),
+        Kind::Scalar(scalar) => Form::Numbers(stored(*scalar), None),
         Kind::Vector(element, n) => Form::Numbers(component(model, element)?, Some(count(model, n)?)),
         Kind::Matrix(element, rows, columns) => {
             Form::Matrix(component(model, element)?, [count(model, rows)?, count(model, columns)?])
         }
-        Kind::Array(element, None) => Form::Array(element, Length::Unbounded),
+        Kind::Array(element, None) => Form::Array(element.clone(), Length::Unbounded),
         Kind::Array(element, Some(length)) => {
             let known = length.as_int().and_then(|length| length.try_into().ok());
-            Form::Array(element, known.map_or_else(|| Length::Unknown(obstacle(model, length)), Length::Fixed))
+            Form::Array(element.clone(), known.map_or_else(|| Length::Unknown(obstacle(model, length)), Length::Fixed))
         }
-        Kind::Pointer(target, _) => Form::Pointer(target),
-        Kind::Tuple(_) => Form::Record(ty),
+        Kind::Pointer(target, _) => Form::Pointer(target.clone()),
+        Kind::Tuple(_) => Form::Record(ty.clone()),
         Kind::Both(..) => Form::Unmeasured(obstacle(model, ty)),
-        Kind::Named(def, _) => named(model, ty, def),
+        Kind::Named(def, _) => named(model, ty, *def),
         _ => Form::Unknown(obstacle(model, ty)),
     })
 }
 
-fn named(model: &Model, ty: Ty, def: Def) -> Form {
+fn named(model: &Model, ty: &Ty, def: Def) -> Form {
     let decl = model.decl(def);
-    let name = decl.name.text;
+    let name = &decl.name.text;
     match decl.kind {
         DeclKind::Aggregate { kind: AggregateKind::Enum | AggregateKind::ScopedEnum, .. } => {
             let tag = model.enum_tag(ty).unwrap_or(Ty::error());
-            tag.as_scalar().map_or(Form::Unmeasured(obstacle(model, tag)), |tag| Form::Numbers(stored(tag), None))
+            tag.as_scalar().map_or(Form::Unmeasured(obstacle(model, &tag)), |tag| Form::Numbers(stored(tag), None))
         }
         DeclKind::Aggregate { kind: AggregateKind::Interface, .. } => {
             let stated = decl.modifiers.attribute("anyValueSize").and_then(|attribute| attribute.arguments.first());
@@ -143,12 +143,12 @@ fn named(model: &Model, ty: Ty, def: Def) -> Form {
         _ if model.bases(def).iter().any(|base| base.is_silent()) => {
             Form::Unknown(format_smolstr!("a base of `{name}` that is not known"))
         }
-        _ => Form::Record(ty),
+        _ => Form::Record(ty.clone()),
     }
 }
 
-fn built_in(model: &Model, ty: Ty, def: Def) -> Form {
-    let argument = |index: usize| ty.arguments().get(index).copied().unwrap_or(Ty::error());
+fn built_in(model: &Model, ty: &Ty, def: Def) -> Form {
+    let argument = |index: usize| ty.arguments().get(index).cloned().unwrap_or(Ty::error());
     let first = argument(0);
     if let Some(resource) = model.marker(def, "__resource").and_then(ResourceKind::marked) {
         let asked = argument(1).def().and_then(|layout| model.marker(layout, "__rules"));
@@ -157,16 +157,16 @@ fn built_in(model: &Model, ty: Ty, def: Def) -> Form {
     }
     let bits = |bytes| Form::Numbers(layout::Scalar { kind: ScalarKind::Unsigned, bytes }, None);
     match model.marker(def, "__holds").or_else(|| model.marker(def, "__varying")) {
-        Some("value") => form(model, first),
+        Some("value") => form(model, &first),
         Some("conditional") => match argument(1).as_int() {
             Some(0) => Form::Empty,
-            Some(_) => form(model, first),
-            None => Form::Unknown(obstacle(model, argument(1))),
+            Some(_) => form(model, &first),
+            None => Form::Unknown(obstacle(model, &argument(1))),
         },
         // These have a null of their own, so they need no flag.
-        Some("optional") => match form(model, first) {
+        Some("optional") => match form(model, &first) {
             nullable @ (Form::Pointer(_) | Form::Existential(_)) => nullable,
-            _ => Form::Record(ty),
+            _ => Form::Record(ty.clone()),
         },
         Some("pointer") => Form::Pointer(first),
         Some("handle") => Form::Handle(first),
@@ -177,28 +177,28 @@ fn built_in(model: &Model, ty: Ty, def: Def) -> Form {
         Some("vertices") => Form::Port(Port::Vertices, first),
         Some("indices") => Form::Port(Port::Indices, first),
         Some("primitives") => Form::Port(Port::Primitives, first),
-        _ if !model.is_marked(def, "__open") && !model.fields(ty).is_empty() => Form::Record(ty),
+        _ if !model.is_marked(def, "__open") && !model.fields(ty).is_empty() => Form::Record(ty.clone()),
         _ => Form::Unmeasured(obstacle(model, ty)),
     }
 }
 
 /// What a [`Form::Record`] is made of, in order.
-pub(super) fn parts(model: &Model, record: Ty) -> Vec<Part> {
+pub(super) fn parts(model: &Model, record: &Ty) -> Vec<Part> {
     let unnamed = |name: SmolStr, ty| Part { name, def: None, ty };
     if let Kind::Tuple(types) = record.kind() {
-        return types.iter().enumerate().map(|(index, &ty)| unnamed(format_smolstr!("_{index}"), ty)).collect();
+        return types.iter().enumerate().map(|(index, ty)| unnamed(format_smolstr!("_{index}"), ty.clone())).collect();
     }
-    if let (Some("Optional"), &[value]) = (model.library_name(record), record.arguments()) {
-        return vec![unnamed("value".into(), value), unnamed("hasValue".into(), Ty::scalar(Scalar::Bool))];
+    if let (Some("Optional"), [value]) = (model.library_name(record), record.arguments()) {
+        return vec![unnamed("value".into(), value.clone()), unnamed("hasValue".into(), Ty::scalar(Scalar::Bool))];
     }
     let base = model.base_struct(record).map(|base| unnamed(SmolStr::default(), base));
-    base.into_iter().chain(model.fields(record).into_iter().map(|(def, ty)| Part::of(model, def, ty))).collect()
+    base.into_iter().chain(model.fields(record).into_iter().map(|(def, ty)| Part::of(model, def, &ty))).collect()
 }
 
 /// The form inside arrays of any rank.
-pub(super) fn element_form(model: &Model, ty: Ty) -> Form {
+pub(super) fn element_form(model: &Model, ty: &Ty) -> Form {
     match form(model, ty) {
-        Form::Array(element, _) => element_form(model, element),
+        Form::Array(element, _) => element_form(model, &element),
         other => other,
     }
 }
@@ -206,8 +206,10 @@ pub(super) fn element_form(model: &Model, ty: Ty) -> Form {
 impl Form {
     pub(super) fn buffer(&self) -> Option<Buffer> {
         match *self {
-            Form::Resource(_, buffer) => buffer,
-            Form::Pointer(content) => Some(Buffer { kind: BufferKind::Pointee, content, asked: None }),
+            Form::Resource(_, ref buffer) => buffer.clone(),
+            Form::Pointer(ref content) => {
+                Some(Buffer { kind: BufferKind::Pointee, content: content.clone(), asked: None })
+            }
             _ => None,
         }
     }

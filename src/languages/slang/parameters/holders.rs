@@ -16,7 +16,7 @@ use crate::reflect::Placement;
 use crate::reflect::layout::Rules;
 
 /// A variable, field or parameter that is a buffer, or that lies loose in one which the compiler makes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Holder {
     pub def: Def,
     pub buffer: Buffer,
@@ -24,13 +24,14 @@ pub(super) struct Holder {
 }
 
 impl Holders {
-    pub(super) fn placement(&self, model: &Model, ty: Ty, rules: Rules) -> Placement {
+    pub(super) fn placement(&self, model: &Model, ty: &Ty, rules: Rules) -> Placement {
         let has_semantic = |part: &Part| part.def.is_some_and(|def| semantic(model, def).is_some());
-        let has_semantics = || matches!(form(model, ty), Form::Record(it) if parts(model, it).iter().any(has_semantic));
+        let has_semantics =
+            || matches!(form(model, ty), Form::Record(it) if parts(model, &it).iter().any(has_semantic));
         match ty.def().and_then(|def| self.of_struct.get(&def)) {
-            Some(_) if self.elements.contains(&(ty, rules)) => Placement::Element,
+            Some(_) if self.elements.contains(&(ty.clone(), rules)) => Placement::Element,
             Some(_) => Placement::Alone,
-            None if self.stage_inputs.contains(&ty) || has_semantics() => Placement::StageInterface,
+            None if self.stage_inputs.contains(ty) || has_semantics() => Placement::StageInterface,
             None => Placement::Unused,
         }
     }
@@ -38,7 +39,7 @@ impl Holders {
 
 impl Holder {
     /// "constant buffer `camera`"
-    pub(super) fn phrase(self, model: &Model) -> String {
+    pub(super) fn phrase(&self, model: &Model) -> String {
         let noun = if self.is_loose { "uniform" } else { self.buffer.kind.noun() };
         format!("{noun} `{}`", model.name(self.def))
     }
@@ -67,57 +68,57 @@ struct Search {
     listed: FxHashSet<(Def, Buffer)>,
 }
 
-fn is_array(model: &Model, ty: Ty) -> bool {
+fn is_array(model: &Model, ty: &Ty) -> bool {
     matches!(form(model, ty), Form::Array(..))
 }
 
 impl Search {
-    fn hold(&mut self, holder: Holder) {
-        if self.listed.insert((holder.def, holder.buffer)) {
-            self.holders.all.push(holder);
-            self.waiting.push((holder.buffer.content, Some(holder)));
+    fn hold(&mut self, holder: &Holder) {
+        if self.listed.insert((holder.def, holder.buffer.clone())) {
+            self.holders.all.push(holder.clone());
+            self.waiting.push((holder.buffer.content.clone(), Some(holder.clone())));
         }
     }
 
-    fn declaration(&mut self, model: &Model, def: Def, ty: Ty, around: Option<Holder>) {
+    fn declaration(&mut self, model: &Model, def: Def, ty: &Ty, around: Option<Holder>) {
         match element_form(model, ty).buffer() {
             Some(buffer) if buffer.kind == BufferKind::Pointee => {
-                self.hold(Holder {
+                self.hold(&Holder {
                     def,
                     buffer: Buffer { asked: pointer_rules(model, def), ..buffer },
                     is_loose: false,
                 });
             }
-            Some(buffer) => self.hold(Holder { def, buffer, is_loose: false }),
-            None => self.waiting.push((ty, around)),
+            Some(buffer) => self.hold(&Holder { def, buffer, is_loose: false }),
+            None => self.waiting.push((ty.clone(), around)),
         }
     }
 
     fn drain(&mut self, lowering: &mut Lowering<'_>) {
         let model = lowering.model;
         while let Some((ty, holder)) = self.waiting.pop() {
-            let form = element_form(model, ty);
-            if let (Some(buffer), Some(outer)) = (form.buffer(), holder) {
-                self.hold(Holder { buffer, ..outer });
+            let form = element_form(model, &ty);
+            if let (Some(buffer), Some(outer)) = (form.buffer(), holder.clone()) {
+                self.hold(&Holder { buffer, ..outer });
             }
             let Form::Record(record) = form else { continue };
-            if let Some(Holder { buffer, .. }) = holder
-                && (is_array(model, ty) || ty == buffer.content && buffer.kind.repeats_content())
+            if let Some(Holder { ref buffer, .. }) = holder
+                && (is_array(model, &ty) || ty == buffer.content && buffer.kind.repeats_content())
             {
-                self.holders.elements.insert((record, lowering.scheme.of(buffer).rules));
+                self.holders.elements.insert((record.clone(), lowering.scheme.of(buffer).rules));
             }
-            let kind = holder.map(|holder| Buffer { content: record, ..holder.buffer });
-            if !self.seen.insert((record, kind)) || lowering.nesting.check(model, record).is_err() {
+            let kind = holder.clone().map(|holder| Buffer { content: record.clone(), ..holder.buffer });
+            if !self.seen.insert((record.clone(), kind)) || lowering.nesting.check(model, &record).is_err() {
                 continue;
             }
-            if let Some((def, holder)) = record.def().zip(holder) {
-                self.holders.of_struct.entry(def).or_default().push((record, holder));
-                self.holders.in_order.push((record, holder));
+            if let Some((def, holder)) = record.def().zip(holder.clone()) {
+                self.holders.of_struct.entry(def).or_default().push((record.clone(), holder.clone()));
+                self.holders.in_order.push((record.clone(), holder));
             }
-            for part in parts(model, record).into_iter().rev() {
+            for part in parts(model, &record).into_iter().rev() {
                 match part.def {
-                    Some(def) => self.declaration(model, def, part.ty, holder),
-                    None => self.waiting.push((part.ty, holder)),
+                    Some(def) => self.declaration(model, def, &part.ty, holder.clone()),
+                    None => self.waiting.push((part.ty, holder.clone())),
                 }
             }
         }
@@ -134,12 +135,12 @@ impl Lowering<'_> {
         for &Parameter { def, entry, ref usage, .. } in parameters {
             let ty = model.type_of(def);
             if let Some(buffer) = declared_buffer(model, def) {
-                search.hold(Holder { def, buffer, is_loose: false });
-            } else if usage.has_data && element_form(model, ty).buffer().is_none() {
+                search.hold(&Holder { def, buffer, is_loose: false });
+            } else if usage.has_data && element_form(model, &ty).buffer().is_none() {
                 let kind = entry.map_or(BufferKind::Constant, |entry| entry.buffer_kind(self.target));
-                search.hold(Holder { def, buffer: Buffer { kind, content: ty, asked: None }, is_loose: true });
+                search.hold(&Holder { def, buffer: Buffer { kind, content: ty, asked: None }, is_loose: true });
             } else {
-                search.declaration(model, def, ty, None);
+                search.declaration(model, def, &ty, None);
             }
             search.drain(self);
         }

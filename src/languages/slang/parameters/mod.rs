@@ -150,7 +150,7 @@ fn parameters(db: &dyn Db, file: File) -> Parameters {
     let Arrangement { parameters, placement, holders } = arrangement;
     let loose = parameters.iter().filter(|parameter| parameter.usage.has_data);
     Parameters {
-        interfaces: entry_points.iter().filter_map(|&entry| lowering.entry_point(entry)).collect(),
+        interfaces: entry_points.iter().filter_map(|&entry| lowering.entry_point(&entry)).collect(),
         loose: loose.map(|parameter| (parameter.def, parameter.entry.map(|entry| entry.def))).collect(),
         rows: placement.rows,
         entry_points,

@@ -11,7 +11,7 @@ pub(super) const MAX_NESTING: usize = 128;
 /// Generic structs can make exponentially many distinct types.
 pub(super) const MAX_TYPES: usize = 200_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Endless {
     /// This struct holds itself by value, and its field closes the circle.
     Cycle(Ty),
@@ -22,7 +22,7 @@ pub(super) enum Endless {
 
 impl Endless {
     /// As a noun, like those of [`Form::Unknown`].
-    pub(super) fn obstacle(self, model: &Model) -> String {
+    pub(super) fn obstacle(&self, model: &Model) -> String {
         match self {
             Self::Cycle(ty) => format!("`{}`, which holds itself", model.display(ty)),
             Self::Deep => format!("types that nest more than {MAX_NESTING} deep"),
@@ -41,23 +41,23 @@ pub(super) struct Nesting {
 }
 
 impl Nesting {
-    pub(super) fn check(&mut self, model: &Model, ty: Ty) -> Result<(), Endless> {
+    pub(super) fn check(&mut self, model: &Model, ty: &Ty) -> Result<(), Endless> {
         self.was_cut = false;
         self.height(model, ty).map(drop)
     }
 
-    fn height(&mut self, model: &Model, ty: Ty) -> Result<usize, Endless> {
+    fn height(&mut self, model: &Model, ty: &Ty) -> Result<usize, Endless> {
         if ty.is_numeric() {
             return Ok(1);
         }
-        if let Some(&known) = self.heights.get(&ty) {
-            return known;
+        if let Some(known) = self.heights.get(ty) {
+            return known.clone();
         }
-        if let Some(start) = self.open.iter().position(|&(open, _)| open == ty) {
+        if let Some(start) = self.open.iter().position(|(open, _)| open == ty) {
             let record =
-                self.open[start..].iter().map(|&(ty, _)| ty).rfind(|ty| ty.def().is_some_and(|def| !def.is_library()));
+                self.open[start..].iter().map(|(ty, _)| ty).rfind(|ty| ty.def().is_some_and(|def| !def.is_library()));
             let is_by_value = self.open[start..].iter().all(|&(_, is_buffer)| !is_buffer);
-            return Err(record.filter(|_| is_by_value).map_or(Endless::Deep, Endless::Cycle));
+            return Err(record.filter(|_| is_by_value).cloned().map_or(Endless::Deep, Endless::Cycle));
         }
         if self.open.len() == 2 * MAX_NESTING || *ty.kind() == Kind::Unknown(Gap::Limit) {
             self.was_cut = true;
@@ -67,17 +67,17 @@ impl Nesting {
             return Err(Endless::TooMany);
         }
         let (inner, is_buffer) = match form(model, ty) {
-            Form::Record(record) => (parts(model, record).iter().map(|part| part.ty).collect(), false),
+            Form::Record(record) => (parts(model, &record).iter().map(|part| part.ty.clone()).collect(), false),
             Form::Array(element, _) | Form::Port(_, element) => (vec![element], false),
             Form::Resource(_, Some(buffer)) if buffer.kind.is_group() => (vec![buffer.content], true),
             _ => (Vec::new(), false),
         };
-        self.open.push((ty, is_buffer));
-        let below = inner.into_iter().try_fold(0, |most, part| Ok(self.height(model, part)?.max(most)));
+        self.open.push((ty.clone(), is_buffer));
+        let below = inner.into_iter().try_fold(0, |most, part| Ok(self.height(model, &part)?.max(most)));
         self.open.pop();
         let height = below.and_then(|below| if below < MAX_NESTING { Ok(below + 1) } else { Err(Endless::Deep) });
         if !self.was_cut || self.open.len() < MAX_NESTING {
-            self.heights.insert(ty, height);
+            self.heights.insert(ty.clone(), height.clone());
         }
         height
     }

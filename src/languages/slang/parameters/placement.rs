@@ -22,7 +22,7 @@ pub(super) const GLOBALS_BUFFER: &str = "$Globals";
 pub(super) const ENTRY_BUFFER: &str = "$Params";
 
 /// A stated place that the target heeds.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Claim {
     pub class: Class,
     pub place: Place,
@@ -73,7 +73,7 @@ impl Lowering<'_> {
         Some(match self.target {
             Target::Spirv | Target::Wgsl => {
                 let is_combined =
-                    matches!(form(model, model.type_of(def)), Form::Resource(kind, _) if kind.is_combined());
+                    matches!(form(model, &model.type_of(def)), Form::Resource(kind, _) if kind.is_combined());
                 let is_ignored = is_combined || attribute(model, def, stated::INPUT_ATTACHMENT).is_some();
                 let first = registers.next().filter(|&(class, ..)| class != Class::Set && !is_ignored);
                 let is_shifted =
@@ -230,14 +230,14 @@ struct Placer {
 impl Placer {
     fn claim(&mut self, later: usize, claims: &Option<Vec<Claim>>) -> Start {
         let mut start = Start::default();
-        for &claim in claims.iter().flatten() {
+        for claim in claims.iter().flatten() {
             if start.get(claim.class).is_some() {
                 continue;
             }
             // A block's own set is kept for it, but not those of the blocks inside it.
             let count = if claim.class == Class::Set { 1 } else { claim.count };
             if let Some(earlier) = self.allocator.claim(claim.class, claim.place, count, later) {
-                self.overlaps.push(Overlap { later, earlier, claim, free: None });
+                self.overlaps.push(Overlap { later, earlier, claim: claim.clone(), free: None });
             }
             if claim.count > 0 {
                 start.state(claim.class, claim.place);
@@ -311,7 +311,7 @@ impl Lowering<'_> {
         }
         let deciding: Vec<_> = SHIFTS.iter().map(|(name, _)| *name).chain([BIND_GLOBALS]).collect();
         // Few of those who write no register pass a shift.
-        let classes = registers(self.model, def).filter_map(Register::class);
+        let classes = registers(self.model, def).filter_map(|register| register.class());
         let shifts = classes.filter_map(|class| SHIFTS.into_iter().find(|(_, shifted)| *shifted == class));
         self.compilation.basis(&deciding, || shifts.map(|(name, _)| name).collect())
     }

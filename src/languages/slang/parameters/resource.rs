@@ -146,7 +146,7 @@ impl BufferKind {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Buffer {
     pub kind: BufferKind,
     pub content: Ty,

@@ -44,7 +44,7 @@ impl Lowering<'_> {
     }
 
     /// The layout of any type. One that is nothing but resources has that of an empty struct.
-    pub(super) fn layout_of(&mut self, ty: Ty, packing: Packing) -> Result<Arc<Layout>, LayoutError> {
+    pub(super) fn layout_of(&mut self, ty: &Ty, packing: Packing) -> Result<Arc<Layout>, LayoutError> {
         let shape = match self.shape(ty, packing) {
             Some(Shape::Unknown(obstacle)) => Shape::Unknown(format_smolstr!("it depends on {obstacle}")),
             Some(shape) => shape,
@@ -54,7 +54,7 @@ impl Lowering<'_> {
     }
 
     /// `None` for what is bound apart from the data. An unknown shape holds its obstacle, as a noun.
-    fn shape(&mut self, ty: Ty, packing: Packing) -> Option<Shape> {
+    fn shape(&mut self, ty: &Ty, packing: Packing) -> Option<Shape> {
         if let Err(endless) = self.nesting.check(self.model, ty) {
             return Some(Shape::Unknown(endless.obstacle(self.model).into()));
         }
@@ -73,12 +73,12 @@ impl Lowering<'_> {
             Form::Pointer(_) => Shape::Scalar(POINTER),
             // An address and a count.
             Form::Array(_, Length::Unbounded) if is_on_cpu => repeated(POINTER, 2),
-            Form::Array(element, length) => match (self.shape(element, packing)?, length) {
+            Form::Array(element, length) => match (self.shape(&element, packing)?, length) {
                 (Shape::Unknown(obstacle), _) | (_, Length::Unknown(obstacle)) => Shape::Unknown(obstacle),
                 (element, Length::Fixed(length)) => Shape::Array { element: element.into(), length: Some(length) },
                 (element, Length::Unbounded) => Shape::Array { element: element.into(), length: None },
             },
-            Form::Record(record) => return self.record(record, packing),
+            Form::Record(record) => return self.record(&record, packing),
             Form::Resource(..) if !packing.stores_resources => return None,
             Form::Resource(kind, _) => match packing.target {
                 Target::Metal | Target::Cpp if kind.is_combined() => repeated(POINTER, 2),
@@ -86,7 +86,7 @@ impl Lowering<'_> {
                 _ => Shape::Scalar(POINTER),
             },
             Form::Handle(resource) if is_on_cpu || packing.target == Target::Metal => {
-                return self.shape(resource, Packing { stores_resources: true, ..packing });
+                return self.shape(&resource, Packing { stores_resources: true, ..packing });
             }
             Form::Handle(_) => Shape::Vector { scalar: stored(Scalar::UInt), count: 2 },
             Form::Existential(bytes) => existential(self.model.display(ty).into(), bytes),
@@ -95,15 +95,15 @@ impl Lowering<'_> {
         })
     }
 
-    fn record(&mut self, record: Ty, packing: Packing) -> Option<Shape> {
-        if let Some(known) = self.shapes.get(&(record, packing)) {
+    fn record(&mut self, record: &Ty, packing: Packing) -> Option<Shape> {
+        if let Some(known) = self.shapes.get(&(record.clone(), packing)) {
             return known.clone();
         }
         let parts = parts(self.model, record);
         let fields: Vec<_> = self.members(&parts, packing).into_iter().map(|(field, _)| field).collect();
         let is_data = parts.is_empty() || !fields.is_empty();
         let shape = is_data.then(|| Shape::Struct(StructShape::new(self.model.display(record).into(), fields)));
-        self.shapes.insert((record, packing), shape.clone());
+        self.shapes.insert((record.clone(), packing), shape.clone());
         shape
     }
 
@@ -113,8 +113,8 @@ impl Lowering<'_> {
         // The width of the integer that the latest bit fields share, and how many of its bits they use.
         let mut shared = None;
         for part in list {
-            if let (true, Form::Record(base)) = (part.is_base(), form(model, part.ty)) {
-                members = self.members(&parts(model, base), packing);
+            if let (true, Form::Record(base)) = (part.is_base(), form(model, &part.ty)) {
+                members = self.members(&parts(model, &base), packing);
                 members.last_mut().into_iter().for_each(|(last, _)| last.ends_base = true);
             } else if let Some(bits) = bit_field(model, part) {
                 shared = Some(add_bit_field(&mut members, shared, part, bits));
@@ -128,7 +128,7 @@ impl Lowering<'_> {
 
     fn member(&mut self, part: &Part, packing: Packing) -> Option<Field> {
         let model = self.model;
-        let mut field = Field::new(part.name.clone(), model.display(part.ty).into(), self.shape(part.ty, packing)?);
+        let mut field = Field::new(part.name.clone(), model.display(&part.ty).into(), self.shape(&part.ty, packing)?);
         if let Some(def) = part.def {
             match stated_order(model, def, &mut { MAX_ALIAS_STEPS }) {
                 Order::Rows if set_order(&mut field.shape, MatrixOrder::RowMajor, packing) => {
@@ -167,7 +167,7 @@ fn bit_field(model: &Model, part: &Part) -> Option<(u64, u64)> {
 }
 
 pub(super) fn is_bit_field(model: &Model, field: Def) -> bool {
-    bit_field(model, &Part::of(model, field, model.type_of(field))).is_some()
+    bit_field(model, &Part::of(model, field, &model.type_of(field))).is_some()
 }
 
 /// Bit fields in a row share one unsigned integer, as wide as the widest of their types, for as long as they fit.
@@ -193,12 +193,12 @@ fn stated_offset(model: &Model, field: Def, packing: Packing) -> Option<Option<u
     }
     let is_heeded = packing.target == Target::Spirv || packing.rules == Rules::D3dCbuffer;
     modifiers.semantics.iter().filter(|_| is_heeded).find_map(|semantic| match *semantic {
-        Semantic::PackOffset { register, component, .. } => Some(packed_offset(register, component)),
+        Semantic::PackOffset { ref register, ref component, .. } => Some(packed_offset(register, component.clone())),
         _ => None,
     })
 }
 
-fn packed_offset(register: Name, component: Option<Name>) -> Option<u64> {
+fn packed_offset(register: &Name, component: Option<Name>) -> Option<u64> {
     let register: u32 = register.text.strip_prefix('c')?.parse().ok()?;
     let lane = component.map_or(Some(0), |lane| ["x", "y", "z", "w"].iter().position(|&name| lane.text == name))?;
     Some(u64::from(register) * 16 + lane as u64 * 4)
@@ -254,7 +254,7 @@ fn written_order(model: &Model, def: Def, expr: ExprId, steps: &mut usize) -> Or
     let Some(left) = steps.checked_sub(1) else { return Order::Unstated };
     *steps = left;
     let ast = model.ast(def.unit);
-    let is_named = |expr: ExprId, name| matches!(ast[expr].kind, ExprKind::Name(found) if found == name);
+    let is_named = |expr: ExprId, name| matches!(ast[expr].kind, ExprKind::Name(ref found) if found == name);
     match ast[expr].kind {
         ExprKind::Index { base, .. } | ExprKind::Paren(base) => written_order(model, def, base, steps),
         ExprKind::Modified { ref keywords, ty } => {

@@ -28,7 +28,7 @@ pub(super) fn number_argument(model: &Model, def: Def, attribute: &Attribute, in
 
 pub(super) fn string_argument(model: &Model, def: Def, attribute: &Attribute) -> Option<Symbol> {
     match model.ast(def.unit)[*attribute.arguments.first()?].kind {
-        ExprKind::Literal(Literal::String(text)) => Some(text),
+        ExprKind::Literal(Literal::String(ref text)) => Some(text.clone()),
         _ => None,
     }
 }
@@ -90,7 +90,7 @@ pub(super) fn split_number(text: &str) -> (&str, &str) {
     text.split_at(text.trim_end_matches(|letter: char| letter.is_ascii_digit()).len())
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Register {
     pub name: Name,
     pub space: Option<Name>,
@@ -98,7 +98,7 @@ pub(super) struct Register {
 }
 
 impl Register {
-    pub(super) fn class(self) -> Option<Class> {
+    pub(super) fn class(&self) -> Option<Class> {
         match split_number(&self.name.text).0 {
             "space" => Some(Class::Set),
             letter => Class::ALL.into_iter().find(|class| class.register().is_some_and(|own| letter.chars().eq([own]))),
@@ -106,16 +106,18 @@ impl Register {
     }
 
     /// `None` if it is malformed.
-    pub(super) fn place(self) -> Option<Place> {
+    pub(super) fn place(&self) -> Option<Place> {
         let number = |digits: &str| digits.parse::<u32>().ok().map(u64::from);
-        let set = self.space.map_or(Some(0), |space| number(space.text.strip_prefix("space")?))?;
+        let set = self.space.as_ref().map_or(Some(0), |space| number(space.text.strip_prefix("space")?))?;
         Some(Place { set, index: number(split_number(&self.name.text).1)? })
     }
 }
 
 pub(super) fn registers(model: &Model, def: Def) -> impl Iterator<Item = Register> {
     model.decl(def).modifiers.semantics.iter().filter_map(|semantic| match *semantic {
-        ast::Semantic::Register { register, space, loc } => Some(Register { name: register, space, loc }),
+        ast::Semantic::Register { ref register, ref space, loc } => {
+            Some(Register { name: register.clone(), space: space.clone(), loc })
+        }
         _ => None,
     })
 }
@@ -136,9 +138,13 @@ impl Semantic {
 
 pub(super) fn semantic(model: &Model, def: Def) -> Option<Semantic> {
     model.decl(def).modifiers.semantics.iter().find_map(|semantic| {
-        let ast::Semantic::Named(written) = *semantic else { return None };
+        let ast::Semantic::Named(ref written) = *semantic else { return None };
         let (name, digits) = split_number(&written.text);
-        Some(Semantic { written, name: name.to_ascii_lowercase(), index: digits.parse::<u32>().unwrap_or(0).into() })
+        Some(Semantic {
+            written: written.clone(),
+            name: name.to_ascii_lowercase(),
+            index: digits.parse::<u32>().unwrap_or(0).into(),
+        })
     })
 }
 

@@ -33,9 +33,9 @@ fn is_named(model: &Model, def: Def, path: &str) -> bool {
 
 impl Lowering<'_> {
     /// The members of a struct that is known to end.
-    pub(super) fn members_of(&mut self, ty: Ty, packing: Packing) -> Members {
+    pub(super) fn members_of(&mut self, ty: &Ty, packing: Packing) -> Members {
         match self.nesting.check(self.model, ty).map(|()| form(self.model, ty)) {
-            Ok(Form::Record(record)) => self.members(&parts(self.model, record), packing),
+            Ok(Form::Record(record)) => self.members(&parts(self.model, &record), packing),
             _ => Members::new(),
         }
     }
@@ -52,7 +52,9 @@ impl Lowering<'_> {
         let deciding: Vec<_> = layouts.chain(ORDERS).collect();
         let mut others = vec![(ROW_MAJOR, Packing { order: MatrixOrder::RowMajor, ..packing })];
         for (name, layout) in LAYOUTS.into_iter().filter(|(_, layout)| *layout != flags::Layout::C) {
-            others.extend(buffer.map(|buffer| (name, Scheme { layout: Some(layout), ..self.scheme }.of(buffer))));
+            others.extend(
+                buffer.as_ref().map(|buffer| (name, Scheme { layout: Some(layout), ..self.scheme }.of(&buffer))),
+            );
         }
         self.compilation.basis(&deciding, || {
             let Some(own) = lay_out(self, packing) else { return Vec::new() };
@@ -65,7 +67,7 @@ impl Lowering<'_> {
     }
 
     /// `place` stands in for a declaration that has none, as those of the library.
-    pub(super) fn info(&mut self, ty: Ty, place: Def, packing: Packing, holder: Option<Holder>) -> Option<StructInfo> {
+    pub(super) fn info(&mut self, ty: &Ty, place: Def, packing: Packing, holder: Option<Holder>) -> Option<StructInfo> {
         let model = self.model;
         let span_of = |def: Option<Def>| model.decl(def?).name.loc.span;
         let span = span_of(ty.def()).or(span_of(Some(place)))?;
@@ -76,7 +78,7 @@ impl Lowering<'_> {
             span,
             member_spans: self.members_of(ty, packing).iter().map(|(_, def)| member_span(*def)).collect(),
             rules: packing.rules,
-            holder: holder.map(|holder| holder.phrase(model)),
+            holder: holder.as_ref().map(|holder| holder.phrase(model)),
             placement: Placement::Unused,
             basis: self
                 .basis(packing, holder.map(|holder| holder.buffer), |this, packing| this.layout_of(ty, packing).ok()),
@@ -85,20 +87,20 @@ impl Lowering<'_> {
     }
 
     /// One for each instance of the struct and each set of rules that a buffer gives it; else a constant buffer's.
-    pub(super) fn uses(&self, ty: Ty, holders: &Holders, rules: Option<Rules>) -> Vec<(Ty, Packing, Option<Holder>)> {
+    pub(super) fn uses(&self, ty: &Ty, holders: &Holders, rules: Option<Rules>) -> Vec<(Ty, Packing, Option<Holder>)> {
         let held = ty.def().and_then(|def| holders.of_struct.get(&def)).into_iter().flatten();
         let mut uses: Vec<(Ty, Packing, Option<Holder>)> = Vec::new();
         let mut seen = rustc_hash::FxHashSet::default();
-        for &(instance, holder) in held.filter(|(instance, _)| *instance == ty || ty.is_generic()) {
-            let own = self.scheme.of(holder.buffer);
+        for (instance, holder) in held.filter(|(instance, _)| instance == ty || ty.is_generic()) {
+            let own = self.scheme.of(&holder.buffer);
             let packing = rules.filter(|&rules| rules != own.rules).map_or(own, |rules| self.scheme.named(rules));
             if seen.insert((instance, packing.rules)) {
-                uses.push((instance, packing, (packing == own).then_some(holder)));
+                uses.push((instance.clone(), packing, (packing == own).then_some(holder.clone())));
             }
         }
         if uses.is_empty() {
             uses.push((
-                ty,
+                ty.clone(),
                 rules.map_or(self.scheme.packing(BufferKind::Constant, None), |rules| self.scheme.named(rules)),
                 None,
             ));
@@ -106,27 +108,27 @@ impl Lowering<'_> {
         uses
     }
 
-    pub(super) fn infos(&mut self, ty: Ty, place: Def, holders: &Holders, rules: Option<Rules>) -> Vec<StructInfo> {
+    pub(super) fn infos(&mut self, ty: &Ty, place: Def, holders: &Holders, rules: Option<Rules>) -> Vec<StructInfo> {
         let uses = self.uses(ty, holders, rules).into_iter();
         let info = |(instance, packing, holder): (Ty, Packing, _)| {
-            let info = self.info(instance, place, packing, holder)?;
+            let info = self.info(&instance, place, packing, holder)?;
             // The members of a struct without a layout may have no end.
-            let placement = info.layout.is_ok().then(|| holders.placement(self.model, instance, packing.rules));
+            let placement = info.layout.is_ok().then(|| holders.placement(self.model, &instance, packing.rules));
             Some(StructInfo { placement: placement.unwrap_or(Placement::Unused), ..info })
         };
         uses.filter_map(info).collect()
     }
 
     /// The struct that a buffer holds, under that buffer's rules alone.
-    pub(super) fn content_info(&mut self, holder: Holder) -> Option<StructInfo> {
-        let Form::Record(record) = element_form(self.model, holder.buffer.content) else { return None };
-        self.info(record, holder.def, self.scheme.of(holder.buffer), Some(holder))
+    pub(super) fn content_info(&mut self, holder: &Holder) -> Option<StructInfo> {
+        let Form::Record(record) = element_form(self.model, &holder.buffer.content) else { return None };
+        self.info(&record, holder.def, self.scheme.of(&holder.buffer), Some(holder.clone()))
     }
 
     /// The buffer that the compiler makes of loose uniforms.
     pub(super) fn implicit_info(&mut self, name: &str, uniforms: &[Def], kind: BufferKind) -> Option<StructInfo> {
         let (model, packing) = (self.model, self.scheme.packing(kind, None));
-        let parts: Vec<_> = uniforms.iter().map(|&def| Part::of(model, def, model.type_of(def))).collect();
+        let parts: Vec<_> = uniforms.iter().map(|&def| Part::of(model, def, &model.type_of(def))).collect();
         let lay_out = |this: &mut Self, packing: Packing| {
             let fields = this.members(&parts, packing).into_iter().map(|(field, _)| field).collect();
             this.lay_out(&Shape::Struct(StructShape::new(name.into(), fields)), packing.rules)
@@ -151,7 +153,7 @@ impl Lowering<'_> {
     pub(super) fn declared_structs(&mut self, holders: &Holders, rules: Option<Rules>) -> Vec<StructInfo> {
         let (model, unit) = (self.model, self.unit);
         let structs = model.ast(unit).all_decls().filter(|(_, decl)| is_struct(decl)).map(|(id, _)| Def { unit, id });
-        structs.flat_map(|def| self.infos(model.type_of(def), def, holders, rules)).collect()
+        structs.flat_map(|def| self.infos(&model.type_of(def), def, holders, rules)).collect()
     }
 
     /// A struct, a `cbuffer` or an alias by its name, or an instance that a buffer holds, such as `Row<float, 3>`.
@@ -166,7 +168,7 @@ impl Lowering<'_> {
         let Some(def) = declared.filter(is_struct).min_by_key(|&def| model.ancestors(def).count()) else {
             return Vec::new();
         };
-        let mut infos = self.infos(model.type_of(def), def, holders, rules);
+        let mut infos = self.infos(&model.type_of(def), def, holders, rules);
         let squeezed = |text: &str| text.split_once('<').map(|(_, arguments)| arguments.replace(' ', ""));
         infos.retain(|info| !is_instance || squeezed(&info.name) == squeezed(name));
         infos

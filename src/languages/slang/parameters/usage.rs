@@ -36,11 +36,11 @@ impl Lowering<'_> {
         )
     }
 
-    pub(super) fn usage(&mut self, ty: Ty) -> Arc<Usage> {
+    pub(super) fn usage(&mut self, ty: &Ty) -> Arc<Usage> {
         self.count(ty, self.counting())
     }
 
-    pub(super) fn buffer_usage(&mut self, buffer: Buffer) -> Usage {
+    pub(super) fn buffer_usage(&mut self, buffer: &Buffer) -> Usage {
         self.count_buffer(buffer, self.counting())
     }
 
@@ -53,29 +53,29 @@ impl Lowering<'_> {
         }
     }
 
-    fn count(&mut self, ty: Ty, counting: Counting) -> Arc<Usage> {
-        if let Some(known) = self.usages.get(&(ty, counting)) {
+    fn count(&mut self, ty: &Ty, counting: Counting) -> Arc<Usage> {
+        if let Some(known) = self.usages.get(&(ty.clone(), counting)) {
             return known.clone();
         }
         let model = self.model;
         let usage = match (self.nesting.check(model, ty).map(|()| form(model, ty)), counting) {
             (Err(endless), _) => Usage::unknown(endless.obstacle(model).into()),
             (Ok(Form::Unknown(obstacle)), _) => Usage::unknown(obstacle),
-            (Ok(Form::Array(element, _)), Counting::Shifted) => return self.count(element, counting),
-            (Ok(Form::Array(element, length)), _) => Usage::array(self.count(element, counting), length),
+            (Ok(Form::Array(element, _)), Counting::Shifted) => return self.count(&element, counting),
+            (Ok(Form::Array(element, length)), _) => Usage::array(self.count(&element, counting), length),
             (Ok(Form::Record(record)), _) => {
-                let fields = parts(model, record).into_iter().map(|part| (part.name, self.count(part.ty, counting)));
+                let fields = parts(model, &record).into_iter().map(|part| (part.name, self.count(&part.ty, counting)));
                 Usage::fields(fields.collect())
             }
-            (Ok(Form::Resource(_, Some(buffer))), _) if buffer.kind.is_group() => self.count_buffer(buffer, counting),
+            (Ok(Form::Resource(_, Some(buffer))), _) if buffer.kind.is_group() => self.count_buffer(&buffer, counting),
             (Ok(Form::Empty | Form::Port(..)), _) | (_, Counting::Stored) => Usage::default(),
             (Ok(Form::Resource(kind, _)), _) => self.resource(kind, counting),
             (Ok(_), _) => Usage::data(),
         };
-        self.usages.entry((ty, counting)).or_insert(Arc::new(usage)).clone()
+        self.usages.entry((ty.clone(), counting)).or_insert(Arc::new(usage)).clone()
     }
 
-    fn count_buffer(&mut self, buffer: Buffer, counting: Counting) -> Usage {
+    fn count_buffer(&mut self, buffer: &Buffer, counting: Counting) -> Usage {
         let own = self.own_slot(buffer.kind, counting);
         if !buffer.kind.is_group() || self.is_on_cpu() {
             return own;
@@ -88,7 +88,7 @@ impl Lowering<'_> {
             (Target::Wgsl, BufferKind::Block | BufferKind::PushConstant) => Counting::As(Target::Spirv),
             _ => counting,
         };
-        let content = self.count(buffer.content, inside);
+        let content = self.count(&buffer.content, inside);
         let own = match content.obstacle() {
             _ if counting == Counting::Stored => Usage::default(),
             _ if inside == Counting::Stored => return Usage::buffered(own, Arc::new(content.unlisted())),

@@ -53,15 +53,15 @@ pub(super) fn keyword_port(model: &Model, def: Def) -> Option<Port> {
 
 impl Lowering<'_> {
     /// Each struct comes before its fields. An `inout` parameter is listed twice.
-    pub(super) fn varyings(&mut self, entry: EntryPoint) -> Vec<Varying> {
+    pub(super) fn varyings(&mut self, entry: &EntryPoint) -> Vec<Varying> {
         let (model, mut found) = (self.model, Vec::new());
         let parameters = entry.parameters(model).filter(|&def| entry.uniformity(model, def) == Uniformity::Varying);
         for def in parameters.chain([entry.def]) {
             let mut ty = model.type_of(def);
-            if ty.is_void() || model.decl(def).modifiers.has("payload") || self.nesting.check(model, ty).is_err() {
+            if ty.is_void() || model.decl(def).modifiers.has("payload") || self.nesting.check(model, &ty).is_err() {
                 continue;
             }
-            let port = match (form(model, ty), keyword_port(model, def)) {
+            let port = match (form(model, &ty), keyword_port(model, def)) {
                 (Form::Port(port, element), _) | (Form::Array(element, _), Some(port)) => {
                     ty = element;
                     Some(port)
@@ -76,11 +76,11 @@ impl Lowering<'_> {
             };
             for &is_output in directions {
                 let (copies, is_shielded) = (Some(1), port == Some(Port::Patch));
-                let (element, semantic, inherits_semantic) = (ty, None, false);
+                let (element, semantic, inherits_semantic) = (ty.clone(), None, false);
                 let root = Varying {
                     def,
                     root: def,
-                    ty,
+                    ty: ty.clone(),
                     element,
                     is_output,
                     port,
@@ -99,25 +99,25 @@ impl Lowering<'_> {
 fn add(model: &Model, mut varying: Varying, found: &mut Vec<Varying>) {
     varying.inherits_semantic = varying.semantic.is_some();
     varying.semantic = varying.semantic.or_else(|| stated::semantic(model, varying.def));
-    varying.element = varying.ty;
-    while let Form::Array(element, length) = form(model, varying.element) {
+    varying.element = varying.ty.clone();
+    while let Form::Array(element, length) = form(model, &varying.element) {
         let length = if let Length::Fixed(length) = length { Some(length) } else { None };
         (varying.element, varying.copies) = (element, varying.copies.zip(length).and_then(|(a, b)| a.checked_mul(b)));
     }
     if found.len() < MAX_VARYINGS {
         found.push(varying.clone());
         varying.is_shielded |= varying.element != varying.ty;
-        add_fields(model, &varying, varying.element, found);
+        add_fields(model, &varying, &varying.element, found);
     }
 }
 
-fn add_fields(model: &Model, outer: &Varying, ty: Ty, found: &mut Vec<Varying>) {
+fn add_fields(model: &Model, outer: &Varying, ty: &Ty, found: &mut Vec<Varying>) {
     let Form::Record(record) = form(model, ty) else { return };
-    for part in parts(model, record) {
+    for part in parts(model, &record) {
         match part.def {
             Some(def) => add(model, Varying { def, ty: part.ty, ..outer.clone() }, found),
             None if part.is_base() => {
-                add_fields(model, &Varying { is_shielded: true, ..outer.clone() }, part.ty, found)
+                add_fields(model, &Varying { is_shielded: true, ..outer.clone() }, &part.ty, found)
             }
             None => {}
         }

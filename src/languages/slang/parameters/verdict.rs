@@ -52,7 +52,7 @@ impl Verdict {
         let mut before = Lowering { model: old, focus: Some(&change.before), ..Lowering::new(db, file) };
         let mut after = Lowering { focus: Some(&change.after), ..Lowering::new(db, file) };
         let (new, entry_points) = (after.model, entry::entry_points(after.model));
-        let role = |model: &Model, entry: &EntryPoint| (model.name(entry.def), entry.stage, entry.is_presumed);
+        let role = |model: &Model, entry: &EntryPoint| (model.name(entry.def).clone(), entry.stage, entry.is_presumed);
         if !self.entry_points.iter().map(|it| role(old, it)).eq(entry_points.iter().map(|it| role(new, it))) {
             return None;
         }
@@ -65,7 +65,7 @@ impl Verdict {
         let mut interfaces = self.interfaces.clone();
         for (index, &entry) in entry_points.iter().enumerate() {
             if change.moves_items() || change.after.contains(entry.def) {
-                let interface = after.entry_point(entry)?;
+                let interface = after.entry_point(&entry)?;
                 if interface != *interfaces.get(index)? {
                     Arc::make_mut(&mut interfaces)[index] = interface;
                 }
@@ -111,25 +111,28 @@ struct Holding {
 impl Lowering<'_> {
     fn footprint<'a>(&self, arrangement: &'a Arrangement) -> Footprint<'a> {
         let model = self.model;
-        let holding = |(ty, Holder { def, buffer, is_loose }): (Ty, Holder)| Holding {
+        let holding = |(ty, &Holder { def, ref buffer, is_loose }): (&Ty, &Holder)| Holding {
             ty: model.display(ty),
-            holder: model.name(def),
+            holder: model.name(def).clone(),
             kind: buffer.kind,
             asked: buffer.asked,
             is_loose,
         };
-        let contents = arrangement.holders.all.iter().map(|&holder| (holder.buffer.content, holder));
+        let contents = arrangement.holders.all.iter().map(|holder| (&holder.buffer.content, holder));
         Footprint {
             demands: arrangement.parameters.iter().map(|parameter| self.demand(parameter)).collect(),
             rows: arrangement.placement.rows.iter().map(|(_, row)| row).collect(),
-            holdings: contents.chain(arrangement.holders.in_order.iter().copied()).map(holding).collect(),
+            holdings: contents
+                .chain(arrangement.holders.in_order.iter().map(|(ty, holder)| (ty, holder)))
+                .map(holding)
+                .collect(),
         }
     }
 
     fn demand(&self, parameter: &Parameter) -> Demand {
         let (usage, claims) = (&parameter.usage, self.claims(parameter));
         Demand {
-            name: self.model.name(parameter.def),
+            name: self.model.name(parameter.def).clone(),
             has_data: usage.has_data,
             may_have_data: usage.may_have_data,
             has_fault: usage.fault.is_some(),

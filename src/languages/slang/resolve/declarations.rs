@@ -29,7 +29,7 @@ impl Direction {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Parameter {
     pub def: Def,
     pub ty: Ty,
@@ -164,7 +164,7 @@ impl Model {
             return Constant::Deferred(Ty::new(Kind::Associated(self.this_type(interface), def)));
         }
         let ty = self.type_of(def);
-        let scalar = self.enum_tag(ty).unwrap_or(ty).as_scalar().filter(|scalar| !scalar.is_float());
+        let scalar = self.enum_tag(&ty).unwrap_or(ty).as_scalar().filter(|scalar| !scalar.is_float());
         match variable.value {
             Some(value) if scalar.is_some() && !is_specialized(decl) && !decl.modifiers.has("extern") => {
                 match self.constant_in(def, value).convert(scalar) {
@@ -220,7 +220,7 @@ impl Model {
 
     pub(crate) fn have_same_parameters(&self, a: Def, b: Def) -> bool {
         let (a, b) = (self.signature(a), self.signature(b));
-        let key = |parameter: &Parameter| (parameter.ty, parameter.direction == Direction::In);
+        let key = |parameter: &Parameter| (parameter.ty.clone(), parameter.direction == Direction::In);
         a.parameters.iter().map(key).eq(b.parameters.iter().map(key))
     }
 
@@ -244,7 +244,7 @@ impl Model {
                     signature.required = signature.parameters.len();
                 }
             }
-            if let [only] = signature.parameters[..]
+            if let [ref only] = signature.parameters[..]
                 && only.ty.is_void()
             {
                 (signature.parameters, signature.required) = (Vec::new(), 0);
@@ -259,23 +259,23 @@ impl Model {
     fn names_pack(&self, def: Def, ty: Option<ExprId>) -> bool {
         let Some(ExprKind::Name(name)) = ty.map(|ty| &self.ast(def.unit)[ty].kind) else { return false };
         let mut parameters = self.ancestors(def).flat_map(|outer| self.decl(outer).generic_parameters());
-        parameters.any(|&id| self.name(def.sibling(id)) == *name && self.is_pack(def.sibling(id)))
+        parameters.any(|&id| *self.name(def.sibling(id)) == *name && self.is_pack(def.sibling(id)))
     }
 
     /// The fields that `ty` declares itself, with its generic arguments substituted.
-    pub(crate) fn fields(&self, ty: Ty) -> Vec<(Def, Ty)> {
+    pub(crate) fn fields(&self, ty: &Ty) -> Vec<(Def, Ty)> {
         let Some(def) = ty.def() else { return Vec::new() };
         let substitution = self.substitution_of(ty);
         let members = self.decl(def).members().iter().map(|&id| def.sibling(id));
         let is_field = |decl: &Decl| matches!(decl.kind, DeclKind::Variable(_)) && !decl.modifiers.has("static");
         let fields = members.filter(|&member| is_field(self.decl(member)));
-        fields.map(|field| (field, self.substitute(self.type_of(field), &substitution))).collect()
+        fields.map(|field| (field, self.substitute(&self.type_of(field), &substitution))).collect()
     }
 
     /// What a `ConstantBuffer` or a `ParameterBlock` holds, and stands for in expressions.
-    pub(crate) fn dereferenced(&self, ty: Ty) -> Option<Ty> {
+    pub(crate) fn dereferenced(&self, ty: &Ty) -> Option<Ty> {
         let def = ty.def().filter(|def| def.is_library())?;
-        ty.arguments().first().copied().filter(|_| self.is_marked(def, "__deref"))
+        ty.arguments().first().cloned().filter(|_| self.is_marked(def, "__deref"))
     }
 
     /// Whether a use of the declaration needs an object.

@@ -50,12 +50,12 @@ impl Model {
 
     /// Whether another declaration may say that it is this function's derivative.
     pub(crate) fn may_be_lent_derivative(&self, function: Def) -> bool {
-        self.index.has_function_extensions || self.index.lent_derivatives.contains(&self.name(function))
+        self.index.has_function_extensions || self.index.lent_derivatives.contains(self.name(function))
     }
 
     /// Whether a value of the type has a derivative. `None` if we cannot tell.
-    pub(crate) fn is_differentiable(&self, ty: Ty) -> Option<bool> {
-        match *ty.kind() {
+    pub(crate) fn is_differentiable(&self, ty: &Ty) -> Option<bool> {
+        match ty.kind() {
             Kind::Void => Some(false),
             Kind::Scalar(scalar) => Some(scalar.is_float()),
             Kind::Vector(element, _) | Kind::Matrix(element, ..) | Kind::Array(element, _) => {
@@ -77,19 +77,19 @@ impl Model {
 
     /// Whether a parameter, a field or a function's result has a derivative, by its declared type.
     pub(crate) fn carries_derivative(&self, def: Def) -> Option<bool> {
-        if self.decl(def).modifiers.has("no_diff") { Some(false) } else { self.is_differentiable(self.type_of(def)) }
+        if self.decl(def).modifiers.has("no_diff") { Some(false) } else { self.is_differentiable(&self.type_of(def)) }
     }
 
     /// `ty.Differential`
-    pub(crate) fn differential_of(&self, ty: Ty) -> Ty {
-        let interface = self.library_type("IDifferentiable").and_then(Ty::def);
+    pub(crate) fn differential_of(&self, ty: &Ty) -> Ty {
+        let interface = self.library_type("IDifferentiable").as_ref().and_then(Ty::def);
         let requirement = interface.and_then(|def| Some(def.sibling(*self.decl(def).members().first()?)));
         requirement.map_or(Ty::unknown(Gap::Autodiff), |requirement| self.associated(ty, requirement))
     }
 
     /// For a struct that names no `Differential`: itself if every field is its own differential, else `made`, the
     /// struct that the compiler makes of the fields that have one.
-    pub(super) fn synthesize_differential(&self, ty: Ty, made: Ty) -> Ty {
+    pub(super) fn synthesize_differential(&self, ty: &Ty, made: &Ty) -> Ty {
         let unknown = Ty::unknown(Gap::Autodiff);
         let Some(declared) = ty.def().filter(|def| !def.is_library()).map(|def| self.type_of(def)) else {
             return unknown;
@@ -97,15 +97,15 @@ impl Model {
         if self.aggregate_kind(ty) != Some(AggregateKind::Struct)
             || self.base_struct(ty).is_some()
             || self.hierarchy(ty).is_open
-            || self.is_differentiable(declared) != Some(true)
+            || self.is_differentiable(&declared) != Some(true)
         {
             return unknown;
         }
         let mut is_own = true;
-        for (field, field_type) in self.fields(declared) {
+        for (field, field_type) in self.fields(&declared) {
             match self.carries_derivative(field) {
                 Some(true) => {
-                    let differential = self.differential_of(field_type);
+                    let differential = self.differential_of(&field_type);
                     // A constraint may equate a parameter with its differential.
                     if differential.is_vague() || (differential != field_type && self.has_equalities(field)) {
                         return unknown;
@@ -116,14 +116,14 @@ impl Model {
                 None => return unknown,
             }
         }
-        if is_own { ty } else { made }
+        if is_own { ty.clone() } else { made.clone() }
     }
 
     /// The struct of which `ty` is the differential that the compiler made.
-    pub(crate) fn primal_of_synthesized(&self, ty: Ty) -> Option<Ty> {
-        match *ty.kind() {
-            Kind::Associated(primal, requirement) if self.is_differential(requirement) && !primal.is_abstract() => {
-                Some(primal)
+    pub(crate) fn primal_of_synthesized(&self, ty: &Ty) -> Option<Ty> {
+        match ty.kind() {
+            Kind::Associated(primal, requirement) if self.is_differential(*requirement) && !primal.is_abstract() => {
+                Some(primal.clone())
             }
             _ => None,
         }

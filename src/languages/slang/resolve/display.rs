@@ -10,7 +10,7 @@ use crate::languages::slang::types::{Def, Kind, Substitution, Ty};
 const MAX_LENGTH: usize = 240;
 
 impl Model {
-    pub(crate) fn display(&self, ty: Ty) -> String {
+    pub(crate) fn display(&self, ty: &Ty) -> String {
         let mut text = String::new();
         self.write(&mut text, ty);
         text
@@ -18,23 +18,23 @@ impl Model {
 
     /// `float3, int`
     pub(crate) fn display_all(&self, types: impl IntoIterator<Item = Ty>) -> String {
-        types.into_iter().map(|ty| self.display(ty)).collect::<Vec<_>>().join(", ")
+        types.into_iter().map(|ty| self.display(&ty)).collect::<Vec<_>>().join(", ")
     }
 
     /// `float3 shade(Light light, out float depth)`
     pub(crate) fn display_signature(&self, def: Def, substitution: &Substitution) -> String {
         let signature = self.signature(def);
-        let show = |ty| self.display(self.substitute(ty, substitution));
+        let show = |ty| self.display(&self.substitute(ty, substitution));
         let parameters = signature.parameters.iter().map(|parameter| {
             let direction = match parameter.direction {
                 Direction::In => "",
                 Direction::Out => "out ",
                 Direction::InOut => "inout ",
             };
-            format!("{direction}{} {}", show(parameter.ty), self.name(parameter.def)).trim_end().to_owned()
+            format!("{direction}{} {}", show(&parameter.ty), self.name(parameter.def)).trim_end().to_owned()
         });
         let parameters: Vec<_> = parameters.chain(signature.is_variadic.then(|| "...".to_owned())).collect();
-        let (result, name, parameters) = (show(signature.result), self.name(def), parameters.join(", "));
+        let (result, name, parameters) = (show(&signature.result), self.name(def), parameters.join(", "));
         match self.function(def).map(|function| function.kind) {
             Some(FunctionKind::Constructor) => format!("{result}({parameters})"),
             Some(FunctionKind::Subscript) => format!("{result} operator[]({parameters})"),
@@ -45,7 +45,7 @@ impl Model {
 
     fn write_list(&self, text: &mut String, name: &str, parts: &[Ty]) {
         text.push_str(name);
-        for (index, &part) in parts.iter().enumerate() {
+        for (index, part) in parts.iter().enumerate() {
             text.push_str(if index == 0 { "<" } else { ", " });
             self.write(text, part);
         }
@@ -54,7 +54,7 @@ impl Model {
         }
     }
 
-    fn write_pair(&self, text: &mut String, left: Ty, between: &str, right: Ty) {
+    fn write_pair(&self, text: &mut String, left: &Ty, between: &str, right: &Ty) {
         self.write(text, left);
         _ = write!(text, " {between} ");
         self.write(text, right);
@@ -72,40 +72,40 @@ impl Model {
         // Trailing defaults such as a texture's sample count are noise.
         while let [earlier @ .., last] = own
             && !earlier.is_empty()
-            && self.default_argument(def.sibling(parameters[earlier.len()])) == Some(*last)
+            && self.default_argument(def.sibling(parameters[earlier.len()])) == Some(last.clone())
         {
             own = earlier;
         }
-        self.write_list(text, &self.name(def), own);
+        self.write_list(text, self.name(def), own);
     }
 
-    fn write(&self, text: &mut String, ty: Ty) {
+    fn write(&self, text: &mut String, ty: &Ty) {
         if text.len() > MAX_LENGTH {
             return text.push('…');
         }
-        let short = |count: Ty| count.as_int().filter(|count| (1..=4).contains(count));
-        match *ty.kind() {
+        let short = |count: &Ty| count.as_int().filter(|count| (1..=4).contains(count));
+        match ty.kind() {
             Kind::Error | Kind::Unknown(_) => text.push('?'),
             Kind::Void => text.push_str("void"),
             Kind::Scalar(scalar) => text.push_str(scalar.name()),
             Kind::Vector(element, count) => match element.as_scalar().zip(short(count)) {
                 Some((scalar, count)) => _ = write!(text, "{}{count}", scalar.name()),
-                None => self.write_list(text, "vector", &[element, count]),
+                None => self.write_list(text, "vector", &[element.clone(), count.clone()]),
             },
             Kind::Matrix(element, rows, columns) => match (element.as_scalar(), short(rows), short(columns)) {
                 (Some(scalar), Some(rows), Some(columns)) => _ = write!(text, "{}{rows}x{columns}", scalar.name()),
-                _ => self.write_list(text, "matrix", &[element, rows, columns]),
+                _ => self.write_list(text, "matrix", &[element.clone(), rows.clone(), columns.clone()]),
             },
             Kind::Array(..) => {
                 let (mut element, mut counts) = (ty, Vec::new());
-                while let Kind::Array(inner, count) = *element.kind() {
+                while let Kind::Array(inner, count) = element.kind() {
                     element = inner;
                     counts.push(count);
                 }
                 self.write(text, element);
                 for count in counts {
                     text.push('[');
-                    count.into_iter().for_each(|count| self.write(text, count));
+                    count.iter().for_each(|count| self.write(text, count));
                     text.push(']');
                 }
             }
@@ -118,18 +118,18 @@ impl Model {
                 self.write(text, target);
                 text.push('*');
             }
-            Kind::Tuple(ref parts) => self.write_list(text, "Tuple", parts),
-            Kind::Named(def, ref arguments) => self.write_named(text, def, arguments),
-            Kind::Param(def) => text.push_str(&self.name(def)),
+            Kind::Tuple(parts) => self.write_list(text, "Tuple", parts),
+            Kind::Named(def, arguments) => self.write_named(text, *def, arguments),
+            Kind::Param(def) => text.push_str(self.name(*def)),
             Kind::This(_) => text.push_str("This"),
             Kind::Associated(base, member) => {
                 self.write(text, base);
-                _ = write!(text, ".{}", self.name(member));
+                _ = write!(text, ".{}", self.name(*member));
             }
             Kind::Both(a, b) => self.write_pair(text, a, "&", b),
             Kind::Arithmetic(op, a, b) => self.write_pair(text, a, op.spelling(), b),
-            Kind::Like(shape, element) => self.write_list(text, "Like", &[shape, element]),
-            Kind::ElementOf(shape) => self.write_list(text, "Scalar", &[shape]),
+            Kind::Like(shape, element) => self.write_list(text, "Like", &[shape.clone(), element.clone()]),
+            Kind::ElementOf(shape) => self.write_list(text, "Scalar", std::slice::from_ref(shape)),
             Kind::Int(value) => _ = write!(text, "{value}"),
             Kind::Callable(_) => text.push_str("function"),
             Kind::NullLiteral => text.push_str("nullptr"),

@@ -11,7 +11,7 @@ use crate::languages::slang::syntax::ast::{ConstraintKind, DeclKind};
 use crate::languages::slang::types::{Def, Gap, Kind, Scalar, Substitution, Ty};
 
 /// A constraint that a generic's arguments must meet.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Bound {
     pub kind: ConstraintKind,
     pub subject: Ty,
@@ -19,7 +19,7 @@ pub(crate) struct Bound {
 }
 
 /// Why a generic has no instance for some arguments.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Unsolved {
     NotInferred(Def),
     /// With the arguments substituted.
@@ -28,22 +28,26 @@ pub(crate) enum Unsolved {
 
 impl Model {
     /// What a named type's arguments bind.
-    pub(crate) fn substitution_of(&self, ty: Ty) -> Substitution {
+    pub(crate) fn substitution_of(&self, ty: &Ty) -> Substitution {
         let mut substitution = Substitution::default();
         if let Kind::Named(def, arguments) = ty.kind()
             && !arguments.is_empty()
         {
-            let parameters = self.type_of(*def).arguments();
-            parameters.iter().zip(arguments).for_each(|(&parameter, &argument)| substitution.bind(parameter, argument));
+            let declared = self.type_of(*def);
+            declared
+                .arguments()
+                .iter()
+                .zip(arguments)
+                .for_each(|(parameter, argument)| substitution.bind(parameter, argument));
         }
         substitution
     }
 
-    pub(crate) fn substitute(&self, ty: Ty, substitution: &Substitution) -> Ty {
+    pub(crate) fn substitute(&self, ty: &Ty, substitution: &Substitution) -> Ty {
         if !ty.is_generic() || substitution.is_empty() {
-            return ty;
+            return ty.clone();
         }
-        let part = |ty: &Ty| self.substitute(*ty, substitution);
+        let part = |ty: &Ty| self.substitute(ty, substitution);
         match ty.kind() {
             Kind::Vector(element, count) => Ty::new(Kind::Vector(part(element), part(count))),
             Kind::Matrix(element, rows, columns) => Ty::new(Kind::Matrix(part(element), part(rows), part(columns))),
@@ -52,24 +56,24 @@ impl Model {
             Kind::Tuple(parts) => Ty::new(Kind::Tuple(parts.iter().map(part).collect())),
             Kind::Named(def, arguments) => Ty::new(Kind::Named(*def, arguments.iter().map(part).collect())),
             Kind::Both(a, b) => Ty::new(Kind::Both(part(a), part(b))),
-            Kind::Arithmetic(op, a, b) => arithmetic(*op, part(a), part(b)),
-            Kind::Associated(base, member) => self.associated(part(base), *member),
-            Kind::Like(shape, element) => like(part(shape), part(element)),
-            Kind::ElementOf(shape) => element_of(part(shape)),
-            _ => substitution.get(ty).unwrap_or(ty),
+            Kind::Arithmetic(op, a, b) => arithmetic(*op, &part(a), &part(b)),
+            Kind::Associated(base, member) => self.associated(&part(base), *member),
+            Kind::Like(shape, element) => like(&part(shape), &part(element)),
+            Kind::ElementOf(shape) => element_of(&part(shape)),
+            _ => substitution.get(ty).unwrap_or_else(|| ty.clone()),
         }
     }
 
     /// The type or constant with which `base` meets the interface's requirement.
-    pub(super) fn associated(&self, base: Ty, requirement: Def) -> Ty {
-        let unresolved = Ty::new(Kind::Associated(base, requirement));
+    pub(super) fn associated(&self, base: &Ty, requirement: Def) -> Ty {
+        let unresolved = Ty::new(Kind::Associated(base.clone(), requirement));
         let name = self.name(requirement);
         let is_differential = self.is_differential(requirement);
         // A differential is its own differential.
         let is_own_differential =
-            base.is_numeric() || matches!(*base.kind(), Kind::Associated(_, inner) if self.is_differential(inner));
+            base.is_numeric() || matches!(base.kind(), Kind::Associated(_, inner) if self.is_differential(*inner));
         if base.is_silent() || (is_differential && is_own_differential) {
-            return base;
+            return base.clone();
         }
         if base.is_abstract() || self.is_existential(base) {
             return if is_differential && !base.is_abstract() { Ty::unknown(Gap::Autodiff) } else { unresolved };
@@ -91,13 +95,15 @@ impl Model {
                         DeclKind::Alias { .. } | DeclKind::Aggregate { .. } => Some(self.type_of(member.def)),
                         _ => self.value_of(member.def).to_argument(),
                     };
-                    own.map_or(Ty::unknown(Gap::Constant), |own| self.substitute(own, &member.substitution))
+                    own.map_or(Ty::unknown(Gap::Constant), |own| self.substitute(&own, &member.substitution))
                 }
-                None if is_differential => self.synthesize_differential(base, unresolved),
+                None if is_differential => self.synthesize_differential(base, &unresolved),
                 None => Ty::unknown(Gap::Library),
             }
         };
-        self.associated.get(unresolved, Query::Associated(unresolved), resolve).unwrap_or(Ty::unknown(Gap::Limit))
+        self.associated
+            .get(unresolved.clone(), Query::Associated(unresolved.clone()), resolve)
+            .unwrap_or(Ty::unknown(Gap::Limit))
     }
 
     /// The constraints of a generic declaration, but for optional ones.
@@ -107,7 +113,11 @@ impl Model {
             let mut bounds = Vec::new();
             for parameter in generics.parameters.iter().map(|&id| def.sibling(id)) {
                 let (kind, subject) = (ConstraintKind::Conforms, self.type_of(parameter));
-                bounds.extend(self.bases(parameter).iter().map(|&bound| Bound { kind, subject, bound }));
+                bounds.extend(self.bases(parameter).iter().map(|bound| Bound {
+                    kind,
+                    subject: subject.clone(),
+                    bound: bound.clone(),
+                }));
             }
             for clause in generics.constraints.iter().filter(|clause| !clause.is_optional) {
                 let [subject, bound] = [clause.subject, clause.bound].map(|expr| self.type_in_header(def, expr));
@@ -134,12 +144,12 @@ impl Model {
     }
 
     /// The type that values of both types convert to.
-    pub(crate) fn common_type(&self, a: Ty, b: Ty) -> Option<Ty> {
-        let is_blank = |ty: Ty| matches!(ty.kind(), Kind::NoneLiteral | Kind::NullLiteral | Kind::List);
-        let plain = |ty| self.enum_tag(ty).or_else(|| self.dereferenced(ty)).unwrap_or(ty);
-        match a.join(b).or_else(|| plain(a).join(plain(b))) {
-            None if is_blank(a) || self.is_subtype(a, b) => Some(b),
-            None if is_blank(b) || self.is_subtype(b, a) => Some(a),
+    pub(crate) fn common_type(&self, a: &Ty, b: &Ty) -> Option<Ty> {
+        let is_blank = |ty: &Ty| matches!(ty.kind(), Kind::NoneLiteral | Kind::NullLiteral | Kind::List);
+        let plain = |ty| self.enum_tag(ty).or_else(|| self.dereferenced(ty)).unwrap_or_else(|| ty.clone());
+        match a.join(b).or_else(|| plain(a).join(&plain(b))) {
+            None if is_blank(a) || self.is_subtype(a, b) => Some(b.clone()),
+            None if is_blank(b) || self.is_subtype(b, a) => Some(a.clone()),
             joined => joined,
         }
     }
@@ -147,7 +157,7 @@ impl Model {
     /// Whether a generic's parameter occurs in its result or parameters, or in the type that it extends.
     fn signature_mentions(&self, generic: Def, parameter: Def) -> bool {
         let parameters = self.decl(generic).parameters().iter().map(|&id| generic.sibling(id));
-        parameters.chain([generic]).any(|def| self.type_of(def).mentions(Ty::new(Kind::Param(parameter))))
+        parameters.chain([generic]).any(|def| self.type_of(def).mentions(&Ty::new(Kind::Param(parameter))))
     }
 
     pub(crate) fn is_pack(&self, parameter: Def) -> bool {
@@ -159,20 +169,20 @@ impl Model {
 }
 
 /// Only the library's own parameters range over shapes; a user's can only be a scalar.
-fn is_any_shape(ty: Ty) -> bool {
+fn is_any_shape(ty: &Ty) -> bool {
     matches!(ty.kind(), Kind::Param(def) if def.is_library())
 }
 
-pub(crate) fn like(shape: Ty, element: Ty) -> Ty {
+pub(crate) fn like(shape: &Ty, element: &Ty) -> Ty {
     match shape {
-        _ if is_any_shape(shape) => Ty::new(Kind::Like(shape, element)),
-        _ if shape.is_silent() => shape,
+        _ if is_any_shape(shape) => Ty::new(Kind::Like(shape.clone(), element.clone())),
+        _ if shape.is_silent() => shape.clone(),
         _ => shape.with_element(element),
     }
 }
 
-pub(crate) fn element_of(shape: Ty) -> Ty {
-    if is_any_shape(shape) { Ty::new(Kind::ElementOf(shape)) } else { shape.element() }
+pub(crate) fn element_of(shape: &Ty) -> Ty {
+    if is_any_shape(shape) { Ty::new(Kind::ElementOf(shape.clone())) } else { shape.element().clone() }
 }
 
 /// How firmly a value is held. A firmer one replaces a looser; two inferred ones are joined.
@@ -208,31 +218,31 @@ impl<'a> Solver<'a> {
         Solver { model, generic, slots, assumed: None, is_unsure: false, drops_values: false }
     }
 
-    pub(super) fn assuming(self, subject: Ty, supertypes: &'a [Ty]) -> Self {
-        Solver { assumed: Some((subject, supertypes)), ..self }
+    pub(super) fn assuming(self, subject: &Ty, supertypes: &'a [Ty]) -> Self {
+        Solver { assumed: Some((subject.clone(), supertypes)), ..self }
     }
 
     /// Takes the arguments written in `<>`. Fails if there are too many.
     pub(crate) fn write(&mut self, arguments: &[Ty]) -> bool {
-        for (slot, &argument) in self.slots.iter_mut().zip(arguments) {
+        for (slot, argument) in self.slots.iter_mut().zip(arguments) {
             if self.model.is_pack(slot.0) {
                 self.is_unsure = true;
                 return true;
             }
-            slot.1 = Some((argument, Firmness::Written));
+            slot.1 = Some((argument.clone(), Firmness::Written));
         }
         arguments.len() <= self.slots.len()
     }
 
-    fn with_supertypes<R>(&self, ty: Ty, read: impl FnOnce(&[Ty]) -> R) -> R {
+    fn with_supertypes<R>(&self, ty: &Ty, read: impl FnOnce(&[Ty]) -> R) -> R {
         match self.assumed {
-            Some((subject, supertypes)) if subject == ty => read(supertypes),
+            Some((ref subject, supertypes)) if subject == ty => read(supertypes),
             _ => read(&self.model.hierarchy(ty).supertypes),
         }
     }
 
     /// Learns what it can from `actual` being given where `pattern` is needed. Mismatches are left to the caller.
-    pub(crate) fn unify(&mut self, pattern: Ty, actual: Ty, firmness: Firmness) {
+    pub(crate) fn unify(&mut self, pattern: &Ty, actual: &Ty, firmness: Firmness) {
         if !pattern.is_generic() {
             return;
         }
@@ -248,21 +258,21 @@ impl<'a> Solver<'a> {
                 let parts = pattern.kind().parts().into_iter().zip(actual.kind().parts());
                 parts.for_each(|(pattern, actual)| self.unify(pattern, actual, firmness));
             }
-            (Kind::Array(pattern, _), Kind::Array(actual, _)) => self.unify(*pattern, *actual, Firmness::Exact),
+            (Kind::Array(pattern, _), Kind::Array(actual, _)) => self.unify(pattern, actual, Firmness::Exact),
             (Kind::Vector(element, _) | Kind::Matrix(element, ..), Kind::Scalar(_) | Kind::Param(_)) => {
-                self.unify(*element, actual, firmness);
+                self.unify(element, actual, firmness);
                 if let Kind::Vector(_, count) = pattern.kind() {
-                    self.unify(*count, Ty::int(1), Firmness::Fallback);
+                    self.unify(count, &Ty::int(1), Firmness::Fallback);
                 }
             }
             (Kind::Named(def, arguments), _) => {
-                let same = self.with_supertypes(actual, |all| all.iter().copied().find(|ty| ty.def() == Some(*def)));
+                let same = self.with_supertypes(actual, |all| all.iter().find(|ty| ty.def() == Some(*def)).cloned());
                 if let Some(same) = same {
-                    self.unify(pattern, same, firmness);
+                    self.unify(pattern, &same, firmness);
                 } else if let Some(target) = self.model.dereferenced(actual) {
-                    self.unify(pattern, target, firmness);
+                    self.unify(pattern, &target, firmness);
                 } else if self.model.library_name(pattern) == Some("Optional") {
-                    self.unify(arguments[0], actual, firmness);
+                    self.unify(&arguments[0], actual, firmness);
                 } else {
                     // Functions, lambdas and handles convert to library types in ways that we do not follow.
                     let is_opaque =
@@ -274,30 +284,30 @@ impl<'a> Solver<'a> {
         }
     }
 
-    fn bind(&mut self, parameter: Def, value: Ty, firmness: Firmness) {
+    fn bind(&mut self, parameter: Def, value: &Ty, firmness: Firmness) {
         let Some((_, slot)) = self.slots.iter_mut().find(|(def, _)| *def == parameter) else { return };
         *slot = Some(match *slot {
-            Some((held, Firmness::Inferred)) if firmness == Firmness::Inferred => {
-                (self.model.common_type(held, value).unwrap_or(held), firmness)
+            Some((ref held, Firmness::Inferred)) if firmness == Firmness::Inferred => {
+                (self.model.common_type(held, value).unwrap_or(held.clone()), firmness)
             }
-            Some(held) if held.1 >= firmness => held,
-            _ => (value, firmness),
+            Some(ref held) if held.1 >= firmness => held.clone(),
+            _ => (value.clone(), firmness),
         });
     }
 
     fn substitution(&self, outer: &Substitution) -> Substitution {
         let mut substitution = outer.clone();
-        for &(parameter, value) in &self.slots {
+        for &(parameter, ref value) in &self.slots {
             if let Some((value, _)) = value {
-                substitution.bind(Ty::new(Kind::Param(parameter)), value);
+                substitution.bind(&Ty::new(Kind::Param(parameter)), value);
             }
         }
         substitution
     }
 
-    fn may_conform(&self, ty: Ty, bound: Ty) -> bool {
-        match (self.assumed, bound.kind()) {
-            (_, Kind::Both(a, b)) => self.may_conform(ty, *a) && self.may_conform(ty, *b),
+    fn may_conform(&self, ty: &Ty, bound: &Ty) -> bool {
+        match (&self.assumed, bound.kind()) {
+            (_, Kind::Both(a, b)) => self.may_conform(ty, a) && self.may_conform(ty, b),
             (Some((subject, supertypes)), _) if subject == ty => supertypes.iter().any(|ty| ty.may_equal(bound)),
             (Some(_), _) => ty.is_silent() || self.model.is_subtype(ty, bound),
             (None, _) => self.model.may_conform(ty, bound),
@@ -305,25 +315,25 @@ impl<'a> Solver<'a> {
     }
 
     /// `sin(1)` is `sin<float>(1)`: an inferred number takes the nearest element type that meets the bound.
-    fn promote(&mut self, subject: Ty, bound: Ty) {
-        let Kind::Param(parameter) = *subject.kind() else { return };
-        let Some(index) = self.slots.iter().position(|(def, _)| *def == parameter) else { return };
-        let Some((held, Firmness::Inferred)) = self.slots[index].1 else { return };
+    fn promote(&mut self, subject: &Ty, bound: &Ty) {
+        let Kind::Param(parameter) = subject.kind() else { return };
+        let Some(index) = self.slots.iter().position(|(def, _)| def == parameter) else { return };
+        let Some((ref held, Firmness::Inferred)) = self.slots[index].1 else { return };
         let held = self
             .model
             .dereferenced(held)
             .or_else(|| self.model.enum_tag(held))
             .filter(|_| !self.may_conform(held, bound))
-            .unwrap_or(held);
-        self.slots[index].1 = Some((held, Firmness::Inferred));
-        let Some(from) = held.element().as_scalar().filter(|_| !self.may_conform(held, bound)) else { return };
+            .unwrap_or(held.clone());
+        self.slots[index].1 = Some((held.clone(), Firmness::Inferred));
+        let Some(from) = held.element().as_scalar().filter(|_| !self.may_conform(&held, bound)) else { return };
         let preferred = [Scalar::Int, Scalar::UInt, Scalar::Float];
         let mut scalars: SmallVec<[Scalar; 17]> = preferred.into_iter().chain(Scalar::ALL).collect();
         // To meet a bound, a fraction is not dropped and a `bool` does not become one.
         scalars.retain(|to| if to.is_float() { from != Scalar::Bool } else { !from.is_float() });
         scalars.sort_by_key(|&to| from.cost_to(to));
-        let mut promotions = scalars.into_iter().map(|to| held.with_element(Ty::scalar(to)));
-        if let Some(promoted) = promotions.find(|&ty| self.model.is_subtype(ty, bound)) {
+        let mut promotions = scalars.into_iter().map(|to| held.with_element(&Ty::scalar(to)));
+        if let Some(promoted) = promotions.find(|ty| self.model.is_subtype(ty, bound)) {
             self.slots[index].1 = Some((promoted, Firmness::Inferred));
         }
     }
@@ -334,7 +344,7 @@ impl<'a> Solver<'a> {
         let bounds = model.bounds(self.generic);
         for bound in bounds.iter() {
             if bound.kind == ConstraintKind::Conforms && !bound.bound.is_generic() {
-                self.promote(bound.subject, bound.bound);
+                self.promote(&bound.subject, &bound.bound);
             } else if self.slots.iter().any(|(_, value)| value.is_none()) {
                 self.infer_from(bound, outer);
             }
@@ -343,7 +353,7 @@ impl<'a> Solver<'a> {
             let (parameter, None) = self.slots[index] else { continue };
             let value = match model.default_argument(parameter) {
                 _ if self.is_unsure => Ty::unknown(Gap::Inference),
-                Some(default) => model.substitute(default, &self.substitution(outer)),
+                Some(default) => model.substitute(&default, &self.substitution(outer)),
                 None if self.drops_values && !model.signature_mentions(self.generic, parameter) => {
                     Ty::unknown(Gap::Inference)
                 }
@@ -353,10 +363,10 @@ impl<'a> Solver<'a> {
         }
         let substitution = self.substitution(outer);
         for bound in bounds.iter() {
-            let [subject, needed] = [bound.subject, bound.bound].map(|ty| model.substitute(ty, &substitution));
+            let [subject, needed] = [&bound.subject, &bound.bound].map(|ty| model.substitute(ty, &substitution));
             let is_met = match bound.kind {
-                ConstraintKind::Conforms => self.may_conform(subject, needed),
-                ConstraintKind::Equals => subject.may_equal(needed) || subject.is_generic() || needed.is_generic(),
+                ConstraintKind::Conforms => self.may_conform(&subject, &needed),
+                ConstraintKind::Equals => subject.may_equal(&needed) || subject.is_generic() || needed.is_generic(),
                 ConstraintKind::Converts => true,
             };
             if !is_met {
@@ -367,35 +377,37 @@ impl<'a> Solver<'a> {
     }
 
     /// A constraint on that one parameter which `argument` does not meet.
-    pub(crate) fn unmet_by(&self, parameter: Def, argument: Ty) -> Option<Bound> {
+    pub(crate) fn unmet_by(&self, parameter: Def, argument: &Ty) -> Option<Bound> {
         let subject = Ty::new(Kind::Param(parameter));
         let bounds = self.model.bounds(self.generic);
         let mut own = bounds.iter().filter(|bound| bound.subject == subject && bound.kind == ConstraintKind::Conforms);
-        let unmet = own.find(|bound| !bound.bound.is_generic() && !self.may_conform(argument, bound.bound))?;
-        Some(Bound { subject: argument, ..*unmet })
+        let unmet = own.find(|bound| !bound.bound.is_generic() && !self.may_conform(argument, &bound.bound))?;
+        Some(Bound { subject: argument.clone(), ..unmet.clone() })
     }
 
     /// `T : IArray<U>` gives `U` once `T` is known, and `U == T.Element` does too.
     fn infer_from(&mut self, bound: &Bound, outer: &Substitution) {
         let known = self.substitution(outer);
-        let [subject, needed] = [bound.subject, bound.bound].map(|ty| self.model.substitute(ty, &known));
+        let [subject, needed] = [&bound.subject, &bound.bound].map(|ty| self.model.substitute(ty, &known));
         let is_open =
-            |(parameter, value): &Slot| value.is_none() && bound.subject.mentions(Ty::new(Kind::Param(*parameter)));
+            |(parameter, value): &Slot| value.is_none() && bound.subject.mentions(&Ty::new(Kind::Param(*parameter)));
         match bound.kind {
-            ConstraintKind::Conforms if !self.slots.iter().any(is_open) => self.unify(needed, subject, Firmness::Exact),
+            ConstraintKind::Conforms if !self.slots.iter().any(is_open) => {
+                self.unify(&needed, &subject, Firmness::Exact)
+            }
             ConstraintKind::Conforms => {}
             ConstraintKind::Equals | ConstraintKind::Converts => self.is_unsure = true,
         }
     }
 
     /// The arguments with which the extension applies to `ty`, if it does.
-    pub(super) fn match_extension(mut self, ty: Ty) -> Option<Substitution> {
+    pub(super) fn match_extension(mut self, ty: &Ty) -> Option<Substitution> {
         let (model, target) = (self.model, self.model.type_of(self.generic));
         if self.slots.is_empty() {
             return target.may_equal(ty).then(Substitution::default);
         }
-        self.unify(target, ty, Firmness::Exact);
+        self.unify(&target, ty, Firmness::Exact);
         let substitution = self.solve(&Substitution::default()).ok()?;
-        model.substitute(target, &substitution).may_equal(ty).then_some(substitution)
+        model.substitute(&target, &substitution).may_equal(ty).then_some(substitution)
     }
 }

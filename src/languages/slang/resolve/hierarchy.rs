@@ -77,15 +77,15 @@ impl Extensions {
     }
 }
 
-fn head(ty: Ty) -> Head {
-    match *ty.kind() {
-        Kind::Scalar(scalar) => Head::Scalar(scalar),
+fn head(ty: &Ty) -> Head {
+    match ty.kind() {
+        Kind::Scalar(scalar) => Head::Scalar(*scalar),
         Kind::Vector(..) => Head::Vector,
         Kind::Matrix(..) => Head::Matrix,
         Kind::Array(..) => Head::Array,
         Kind::Pointer(..) => Head::Pointer,
         Kind::Tuple(_) => Head::Tuple,
-        Kind::Named(def, _) => Head::Named(def),
+        Kind::Named(def, _) => Head::Named(*def),
         Kind::Param(_) => Head::Any,
         _ => Head::Unknown,
     }
@@ -103,12 +103,12 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    fn add(&mut self, ty: Ty) {
+    fn add(&mut self, ty: &Ty) {
         let supertypes = &mut self.hierarchy.supertypes;
         if ty.is_silent() || supertypes.len() >= MAX_SUPERTYPES {
             self.hierarchy.is_open = true;
-        } else if !supertypes.contains(&ty) {
-            supertypes.push(ty);
+        } else if !supertypes.contains(ty) {
+            supertypes.push(ty.clone());
         }
     }
 
@@ -117,11 +117,11 @@ impl Builder<'_> {
         self.hierarchy.is_open |= model.decl(container).is_broken || model.is_marked(container, "__open");
         match model.try_bases(container) {
             Some(bases) if !model.is_enum(container) => {
-                bases.iter().for_each(|&base| self.add(model.substitute(base, &substitution)));
+                bases.iter().for_each(|base| self.add(&model.substitute(base, &substitution)));
             }
             Some(bases) => {
-                let interfaces = bases.iter().copied().filter(|base| !base.is_numeric());
-                interfaces.chain(model.library_type("__EnumType")).for_each(|interface| self.add(interface));
+                let interfaces = bases.iter().filter(|&base| !base.is_numeric()).cloned();
+                interfaces.chain(model.library_type("__EnumType")).for_each(|interface| self.add(&interface));
             }
             None => self.hierarchy.is_open = true,
         }
@@ -131,48 +131,48 @@ impl Builder<'_> {
 
     fn expand(&mut self) {
         let model = self.model;
-        while let Some(&ty) = self.hierarchy.supertypes.get(self.expanded) {
+        while let Some(ty) = self.hierarchy.supertypes.get(self.expanded).cloned() {
             self.expanded += 1;
-            match *ty.kind() {
+            match ty.kind() {
                 Kind::Named(def, _) => {
-                    let mut substitution = model.substitution_of(ty);
-                    if model.is_interface(def) {
-                        substitution.bind(Ty::new(Kind::This(def)), self.subject);
+                    let mut substitution = model.substitution_of(&ty);
+                    if model.is_interface(*def) {
+                        substitution.bind(&Ty::new(Kind::This(*def)), &self.subject);
                     }
-                    self.add_facet(def, substitution);
+                    self.add_facet(*def, substitution);
                 }
                 Kind::Both(a, b) => [a, b].into_iter().for_each(|part| self.add(part)),
-                Kind::This(interface) => self.add(model.type_of(interface)),
-                Kind::Param(_) | Kind::Associated(..) => self.add_bounds(ty),
+                Kind::This(interface) => self.add(&model.type_of(*interface)),
+                Kind::Param(_) | Kind::Associated(..) => self.add_bounds(&ty),
                 Kind::Like(..) | Kind::ElementOf(_) => self.hierarchy.is_open = true,
                 _ => {}
             }
             if !ty.is_abstract() {
                 let extensions = self.extensions.clone();
-                for &extension in extensions.of(head(ty)) {
-                    self.apply(extension, ty);
+                for &extension in extensions.of(head(&ty)) {
+                    self.apply(extension, &ty);
                 }
             }
         }
     }
 
-    fn apply(&mut self, extension: Def, ty: Ty) -> bool {
+    fn apply(&mut self, extension: Def, ty: &Ty) -> bool {
         if self.applied.contains(&extension) {
             return false;
         }
-        let solver = Solver::new(self.model, extension).assuming(self.subject, &self.hierarchy.supertypes);
+        let solver = Solver::new(self.model, extension).assuming(&self.subject, &self.hierarchy.supertypes);
         let substitution = solver.match_extension(ty);
         substitution.map(|substitution| self.add_facet(extension, substitution)).is_some()
     }
 
     /// Adds what is declared of a generic parameter or an associated type.
-    fn add_bounds(&mut self, ty: Ty) {
+    fn add_bounds(&mut self, ty: &Ty) {
         let model = self.model;
-        let (Kind::Param(def) | Kind::Associated(_, def)) = *ty.kind() else { return };
+        let (Kind::Param(def) | Kind::Associated(_, def)) = ty.kind() else { return };
         let mut substitution = Substitution::default();
         let mut root = ty;
-        if let Kind::Associated(base, _) = *ty.kind() {
-            let has_owner = |facet: &Facet| Some(facet.container) == model.parent(def);
+        if let Kind::Associated(base, _) = ty.kind() {
+            let has_owner = |facet: &Facet| Some(facet.container) == model.parent(*def);
             let mut outer = model.hierarchy_within(base, Reach::Declared);
             if !outer.facets.iter().any(has_owner) {
                 outer = model.hierarchy_within(base, Reach::Conformances);
@@ -181,45 +181,45 @@ impl Builder<'_> {
             if let Some(facet) = outer.facets.iter().find(|facet| has_owner(facet)) {
                 substitution = facet.substitution.clone();
             }
-            self.add_where_clauses(def, def, ty, &substitution);
+            self.add_where_clauses(*def, *def, ty, &substitution);
         }
-        match model.try_bases(def) {
-            Some(bounds) => bounds.iter().for_each(|&bound| self.add(model.substitute(bound, &substitution))),
+        match model.try_bases(*def) {
+            Some(bounds) => bounds.iter().for_each(|bound| self.add(&model.substitute(bound, &substitution))),
             None => self.hierarchy.is_open = true,
         }
-        while let Kind::Associated(base, _) = *root.kind() {
+        while let Kind::Associated(base, _) = root.kind() {
             root = base;
         }
-        let owner = match *root.kind() {
-            Kind::Param(parameter) => model.parent(parameter),
-            Kind::This(interface) => Some(interface),
+        let owner = match root.kind() {
+            Kind::Param(parameter) => model.parent(*parameter),
+            Kind::This(interface) => Some(*interface),
             _ => None,
         };
         // A method may constrain its type's parameter further. Granting that to every method errs towards silence.
         if let Some(owner) = owner {
             for id in model.decl(owner).members().iter().copied().chain([owner.id]) {
-                self.add_where_clauses(owner.sibling(id), def, ty, &Substitution::default());
+                self.add_where_clauses(owner.sibling(id), *def, ty, &Substitution::default());
             }
         }
     }
 
     /// Only clauses that end in the subject's name are resolved, since the others may need the subject's bounds.
-    fn add_where_clauses(&mut self, owner: Def, subject: Def, ty: Ty, substitution: &Substitution) {
+    fn add_where_clauses(&mut self, owner: Def, subject: Def, ty: &Ty, substitution: &Substitution) {
         let model = self.model;
         let name = model.name(subject);
         for constraint in model.decl(owner).generics.iter().flat_map(|generics| &generics.constraints) {
             let is_about_subject = match model.ast(owner.unit)[constraint.subject].kind {
-                ExprKind::Name(last) => last == name,
-                ExprKind::Member { name: last, .. } => last.text == name,
+                ExprKind::Name(ref last) => last == name,
+                ExprKind::Member { name: ref last, .. } => last.text == *name,
                 _ => false,
             };
             if !is_about_subject {
                 continue;
             }
-            let resolve = |expr| model.substitute(model.type_in_header(owner, expr), substitution);
+            let resolve = |expr| model.substitute(&model.type_in_header(owner, expr), substitution);
             if resolve(constraint.subject).may_equal(ty) {
                 match constraint.kind {
-                    ConstraintKind::Conforms => self.add(resolve(constraint.bound)),
+                    ConstraintKind::Conforms => self.add(&resolve(constraint.bound)),
                     ConstraintKind::Equals | ConstraintKind::Converts => self.hierarchy.is_open = true,
                 }
             }
@@ -230,18 +230,19 @@ impl Builder<'_> {
     fn may_match(&self, blanket: Def) -> bool {
         let Kind::Param(parameter) = *self.model.type_of(blanket).kind() else { return true };
         let is_supertype = |interface| self.hierarchy.supertypes.iter().any(|ty| ty.def() == Some(interface));
-        self.model.bases(parameter).into_iter().filter_map(Ty::def).all(is_supertype)
+        self.model.bases(parameter).iter().filter_map(Ty::def).all(is_supertype)
     }
 
     fn build(mut self, reach: Reach) -> Hierarchy {
-        self.add(self.subject);
+        let subject = self.subject.clone();
+        self.add(&subject);
         self.expand();
         let extensions = self.extensions.clone();
         let mut waiting = extensions.blankets(reach).to_vec();
         // An interface that one extension adds may let another apply.
         loop {
             let known = self.hierarchy.supertypes.len();
-            waiting.retain(|&extension| !(self.may_match(extension) && self.apply(extension, self.subject)));
+            waiting.retain(|&extension| !(self.may_match(extension) && self.apply(extension, &subject)));
             self.expand();
             if self.hierarchy.supertypes.len() == known {
                 break;
@@ -254,11 +255,11 @@ impl Builder<'_> {
 
 impl Model {
     /// With every supertype. For the members that blanket extensions add, see [`Reach::Members`].
-    pub(crate) fn hierarchy(&self, ty: Ty) -> Arc<Hierarchy> {
+    pub(crate) fn hierarchy(&self, ty: &Ty) -> Arc<Hierarchy> {
         self.hierarchy_within(ty, Reach::Conformances)
     }
 
-    pub(crate) fn hierarchy_within(&self, ty: Ty, reach: Reach) -> Arc<Hierarchy> {
+    pub(crate) fn hierarchy_within(&self, ty: &Ty, reach: Reach) -> Arc<Hierarchy> {
         let blankets = &self.index.blankets;
         let reach = match reach {
             Reach::Members if !blankets.names.is_empty() => reach,
@@ -270,11 +271,13 @@ impl Model {
             let hierarchy = Hierarchy { is_open: extensions.is_none(), ..Hierarchy::default() };
             let extensions = extensions.unwrap_or_default();
             let applied = FxHashSet::default();
-            Arc::new(Builder { model: self, subject: ty, extensions, hierarchy, applied, expanded: 0 }.build(reach))
+            Arc::new(
+                Builder { model: self, subject: ty.clone(), extensions, hierarchy, applied, expanded: 0 }.build(reach),
+            )
         };
-        self.hierarchies.get((ty, reach), Query::Hierarchy(ty, reach), build).unwrap_or_else(|_| {
+        self.hierarchies.get((ty.clone(), reach), Query::Hierarchy(ty.clone(), reach), build).unwrap_or_else(|_| {
             let own = ty.def().map(|container| Facet { container, substitution: self.substitution_of(ty) });
-            Arc::new(Hierarchy { facets: own.into_iter().collect(), supertypes: vec![ty], is_open: true })
+            Arc::new(Hierarchy { facets: own.into_iter().collect(), supertypes: vec![ty.clone()], is_open: true })
         })
     }
 
@@ -286,7 +289,7 @@ impl Model {
             for &extension in
                 self.index.extensions.iter().chain(sections.flat_map(|section| &library_index(section).extensions))
             {
-                let head = head(self.type_of(extension));
+                let head = head(&self.type_of(extension));
                 if head != Head::Unknown || !extension.is_library() {
                     extensions.by_head.entry(head).or_default().push(extension);
                 }
@@ -322,8 +325,8 @@ impl Model {
     }
 
     /// Whether `ty` is known to be, or to derive from, `bound`.
-    pub(crate) fn is_subtype(&self, ty: Ty, bound: Ty) -> bool {
-        match *bound.kind() {
+    pub(crate) fn is_subtype(&self, ty: &Ty, bound: &Ty) -> bool {
+        match bound.kind() {
             Kind::Both(a, b) => self.is_subtype(ty, a) && self.is_subtype(ty, b),
             _ => {
                 let is_within = |reach| {
@@ -335,8 +338,8 @@ impl Model {
     }
 
     /// False only if `ty` certainly does not meet `bound`.
-    pub(crate) fn may_conform(&self, ty: Ty, bound: Ty) -> bool {
-        if let Kind::Both(a, b) = *bound.kind() {
+    pub(crate) fn may_conform(&self, ty: &Ty, bound: &Ty) -> bool {
+        if let Kind::Both(a, b) = bound.kind() {
             return self.may_conform(ty, a) && self.may_conform(ty, b);
         }
         if ty.is_silent() || bound.def().is_none() || self.is_subtype(ty, bound) || self.hierarchy(ty).is_open {
@@ -356,12 +359,12 @@ impl Model {
     }
 
     /// Whether `ty` owes its conformance to extensions in modules that `from` does not import.
-    pub(crate) fn conforms_out_of_sight(&self, from: Def, ty: Ty, bound: Ty) -> bool {
+    pub(crate) fn conforms_out_of_sight(&self, from: Def, ty: &Ty, bound: &Ty) -> bool {
         let hierarchy = self.hierarchy(ty);
         let gives_it = |facet: &&Facet| {
             let mut bases = self.bases(facet.container).into_iter();
             !self.is_interface(facet.container)
-                && bases.any(|base| self.is_subtype(self.substitute(base, &facet.substitution), bound))
+                && bases.any(|base| self.is_subtype(&self.substitute(&base, &facet.substitution), bound))
         };
         let is_hidden = |facet: &Facet| self.is_unimported_extension(from, facet.container);
         hierarchy.facets.iter().any(is_hidden)
@@ -374,22 +377,22 @@ impl Model {
     }
 
     /// Whether `ty` conforms to the library's interface of that name.
-    pub(crate) fn implements(&self, ty: Ty, interface: &str) -> bool {
-        self.hierarchy(ty).supertypes.iter().any(|&supertype| self.library_name(supertype) == Some(interface))
+    pub(crate) fn implements(&self, ty: &Ty, interface: &str) -> bool {
+        self.hierarchy(ty).supertypes.iter().any(|supertype| self.library_name(supertype) == Some(interface))
     }
 
     /// The struct or class that `ty` derives from.
-    pub(crate) fn base_struct(&self, ty: Ty) -> Option<Ty> {
-        let is_struct = |ty| matches!(self.aggregate_kind(ty), Some(AggregateKind::Struct | AggregateKind::Class));
+    pub(crate) fn base_struct(&self, ty: &Ty) -> Option<Ty> {
+        let is_struct = |ty: &Ty| matches!(self.aggregate_kind(ty), Some(AggregateKind::Struct | AggregateKind::Class));
         let def = ty.def().filter(|_| is_struct(ty))?;
         let substitution = self.substitution_of(ty);
-        self.bases(def).iter().map(|&base| self.substitute(base, &substitution)).find(|&base| is_struct(base))
+        self.bases(def).iter().map(|base| self.substitute(base, &substitution)).find(|base| is_struct(base))
     }
 
     /// The integer type that holds an enum.
-    pub(crate) fn enum_tag(&self, ty: Ty) -> Option<Ty> {
+    pub(crate) fn enum_tag(&self, ty: &Ty) -> Option<Ty> {
         let def = ty.def().filter(|&def| self.is_enum(def))?;
         let tag = self.bases(def).into_iter().find(|base| base.def().is_none());
-        Some(tag.map_or(Ty::scalar(Scalar::Int), |tag| self.substitute(tag, &self.substitution_of(ty))))
+        Some(tag.map_or(Ty::scalar(Scalar::Int), |tag| self.substitute(&tag, &self.substitution_of(ty))))
     }
 }

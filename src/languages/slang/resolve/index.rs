@@ -12,25 +12,24 @@ use crate::languages::slang::types::Def;
 const SEARCHED_MEMBERS: usize = 24;
 
 /// A namespace, by its dotted path, since one may be opened in many places. The global one's is empty.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Namespace(pub Symbol);
 
 impl Namespace {
     pub(crate) fn global() -> Namespace {
-        static GLOBAL: std::sync::LazyLock<Symbol> = std::sync::LazyLock::new(|| Symbol::new(""));
-        Namespace(*GLOBAL)
+        Namespace(Symbol::default())
     }
 
-    pub(super) fn child(self, name: Symbol) -> Namespace {
+    pub(super) fn child(&self, name: &str) -> Namespace {
         match (self.0.is_empty(), name.is_empty()) {
-            (_, true) => self,
-            (true, _) => Namespace(name),
-            _ => Namespace(Symbol::new(&format!("{}.{name}", self.0))),
+            (_, true) => self.clone(),
+            (true, _) => Namespace(name.into()),
+            _ => Namespace(Symbol::new(format!("{}.{name}", self.0))),
         }
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Holder {
     Namespace(Namespace),
     Type(Def),
@@ -62,7 +61,7 @@ pub(super) struct Blankets {
 
 impl Index {
     pub(super) fn add_unit(&mut self, unit: u32, ast: &Ast, are_enums_unscoped: bool) {
-        self.add_namespace(Namespace::global(), unit, ast, &ast.top_level, are_enums_unscoped);
+        self.add_namespace(&Namespace::global(), unit, ast, &ast.top_level, are_enums_unscoped);
         for (id, decl) in ast.all_decls() {
             self.has_function_extensions |= decl.kind == DeclKind::Other && decl.name.text == "__func_extension";
             let lending = decl.modifiers.attributes.iter().filter(|attribute| attribute.name.text.ends_with("Of"));
@@ -75,37 +74,37 @@ impl Index {
 
     fn add_members(&mut self, holder: Holder, unit: u32, ast: &Ast, members: &[DeclId], are_enums_unscoped: bool) {
         each_named(ast, members, are_enums_unscoped, &mut |name, id| {
-            let namesakes = self.names.entry((holder, name)).or_default();
+            let namesakes = self.names.entry((holder.clone(), name.clone())).or_default();
             namesakes.push(Def { unit, id });
             if namesakes.len() > CROWD {
-                self.crowded.insert(name);
+                self.crowded.insert(name.clone());
             }
         });
     }
 
     fn add_namespace(
         &mut self,
-        namespace: Namespace,
+        namespace: &Namespace,
         unit: u32,
         ast: &Ast,
         members: &[DeclId],
         are_enums_unscoped: bool,
     ) {
-        self.add_members(Holder::Namespace(namespace), unit, ast, members, are_enums_unscoped);
+        self.add_members(Holder::Namespace(namespace.clone()), unit, ast, members, are_enums_unscoped);
         for &id in members {
             let def = Def { unit, id };
             match &ast[id].kind {
                 DeclKind::Namespace { members } => {
-                    let inner = namespace.child(ast[id].name.text);
-                    self.namespaces.insert(def, inner);
-                    self.add_namespace(inner, unit, ast, members, are_enums_unscoped);
+                    let inner = namespace.child(&ast[id].name.text);
+                    self.namespaces.insert(def, inner.clone());
+                    self.add_namespace(&inner, unit, ast, members, are_enums_unscoped);
                 }
-                DeclKind::Using { .. } => self.usings.push((namespace, def)),
+                DeclKind::Using { .. } => self.usings.push((namespace.clone(), def)),
                 DeclKind::Extension { target, bases, members } => {
                     self.extensions.push(def);
                     if ast[id].generics.is_some() && matches!(ast[*target].kind, ExprKind::Name(_)) {
                         self.blankets.add_interfaces |= !bases.is_empty();
-                        self.blankets.names.extend(members.iter().map(|&member| ast[member].name.text));
+                        self.blankets.names.extend(members.iter().map(|&member| ast[member].name.text.clone()));
                     }
                 }
                 _ => {}
@@ -113,8 +112,8 @@ impl Index {
         }
     }
 
-    pub(super) fn get(&self, holder: Holder, name: Symbol) -> &[Def] {
-        self.names.get(&(holder, name)).map_or(&[], |defs| defs)
+    pub(super) fn get(&self, holder: Holder, name: &str) -> &[Def] {
+        self.names.get(&(holder, name.into())).map_or(&[], |defs| defs)
     }
 }
 
@@ -127,26 +126,26 @@ pub(crate) fn each_named(
     ast: &Ast,
     members: &[DeclId],
     are_enums_unscoped: bool,
-    visit: &mut dyn FnMut(Symbol, DeclId),
+    visit: &mut dyn FnMut(&Symbol, DeclId),
 ) {
     for &id in members {
         let decl = &ast[id];
         match &decl.kind {
-            DeclKind::Buffer { instance: Some(instance), .. } => visit(instance.text, id),
+            DeclKind::Buffer { instance: Some(instance), .. } => visit(&instance.text, id),
             DeclKind::Buffer { members, .. } => each_named(ast, members, are_enums_unscoped, visit),
             DeclKind::Aggregate { kind: AggregateKind::Enum, members, .. } => {
-                visit(decl.name.text, id);
+                visit(&decl.name.text, id);
                 if are_enums_unscoped || decl.name.text.is_empty() || decl.modifiers.attribute("UnscopedEnum").is_some()
                 {
                     let cases = members.iter().filter(|&&case| matches!(ast[case].kind, DeclKind::EnumCase { .. }));
-                    cases.for_each(|&case| visit(ast[case].name.text, case));
+                    cases.for_each(|&case| visit(&ast[case].name.text, case));
                 }
             }
             DeclKind::Extension { .. }
             | DeclKind::Using { .. }
             | DeclKind::Reference { .. }
             | DeclKind::AttributeSyntax { .. } => {}
-            _ => visit(decl.name.text, id),
+            _ => visit(&decl.name.text, id),
         }
     }
 }
@@ -154,10 +153,10 @@ pub(crate) fn each_named(
 /// The names in `a.b::c`.
 pub(super) fn path(ast: &Ast, expr: ExprId) -> Option<Vec<Symbol>> {
     match ast[expr].kind {
-        ExprKind::Name(name) | ExprKind::GlobalName(name) => Some(vec![name]),
-        ExprKind::Member { base, name, .. } => {
+        ExprKind::Name(ref name) | ExprKind::GlobalName(ref name) => Some(vec![name.clone()]),
+        ExprKind::Member { base, ref name, .. } => {
             let mut names = path(ast, base)?;
-            names.push(name.text);
+            names.push(name.text.clone());
             Some(names)
         }
         _ => None,
@@ -167,8 +166,8 @@ pub(super) fn path(ast: &Ast, expr: ExprId) -> Option<Vec<Symbol>> {
 /// The `c` in `a.b::c<T>`.
 fn last_name(ast: &Ast, expr: ExprId) -> Option<Symbol> {
     match ast[expr].kind {
-        ExprKind::Name(name) | ExprKind::GlobalName(name) => Some(name),
-        ExprKind::Member { name, .. } => Some(name.text),
+        ExprKind::Name(ref name) | ExprKind::GlobalName(ref name) => Some(name.clone()),
+        ExprKind::Member { ref name, .. } => Some(name.text.clone()),
         ExprKind::Generic { base: inner, .. } | ExprKind::Paren(inner) => last_name(ast, inner),
         _ => None,
     }

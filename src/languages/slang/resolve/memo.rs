@@ -19,7 +19,7 @@ pub(crate) const MAX_DEPENDENCIES: usize = 50_000;
 /// Each waiting declaration may be deep in a long expression, so their number alone does not bound the stack.
 const MAX_STACK_BYTES: usize = MIN_STACK_BYTES / 2;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Query {
     Type(Def),
     Value(Def),
@@ -72,7 +72,7 @@ fn wait_on(active: &mut [Frame], head: usize) {
     }
 }
 
-fn provisional_answer<V: Clone + 'static>(query: Query) -> Option<V> {
+fn provisional_answer<V: Clone + 'static>(query: &Query) -> Option<V> {
     ACTIVE.with_borrow_mut(|active| {
         let head = active.iter().position(|frame| frame.provisional.contains_key(&query))?;
         wait_on(active, head);
@@ -80,9 +80,9 @@ fn provisional_answer<V: Clone + 'static>(query: Query) -> Option<V> {
     })
 }
 
-fn enter(query: Query) -> Result<Entered, Stop> {
+fn enter(query: &Query) -> Result<Entered, Stop> {
     ACTIVE.with_borrow_mut(|active| {
-        if let Some(start) = active.iter().position(|frame| frame.query == query) {
+        if let Some(start) = active.iter().position(|frame| frame.query == *query) {
             let defined = |frame: &Frame| match frame.query {
                 Query::Type(def) | Query::Value(def) => Some(def),
                 _ => None,
@@ -100,7 +100,7 @@ fn enter(query: Query) -> Result<Entered, Stop> {
         {
             return Err(Stop::TooDeep);
         }
-        active.push(Frame { query, waits_on: None, provisional: FxHashMap::default() });
+        active.push(Frame { query: query.clone(), waits_on: None, provisional: FxHashMap::default() });
         Ok(Entered)
     })
 }
@@ -118,10 +118,10 @@ impl<K: Hash + Eq, V: Clone + 'static> Memo<K, V> {
         if let Some(known) = self.0.get(&key) {
             return Ok(known.clone());
         }
-        if let Some(known) = provisional_answer(query) {
+        if let Some(known) = provisional_answer(&query) {
             return Ok(known);
         }
-        let _entered = enter(query)?;
+        let _entered = enter(&query)?;
         let value = compute();
         ACTIVE.with_borrow_mut(|active| match active.last().and_then(|frame| frame.waits_on) {
             Some(head) => _ = active[head].provisional.insert(query, Box::new(value.clone())),

@@ -123,17 +123,17 @@ fn library_index(section: usize) -> &'static Index {
 }
 
 /// The indexes of the library's sections that may have `name` in a namespace.
-fn library_indexes(namespace: Namespace, name: Symbol) -> impl Iterator<Item = &'static Index> {
-    let outermost = if namespace.0.is_empty() { &name } else { namespace.0.split('.').next().unwrap_or_default() };
+fn library_indexes(namespace: &Namespace, name: &str) -> impl Iterator<Item = &'static Index> {
+    let outermost = if namespace.0.is_empty() { name } else { namespace.0.split('.').next().unwrap_or_default() };
     library::declaring(outermost).map(library_index)
 }
 
 /// Whether the name is that of a type, and whether of a generic, among the built-ins and in the library.
-pub(crate) fn library_meaning(name: Symbol) -> (bool, bool) {
+pub(crate) fn library_meaning(name: &str) -> (bool, bool) {
     if let Some(builtin) = Builtin::named(name) {
         return (true, matches!(builtin, Builtin::Former(_)));
     }
-    let decls = library::declaring(&name).flat_map(|section| &library::ast(section).decls);
+    let decls = library::declaring(name).flat_map(|section| &library::ast(section).decls);
     decls.filter(|decl| decl.name.text == name).fold((false, false), |(is_type, is_generic), decl| {
         let declares_type = matches!(decl.kind, DeclKind::Aggregate { .. } | DeclKind::Alias { .. });
         (is_type || declares_type, is_generic || decl.generics.is_some())
@@ -255,8 +255,8 @@ impl Model {
         &self.ast(def.unit)[def.id]
     }
 
-    pub(crate) fn name(&self, def: Def) -> Symbol {
-        self.decl(def).name.text
+    pub(crate) fn name(&self, def: Def) -> &Symbol {
+        &self.decl(def).name.text
     }
 
     pub(crate) fn parent(&self, def: Def) -> Option<Def> {
@@ -304,7 +304,7 @@ impl Model {
     }
 
     /// Whether the type holds an associated type that a constraint we do not follow may equate with another.
-    pub(crate) fn may_be_equated(&self, ty: Ty) -> bool {
+    pub(crate) fn may_be_equated(&self, ty: &Ty) -> bool {
         self.has_loose_associations
             && (matches!(ty.kind(), Kind::Associated(..))
                 || ty.is_generic() && ty.kind().parts().into_iter().any(|part| self.may_be_equated(part)))
@@ -330,10 +330,10 @@ impl Model {
     }
 
     /// The text of an attribute such as `[__resource("texture")]`.
-    pub(crate) fn marker(&self, def: Def, attribute: &str) -> Option<&'static str> {
+    pub(crate) fn marker(&self, def: Def, attribute: &str) -> Option<&str> {
         let argument = *self.decl(def).modifiers.attribute(attribute)?.arguments.first()?;
         match self.ast(def.unit)[argument].kind {
-            ExprKind::Literal(Literal::String(text)) => Some(text.as_str()),
+            ExprKind::Literal(Literal::String(ref text)) => Some(text.as_str()),
             _ => None,
         }
     }
@@ -342,7 +342,7 @@ impl Model {
         if let DeclKind::Aggregate { kind, .. } = self.decl(def).kind { Some(kind) } else { None }
     }
 
-    pub(crate) fn aggregate_kind(&self, ty: Ty) -> Option<AggregateKind> {
+    pub(crate) fn aggregate_kind(&self, ty: &Ty) -> Option<AggregateKind> {
         self.kind_of_aggregate(ty.def()?)
     }
 
@@ -360,19 +360,19 @@ impl Model {
     }
 
     /// Whether a value of the type holds any type that conforms to it.
-    pub(crate) fn is_existential(&self, ty: Ty) -> bool {
+    pub(crate) fn is_existential(&self, ty: &Ty) -> bool {
         matches!(ty.kind(), Kind::Both(..)) || ty.def().is_some_and(|def| self.is_interface(def))
     }
 
     /// The name of a type that the library declares.
-    pub(crate) fn library_name(&self, ty: Ty) -> Option<&'static str> {
+    pub(crate) fn library_name(&self, ty: &Ty) -> Option<&str> {
         ty.def().filter(|def| def.is_library()).map(|def| self.name(def).as_str())
     }
 
     pub(crate) fn library_type(&self, name: &str) -> Option<Ty> {
         let (global, name) = (Namespace::global(), Symbol::new(name));
-        library_indexes(global, name)
-            .find_map(|index| index.get(Holder::Namespace(global), name).first())
+        library_indexes(&global, &name)
+            .find_map(|index| index.get(Holder::Namespace(global.clone()), &name).first())
             .map(|&def| self.type_of(def))
     }
 }

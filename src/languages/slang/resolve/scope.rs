@@ -99,15 +99,15 @@ impl<'a> Search<'a> {
     }
 
     fn in_container(&mut self, container: Def, substitution: &Substitution, through: Option<Def>) -> bool {
-        let (model, name) = (self.model, self.name);
+        let (model, name) = (self.model, self.name.clone());
         let ast = model.ast(container.unit);
         if has_table(ast, container.id) {
-            for &def in model.index_of(container).get(Holder::Type(container), name) {
+            for &def in model.index_of(container).get(Holder::Type(container), &name) {
                 self.offer(def, substitution, through);
             }
         } else {
             each_named(ast, ast[container.id].members(), model.has_unscoped_enums(container), &mut |found, id| {
-                if found == name {
+                if *found == name {
                     self.offer(container.sibling(id), substitution, through);
                 }
             });
@@ -115,7 +115,7 @@ impl<'a> Search<'a> {
         self.is_done()
     }
 
-    fn in_type(&mut self, ty: Ty, through: Option<Def>) -> bool {
+    fn in_type(&mut self, ty: &Ty, through: Option<Def>) -> bool {
         // Blanket extensions come last, and are matched only if they can matter: matching one looks names up too.
         let mut searched = 0;
         for reach in [Reach::Declared, Reach::Members] {
@@ -126,16 +126,16 @@ impl<'a> Search<'a> {
                 return true;
             }
             searched = hierarchy.facets.len();
-            if !self.model.blankets_may_add(self.name) {
+            if !self.model.blankets_may_add(&self.name) {
                 break;
             }
         }
         false
     }
 
-    fn candidates(&mut self, namespace: Namespace) -> Cow<'a, [Def]> {
-        let all = self.model.index.get(Holder::Namespace(namespace), self.name);
-        let Some(kept) = self.first_argument.and_then(|first| self.model.crowd_taking(namespace, self.name, first))
+    fn candidates(&mut self, namespace: &Namespace) -> Cow<'a, [Def]> {
+        let all = self.model.index.get(Holder::Namespace(namespace.clone()), &self.name);
+        let Some(kept) = self.first_argument.and_then(|first| self.model.crowd_taking(namespace, &self.name, first))
         else {
             return all.into();
         };
@@ -144,14 +144,14 @@ impl<'a> Search<'a> {
     }
 
     /// The user's own declarations hide the library's.
-    fn in_namespace(&mut self, namespace: Namespace) -> bool {
+    fn in_namespace(&mut self, namespace: &Namespace) -> bool {
         let (model, from) = (self.model, self.from);
         let nothing = Substitution::default();
         if !from.is_library() {
             let namespaces = model.with_used(from, namespace);
             // The namespaces in use are equally near.
             for equals in [&namespaces[..1], &namespaces[1..]].into_iter().filter(|equals| !equals.is_empty()) {
-                let lists: SmallVec<[_; 2]> = equals.iter().map(|&namespace| self.candidates(namespace)).collect();
+                let lists: SmallVec<[_; 2]> = equals.iter().map(|namespace| self.candidates(namespace)).collect();
                 let defs = || lists.iter().flat_map(|list| list.iter());
                 let is_own = |def: &&Def| model.module_of(**def) == model.module_of(from);
                 defs().filter(is_own).for_each(|&def| self.offer(def, &nothing, None));
@@ -171,19 +171,21 @@ impl<'a> Search<'a> {
                     return true;
                 }
             }
-            for &namespace in &namespaces[1..] {
+            for namespace in &namespaces[1..] {
                 self.in_library(namespace);
             }
-            if namespace == Namespace::global() && model.uses_glsl(from) && self.in_library(glsl()) {
+            if *namespace == Namespace::global() && model.uses_glsl(from) && self.in_library(&glsl()) {
                 return true;
             }
         }
         self.in_library(namespace)
     }
 
-    fn in_library(&mut self, namespace: Namespace) -> bool {
-        let name = self.name;
-        for &def in library_indexes(namespace, name).flat_map(|index| index.get(Holder::Namespace(namespace), name)) {
+    fn in_library(&mut self, namespace: &Namespace) -> bool {
+        let name = self.name.clone();
+        for &def in
+            library_indexes(namespace, &name).flat_map(|index| index.get(Holder::Namespace(namespace.clone()), &name))
+        {
             self.offer(def, &Substitution::default(), None);
         }
         self.is_done()
@@ -198,7 +200,7 @@ impl<'a> Search<'a> {
                     self.found.is_open |= decl.is_broken;
                     self.in_list(def, &function.parameters)
                 }
-                DeclKind::Namespace { .. } => self.in_namespace(model.namespace_of(def)),
+                DeclKind::Namespace { .. } => self.in_namespace(&model.namespace_of(def)),
                 _ => false,
             };
             if is_done || self.in_list(def, decl.generic_parameters()) {
@@ -210,7 +212,7 @@ impl<'a> Search<'a> {
                 }
                 DeclKind::Extension { .. } if scope.is_header && def == scope.def => false,
                 DeclKind::Aggregate { .. } | DeclKind::Extension { .. } => {
-                    self.in_type(model.this_type(def), Some(def))
+                    self.in_type(&model.this_type(def), Some(def))
                 }
                 _ => false,
             };
@@ -218,7 +220,7 @@ impl<'a> Search<'a> {
                 return;
             }
         }
-        self.in_namespace(Namespace::global());
+        self.in_namespace(&Namespace::global());
     }
 }
 
@@ -245,11 +247,11 @@ pub(super) struct Using {
 }
 
 impl Model {
-    fn search(&self, from: Def, name: Symbol, types_only: bool) -> Search<'_> {
+    fn search(&self, from: Def, name: &str, types_only: bool) -> Search<'_> {
         Search {
             model: self,
             from,
-            name,
+            name: name.into(),
             types_only,
             first_argument: None,
             left_out: 0,
@@ -266,7 +268,7 @@ impl Model {
     }
 
     /// What an unqualified name means in `scope`.
-    pub(crate) fn lookup(&self, scope: Scope, name: Symbol, types_only: bool) -> Found {
+    pub(crate) fn lookup(&self, scope: Scope, name: &str, types_only: bool) -> Found {
         let mut search = self.search(scope.def, name, types_only);
         search.in_scopes(scope);
         search.found
@@ -274,30 +276,30 @@ impl Model {
 
     /// The same for a call that passes the struct `first` first, without the overloads of a crowd that take another.
     /// Also gives how many those are.
-    pub(crate) fn lookup_for_call(&self, scope: Scope, name: Symbol, first: Def) -> (Found, usize) {
+    pub(crate) fn lookup_for_call(&self, scope: Scope, name: &str, first: Def) -> (Found, usize) {
         let mut search = Search { first_argument: Some(first), ..self.search(scope.def, name, false) };
         search.in_scopes(scope);
         (search.found, search.left_out)
     }
 
-    pub(crate) fn lookup_in_type(&self, from: Def, ty: Ty, name: Symbol) -> Found {
+    pub(crate) fn lookup_in_type(&self, from: Def, ty: &Ty, name: &str) -> Found {
         let mut search = self.search(from, name, false);
         search.in_type(ty, None);
         search.found
     }
 
-    pub(crate) fn lookup_in_namespace(&self, from: Def, namespace: Namespace, name: Symbol) -> Found {
+    pub(crate) fn lookup_in_namespace(&self, from: Def, namespace: &Namespace, name: &str) -> Found {
         let mut search = self.search(from, name, false);
         search.in_namespace(namespace);
-        let is_open = |(&def, &opened)| opened == namespace && self.is_marked(def, "__open");
+        let is_open = |(&def, opened): (&Def, &Namespace)| opened == namespace && self.is_marked(def, "__open");
         search.found.is_open = search.found.members.is_empty()
             && library_indexes(namespace, name).flat_map(|index| &index.namespaces).any(is_open);
         search.found
     }
 
     /// False only if no blanket extension gives a type a member of this name.
-    fn blankets_may_add(&self, name: Symbol) -> bool {
-        self.index.blankets.add_interfaces || self.index.blankets.names.contains(&name)
+    fn blankets_may_add(&self, name: &str) -> bool {
+        self.index.blankets.add_interfaces || self.index.blankets.names.contains(name)
     }
 
     pub(crate) fn is_callable(&self, def: Def) -> bool {
@@ -306,16 +308,16 @@ impl Model {
 
     /// The namespace that a `namespace` declaration opens.
     pub(crate) fn namespace_of(&self, def: Def) -> Namespace {
-        self.index_of(def).namespaces.get(&def).copied().unwrap_or_else(Namespace::global)
+        self.index_of(def).namespaces.get(&def).cloned().unwrap_or_else(Namespace::global)
     }
 
     /// The namespace, then those that it uses, and those that they use.
-    fn with_used(&self, from: Def, namespace: Namespace) -> SmallVec<[Namespace; 4]> {
-        let (mut all, mut next) = (SmallVec::from_slice(&[namespace]), 0);
-        while let Some(&holder) = all.get(next).filter(|_| next < MAX_USED_NAMESPACES) {
+    fn with_used(&self, from: Def, namespace: &Namespace) -> SmallVec<[Namespace; 4]> {
+        let (mut all, mut next) = (SmallVec::<[_; 4]>::from_elem(namespace.clone(), 1), 0);
+        while let Some(holder) = all.get(next).filter(|_| next < MAX_USED_NAMESPACES).cloned() {
             for using in self.usings.iter().rev().filter(|using| using.holder == holder && self.sees(from, using.def)) {
                 if !all.contains(&using.target) {
-                    all.push(using.target);
+                    all.push(using.target.clone());
                 }
             }
             next += 1;
@@ -324,27 +326,27 @@ impl Model {
     }
 
     /// The others that `using`s bring under this namespace's last name. slangc looks in all of them.
-    pub(crate) fn twins_in_use(&self, namespace: Namespace, local: &[Namespace]) -> impl Iterator<Item = Namespace> {
-        let last = Symbol::new(namespace.0.rsplit('.').next().unwrap_or_default());
-        let used = self.usings.iter().map(|using| using.target).chain(local.iter().copied());
+    pub(crate) fn twins_in_use(&self, namespace: &Namespace, local: &[Namespace]) -> impl Iterator<Item = Namespace> {
+        let last = namespace.0.rsplit('.').next().unwrap_or_default();
+        let used = self.usings.iter().map(|using| using.target.clone()).chain(local.iter().cloned());
         used.filter(move |_| !last.is_empty()).map(move |outer| outer.child(last))
     }
 
     pub(super) fn resolve_usings(&mut self) {
-        for &(holder, def) in &self.index.usings {
+        for &(ref holder, def) in &self.index.usings {
             let DeclKind::Using { target } = self.decl(def).kind else { continue };
             let Some(names) = path(self.ast(def.unit), target) else { continue };
-            let found = self.lookup(Scope { def, is_header: true }, names[0], true);
+            let found = self.lookup(Scope { def, is_header: true }, &names[0], true);
             let is_namespace = |member: &&Member| matches!(self.decl(member.def).kind, DeclKind::Namespace { .. });
             if let Some(first) = found.members.iter().find(is_namespace) {
-                let target = names[1..].iter().fold(self.namespace_of(first.def), |outer, &name| outer.child(name));
-                self.usings.push(Using { holder, def, target });
+                let target = names[1..].iter().fold(self.namespace_of(first.def), |outer, name| outer.child(name));
+                self.usings.push(Using { holder: holder.clone(), def, target });
             }
         }
     }
 
     /// Visits the members of a type, inherited ones and those of extensions included.
-    pub(crate) fn each_member(&self, ty: Ty, visit: &mut dyn FnMut(Symbol, Def)) {
+    pub(crate) fn each_member(&self, ty: &Ty, visit: &mut dyn FnMut(&Symbol, Def)) {
         for facet in &self.hierarchy_within(ty, Reach::Members).facets {
             let (container, ast) = (facet.container, self.ast(facet.container.unit));
             let members = ast[container.id].members();
@@ -355,8 +357,8 @@ impl Model {
     }
 
     /// Visits what `namespace` holds, of the modules that `from` imports and of the library.
-    pub(crate) fn each_in_namespace(&self, from: Def, namespace: Namespace, visit: &mut dyn FnMut(Symbol, Def)) {
-        let glsl = (namespace == Namespace::global() && self.uses_glsl(from)).then(glsl);
+    pub(crate) fn each_in_namespace(&self, from: Def, namespace: &Namespace, visit: &mut dyn FnMut(&Symbol, Def)) {
+        let glsl = (*namespace == Namespace::global() && self.uses_glsl(from)).then(glsl);
         let namespaces = self.with_used(from, namespace).into_iter().chain(glsl);
         let holders: Vec<_> = namespaces.map(Holder::Namespace).collect();
         for ((holder, name), defs) in
@@ -366,13 +368,13 @@ impl Model {
                 let is_own = |def| self.module_of(def) == self.module_of(from);
                 let visible =
                     defs.iter().filter(|&&def| is_own(def) || self.sees(from, def) && self.is_accessible(def, from));
-                visible.for_each(|&def| visit(*name, def));
+                visible.for_each(|&def| visit(name, def));
             }
         }
     }
 
     /// Visits every declaration that an unqualified name could mean inside `from`, innermost first.
-    pub(crate) fn each_in_scope(&self, from: Def, visit: &mut dyn FnMut(Symbol, Def)) {
+    pub(crate) fn each_in_scope(&self, from: Def, visit: &mut dyn FnMut(&Symbol, Def)) {
         for def in self.ancestors(from) {
             let decl = self.decl(def);
             let parameters = if let DeclKind::Function(function) = &decl.kind { &*function.parameters } else { &[] };
@@ -380,12 +382,12 @@ impl Model {
                 visit(self.name(def.sibling(id)), def.sibling(id));
             }
             if self.is_type_scope(def) {
-                self.each_member(self.this_type(def), visit);
+                self.each_member(&self.this_type(def), visit);
             } else if let DeclKind::Namespace { .. } = decl.kind {
-                self.each_in_namespace(from, self.namespace_of(def), visit);
+                self.each_in_namespace(from, &self.namespace_of(def), visit);
             }
         }
-        self.each_in_namespace(from, Namespace::global(), visit);
+        self.each_in_namespace(from, &Namespace::global(), visit);
     }
 
     /// The declarations before `def`, in its own scope and module, that have its name. At most the nearest few.
@@ -425,7 +427,7 @@ impl Model {
     }
 
     /// A global of that name in a module that the program has, but that `from` does not import.
-    pub(crate) fn unimported(&self, from: Def, name: Symbol) -> Option<Def> {
+    pub(crate) fn unimported(&self, from: Def, name: &str) -> Option<Def> {
         self.index.get(Holder::Namespace(Namespace::global()), name).iter().copied().find(|&def| !self.sees(from, def))
     }
 

@@ -14,16 +14,16 @@ struct NaturalLayout {
 }
 
 impl Model {
-    pub(crate) fn natural_size(&self, ty: Ty) -> Option<i64> {
+    pub(crate) fn natural_size(&self, ty: &Ty) -> Option<i64> {
         self.natural_layout(ty, &mut 0).map(|layout| layout.size)
     }
 
-    fn natural_layout(&self, ty: Ty, visited: &mut u32) -> Option<NaturalLayout> {
+    fn natural_layout(&self, ty: &Ty, visited: &mut u32) -> Option<NaturalLayout> {
         let mut repeated = |element, count: Option<i64>| {
             let element = self.natural_layout(element, visited)?;
             Some(NaturalLayout { size: element.size.checked_mul(count?)?, ..element })
         };
-        match *ty.kind() {
+        match ty.kind() {
             Kind::Scalar(Scalar::Bool | Scalar::IntPtr | Scalar::UIntPtr) => None,
             Kind::Scalar(scalar) => {
                 let bytes = i64::from(scalar.bits() / 8);
@@ -37,7 +37,7 @@ impl Model {
     }
 
     /// Only without padding, where the targets' rules agree.
-    fn struct_layout(&self, ty: Ty, visited: &mut u32) -> Option<NaturalLayout> {
+    fn struct_layout(&self, ty: &Ty, visited: &mut u32) -> Option<NaturalLayout> {
         let def = ty.def().filter(|def| !def.is_library())?;
         let decl = self.decl(def);
         let is_plain = self.aggregate_kind(ty) == Some(AggregateKind::Struct)
@@ -52,7 +52,7 @@ impl Model {
             if *visited > MAX_FIELDS || !modifiers.semantics.is_empty() || !modifiers.attributes.is_empty() {
                 return None;
             }
-            let part = self.natural_layout(ty, visited).filter(|part| whole.size % part.align == 0)?;
+            let part = self.natural_layout(&ty, visited).filter(|part| whole.size % part.align == 0)?;
             whole = NaturalLayout { size: whole.size.checked_add(part.size)?, align: whole.align.max(part.align) };
         }
         Some(whole).filter(|whole| whole.size > 0 && whole.size % whole.align == 0)

@@ -212,7 +212,7 @@ pub(crate) struct Generics {
 }
 
 /// `where countof(pack) == count`, or without a count `where nonempty(pack)`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct PackCount {
     pub pack: Symbol,
     pub count: Option<ExprId>,
@@ -269,7 +269,7 @@ pub(crate) struct Attribute {
 }
 
 /// What follows a `:` after a declarator.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Semantic {
     /// `: SV_Target0`
     Named(Name),

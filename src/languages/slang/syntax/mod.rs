@@ -15,8 +15,8 @@ pub(crate) use parser::{
 };
 
 use self::ast::Ast;
+use crate::languages::c_family::Loc;
 use crate::languages::c_family::source::{Kind, lex};
-use crate::languages::c_family::{Loc, Symbol};
 
 /// The standard library has no directives and no bodies, and its places lie in no file.
 struct Nowhere;
@@ -26,7 +26,7 @@ impl Surroundings for Nowhere {
         Vec::new()
     }
 
-    fn meaning(&self, _: Symbol) -> Meaning {
+    fn meaning(&self, _: &str) -> Meaning {
         Meaning::default()
     }
 }

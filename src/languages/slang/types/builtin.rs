@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{Gap, Kind, Scalar, Ty};
 use crate::languages::c_family::Symbol;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Builtin {
     Type(Ty),
     Former(Former),
@@ -30,11 +30,11 @@ static BUILTINS: LazyLock<FxHashMap<Symbol, Builtin>> = LazyLock::new(|| {
     let mut add = |name: &str, builtin| names.insert(Symbol::new(name), builtin);
     for (name, scalar) in Scalar::ALL.map(|scalar| (scalar.name(), scalar)).into_iter().chain(Scalar::ALIASES) {
         let element = Ty::scalar(scalar);
-        add(name, Builtin::Type(element));
+        add(name, Builtin::Type(element.clone()));
         for rows in 1..=4 {
-            add(&format!("{name}{rows}"), Builtin::Type(Ty::vector(element, rows)));
+            add(&format!("{name}{rows}"), Builtin::Type(Ty::vector(&element, rows)));
             for columns in 1..=4 {
-                let matrix = Kind::Matrix(element, Ty::int(rows as i64), Ty::int(columns));
+                let matrix = Kind::Matrix(element.clone(), Ty::int(rows as i64), Ty::int(columns));
                 add(&format!("{name}{rows}x{columns}"), Builtin::Type(Ty::new(matrix)));
             }
         }
@@ -56,11 +56,11 @@ static BUILTINS: LazyLock<FxHashMap<Symbol, Builtin>> = LazyLock::new(|| {
 });
 
 impl Builtin {
-    pub(crate) fn named(name: Symbol) -> Option<Builtin> {
-        BUILTINS.get(&name).copied()
+    pub(crate) fn named(name: &str) -> Option<Builtin> {
+        BUILTINS.get(name).cloned()
     }
 
     pub(crate) fn names() -> impl Iterator<Item = Symbol> {
-        BUILTINS.keys().copied()
+        BUILTINS.keys().cloned()
     }
 }

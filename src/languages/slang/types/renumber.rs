@@ -7,31 +7,31 @@ const MAX_PARTS: u32 = 1024;
 
 impl Ty {
     /// With each declaration replaced. `None` if `follow` lacks one, or the type is very large.
-    pub(crate) fn renumbered(self, follow: &impl Fn(Def) -> Option<Def>) -> Option<Ty> {
+    pub(crate) fn renumbered(&self, follow: &impl Fn(Def) -> Option<Def>) -> Option<Ty> {
         self.renumber(follow, &mut 0)
     }
 
-    fn renumber(self, follow: &impl Fn(Def) -> Option<Def>, visited: &mut u32) -> Option<Ty> {
+    fn renumber(&self, follow: &impl Fn(Def) -> Option<Def>, visited: &mut u32) -> Option<Ty> {
         *visited += 1;
         if *visited > MAX_PARTS {
             return None;
         }
         let parts: Tys =
             self.kind().parts().into_iter().map(|it| it.renumber(follow, visited)).collect::<Option<_>>()?;
-        Some(Ty::new(match *self.kind() {
-            Kind::Vector(..) => Kind::Vector(parts[0], parts[1]),
-            Kind::Matrix(..) => Kind::Matrix(parts[0], parts[1], parts[2]),
-            Kind::Array(..) => Kind::Array(parts[0], parts.get(1).copied()),
-            Kind::Pointer(..) => Kind::Pointer(parts[0], parts[1]),
+        Some(Ty::new(match self.kind() {
+            Kind::Vector(..) => Kind::Vector(parts[0].clone(), parts[1].clone()),
+            Kind::Matrix(..) => Kind::Matrix(parts[0].clone(), parts[1].clone(), parts[2].clone()),
+            Kind::Array(..) => Kind::Array(parts[0].clone(), parts.get(1).cloned()),
+            Kind::Pointer(..) => Kind::Pointer(parts[0].clone(), parts[1].clone()),
             Kind::Tuple(_) => Kind::Tuple(parts),
-            Kind::Named(def, _) => Kind::Named(follow(def)?, parts),
-            Kind::Param(def) => Kind::Param(follow(def)?),
-            Kind::This(def) => Kind::This(follow(def)?),
-            Kind::Associated(_, def) => Kind::Associated(parts[0], follow(def)?),
-            Kind::Both(..) => Kind::Both(parts[0], parts[1]),
-            Kind::Like(..) => Kind::Like(parts[0], parts[1]),
-            Kind::ElementOf(_) => Kind::ElementOf(parts[0]),
-            Kind::Arithmetic(op, ..) => Kind::Arithmetic(op, parts[0], parts[1]),
+            Kind::Named(def, _) => Kind::Named(follow(*def)?, parts),
+            Kind::Param(def) => Kind::Param(follow(*def)?),
+            Kind::This(def) => Kind::This(follow(*def)?),
+            Kind::Associated(_, def) => Kind::Associated(parts[0].clone(), follow(*def)?),
+            Kind::Both(..) => Kind::Both(parts[0].clone(), parts[1].clone()),
+            Kind::Like(..) => Kind::Like(parts[0].clone(), parts[1].clone()),
+            Kind::ElementOf(_) => Kind::ElementOf(parts[0].clone()),
+            Kind::Arithmetic(op, ..) => Kind::Arithmetic(*op, parts[0].clone(), parts[1].clone()),
             Kind::Callable(_) => Kind::Callable(parts),
             Kind::Error
             | Kind::Unknown(_)
@@ -41,14 +41,14 @@ impl Ty {
             | Kind::NullLiteral
             | Kind::NoneLiteral
             | Kind::StringLiteral
-            | Kind::List => return Some(self),
+            | Kind::List => return Some(self.clone()),
         }))
     }
 }
 
 impl Substitution {
     pub(crate) fn renumbered(&self, follow: &impl Fn(Def) -> Option<Def>) -> Option<Substitution> {
-        let pair = |&(parameter, value): &(Ty, Ty)| parameter.renumbered(follow).zip(value.renumbered(follow));
+        let pair = |(parameter, value): &(Ty, Ty)| parameter.renumbered(follow).zip(value.renumbered(follow));
         self.0.iter().map(pair).collect::<Option<_>>().map(Substitution)
     }
 }

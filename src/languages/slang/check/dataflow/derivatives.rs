@@ -33,7 +33,7 @@ impl Flow<'_> {
     }
 
     fn has_differentiable_type(&self, expr: ExprId) -> bool {
-        self.model.is_differentiable(self.type_of(expr)) == Some(true)
+        self.model.is_differentiable(&self.type_of(expr)) == Some(true)
     }
 
     /// The arguments of a call that a derivative would flow through, with the object of a method.
@@ -50,7 +50,7 @@ impl Flow<'_> {
         });
         let takes_object = model.is_instance_member(function)
             && !model.is_marked(function, "NoDiffThis")
-            && model.parent(function).is_some_and(|it| model.is_differentiable(model.this_type(it)) == Some(true));
+            && model.parent(function).is_some_and(|it| model.is_differentiable(&model.this_type(it)) == Some(true));
         let object = match self.ast[callee].kind {
             ExprKind::Member { base, .. } if takes_object => Some(base),
             _ => None,
@@ -130,7 +130,7 @@ impl Flow<'_> {
         {
             return;
         }
-        let name = model.decl(function).name;
+        let name = &model.decl(function).name;
         let lacking = if has == Differentiability::Forward { "backward derivative" } else { "derivative" };
         let message = format!("`{}` has no {lacking}, so the derivative of this call would be lost", name.text);
         let error = Diagnostic::new(rules::INVALID_DERIVATIVE, self.ast[expr].loc, message).compiler_code("E41022");
@@ -189,11 +189,11 @@ impl Flow<'_> {
         let model = self.model;
         if let Some(whole) = self.whole_of(place) {
             return self.is_detached_field(place)
-                || model.is_differentiable(self.type_of(whole)) == Some(false)
+                || model.is_differentiable(&self.type_of(whole)) == Some(false)
                 || self.loses_derivative(whole);
         }
         match (&self.ast[place].kind, self.target(place)) {
-            (ExprKind::Index { base, .. }, _) => model.library_name(self.type_of(*base)) == Some("RWStructuredBuffer"),
+            (ExprKind::Index { base, .. }, _) => model.library_name(&self.type_of(*base)) == Some("RWStructuredBuffer"),
             (ExprKind::Name(_), Some(Target::Def(def))) => match model.decl(def).kind {
                 DeclKind::Parameter(_) => {
                     self.is_detached_field(place) && Direction::of(&model.decl(def).modifiers) != Direction::In
@@ -201,7 +201,7 @@ impl Flow<'_> {
                 DeclKind::Variable(_) if model.is_instance_member(def) => {
                     let is_method = model.function(self.function).is_some_and(|it| it.kind == FunctionKind::Ordinary);
                     let object = model.parent(self.function).map(|parent| model.this_type(parent));
-                    is_method && object.is_some_and(|object| model.is_differentiable(object) == Some(false))
+                    is_method && object.is_some_and(|object| model.is_differentiable(&object) == Some(false))
                 }
                 DeclKind::Variable(_) => true,
                 _ => false,

@@ -118,15 +118,15 @@ impl<'a> Flow<'a> {
     }
 
     fn type_of(&self, expr: ExprId) -> Ty {
-        self.facts.types[expr.0 as usize].unwrap_or_else(Ty::error)
+        self.facts.types[expr.0 as usize].clone().unwrap_or_else(Ty::error)
     }
 
     fn constant(&self, expr: ExprId) -> Constant {
-        self.facts.constants[expr.0 as usize]
+        self.facts.constants[expr.0 as usize].clone()
     }
 
     fn target(&self, expr: ExprId) -> Option<Target> {
-        self.facts.targets[expr.0 as usize]
+        self.facts.targets[expr.0 as usize].clone()
     }
 
     /// The function or constructor that a call goes to.

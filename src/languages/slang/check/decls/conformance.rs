@@ -24,14 +24,14 @@ enum Shortfall {
 
 impl Checker<'_> {
     /// `owner` is the type or the extension in whose header `expr` names `interface`.
-    pub(super) fn conformance(&mut self, owner: Def, expr: ExprId, interface: Ty) {
+    pub(super) fn conformance(&mut self, owner: Def, expr: ExprId, interface: &Ty) {
         let model = self.model;
         let (ty, decl) = (model.type_of(owner), model.decl(owner));
         let is_elsewhere = decl.modifiers.has("extern") || decl.modifiers.has("__extern_cpp");
         if ty.is_vague()
             || ty.is_abstract()
             || is_elsewhere
-            || model.hierarchy(ty).is_open
+            || model.hierarchy(&ty).is_open
             || model.may_lack_names(owner)
             || ty.def().is_some_and(|def| model.is_enum(def))
         {
@@ -39,7 +39,7 @@ impl Checker<'_> {
         }
         let scope = self.scope;
         self.enter(owner);
-        for &required in &model.hierarchy(interface).supertypes {
+        for required in &model.hierarchy(interface).supertypes {
             let Some(def) = required.def() else { continue };
             if def.is_library()
                 && !(PLAIN_INTERFACES.contains(&model.name(def).as_str())
@@ -48,10 +48,10 @@ impl Checker<'_> {
                 continue;
             }
             let mut substitution = model.substitution_of(required);
-            substitution.bind(Ty::new(Kind::This(def)), ty);
+            substitution.bind(&Ty::new(Kind::This(def)), &ty);
             for requirement in model.decl(def).members().iter().map(|&id| def.sibling(id)) {
                 if let Some(shortfall) = self.shortfall(owner, expr, requirement, &substitution) {
-                    self.falls_short(expr, ty, requirement, &substitution, shortfall);
+                    self.falls_short(expr, &ty, requirement, &substitution, shortfall);
                 }
             }
         }
@@ -67,7 +67,7 @@ impl Checker<'_> {
     ) -> Option<Shortfall> {
         let (model, decl) = (self.model, self.model.decl(requirement));
         let ty = model.type_of(owner);
-        let mut found = self.members_named(ty, decl.name.text);
+        let mut found = self.members_named(&ty, &decl.name.text);
         let has_body = |def| model.function(def).is_some_and(|function| function.body.is_some());
         let has_default =
             |def: Def| has_body(def) || model.decl(def).members().iter().any(|&id| has_body(def.sibling(id)));
@@ -83,14 +83,14 @@ impl Checker<'_> {
             self.needs_override(owner, requirement, substitution, &found);
             return None;
         }
-        let needed = model.substitute(model.type_of(requirement), substitution);
+        let needed = model.substitute(&model.type_of(requirement), substitution);
         match (&decl.kind, found.members.first()) {
             (DeclKind::Function(function), _) if function.kind == FunctionKind::Constructor => {
                 let arguments = self.stand_ins(expr, requirement, substitution);
                 let is_met = decl.generics.is_some()
                     || arguments.is_empty()
-                    || !self.declares_constructor(ty)
-                    || self.succeeds(|checker| _ = checker.construct(expr, decl.loc, ty, &arguments));
+                    || !self.declares_constructor(&ty)
+                    || self.succeeds(|checker| _ = checker.construct(expr, decl.loc, &ty, &arguments));
                 (!is_met).then_some(Shortfall::Missing)
             }
             (DeclKind::Function(function), None) if function.kind == FunctionKind::Subscript && ty.def().is_none() => {
@@ -105,15 +105,13 @@ impl Checker<'_> {
             ) => (!matches!(decl.kind, DeclKind::Property { .. }) || !ty.is_numeric()).then_some(Shortfall::Missing),
             (DeclKind::Function(_), Some(_)) => self.method_shortfall(expr, requirement, substitution, found),
             (DeclKind::AssociatedType { .. }, Some(member)) => {
-                let bounds = model.bases(requirement).into_iter().map(|bound| model.substitute(bound, substitution));
+                let bounds = model.bases(requirement).into_iter().map(|bound| model.substitute(&bound, substitution));
                 let mut unmet =
-                    bounds.filter(|&bound| !model.may_conform(needed, bound) && !self.is_loosely_constrained(needed));
-                unmet
-                    .find(|&bound| model.library_name(bound).is_none())
-                    .map(|bound| Shortfall::Bound(member.def, bound))
+                    bounds.filter(|bound| !model.may_conform(&needed, bound) && !self.is_loosely_constrained(&needed));
+                unmet.find(|bound| model.library_name(bound).is_none()).map(|bound| Shortfall::Bound(member.def, bound))
             }
             (DeclKind::Property { .. } | DeclKind::Variable(_), Some(member)) if !model.is_callable(member.def) => {
-                let own = model.substitute(model.type_of(member.def), &member.substitution);
+                let own = model.substitute(&model.type_of(member.def), &member.substitution);
                 let is_read_only = |def| self.accessor_place(def, None) == Place::ReadOnly;
                 if !is_read_only(requirement)
                     && matches!(model.decl(member.def).kind, DeclKind::Property { .. })
@@ -121,7 +119,7 @@ impl Checker<'_> {
                 {
                     return Some(Shortfall::NoSetter(member.def));
                 }
-                self.cost(Value::new(expr, own), needed).is_none().then_some(Shortfall::Result(member.def))
+                self.cost(&Value::new(expr, own), &needed).is_none().then_some(Shortfall::Result(member.def))
             }
             _ => None,
         }
@@ -130,7 +128,7 @@ impl Checker<'_> {
     /// Arguments of the types that the requirement takes.
     fn stand_ins(&self, expr: ExprId, requirement: Def, substitution: &Substitution) -> Values {
         let stand_in = |ty| Value::new(expr, self.model.substitute(ty, substitution)).at(Place::Mutable);
-        self.model.signature(requirement).parameters.iter().map(|parameter| stand_in(parameter.ty)).collect()
+        self.model.signature(requirement).parameters.iter().map(|parameter| stand_in(&parameter.ty)).collect()
     }
 
     /// The compiler wraps any member that can be called as the requirement is.
@@ -147,8 +145,13 @@ impl Checker<'_> {
             return None;
         }
         let arguments = self.stand_ins(expr, requirement, substitution);
-        let mut overloads =
-            Overloads { name: decl.name, members: found.members, receiver: None, written: None, is_open: false };
+        let mut overloads = Overloads {
+            name: decl.name.clone(),
+            members: found.members,
+            receiver: None,
+            written: None,
+            is_open: false,
+        };
         let is_generic = |member: &Member| model.decl(member.def).generics.is_some();
         if decl.generics.is_some() && overloads.members.iter().any(is_generic) {
             // Its parameters stand for those of the member in the same places.
@@ -167,9 +170,9 @@ impl Checker<'_> {
                 }
             };
             overloads.written = Some(decl.generic_parameters().iter().map(own).collect::<Option<_>>()?);
-            let is_plain = |ty: Ty| !ty.is_generic() || matches!(ty.kind(), Kind::Param(_));
+            let is_plain = |ty: &Ty| !ty.is_generic() || matches!(ty.kind(), Kind::Param(_));
             let bounds = model.bounds(requirement);
-            if !arguments.iter().all(|argument| is_plain(argument.ty))
+            if !arguments.iter().all(|argument| is_plain(&argument.ty))
                 || bounds.iter().any(|bound| bound.bound.is_generic())
             {
                 return None;
@@ -186,7 +189,7 @@ impl Checker<'_> {
         };
         let own = model.signature(member);
         let (result, needed) =
-            (model.substitute(own.result, &fit.substitution), model.substitute(signature.result, substitution));
+            (model.substitute(&own.result, &fit.substitution), model.substitute(&signature.result, substitution));
         let writes = |(own, required): (&Parameter, &Parameter)| {
             own.direction != Direction::In && required.direction == Direction::In
         };
@@ -209,7 +212,7 @@ impl Checker<'_> {
         } else {
             let converts = needed.is_void()
                 || (decl.generics.is_some() && needed.is_generic())
-                || self.cost(Value::new(expr, result), needed).is_some();
+                || self.cost(&Value::new(expr, result), &needed).is_some();
             (!converts).then_some(Shortfall::Result(member))
         }
     }
@@ -222,7 +225,7 @@ impl Checker<'_> {
                 .signature(def)
                 .parameters
                 .iter()
-                .map(|parameter| model.substitute(parameter.ty, substitution))
+                .map(|parameter| model.substitute(&parameter.ty, substitution))
                 .collect()
         };
         for member in found.members.iter().filter(|member| model.parent(member.def) == Some(owner)) {
@@ -245,7 +248,7 @@ impl Checker<'_> {
     fn falls_short(
         &mut self,
         expr: ExprId,
-        ty: Ty,
+        ty: &Ty,
         requirement: Def,
         substitution: &Substitution,
         shortfall: Shortfall,
@@ -258,7 +261,7 @@ impl Checker<'_> {
             DeclKind::AssociatedType { .. } => model.name(requirement).to_string(),
             _ => format!(
                 "{} {}",
-                self.show(model.substitute(model.type_of(requirement), substitution)),
+                self.show(&model.substitute(&model.type_of(requirement), substitution)),
                 model.name(requirement)
             ),
         };
@@ -266,7 +269,7 @@ impl Checker<'_> {
             Shortfall::Missing => (None, "E38100", format!("`{}` has no such member", self.show(ty))),
             Shortfall::Parameters(member) => (Some(member), "E38105", "this takes other arguments".to_owned()),
             Shortfall::Result(member) => {
-                (Some(member), "E38106", format!("this gives a `{}`", self.show(model.type_of(member))))
+                (Some(member), "E38106", format!("this gives a `{}`", self.show(&model.type_of(member))))
             }
             Shortfall::Mutates(member) => (Some(member), "E38105", "this is `[mutating]` where that is not".to_owned()),
             Shortfall::NotStatic(member) => (Some(member), "E38105", "this is not `static`".to_owned()),
@@ -275,7 +278,7 @@ impl Checker<'_> {
             Shortfall::Bound(member, bound) => (
                 Some(member),
                 "E38029",
-                format!("`{}` does not conform to `{}`", self.show(model.type_of(member)), self.show(bound)),
+                format!("`{}` does not conform to `{}`", self.show(&model.type_of(member)), self.show(&bound)),
             ),
         };
         // An associated type that falls short is the fault of the conformance, as in slangc.

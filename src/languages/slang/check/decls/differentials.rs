@@ -1,6 +1,5 @@
 //! Structs that name their own `Differential`.
 
-use crate::languages::c_family::Symbol;
 use crate::languages::slang::check::{Checker, rules};
 use crate::languages::slang::syntax::ast::{Attribute, DeclKind, ExprKind};
 use crate::languages::slang::types::{Def, Kind};
@@ -9,17 +8,17 @@ impl Checker<'_> {
     /// `[DerivativeMember(Differential.field)]`, on the field being checked.
     pub(super) fn derivative_member(&mut self, attribute: &Attribute) {
         let (model, field) = (self.model, self.scope.def);
-        let Some(&ExprKind::Member { base, name, .. }) = attribute.arguments.first().map(|&it| &self.ast[it].kind)
+        let Some(&ExprKind::Member { base, ref name, .. }) = attribute.arguments.first().map(|&it| &self.ast[it].kind)
         else {
             return;
         };
         let Some(owner) = model.parent(field).filter(|_| !self.frame.is_running) else { return };
         let differential = self.ty(base);
         // From the struct, since a field is not in scope in its own declaration.
-        let found = model.lookup_in_type(owner, differential, name.text);
+        let found = model.lookup_in_type(owner, &differential, &name.text);
         if found.members.is_empty() && differential.def().is_some() {
-            self.no_member(differential, name, &found);
-        } else if model.is_differentiable(model.type_of(field)) == Some(false) {
+            self.no_member(&differential, name, &found);
+        } else if model.is_differentiable(&model.type_of(field)) == Some(false) {
             let message = format!("`{}` has no derivative to keep in `{}`", model.name(field), name.text);
             self.error(rules::INVALID_DERIVATIVE, "E38100", attribute.loc, message);
         }
@@ -37,46 +36,49 @@ impl Checker<'_> {
             return;
         };
         let differential = model.type_of(alias);
-        if model.is_differentiable(ty) != Some(true)
+        if model.is_differentiable(&ty) != Some(true)
             || differential.def().is_none_or(Def::is_library)
             || model.has_equalities(def)
         {
             return;
         }
-        let second = model.differential_of(differential);
-        if model.is_differentiable(differential) == Some(true)
-            && !second.may_equal(differential)
+        let second = model.differential_of(&differential);
+        if model.is_differentiable(&differential) == Some(true)
+            && !second.may_equal(&differential)
             && !second.is_generic()
         {
-            let [first, second] = [differential, second].map(|ty| self.show(ty));
+            let [first, second] = [differential, second].map(|ty| self.show(&ty));
             let message = format!("`{first}` cannot be a `Differential`, since its own is `{second}` and not itself");
             self.error(rules::INVALID_DERIVATIVE, "E30096", model.decl(def).name.loc, message);
             return;
         }
-        if own("dzero").is_some() || own("dadd").is_some() || model.hierarchy(ty).is_open {
+        if own("dzero").is_some() || own("dadd").is_some() || model.hierarchy(&ty).is_open {
             return;
         }
-        let is_extended =
-            |name: &str| self.members_named(ty, Symbol::new(name)).members.iter().any(|it| !it.def.is_library());
-        if is_extended("dzero") || model.fields(ty).iter().any(|&(field, _)| model.is_marked(field, "DerivativeMember"))
+        let is_extended = |name: &str| self.members_named(&ty, name).members.iter().any(|it| !it.def.is_library());
+        if is_extended("dzero")
+            || model.fields(&ty).iter().any(|&(field, _)| model.is_marked(field, "DerivativeMember"))
         {
             return;
         }
-        for (field, field_type) in model.fields(ty) {
-            let name = model.decl(field).name;
+        for (field, field_type) in model.fields(&ty) {
+            let name = &model.decl(field).name;
             if model.carries_derivative(field) != Some(true) {
                 continue;
             }
-            let twin = self.members_named(differential, name.text);
+            let twin = self.members_named(&differential, &name.text);
             if twin.members.is_empty() && !twin.is_open && twin.inaccessible.is_none() {
-                let message =
-                    format!("`{}` has no field `{}` to hold this one's derivative", self.show(differential), name.text);
+                let message = format!(
+                    "`{}` has no field `{}` to hold this one's derivative",
+                    self.show(&differential),
+                    name.text
+                );
                 self.error(rules::INVALID_DERIVATIVE, "E30121", name.loc, message);
             } else if differential == ty && matches!(field_type.kind(), Kind::Param(_)) {
                 let message = format!(
                     "the derivative of `{}` is a `{1}.Differential`: add `where {1}.Differential == {1}`",
                     name.text,
-                    self.show(field_type)
+                    self.show(&field_type)
                 );
                 self.error(rules::INVALID_DERIVATIVE, "E30019", name.loc, message);
             }

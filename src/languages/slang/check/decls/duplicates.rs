@@ -8,7 +8,7 @@ use crate::languages::slang::types::{Def, Kind, Substitution, Ty};
 impl Checker<'_> {
     pub(super) fn redeclaration(&mut self, def: Def) {
         let model = self.model;
-        let name = model.decl(def).name;
+        let name = &model.decl(def).name;
         for earlier in model.earlier_namesakes(def) {
             if let Some((code, message)) = self.conflict(earlier, def) {
                 let error = Diagnostic::new(DUPLICATE_NAME, name.loc, format!("`{}` {message}", name.text));
@@ -37,7 +37,7 @@ impl Checker<'_> {
                 {
                     None
                 } else if !any(&|decl| decl.generics.is_some())
-                    && !model.type_of(earlier).may_equal(model.type_of(later))
+                    && !model.type_of(earlier).may_equal(&model.type_of(later))
                 {
                     Some(("E30202", "is already declared with these parameters and another result"))
                 } else {
@@ -63,11 +63,11 @@ impl Checker<'_> {
             {
                 return false;
             }
-            renaming.bind(Ty::new(Kind::Param(old)), Ty::new(Kind::Param(new)));
+            renaming.bind(&Ty::new(Kind::Param(old)), &Ty::new(Kind::Param(new)));
         }
         // A matrix's order and a pointer's address space tell overloads apart, and are not part of our types.
-        let is_exact = |ty: Ty| !ty.is_vague() && !matches!(ty.kind(), Kind::Pointer(..) | Kind::Matrix(..));
-        let same = |old: Ty, new: Ty| is_exact(new) && model.substitute(old, &renaming) == new;
+        let is_exact = |ty: &Ty| !ty.is_vague() && !matches!(ty.kind(), Kind::Pointer(..) | Kind::Matrix(..));
+        let same = |old: &Ty, new: &Ty| is_exact(new) && model.substitute(old, &renaming) == *new;
         let (old_bounds, new_bounds) = (model.bounds(earlier), model.bounds(later));
         let has_clauses = |decl: &Decl| decl.generics.as_ref().is_some_and(|generics| !generics.constraints.is_empty());
         first.generic_parameters().len() == second.generic_parameters().len()
@@ -78,7 +78,7 @@ impl Checker<'_> {
             && old_bounds
                 .iter()
                 .zip(new_bounds.iter())
-                .all(|(old, new)| same(old.subject, new.subject) && same(old.bound, new.bound))
+                .all(|(old, new)| same(&old.subject, &new.subject) && same(&old.bound, &new.bound))
             && a.parameters.len() == b.parameters.len()
             && a.parameters.iter().zip(&b.parameters).all(|(old, new)| {
                 let keywords = |def| {
@@ -87,10 +87,10 @@ impl Checker<'_> {
                         .modifiers
                         .keywords
                         .iter()
-                        .map(|keyword| keyword.text)
+                        .map(|keyword| &keyword.text)
                         .filter(|text| *text != "in" && *text != "const")
                 };
-                same(old.ty, new.ty) && keywords(old.def).eq(keywords(new.def))
+                same(&old.ty, &new.ty) && keywords(old.def).eq(keywords(new.def))
             })
     }
 }

@@ -19,7 +19,7 @@ impl Checker<'_> {
         let is_pack = |&id: &DeclId| model.type_of(def.sibling(id)).is_pack();
         let ids = function.parameters.iter().copied();
         if let Some(id) = ids.skip_while(|id| !has_default(id)).find(|id| !has_default(id) && !is_pack(id)) {
-            let name = self.ast[id].name;
+            let name = &self.ast[id].name;
             self.error(
                 rules::MALFORMED_DECLARATION,
                 "E30704",
@@ -78,7 +78,7 @@ impl Checker<'_> {
 
     fn accessor(&mut self, def: Def, function: &Function) {
         let model = self.model;
-        let (Some(owner), name) = (model.parent(def), model.decl(def).name) else { return };
+        let (Some(owner), name) = (model.parent(def), &model.decl(def).name) else { return };
         let allowed = usize::from(function.kind == FunctionKind::Setter);
         if let Some(&extra) = function.parameters.get(allowed) {
             let message =
@@ -86,9 +86,9 @@ impl Checker<'_> {
             self.error(rules::MALFORMED_DECLARATION, ["E31112", "E31113"][allowed], self.ast[extra].name.loc, message);
         } else if let Some(&id) = function.parameters.first()
             && let (given, needed) = (model.type_of(def.sibling(id)), model.type_of(owner))
-            && !given.may_equal(needed)
+            && !given.may_equal(&needed)
         {
-            let message = format!("the new value is a `{}`, not a `{}`", self.show(needed), self.show(given));
+            let message = format!("the new value is a `{}`, not a `{}`", self.show(&needed), self.show(&given));
             self.error(rules::INCOMPATIBLE_TYPES, "E31114", self.ast[id].name.loc, message);
         } else if function.body.is_some() && model.parent(owner).is_some_and(|parent| model.is_interface(parent)) {
             let lacks_body = |&id: &_| model.function(def.sibling(id)).is_some_and(|other| other.body.is_none());

@@ -87,7 +87,7 @@ impl Checker<'_> {
 
     fn flaws(&mut self, def: Def) {
         let model = self.model;
-        let name = model.decl(def).name;
+        let name = &model.decl(def).name;
         if !matches!(
             model.decl(def).kind,
             DeclKind::Variable(_) | DeclKind::Alias { .. } | DeclKind::EnumCase { value: Some(_) }

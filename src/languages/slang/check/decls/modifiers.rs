@@ -61,9 +61,9 @@ impl Checker<'_> {
             } else if WITH_NUMBERS.contains(&name) {
                 for &argument in &attribute.arguments {
                     if let Operand::Value(value) = self.operand(argument, false)
-                        && self.model.enum_tag(value.ty).is_none()
+                        && self.model.enum_tag(&value.ty).is_none()
                     {
-                        self.coerce(value, Ty::scalar(Scalar::Int));
+                        self.coerce(&value, &Ty::scalar(Scalar::Int));
                         self.constant_argument(argument, value.constant, "an attribute's argument");
                     }
                 }
@@ -82,17 +82,17 @@ impl Checker<'_> {
     /// `[Range(0, 1)]` fills the fields of the struct `RangeAttribute`.
     fn own_attribute(&mut self, attribute: &Attribute) {
         let model = self.model;
-        let name = Symbol::new(&format!("{}Attribute", attribute.name.text));
-        let found = model.lookup(self.scope, name, true);
+        let name = Symbol::new(format!("{}Attribute", attribute.name.text));
+        let found = model.lookup(self.scope, &name, true);
         let Some(def) =
             found.members.first().map(|member| member.def).filter(|&def| model.is_marked(def, "__AttributeUsage"))
         else {
             return;
         };
-        let fields = model.fields(model.type_of(def));
-        for (&argument, &(_, ty)) in attribute.arguments.iter().zip(&fields) {
+        let fields = model.fields(&model.type_of(def));
+        for (&argument, (_, ty)) in attribute.arguments.iter().zip(&fields) {
             if let Operand::Value(value) = self.operand(argument, false) {
-                self.coerce(value, ty);
+                self.coerce(&value, ty);
             }
         }
         let usages = model.decl(def).modifiers.attributes.iter().filter(|usage| usage.name.text == "__AttributeUsage");

@@ -15,10 +15,10 @@ impl Checker<'_> {
             if base.is_silent() {
                 continue;
             }
-            if model.is_existential(base) {
+            if model.is_existential(&base) {
                 if kind != AggregateKind::Interface {
-                    self.conformance(def, expr, base);
-                } else if self.derives_from(base, def) {
+                    self.conformance(def, expr, &base);
+                } else if self.derives_from(&base, def) {
                     self.error(
                         rules::CIRCULAR_DEFINITION,
                         "E39999",
@@ -28,7 +28,7 @@ impl Checker<'_> {
                 }
                 continue;
             }
-            let is_struct = matches!(model.aggregate_kind(base), Some(AggregateKind::Struct | AggregateKind::Class));
+            let is_struct = matches!(model.aggregate_kind(&base), Some(AggregateKind::Struct | AggregateKind::Class));
             let (code, rule) = match kind {
                 AggregateKind::Interface => ("E30810", "an interface derives only from interfaces"),
                 AggregateKind::Enum | AggregateKind::ScopedEnum => match base.as_scalar() {
@@ -48,17 +48,17 @@ impl Checker<'_> {
                 rules::INVALID_BASE,
                 code,
                 self.loc(expr),
-                format!("`{}` cannot stand here: {rule}", self.show(base)),
+                format!("`{}` cannot stand here: {rule}", self.show(&base)),
             );
         }
     }
 
     /// By what the types themselves declare, since an extension may close a circle.
-    fn derives_from(&self, ty: Ty, ancestor: Def) -> bool {
+    fn derives_from(&self, ty: &Ty, ancestor: Def) -> bool {
         let (mut pending, mut seen) = (Vec::from_iter(ty.def()), FxHashSet::default());
         while let Some(def) = pending.pop() {
             if seen.insert(def) {
-                pending.extend(self.model.bases(def).into_iter().filter_map(Ty::def));
+                pending.extend(self.model.bases(def).iter().filter_map(Ty::def));
             }
         }
         seen.contains(&ancestor)
@@ -68,8 +68,8 @@ impl Checker<'_> {
         let model = self.model;
         self.enter_header(def);
         let ty = self.ty(target);
-        if model.is_existential(ty) {
-            let name = self.show(ty);
+        if model.is_existential(&ty) {
+            let name = self.show(&ty);
             let message = format!(
                 "an interface cannot be extended: write `extension<T : {name}> T` to extend the types that conform to it"
             );
@@ -79,29 +79,29 @@ impl Checker<'_> {
         let constraints = model.bounds(def);
         for parameter in model.decl(def).generic_parameters().iter().map(|&id| def.sibling(id)) {
             let own = Ty::new(Kind::Param(parameter));
-            let is_inferred = ty.mentions(own)
+            let is_inferred = ty.mentions(&own)
                 || constraints
                     .iter()
-                    .any(|bound| bound.bound.mentions(own) || bound.subject == own && bound.bound.is_generic());
+                    .any(|bound| bound.bound.mentions(&own) || bound.subject == own && bound.bound.is_generic());
             let may_be_dropped = matches!(ty.kind(), Kind::Matrix(..) | Kind::Pointer(..))
                 || ty.def().is_some_and(|def| def.is_library());
             if !is_inferred && !ty.is_vague() && !may_be_dropped && !model.is_pack(parameter) {
-                let name = model.decl(parameter).name;
+                let name = &model.decl(parameter).name;
                 let message =
-                    format!("`{}` does not occur in `{}`, so nothing tells what it is", name.text, self.show(ty));
+                    format!("`{}` does not occur in `{}`, so nothing tells what it is", name.text, self.show(&ty));
                 self.error(rules::INVALID_GENERIC, "E30855", name.loc, message);
             }
         }
         for &expr in bases {
             match self.ty(expr) {
-                base if model.is_existential(base) => self.conformance(def, expr, base),
+                base if model.is_existential(&base) => self.conformance(def, expr, &base),
                 base if base.is_silent() => {}
                 base => {
                     _ = self.error(
                         rules::INVALID_BASE,
                         "E30813",
                         self.loc(expr),
-                        format!("an extension adds only interfaces, and `{}` is none", self.show(base)),
+                        format!("an extension adds only interfaces, and `{}` is none", self.show(&base)),
                     )
                 }
             }
@@ -111,9 +111,9 @@ impl Checker<'_> {
     pub(super) fn enum_case(&mut self, def: Def, value: Option<ExprId>) {
         let Some(expr) = value else { return };
         let value = self.value(expr);
-        if self.model.enum_tag(value.ty).is_none() {
-            let tag = self.model.enum_tag(self.model.type_of(def));
-            self.coerce(value, tag.unwrap_or(Ty::scalar(Scalar::Int)));
+        if self.model.enum_tag(&value.ty).is_none() {
+            let tag = self.model.enum_tag(&self.model.type_of(def));
+            self.coerce(&value, &tag.unwrap_or(Ty::scalar(Scalar::Int)));
         }
         self.constant_argument(expr, value.constant, "the value of a case");
     }

@@ -19,21 +19,21 @@ impl Checker<'_> {
         if decl.is_broken {
             return;
         }
-        let (name, has) = (decl.name, |keyword| decl.modifiers.has(keyword));
+        let (name, has) = (&decl.name, |keyword| decl.modifiers.has(keyword));
         let parent = model.parent(def).map(|parent| (parent, &model.decl(parent).kind));
         let is_requirement = parent.is_some_and(|(parent, _)| model.is_interface(parent));
         if !is_requirement {
-            self.variable_rules(decl, variable, ty);
+            self.variable_rules(decl, variable, &ty);
         }
         match parent {
-            None | Some((_, DeclKind::Namespace { .. })) => self.global(decl, variable, ty),
+            None | Some((_, DeclKind::Namespace { .. })) => self.global(decl, variable, &ty),
             // `extern` repeats one of the type's own fields, to give it attributes.
             Some((extension, DeclKind::Extension { .. }))
                 if has("extern")
                     && model
-                        .fields(model.type_of(extension))
+                        .fields(&model.type_of(extension))
                         .iter()
-                        .any(|&(field, _)| model.name(field) == name.text) => {}
+                        .any(|&(field, _)| *model.name(field) == name.text) => {}
             Some((_, DeclKind::Extension { .. })) if !has("static") => {
                 let code = if has("extern") { "E31143" } else { "E31400" };
                 self.error(
@@ -56,7 +56,7 @@ impl Checker<'_> {
                     format!("`{}` gets its value from each conforming type, not from the interface", name.text);
                 self.error(rules::MALFORMED_DECLARATION, "E30623", name.loc, message);
             }
-            Some((parent, DeclKind::Aggregate { members, .. })) if !has("static") && self.is_unsized(ty) => {
+            Some((parent, DeclKind::Aggregate { members, .. })) if !has("static") && self.is_unsized(&ty) => {
                 let is_field =
                     |decl: &Decl| matches!(decl.kind, DeclKind::Variable(_)) && !decl.modifiers.has("static");
                 if members.iter().any(|&id| id > def.id && is_field(model.decl(parent.sibling(id)))) {
@@ -73,8 +73,8 @@ impl Checker<'_> {
     }
 
     /// What holds for a variable wherever it stands.
-    pub(in crate::languages::slang::check) fn variable_rules(&mut self, decl: &Decl, variable: &Variable, ty: Ty) {
-        let (name, has) = (decl.name, |keyword| decl.modifiers.has(keyword));
+    pub(in crate::languages::slang::check) fn variable_rules(&mut self, decl: &Decl, variable: &Variable, ty: &Ty) {
+        let (name, has) = (&decl.name, |keyword| decl.modifiers.has(keyword));
         if variable.ty.is_none() && variable.value.is_none() {
             self.error(
                 rules::MALFORMED_DECLARATION,
@@ -95,7 +95,7 @@ impl Checker<'_> {
                     format!("the constant `{}` needs a value", name.text),
                 );
             }
-        } else if let Kind::Array(element, _) = *ty.kind()
+        } else if let Kind::Array(element, _) = ty.kind()
             && self.holds(element, &|part| self.model.library_name(part) == Some("ParameterBlock"))
         {
             let message =
@@ -104,8 +104,8 @@ impl Checker<'_> {
         }
     }
 
-    fn global(&mut self, decl: &Decl, variable: &Variable, ty: Ty) {
-        let (name, has) = (decl.name, |keyword| decl.modifiers.has(keyword));
+    fn global(&mut self, decl: &Decl, variable: &Variable, ty: &Ty) {
+        let (name, has) = (&decl.name, |keyword| decl.modifiers.has(keyword));
         if let Some(value) = variable.value.filter(|_| has("static") && has("const"))
             && let Some(cause) = self.runtime_part(value, ty)
         {
@@ -148,10 +148,10 @@ impl Checker<'_> {
     }
 
     /// A global variable, or a call of one of the program's functions, in the value of a constant of type `ty`.
-    fn runtime_part(&self, expr: ExprId, ty: Ty) -> Option<ExprId> {
+    fn runtime_part(&self, expr: ExprId, ty: &Ty) -> Option<ExprId> {
         let model = self.model;
         let named = |expr: ExprId| match self.ast[expr].kind {
-            ExprKind::Name(name) => model.lookup(self.scope, name, false).members,
+            ExprKind::Name(ref name) => model.lookup(self.scope, name, false).members,
             _ => Default::default(),
         };
         let is_variable = |member: &Member| {
@@ -164,7 +164,8 @@ impl Checker<'_> {
         };
         let is_impure = |member: &Member| {
             let modifiers = &model.decl(member.def).modifiers;
-            let mut marks = modifiers.attributes.iter().map(|it| it.name).chain(modifiers.keywords.iter().copied());
+            let mut marks =
+                modifiers.attributes.iter().map(|it| it.name.clone()).chain(modifiers.keywords.iter().cloned());
             model.is_callable(member.def)
                 && !member.def.is_library()
                 && !marks.any(|mark| mark.text.starts_with("__") || mark.text == "constexpr")
@@ -186,28 +187,30 @@ impl Checker<'_> {
     }
 
     /// An array of plain data without a size, or a struct that ends in one.
-    fn is_unsized(&self, ty: Ty) -> bool {
-        let last_field = |&ty: &Ty| self.model.fields(ty).last().map(|&(_, ty)| ty);
-        let last = std::iter::successors(Some(ty), last_field).take(8).last();
-        matches!(last.map(Ty::kind), Some(&Kind::Array(element, None)) if !element.is_vague() && !element.is_generic() && !self.holds_resource(element))
+    fn is_unsized(&self, ty: &Ty) -> bool {
+        let last_field = |ty: &Ty| self.model.fields(ty).pop().map(|(_, ty)| ty);
+        let last = std::iter::successors(Some(ty.clone()), last_field).take(8).last();
+        matches!(last.as_ref().map(Ty::kind), Some(Kind::Array(element, None)) if !element.is_vague() && !element.is_generic() && !self.holds_resource(element))
     }
 
-    pub(in crate::languages::slang::check) fn holds_resource(&self, ty: Ty) -> bool {
+    pub(in crate::languages::slang::check) fn holds_resource(&self, ty: &Ty) -> bool {
         self.holds(ty, &|part| {
             part.def().is_some_and(|def| def.is_library() && self.model.is_marked(def, "__resource"))
         })
     }
 
     /// Whether the type, or a field or element at any depth, passes the test.
-    fn holds(&self, ty: Ty, test: &dyn Fn(Ty) -> bool) -> bool {
-        let (mut pending, mut seen) = (vec![ty], FxHashSet::default());
+    fn holds(&self, ty: &Ty, test: &dyn Fn(&Ty) -> bool) -> bool {
+        let (mut pending, mut seen) = (vec![ty.clone()], FxHashSet::default());
         while let Some(ty) = pending.pop().filter(|_| seen.len() < MAX_SEARCHED_PARTS) {
-            match *ty.kind() {
-                Kind::Array(element, _) => pending.push(element),
-                Kind::Named(..) if test(ty) => return true,
-                Kind::Named(..) if self.model.aggregate_kind(ty) == Some(AggregateKind::Struct) && seen.insert(ty) => {
+            match ty.kind() {
+                Kind::Array(element, _) => pending.push(element.clone()),
+                Kind::Named(..) if test(&ty) => return true,
+                Kind::Named(..)
+                    if self.model.aggregate_kind(&ty) == Some(AggregateKind::Struct) && seen.insert(ty.clone()) =>
+                {
                     pending.extend(
-                        self.model.fields(ty).into_iter().map(|(_, field)| field).chain(self.model.base_struct(ty)),
+                        self.model.fields(&ty).into_iter().map(|(_, field)| field).chain(self.model.base_struct(&ty)),
                     );
                 }
                 _ => {}
@@ -217,9 +220,9 @@ impl Checker<'_> {
     }
 
     /// What the library's types need of their arguments, beyond their constraints.
-    pub(in crate::languages::slang::check) fn library_type_rules(&mut self, loc: Loc, ty: Ty) {
+    pub(in crate::languages::slang::check) fn library_type_rules(&mut self, loc: Loc, ty: &Ty) {
         let model = self.model;
-        let (Some(def), Some(&content)) = (ty.def().filter(|def| def.is_library()), ty.arguments().first()) else {
+        let (Some(def), Some(content)) = (ty.def().filter(|def| def.is_library()), ty.arguments().first()) else {
             return;
         };
         let has_texels = model

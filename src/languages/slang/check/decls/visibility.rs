@@ -12,7 +12,7 @@ impl Checker<'_> {
     pub(super) fn visibility(&mut self, def: Def) {
         let (model, decl) = (self.model, self.model.decl(def));
         let Some(written) = Visibility::written(&decl.modifiers) else { return };
-        let (name, keyword) = (decl.name, written.keyword());
+        let (name, keyword) = (&decl.name, written.keyword());
         let holder = model.parent(def).filter(|&parent| !matches!(model.decl(parent).kind, DeclKind::Namespace { .. }));
         if written == Visibility::Private {
             if holder.is_none_or(|holder| model.is_interface(holder)) {
@@ -34,7 +34,9 @@ impl Checker<'_> {
             return;
         }
         let mut used = match decl.kind {
-            DeclKind::Function(_) => model.signature(def).parameters.iter().map(|parameter| parameter.ty).collect(),
+            DeclKind::Function(_) => {
+                model.signature(def).parameters.iter().map(|parameter| parameter.ty.clone()).collect()
+            }
             DeclKind::Variable(_) | DeclKind::Property { .. } | DeclKind::Alias { .. } | DeclKind::Extension { .. } => {
                 Vec::new()
             }
@@ -57,7 +59,7 @@ impl Checker<'_> {
             let ty = pending.pop()?;
             match ty.def() {
                 Some(def) if self.model.visibility(def) < than => return Some(def),
-                _ => pending.extend(ty.kind().parts()),
+                _ => pending.extend(ty.kind().parts().into_iter().cloned()),
             }
         }
         None

@@ -31,7 +31,7 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn difference(&mut self, ty: Ty, [a, b]: [Packing; 2]) -> Option<Difference> {
+    fn difference(&mut self, ty: &Ty, [a, b]: [Packing; 2]) -> Option<Difference> {
         if a.rules == b.rules {
             return None;
         }
@@ -42,15 +42,16 @@ impl Checker<'_, '_> {
     fn across_buffers(&mut self, subject: &Subject<'_>) {
         let model = self.model;
         let mut reported = FxHashSet::default();
-        for &(ty, later) in &subject.holders.in_order {
+        for (ty, later) in &subject.holders.in_order {
             let held = ty.def().and_then(|def| subject.holders.of_struct.get(&def));
-            let first = held.and_then(|held| held.iter().find(|(instance, _)| *instance == ty));
-            let Some(&(_, first)) = first.filter(|(_, first)| first.def != later.def) else { continue };
-            let (here, there) = if self.is_own(later.def) { (later, first) } else { (first, later) };
+            let first = held.and_then(|held| held.iter().find(|(instance, _)| instance == ty));
+            let Some((_, first)) = first.filter(|(_, first)| first.def != later.def) else { continue };
+            let (here, there) =
+                if self.is_own(later.def) { (later.clone(), first.clone()) } else { (first.clone(), later.clone()) };
             if !self.is_own(here.def) || reported.contains(&(first.def, later.def)) {
                 continue;
             }
-            let packings = [first, later].map(|holder| self.lowering.scheme.of(holder.buffer));
+            let packings = [&first, &later].map(|holder| self.lowering.scheme.of(&holder.buffer));
             let Some(difference) = self.difference(ty, packings) else { continue };
             reported.insert((first.def, later.def));
             let sides = [0, 1]
@@ -67,24 +68,24 @@ impl Checker<'_, '_> {
     fn across_targets(&mut self, subject: &Subject<'_>) {
         let Some((&first, others)) = subject.settings.targets.split_first() else { return };
         let (scheme, mut seen) = (self.lowering.scheme, FxHashSet::default());
-        for &holder in &subject.holders.all {
-            if !self.is_own(holder.def) || !seen.insert(holder.buffer) {
+        for holder in &subject.holders.all {
+            if !self.is_own(holder.def) || !seen.insert(holder.buffer.clone()) {
                 continue;
             }
             let entry = subject.entry_points.iter().find(|entry| self.model.parent(holder.def) == Some(entry.def));
             let packing = |target| match entry.filter(|_| holder.is_loose) {
                 Some(entry) => scheme.on(target).packing(entry.buffer_kind(target), None),
-                None => scheme.on(target).of(holder.buffer),
+                None => scheme.on(target).of(&holder.buffer),
             };
-            let content = holder.buffer.content;
+            let content = &holder.buffer.content;
             let differing =
-                others.iter().find_map(|&other| Some((other, self.difference(content, [first, other].map(packing))?)));
+                others.iter().find_map(|&other| Some((other, self.difference(&content, [first, other].map(packing))?)));
             let Some((other, difference)) = differing else { continue };
             let sides = [first, other].map(|target| format!("on `{}`", target.name()));
-            let (name, phrase) = (self.model.display(content), holder.phrase(self.model));
+            let (name, phrase) = (self.model.display(&content), holder.phrase(self.model));
             let message = format!("{phrase} differs by target: {}", contrast(&difference, &name, sides));
             let mut diagnostic = self.on(LAYOUT_DIFFERS, holder.def, message);
-            if let Form::Record(record) = element_form(self.model, content)
+            if let Form::Record(record) = element_form(self.model, &content)
                 && let Some(def) = record.def().filter(|&def| def != holder.def)
             {
                 diagnostic = diagnostic.related(self.loc(def), format!("`{}` is declared here", self.model.name(def)));
@@ -119,8 +120,9 @@ impl Checker<'_, '_> {
         }
         let is_uniform = |holder: &&Holder| matches!(holder.buffer.kind, BufferKind::Constant | BufferKind::Block);
         for holder in subject.holders.all.iter().filter(is_uniform) {
-            let layout =
-                self.lowering.layout_of(holder.buffer.content, self.lowering.scheme.on(Target::Wgsl).of(holder.buffer));
+            let layout = self
+                .lowering
+                .layout_of(&holder.buffer.content, self.lowering.scheme.on(Target::Wgsl).of(&holder.buffer));
             if let (Ok(layout), true) = (layout, self.is_own(holder.def)) {
                 let what = || format!("{} has {} bytes", holder.phrase(model), layout.size);
                 self.limit(webgpu::UNIFORM_BUFFER_SIZE, layout.size, self.loc(holder.def), what);
@@ -153,7 +155,7 @@ impl Checker<'_, '_> {
         let (model, mut total) = (self.model, 0u64);
         let is_shared = |&def: &Def| model.decl(def).modifiers.has("groupshared");
         for def in module_scope(model, 0).into_iter().filter(is_shared) {
-            let layout = self.lowering.layout_of(model.type_of(def), BufferKind::Storage.packing(Target::Wgsl, None));
+            let layout = self.lowering.layout_of(&model.type_of(def), BufferKind::Storage.packing(Target::Wgsl, None));
             let Some(size) = layout.ok().and_then(|layout| layout.size.checked_next_multiple_of(16)) else { continue };
             total = if has_one_kernel { total.saturating_add(size) } else { size };
             let what = || format!("`{}` brings the shared memory to {total} bytes", model.name(def));

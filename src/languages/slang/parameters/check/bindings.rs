@@ -75,7 +75,7 @@ impl Checker<'_, '_> {
         let Some(register) = registers(self.model, def).next() else { return };
         let Some((class, place)) = register.class().zip(register.place()) else { return };
         let is_combined =
-            matches!(form(self.model, self.model.type_of(def)), Form::Resource(kind, _) if kind.is_combined());
+            matches!(form(self.model, &self.model.type_of(def)), Form::Resource(kind, _) if kind.is_combined());
         // A shift says how registers become bindings.
         if !is_combined && flags::shift(&self.lowering.compilation.flags, class, place.set).is_some() {
             return;
@@ -134,7 +134,7 @@ impl Checker<'_, '_> {
         offer(diagnostic, "Remove the ignored attribute".into(), [(self.whole_attribute(attribute), String::new())])
     }
 
-    pub(super) fn ignored_on_entry_point(&mut self, entry: EntryPoint, def: Def) {
+    pub(super) fn ignored_on_entry_point(&mut self, entry: &EntryPoint, def: Def) {
         let (model, name) = (self.model, self.model.name(def));
         if let Some(binding) = attribute(model, def, stated::BINDING) {
             self.ignored_binding(entry, def, binding);
@@ -162,12 +162,12 @@ impl Checker<'_, '_> {
     }
 
     /// A binding is honoured exactly when the parameter's layout takes a slot or a set.
-    fn ignored_binding(&mut self, entry: EntryPoint, def: Def, binding: &Attribute) {
+    fn ignored_binding(&mut self, entry: &EntryPoint, def: Def, binding: &Attribute) {
         let (model, ty) = (self.model, self.model.type_of(def));
-        let usage = self.lowering.usage(ty);
+        let usage = self.lowering.usage(&ty);
         let is_varying = entry.uniformity(model, def) == Uniformity::Varying;
-        let shown = model.display(ty);
-        let (reason, can_wrap) = match element_form(model, ty) {
+        let shown = model.display(&ty);
+        let (reason, can_wrap) = match element_form(model, &ty) {
             _ if !self.lowering.has_descriptors() => {
                 (format!("the `{}` target has no use for it", self.lowering.target.name()), false)
             }
@@ -206,8 +206,9 @@ impl Checker<'_, '_> {
         let diagnostic = diagnostic.related(self.loc(there.def), format!("`{}` is declared here", there.name));
         let free = overlap.free.filter(|_| here.def == later.def);
         self.report(
-            free.into_iter()
-                .fold(diagnostic, |diagnostic, free| self.offer_move(diagnostic, later.def, overlap.claim, free)),
+            free.into_iter().fold(diagnostic, |diagnostic, free| {
+                self.offer_move(diagnostic, later.def, overlap.claim.clone(), free)
+            }),
         );
     }
 

@@ -67,7 +67,7 @@ impl Checker<'_, '_> {
         }
     }
 
-    pub(super) fn entry_point(&mut self, entry: EntryPoint) {
+    pub(super) fn entry_point(&mut self, entry: &EntryPoint) {
         if entry.is_presumed {
             return;
         }
@@ -102,7 +102,7 @@ impl Checker<'_, '_> {
     }
 
     fn mesh_keyword(&mut self, def: Def) {
-        let (code, need) = match form(self.model, self.model.type_of(def)) {
+        let (code, need) = match form(self.model, &self.model.type_of(def)) {
             _ if keyword_port(self.model, def).is_none() => return,
             Form::Array(_, Length::Unbounded) => ("E54003", "a length: the most that the shader writes"),
             Form::Array(..) | Form::Unknown(_) | Form::Port(..) => return,
@@ -112,7 +112,7 @@ impl Checker<'_, '_> {
         self.report(self.on(INVALID_VARYING, def, message).compiler_code(code));
     }
 
-    fn direction(&self, entry: EntryPoint, def: Def) -> Option<Diagnostic> {
+    fn direction(&self, entry: &EntryPoint, def: Def) -> Option<Diagnostic> {
         let (model, name, stage) = (self.model, self.model.name(def), entry.stage.name());
         let direction = Direction::of(&model.decl(def).modifiers);
         let (code, message) = match (entry.uniformity(model, def), entry.stage) {
@@ -127,7 +127,7 @@ impl Checker<'_, '_> {
                 ));
             }
             (Uniformity::Declared | Uniformity::Implied, _) => return None,
-            _ if matches!(form(model, model.type_of(def)), Form::Unknown(_) | Form::Unmeasured(_) | Form::Empty) => {
+            _ if matches!(form(model, &model.type_of(def)), Form::Unknown(_) | Form::Unmeasured(_) | Form::Empty) => {
                 return None;
             }
             (_, Stage::RayGeneration | Stage::Intersection) if direction != Direction::In => {
@@ -143,7 +143,7 @@ impl Checker<'_, '_> {
         Some(self.on(INVALID_VARYING, def, message).compiler_code(code))
     }
 
-    fn stage_needs(&mut self, entry: EntryPoint, varyings: &[Varying]) {
+    fn stage_needs(&mut self, entry: &EntryPoint, varyings: &[Varying]) {
         let (model, def) = (self.model, entry.def);
         let has = |port| varyings.iter().any(|varying| varying.port == Some(port));
         let lacks = |name| attribute(model, def, &[name]).is_none();
@@ -162,7 +162,7 @@ impl Checker<'_, '_> {
                 let named = attribute(model, def, &["patchconstantfunc"]);
                 if let Some(name) = named.and_then(|named| string_argument(model, def, named))
                     && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
-                    && !module_scope(model, 0).into_iter().any(|def| model.name(def) == name)
+                    && !module_scope(model, 0).into_iter().any(|def| *model.name(def) == name)
                 {
                     need("E31006", &format!("its patch constant function `{name}`, which is not declared"));
                 }
@@ -171,15 +171,15 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn varying_type(&self, entry: EntryPoint, varying: &Varying) -> Option<Diagnostic> {
-        let (model, stage, element) = (self.model, entry.stage, varying.element);
+    fn varying_type(&self, entry: &EntryPoint, varying: &Varying) -> Option<Diagnostic> {
+        let (model, stage, element) = (self.model, entry.stage, &varying.element);
         let is_result = varying.root == entry.def;
         let on_spirv = stage.has_locations() && self.lowering.target == Target::Spirv;
         let is_index = || {
             element.element().as_scalar() == Some(Scalar::UInt)
-                && matches!(form(model, element), Form::Numbers(_, None | Some(2 | 3)))
+                && matches!(form(model, &element), Form::Numbers(_, None | Some(2 | 3)))
         };
-        let (code, reason) = match (form(model, element), model.library_name(element).unwrap_or(""), varying.port) {
+        let (code, reason) = match (form(model, &element), model.library_name(&element).unwrap_or(""), varying.port) {
             (_, _, Some(Port::Stream)) if stage != Stage::Geometry => ("E38050", "only a geometry shader has a stream"),
             (_, _, Some(Port::Vertices | Port::Indices | Port::Primitives)) if stage != Stage::Mesh => {
                 ("E38050", "only a mesh shader has mesh outputs")
@@ -213,7 +213,8 @@ impl Checker<'_, '_> {
         };
         let root = model.name(varying.root);
         let subject = if is_result { format!("the result of `{root}`") } else { format!("`{root}`") };
-        let shown = model.display(if varying.def == varying.root { model.type_of(varying.def) } else { varying.ty });
+        let shown =
+            model.display(&if varying.def == varying.root { model.type_of(varying.def) } else { varying.ty.clone() });
         let verb = if varying.def == varying.root { "is" } else { "holds" };
         let mut diagnostic =
             self.on(INVALID_VARYING, varying.root, format!("{subject} {verb} `{shown}`, but {reason}"));
@@ -223,7 +224,7 @@ impl Checker<'_, '_> {
         Some(diagnostic.compiler_code(code))
     }
 
-    fn mixed_locations(&mut self, entry: EntryPoint, varyings: &[Varying]) {
+    fn mixed_locations(&mut self, entry: &EntryPoint, varyings: &[Varying]) {
         let model = self.model;
         if !entry.stage.has_locations() || !matches!(self.lowering.target, Target::Spirv | Target::Wgsl | Target::Metal)
         {

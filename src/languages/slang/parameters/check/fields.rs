@@ -20,8 +20,8 @@ impl Checker<'_, '_> {
             self.report(self.offer_removal(diagnostic, binding));
         }
         if let Some(keyword) = decl.modifiers.keyword("row_major")
-            && matches!(form(model, model.type_of(def)), Form::Array(..))
-            && matches!(element_form(model, model.type_of(def)), Form::Matrix(..))
+            && matches!(form(model, &model.type_of(def)), Form::Array(..))
+            && matches!(element_form(model, &model.type_of(def)), Form::Matrix(..))
         {
             let message = format!("slangc ignores `row_major` on the array `{name}`");
             let diagnostic = Diagnostic::new(MATRIX_ORDER_IGNORED, keyword.loc, message);
@@ -31,14 +31,14 @@ impl Checker<'_, '_> {
         for semantic in &decl.modifiers.semantics {
             match *semantic {
                 Semantic::BitField { width, .. } => self.bit_field(def, width),
-                Semantic::PayloadAccess(stage) => {
+                Semantic::PayloadAccess(ref stage) => {
                     has_access = true;
                     self.payload_stage(stage, parent);
                 }
                 _ => {}
             }
         }
-        let is_struct = || matches!(element_form(model, model.type_of(def)), Form::Record(_) | Form::Unknown(_));
+        let is_struct = || matches!(element_form(model, &model.type_of(def)), Form::Record(_) | Form::Unknown(_));
         if !has_access && model.is_marked(parent, "raypayload") && !is_struct() {
             let message = format!("`{name}` does not say which stages read and write it");
             self.report(
@@ -47,7 +47,7 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn payload_stage(&mut self, stage: Name, payload: Def) {
+    fn payload_stage(&mut self, stage: &Name, payload: Def) {
         const STAGES: [&str; 4] = ["caller", "anyhit", "closesthit", "miss"];
         if !stage.text.is_empty() && !STAGES.contains(&&*stage.text) && self.model.is_marked(payload, "raypayload") {
             let message = format!("`{}` is none of `caller`, `anyhit`, `closesthit` and `miss`", stage.text);
@@ -58,7 +58,7 @@ impl Checker<'_, '_> {
 
     fn bit_field(&mut self, def: Def, width: u64) {
         let (ty, name) = (self.model.type_of(def), self.model.name(def));
-        let shown = self.model.display(ty);
+        let shown = self.model.display(&ty);
         let (code, message) = match ty.as_scalar() {
             Some(scalar) if scalar.is_integer() && width > scalar.bits().into() => {
                 ("E31300", format!("`{name}` is {width} bits wide, but `{shown}` has only {}", scalar.bits()))

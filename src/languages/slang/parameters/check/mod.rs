@@ -48,8 +48,8 @@ pub(super) fn check(db: &dyn Db, lowering: &mut Lowering<'_>, subject: &Subject<
     for &entry in subject.entry_points {
         // A hull shader names another function in a string, where no change is followed.
         if checker.is_own(entry.def) && (checker.lowering.is_in_focus(entry.def) || entry.stage == Stage::Hull) {
-            entry.parameters(checker.model).for_each(|def| checker.ignored_on_entry_point(entry, def));
-            checker.entry_point(entry);
+            entry.parameters(checker.model).for_each(|def| checker.ignored_on_entry_point(&entry, def));
+            checker.entry_point(&entry);
         }
     }
     checker.configured_stage(&checker.model.program);

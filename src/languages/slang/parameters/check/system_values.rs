@@ -130,7 +130,7 @@ impl Values {
 }
 
 impl Checker<'_, '_> {
-    pub(super) fn system_values(&mut self, entry: EntryPoint, varyings: &[Varying]) {
+    pub(super) fn system_values(&mut self, entry: &EntryPoint, varyings: &[Varying]) {
         let mut depth: Option<&Varying> = None;
         for varying in varyings.iter().filter(|varying| !varying.is_shielded && !varying.inherits_semantic) {
             let Some(semantic) = varying.semantic.as_ref().filter(|semantic| semantic.name.starts_with("sv_")) else {
@@ -161,7 +161,7 @@ impl Checker<'_, '_> {
 
     fn system_value(
         &self,
-        entry: EntryPoint,
+        entry: &EntryPoint,
         varying: &Varying,
         semantic: &Semantic,
     ) -> Option<(&'static str, String)> {
@@ -184,10 +184,10 @@ impl Checker<'_, '_> {
                 format!("`{written}` belongs to a primitive: move it to an `out primitives` parameter"),
             ));
         }
-        if known.values.admits(&form(self.model, varying.element), varying.element != varying.ty) {
+        if known.values.admits(&form(self.model, &varying.element), varying.element != varying.ty) {
             return None;
         }
         let code = if semantic.name == "sv_dispatchthreadid" { "E38024" } else { "E30701" };
-        Some((code, format!("`{written}` is {}, not `{}`", known.values.describe(), self.model.display(varying.ty))))
+        Some((code, format!("`{written}` is {}, not `{}`", known.values.describe(), self.model.display(&varying.ty))))
     }
 }

@@ -64,7 +64,7 @@ impl Parser<'_> {
             end: None,
             modifiers: Modifiers::default(),
             generics: None,
-            doc: self.tokens.documentation.get(&self.position).copied(),
+            doc: self.tokens.documentation.get(&self.position).cloned(),
             diagnostics_before: self.cursor.diagnostics.len(),
         }
     }
@@ -78,16 +78,16 @@ impl Parser<'_> {
         header.end = Some(self.previous());
     }
 
-    pub(super) fn declare(&mut self, header: Header, name: Name, kind: DeclKind) -> DeclId {
+    pub(super) fn declare(&mut self, header: Header, name: &Name, kind: DeclKind) -> DeclId {
         if header.generics.is_some() {
-            self.out.learn((name.text, Meaning::GENERIC));
+            self.out.learn((name.text.clone(), Meaning::GENERIC));
         }
         if self.is_in_body && matches!(kind, DeclKind::Variable(_) | DeclKind::Parameter(_)) {
-            self.locals.insert(name.text);
+            self.locals.insert(name.text.clone());
         }
         let decl = Decl {
             kind,
-            name,
+            name: name.clone(),
             loc: header.start.to(header.end.unwrap_or(self.previous())),
             end: self.previous(),
             parent: None,
@@ -115,7 +115,7 @@ impl Parser<'_> {
         let first = list.len();
         let is_shadowed = self.out.meanings.get(&self.nth(0).text).is_some_and(|meaning| meaning.is_type);
         match if is_shadowed { "" } else { self.word() } {
-            "" if self.eat(Kind::Semicolon) => {}
+            "" if self.at(Kind::Semicolon) => _ = self.bump(),
             "" if !matches!(self.peek(), Kind::Word | Kind::Scope) => self.expected("a declaration"),
             "typedef" => self.typedef(header, list),
             "__transparent_block" | "__file_decl" => {
@@ -189,9 +189,9 @@ impl Parser<'_> {
             "module" => ReferenceKind::Module,
             _ => ReferenceKind::Import,
         };
-        let quoted = literal::unquote(self.nth(0).text.as_str()).filter(|_| self.at(Kind::String));
+        let quoted = literal::unquote(&self.nth(0).text).filter(|_| self.at(Kind::String)).map(Symbol::new);
         let mut name = match quoted {
-            Some(path) => Name { text: Symbol::new(path), loc: self.bump().loc },
+            Some(ref path) => Name { text: path.clone(), loc: self.bump().loc },
             None if kind == ReferenceKind::Module && self.at(Kind::Semicolon) => self.no_name(),
             None => self.name(),
         };
@@ -206,7 +206,7 @@ impl Parser<'_> {
             self.language.dialect = Dialect::Glsl;
         }
         self.semicolon();
-        self.declare(header, name, DeclKind::Reference { kind, is_quoted: quoted.is_some() })
+        self.declare(header, &name, DeclKind::Reference { kind, is_quoted: quoted.is_some() })
     }
 
     pub(super) fn aggregate(&mut self, mut header: Header) -> DeclId {
@@ -225,16 +225,16 @@ impl Parser<'_> {
         }
         let may_be_nameless = matches!(kind, AggregateKind::Struct | AggregateKind::Enum);
         let name = if may_be_nameless && !self.at(Kind::Word) { self.no_name() } else { self.name() };
-        self.learn_type(name.text);
+        self.learn_type(&name.text);
         self.generic_parameters(&mut header);
         if header.generics.is_some() {
-            self.out.learn((name.text, Meaning::GENERIC));
+            self.out.learn((name.text.clone(), Meaning::GENERIC));
         }
         let bases = self.bounds();
         if kind == AggregateKind::Struct && self.eat(Kind::Equal) {
             // A type that is chosen when the program is linked.
             let ty = self.ty();
-            return self.declare(header, name, DeclKind::Alias { ty });
+            return self.declare(header, &name, DeclKind::Alias { ty });
         }
         self.where_clauses(&mut header);
         let members = match kind {
@@ -243,7 +243,7 @@ impl Parser<'_> {
             AggregateKind::Interface => self.members(&mut header, Scope::Interface),
             _ => self.members(&mut header, Scope::Type),
         };
-        self.declare(header, name, DeclKind::Aggregate { kind, bases, members })
+        self.declare(header, &name, DeclKind::Aggregate { kind, bases, members })
     }
 
     fn enum_cases(&mut self, header: &mut Header) -> List<DeclId> {
@@ -254,7 +254,7 @@ impl Parser<'_> {
                 let header = parser.bare_header();
                 let name = parser.name();
                 let value = parser.eat(Kind::Equal).then(|| parser.argument());
-                parser.declare(header, name, DeclKind::EnumCase { value })
+                parser.declare(header, &name, DeclKind::EnumCase { value })
             })
         })
     }
@@ -267,7 +267,7 @@ impl Parser<'_> {
         let bases = self.bounds();
         self.where_clauses(&mut header);
         let members = self.members(&mut header, Scope::Type);
-        self.declare(header, name, DeclKind::Extension { target, bases, members })
+        self.declare(header, &name, DeclKind::Extension { target, bases, members })
     }
 
     /// From the keyword, or from the `.` or `::` before an inner name.
@@ -280,7 +280,7 @@ impl Parser<'_> {
         } else {
             self.namespace_members(&mut header)
         };
-        self.declare(header, name, DeclKind::Namespace { members })
+        self.declare(header, &name, DeclKind::Namespace { members })
     }
 
     fn namespace_members(&mut self, header: &mut Header) -> List<DeclId> {
@@ -303,7 +303,7 @@ impl Parser<'_> {
         self.eat_word("namespace");
         let target = self.simple_type();
         self.semicolon();
-        self.declare(header, name, DeclKind::Using { target })
+        self.declare(header, &name, DeclKind::Using { target })
     }
 
     fn buffer(&mut self, mut header: Header) -> DeclId {
@@ -324,13 +324,13 @@ impl Parser<'_> {
         while instance.is_some() && self.at(Kind::OpenBracket) {
             self.array_size();
         }
-        self.declare(header, name, DeclKind::Buffer { kind, members, instance })
+        self.declare(header, &name, DeclKind::Buffer { kind, members, instance })
     }
 
     fn let_or_var(&mut self, mut header: Header) -> DeclId {
         let is_let = self.bump().is_word("let");
         let (name, variable) = self.modern_variable(&mut header, is_let);
-        let decl = self.declare(header, name, DeclKind::Variable(variable));
+        let decl = self.declare(header, &name, DeclKind::Variable(variable));
         self.semicolon();
         decl
     }
@@ -338,19 +338,19 @@ impl Parser<'_> {
     fn type_alias(&mut self, mut header: Header) -> DeclId {
         self.bump();
         let name = self.name();
-        self.learn_type(name.text);
+        self.learn_type(&name.text);
         self.generic_parameters(&mut header);
         self.where_clauses(&mut header);
         self.expect(Kind::Equal);
         let ty = self.ty();
         self.semicolon();
-        self.declare(header, name, DeclKind::Alias { ty })
+        self.declare(header, &name, DeclKind::Alias { ty })
     }
 
     fn bounded_type(&mut self, mut header: Header) -> DeclId {
         let is_associated = self.bump().is_word("associatedtype");
         let name = self.name();
-        self.learn_type(name.text);
+        self.learn_type(&name.text);
         let bounds = self.bounds();
         self.where_clauses(&mut header);
         self.semicolon();
@@ -358,14 +358,14 @@ impl Parser<'_> {
             true => DeclKind::AssociatedType { bounds },
             false => DeclKind::TypeParameter { bounds, default: None, is_pack: false },
         };
-        self.declare(header, name, kind)
+        self.declare(header, &name, kind)
     }
 
     fn global_value_parameter(&mut self, mut header: Header) -> DeclId {
         self.bump();
         let (name, Variable { ty, value, .. }) = self.modern_variable(&mut header, true);
         self.semicolon();
-        self.declare(header, name, DeclKind::ValueParameter { ty, default: value, is_pack: false })
+        self.declare(header, &name, DeclKind::ValueParameter { ty, default: value, is_pack: false })
     }
 
     fn attribute_syntax(&mut self, header: Header) -> DeclId {
@@ -378,7 +378,7 @@ impl Parser<'_> {
             self.name();
         }
         self.semicolon();
-        self.declare(header, name, DeclKind::AttributeSyntax { parameters })
+        self.declare(header, &name, DeclKind::AttributeSyntax { parameters })
     }
 
     /// Skips to a `;`, or past braces.
@@ -392,6 +392,6 @@ impl Parser<'_> {
         } else {
             self.semicolon();
         }
-        self.declare(header, name, DeclKind::Other)
+        self.declare(header, &name, DeclKind::Other)
     }
 }

@@ -37,7 +37,7 @@ impl Parser<'_> {
         let (mut name, mut whole) = self.declarator(ty, false);
         self.effect_annotation();
         if matches!(self.peek(), Kind::OpenParen | Kind::Less) {
-            return list.push(self.traditional_function(header, name, whole));
+            return list.push(self.traditional_function(header, &name, whole));
         }
         loop {
             if name.text.starts_with(|c: char| c.is_ascii_punctuation() && c != '_') {
@@ -45,7 +45,7 @@ impl Parser<'_> {
             }
             let mut own = header.clone();
             let variable = self.variable_tail(&mut own, Some(whole), false);
-            list.push(self.declare(own, name, DeclKind::Variable(variable)));
+            list.push(self.declare(own, &name, DeclKind::Variable(variable)));
             if !self.eat(Kind::Comma) {
                 return self.semicolon();
             }
@@ -166,8 +166,8 @@ impl Parser<'_> {
         let ty = if self.at_type_definition() { self.type_definition(header.clone(), list) } else { self.ty() };
         loop {
             let (name, ty) = self.declarator(ty, false);
-            self.learn_type(name.text);
-            list.push(self.declare(header.clone(), name, DeclKind::Alias { ty }));
+            self.learn_type(&name.text);
+            list.push(self.declare(header.clone(), &name, DeclKind::Alias { ty }));
             if self.language.dialect == Dialect::Slang || !self.eat(Kind::Comma) {
                 break;
             }

@@ -115,7 +115,7 @@ impl Parser<'_> {
                 let next = self.nth(1).kind;
                 (starts_operand(next) || next == Kind::OpenParen)
                     && !self.locals.contains(&self.nth(0).text)
-                    && !self.meaning(self.nth(0).text).is_generic
+                    && !self.meaning(&self.nth(0).text).is_generic
             }
             _ => false,
         }
@@ -217,7 +217,7 @@ impl Parser<'_> {
     }
 
     fn word_expression(&mut self) -> ExprId {
-        let token = *self.nth(0);
+        let token = self.nth(0).clone();
         let next = self.nth(1).kind;
         let kind = match token.text.as_str() {
             "true" => ExprKind::Literal(Literal::Bool(true)),
@@ -225,7 +225,7 @@ impl Parser<'_> {
             "this" => ExprKind::This,
             "nullptr" => ExprKind::Literal(Literal::NullPtr),
             "none" if !self.locals.contains(&token.text) => ExprKind::Literal(Literal::None),
-            "__return_val" => ExprKind::Opaque(token.text),
+            "__return_val" => ExprKind::Opaque(token.text.clone()),
             "operator" => ExprKind::Name(self.operator_name().text),
             "spirv_asm" => {
                 self.bump();
@@ -236,7 +236,7 @@ impl Parser<'_> {
             }
             "functype" if next == Kind::OpenParen => return self.ty(),
             word if next == Kind::OpenParen && words::is_call_keyword(word) => return self.keyword_call(),
-            _ => ExprKind::Name(token.text),
+            _ => ExprKind::Name(token.text.clone()),
         };
         if token.text != "operator" {
             self.bump();
@@ -249,7 +249,10 @@ impl Parser<'_> {
         let tokens = self.cursor.tokens.slice(start, self.position);
         let mut mentions = FxHashMap::<Symbol, usize>::default();
         let is_id = |pair: &[Token]| pair[0].kind == Kind::Percent && pair[1].kind == Kind::Word;
-        tokens.windows(2).filter(|pair| is_id(pair)).for_each(|pair| *mentions.entry(pair[1].text).or_default() += 1);
+        tokens
+            .windows(2)
+            .filter(|pair| is_id(pair))
+            .for_each(|pair| *mentions.entry(pair[1].text.clone()).or_default() += 1);
         for instruction in tokens.split(|token| token.kind == Kind::Semicolon) {
             // Without a `=`, any operand may be the result.
             let operands = instruction.windows(2).skip_while(|pair| pair[0].kind != Kind::Equal);
@@ -313,8 +316,8 @@ impl Parser<'_> {
 
     fn is_type(&self, expr: ExprId) -> bool {
         match self.out.ast[expr].kind {
-            ExprKind::Name(name) | ExprKind::GlobalName(name) => self.meaning(name).is_type,
-            ExprKind::Member { base, name, .. } => !self.is_local(base) && self.meaning(name.text).is_type,
+            ExprKind::Name(ref name) | ExprKind::GlobalName(ref name) => self.meaning(name).is_type,
+            ExprKind::Member { base, ref name, .. } => !self.is_local(base) && self.meaning(&name.text).is_type,
             ExprKind::Generic { base, .. } | ExprKind::Index { base, .. } => self.is_type(base),
             ExprKind::Pointer(_) | ExprKind::Modified { .. } => true,
             _ => false,
@@ -322,7 +325,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn is_local(&self, expr: ExprId) -> bool {
-        matches!(self.out.ast[expr].kind, ExprKind::Name(name) if self.locals.contains(&name))
+        matches!(self.out.ast[expr].kind, ExprKind::Name(ref name) if self.locals.contains(name))
     }
 
     fn lambda(&mut self) -> ExprKind {

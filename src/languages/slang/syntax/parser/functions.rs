@@ -5,7 +5,7 @@ use super::*;
 
 impl Parser<'_> {
     /// From the end of the name on.
-    pub(super) fn traditional_function(&mut self, mut header: Header, name: Name, result: ExprId) -> DeclId {
+    pub(super) fn traditional_function(&mut self, mut header: Header, name: &Name, result: ExprId) -> DeclId {
         let is_operator = name.text.starts_with(|c: char| c.is_ascii_punctuation() && c != '_');
         let kind = if is_operator { FunctionKind::Operator } else { FunctionKind::Ordinary };
         let mut function = self.signature(&mut header, kind, false);
@@ -20,13 +20,13 @@ impl Parser<'_> {
         let name = self.name();
         let mut function = self.signature(&mut header, FunctionKind::Ordinary, true);
         function.result = self.eat(Kind::Arrow).then(|| self.ty());
-        self.finish_function(header, name, function)
+        self.finish_function(header, &name, function)
     }
 
     pub(super) fn constructor(&mut self, mut header: Header) -> DeclId {
         let name = self.bump().name();
         let function = self.signature(&mut header, FunctionKind::Constructor, false);
-        self.finish_function(header, name, function)
+        self.finish_function(header, &name, function)
     }
 
     /// `__func_extension fwd_diff(f)(parameters) -> Result { }` is not judged.
@@ -44,7 +44,7 @@ impl Parser<'_> {
         if !self.eat(Kind::Semicolon) {
             self.skip_group(Kind::OpenBrace);
         }
-        self.declare(header, name, DeclKind::Other)
+        self.declare(header, &name, DeclKind::Other)
     }
 
     pub(super) fn subscript(&mut self, mut header: Header) -> DeclId {
@@ -60,7 +60,7 @@ impl Parser<'_> {
         self.where_clauses(&mut header);
         self.end_header(&mut header);
         function.accessors = self.accessors();
-        self.declare(header, name, DeclKind::Function(function))
+        self.declare(header, &name, DeclKind::Function(function))
     }
 
     pub(super) fn property(&mut self, mut header: Header) -> DeclId {
@@ -75,7 +75,7 @@ impl Parser<'_> {
         };
         self.end_header(&mut header);
         let accessors = self.accessors();
-        self.declare(header, name, DeclKind::Property { ty, accessors })
+        self.declare(header, &name, DeclKind::Property { ty, accessors })
     }
 
     fn accessors(&mut self) -> List<DeclId> {
@@ -101,7 +101,7 @@ impl Parser<'_> {
         };
         let name = self.bump().name();
         let parameters = if self.at(Kind::OpenParen) { self.parameters(true) } else { List::default() };
-        Some(self.finish_function(header, name, Function::new(kind, parameters)))
+        Some(self.finish_function(header, &name, Function::new(kind, parameters)))
     }
 
     fn signature(&mut self, header: &mut Header, kind: FunctionKind, is_modern: bool) -> Function {
@@ -132,10 +132,10 @@ impl Parser<'_> {
             let (name, ty) = self.declarator(ty, true);
             (name, self.variable_tail(&mut header, Some(ty), false))
         };
-        self.declare(header, name, DeclKind::Parameter(variable))
+        self.declare(header, &name, DeclKind::Parameter(variable))
     }
 
-    fn finish_function(&mut self, mut header: Header, name: Name, mut function: Function) -> DeclId {
+    fn finish_function(&mut self, mut header: Header, name: &Name, mut function: Function) -> DeclId {
         self.where_clauses(&mut header);
         self.end_header(&mut header);
         if self.at(Kind::Semicolon) && matches!(self.nth(1).kind, Kind::OpenBrace | Kind::Body) {

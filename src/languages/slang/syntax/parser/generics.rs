@@ -22,10 +22,10 @@ impl Parser<'_> {
         let is_lone_name = matches!(self.nth(1).kind, Kind::Colon | Kind::Comma | Kind::Greater | Kind::Equal);
         if !is_let && (is_marked_type || is_lone_name) {
             let name = self.name();
-            self.learn_type(name.text);
+            self.learn_type(&name.text);
             let bounds = self.eat(Kind::Colon).then(|| self.ty()).into_iter().collect();
             let default = self.eat(Kind::Equal).then(|| self.ty());
-            return self.declare(header, name, DeclKind::TypeParameter { bounds, default, is_pack });
+            return self.declare(header, &name, DeclKind::TypeParameter { bounds, default, is_pack });
         }
         let (name, ty) = if is_let {
             (self.name(), self.eat(Kind::Colon).then(|| self.ty()))
@@ -34,7 +34,7 @@ impl Parser<'_> {
             (self.name(), Some(ty))
         };
         let default = self.eat(Kind::Equal).then(|| self.argument());
-        self.declare(header, name, DeclKind::ValueParameter { ty, default, is_pack })
+        self.declare(header, &name, DeclKind::ValueParameter { ty, default, is_pack })
     }
 
     pub(super) fn forbid_defaults(&mut self, header: &Header) {
@@ -95,7 +95,7 @@ impl Parser<'_> {
     /// `__hasDiffTypeInfo(T)` is not judged, so it is not kept.
     fn pack_constraint(&mut self) -> Option<PackCount> {
         let keyword = self.bump().text;
-        let pack = Some(self.nth(1).text).filter(|_| self.nth(2).kind == Kind::CloseParen);
+        let pack = Some(self.nth(1).text.clone()).filter(|_| self.nth(2).kind == Kind::CloseParen);
         self.skip_group(Kind::OpenParen);
         let count = (keyword == "countof").then(|| {
             self.expect(Kind::EqualEqual);

@@ -44,7 +44,7 @@ pub(crate) trait Surroundings {
     /// The preprocessed tokens that a `Body` token stands for.
     fn open(&self, body: &Token, diagnostics: &mut Vec<Diagnostic>) -> Vec<Token>;
 
-    fn meaning(&self, name: Symbol) -> Meaning;
+    fn meaning(&self, name: &str) -> Meaning;
 }
 
 /// A function's body, set aside.
@@ -73,7 +73,7 @@ pub(crate) struct Output {
 
 impl Output {
     pub(super) fn learn(&mut self, (name, meaning): Lesson) {
-        let known = self.meanings.entry(name).or_default();
+        let known = self.meanings.entry(name.clone()).or_default();
         if known.or(meaning) != *known {
             *known = known.or(meaning);
             self.lessons.push((name, meaning));

@@ -81,9 +81,9 @@ impl Parser<'_> {
         all().for_each(|token| token.loc.span.hash(&mut places));
         let end = self.counts();
         self.out.items.push(Item {
-            spelling: all().map(|token| token.text).collect(),
+            spelling: all().map(|token| token.text.clone()).collect(),
             places: places.finish(),
-            first: *self.cursor.tokens.get(start),
+            first: self.cursor.tokens.get(start).clone(),
             last: self.cursor.previous(),
             depth: self.namespaces,
             start: self.out.items.last().map_or(Counts::default(), |last| last.end),

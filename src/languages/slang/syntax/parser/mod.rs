@@ -124,7 +124,7 @@ impl<'a> Parser<'a> {
         }
         let body = self.bump();
         let inner = self.outside.open(&body, &mut self.cursor.diagnostics);
-        self.opened.extend(&inner);
+        self.opened.extend_from_slice(&inner);
         let outer = self.cursor.enter(inner);
         let comparisons = std::mem::take(&mut self.comparisons);
         let result = parse(self);
@@ -133,20 +133,20 @@ impl<'a> Parser<'a> {
         result
     }
 
-    fn meaning(&self, name: Symbol) -> Meaning {
-        if self.locals.contains(&name) {
+    fn meaning(&self, name: &str) -> Meaning {
+        if self.locals.contains(name) {
             return Meaning::default();
         }
-        match name.as_str() {
+        match name {
             "vector" | "matrix" => Meaning { is_type: true, is_generic: true },
             word if word == "This" || words::is_numeric_type(word) => Meaning { is_type: true, is_generic: false },
-            _ => self.out.meanings.get(&name).copied().unwrap_or_else(|| self.outside.meaning(name)),
+            _ => self.out.meanings.get(name).copied().unwrap_or_else(|| self.outside.meaning(name)),
         }
     }
 
-    fn learn_type(&mut self, name: Symbol) {
-        self.locals.remove(&name);
-        self.out.learn((name, Meaning::TYPE));
+    fn learn_type(&mut self, name: &str) {
+        self.locals.remove(name);
+        self.out.learn((name.into(), Meaning::TYPE));
     }
 
     fn expr(&mut self, kind: ExprKind, start: Loc) -> ExprId {

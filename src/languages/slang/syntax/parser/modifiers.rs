@@ -11,7 +11,7 @@ impl Parser<'_> {
         if !(words::is_modifier(word) || (is_glsl && matches!(word, "flat" | "smooth" | "invariant" | "patch"))) {
             return false;
         }
-        let name = self.nth(0).text;
+        let name = self.nth(0).text.clone();
         match self.nth(1).kind {
             Kind::Word => !self.out.meanings.contains_key(&name) && !matches!(self.nth(1).text.as_str(), "is" | "as"),
             Kind::OpenBracket if !self.is_in_body && !self.is_in_angles => !self.out.meanings.contains_key(&name),
@@ -41,10 +41,10 @@ impl Parser<'_> {
     /// It is kept as a keyword; the cost of a conversion is also kept, as an attribute.
     fn intrinsic_modifier(&mut self, modifiers: &mut Modifiers) {
         let name = self.bump().name();
-        modifiers.keywords.push(name);
+        modifiers.keywords.push(name.clone());
         if name.text == "__implicit_conversion" && self.at(Kind::OpenParen) && self.nth(1).kind == Kind::Number {
             let arguments = self.arguments(Kind::CloseParen);
-            modifiers.attributes.push(Attribute { name, arguments, loc: self.since(name.loc) });
+            modifiers.attributes.push(Attribute { name: name.clone(), arguments, loc: self.since(name.loc) });
         } else if self.at(Kind::OpenParen) {
             self.skip_group(Kind::OpenParen);
         }
@@ -56,7 +56,7 @@ impl Parser<'_> {
         loop {
             let name = self.attribute_name();
             let arguments = if self.at(Kind::OpenParen) { self.arguments(Kind::CloseParen) } else { List::default() };
-            attributes.push(Attribute { name, arguments, loc: self.since(name.loc) });
+            attributes.push(Attribute { name: name.clone(), arguments, loc: self.since(name.loc) });
             if !self.eat(Kind::Comma) && (!self.at(Kind::Word) || self.nth(0).starts_line()) {
                 break;
             }
@@ -71,7 +71,7 @@ impl Parser<'_> {
         let mut name = if self.at(Kind::Scope) { Name { loc: self.here(), ..self.no_name() } } else { self.name() };
         while self.eat(Kind::Scope) {
             let part = self.name();
-            name = Name { text: Symbol::new(&format!("{}_{}", name.text, part.text)), loc: name.loc.to(part.loc) };
+            name = Name { text: Symbol::new(format!("{}_{}", name.text, part.text)), loc: name.loc.to(part.loc) };
         }
         name
     }
@@ -82,7 +82,7 @@ impl Parser<'_> {
         let qualifiers = self.separated(Kind::CloseParen, |parser| {
             let name = parser.name();
             let arguments = parser.eat(Kind::Equal).then(|| parser.argument()).into_iter().collect();
-            let text = Symbol::new(&format!("layout_{}", name.text));
+            let text = Symbol::new(format!("layout_{}", name.text));
             Attribute { name: Name { text, ..name }, arguments, loc: parser.since(name.loc) }
         });
         modifiers.attributes.extend(qualifiers);

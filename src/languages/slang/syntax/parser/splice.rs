@@ -62,7 +62,7 @@ impl Parser<'_> {
         self.out.bodies = front(earlier.bodies, end.bodies);
         self.out.items = front(earlier.items, items.len() as u32);
         self.heights = vec![1; end.exprs as usize];
-        earlier.lessons[..end.lessons as usize].iter().for_each(|&lesson| self.out.learn(lesson));
+        earlier.lessons[..end.lessons as usize].iter().for_each(|lesson| self.out.learn(lesson.clone()));
     }
 }
 
@@ -93,5 +93,5 @@ fn append(out: &mut Output, earlier: &Earlier<'_>, back: &[Item], old: Counts, n
         lessons: counts.lessons,
     };
     out.items.extend(back.iter().map(|item| Item { start: moved(item.start), end: moved(item.end), ..item.clone() }));
-    earlier.lessons[old.lessons as usize..].iter().for_each(|&lesson| out.learn(lesson));
+    earlier.lessons[old.lessons as usize..].iter().for_each(|lesson| out.learn(lesson.clone()));
 }

@@ -156,7 +156,7 @@ impl Parser<'_> {
         self.bump();
         let name = self.ending(Kind::Equal, |parser| parser.name());
         let value = Some(self.argument());
-        let variable = self.declare(header, name, DeclKind::Variable(Variable { ty: None, value, is_let: true }));
+        let variable = self.declare(header, &name, DeclKind::Variable(Variable { ty: None, value, is_let: true }));
         self.expect(Kind::CloseParen);
         StmtKind::IfLet { variable, then: self.statement(), otherwise: self.otherwise() }
     }
@@ -196,7 +196,8 @@ impl Parser<'_> {
         self.expect_word("for");
         self.expect(Kind::OpenParen);
         let (header, name) = (self.bare_header(), self.name());
-        let variable = self.declare(header, name, DeclKind::Variable(Variable { ty: None, value: None, is_let: true }));
+        let variable =
+            self.declare(header, &name, DeclKind::Variable(Variable { ty: None, value: None, is_let: true }));
         self.expect_word("in");
         self.expect_word("Range");
         self.expect(Kind::OpenParen);

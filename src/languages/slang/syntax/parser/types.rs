@@ -75,7 +75,10 @@ impl Parser<'_> {
     fn first_of_type(&mut self) -> ExprId {
         let start = self.here();
         let kind = match self.word() {
-            "" if self.eat(Kind::Scope) => ExprKind::GlobalName(self.name().text),
+            "" if self.at(Kind::Scope) => {
+                self.bump();
+                ExprKind::GlobalName(self.name().text)
+            }
             "" => return self.missing("a type"),
             "expand" | "each" => {
                 let keyword = self.bump().text;
@@ -133,8 +136,8 @@ impl Parser<'_> {
     /// In an expression: the arguments, if the `<` after `base` opens any.
     pub(super) fn guess_generic_arguments(&mut self, base: ExprId) -> Option<List<ExprId>> {
         let name = match self.out.ast[base].kind {
-            ExprKind::Name(name) if !self.is_local(base) => name,
-            ExprKind::GlobalName(name) | ExprKind::Member { name: Name { text: name, .. }, .. } => name,
+            ExprKind::Name(ref name) if !self.is_local(base) => name,
+            ExprKind::GlobalName(ref name) | ExprKind::Member { name: Name { text: ref name, .. }, .. } => name,
             _ => return None,
         };
         let less = self.position;
@@ -142,7 +145,7 @@ impl Parser<'_> {
             return None;
         }
         let is_known = self.meaning(name).is_generic;
-        if !is_known && words::is_swizzle(&name) && matches!(self.out.ast[base].kind, ExprKind::Member { .. }) {
+        if !is_known && words::is_swizzle(name) && matches!(self.out.ast[base].kind, ExprKind::Member { .. }) {
             return None;
         }
 

@@ -51,7 +51,7 @@ impl Parser<'_> {
 
         // The parser gives up at an invalid token without a word, and keeps what it has.
         let mut line = self.tokens.slice(start, next).to_vec();
-        let (first, last) = (line[0], line[line.len() - 1]);
+        let (first, last) = (line[0].clone(), line[line.len() - 1].clone());
         line.push(Token::marker(Kind::Invalid, last.loc));
         let outer = self.cursor.enter(line);
         let comparisons = std::mem::take(&mut self.comparisons);
