@@ -19,8 +19,6 @@ use crate::languages::c_family::changes::{Changes, Words};
 
 /// How long a chain of items that mention one another is followed. Each link costs a pass over the program.
 const MAX_ROUNDS: usize = 64;
-/// So few names are quicker to search for than to hash against.
-const FEW_NAMES: usize = 8;
 
 /// A program at one time.
 #[derive(Clone)]
@@ -105,12 +103,9 @@ impl Names {
         }
     }
 
-    /// Whether `words` has a name that was added after the first `known`. It may also be true for an earlier one.
-    fn occur_in(&self, known: usize, words: &[Symbol]) -> bool {
-        match &self.list[known..] {
-            few if few.len() <= FEW_NAMES => few.iter().any(|name| words.contains(name)),
-            _ => words.iter().any(|word| self.set.contains(word)),
-        }
+    /// Whether the item has one of the `latest` names. It may also be true for an earlier one.
+    fn occur_in(&self, latest: &Changes, item: &Item) -> bool {
+        latest.touch(&item.words) && item.spelling.iter().any(|word| self.set.contains(word))
     }
 
     /// Adds those through which an item is reached. `None` if it can be reached otherwise.
@@ -263,9 +258,10 @@ impl Spread<'_> {
             if known == count {
                 return Some(());
             }
+            let latest = Changes::of(&self.names.list[known..]);
             for (unit, source) in self.new.units.iter().enumerate() {
                 for (index, item) in source.items.iter().enumerate() {
-                    if !self.after[unit][index] && self.names.occur_in(known, &item.spelling) {
+                    if !self.after[unit][index] && self.names.occur_in(&latest, item) {
                         self.take_new(unit, index)?;
                         // An extension that was not edited may have extended another type.
                         self.take_old(unit, edits[unit].items.reversed().follow(index as u32)? as usize)?;

@@ -44,18 +44,10 @@ impl Checker<'_> {
         match called {
             Operand::Functions(overloads) => self.call_overloads(expr, Some(callee), &overloads, &arguments),
             Operand::Value(object) => self.call_object(expr, &object, &arguments),
-            // The arguments of one of the library's types may follow from those of its constructor.
-            Operand::Generic(generic)
-                if generic.def.is_library()
-                    && model
-                        .decl(generic.def)
-                        .generic_parameters()
-                        .iter()
-                        .any(|&id| model.default_argument(generic.def.sibling(id)).is_none()) =>
-            {
-                Value::new(expr, Ty::unknown(Gap::Inference))
+            Operand::Generic(_) | Operand::Former(_) => {
+                let message = "a constructor does not infer its type's arguments: write them in `<...>`";
+                Value::new(expr, self.error(rules::GENERIC_ARGUMENTS, "E39999", self.loc(callee), message))
             }
-            Operand::Former(_) => Value::new(expr, Ty::unknown(Gap::Inference)),
             other => {
                 let ty = self.as_type(callee, other);
                 self.construct(expr, self.loc(callee), &ty, &arguments)
@@ -208,7 +200,7 @@ impl Checker<'_> {
                 self.constexpr_argument(parameter.def, argument);
             }
         }
-        self.record_call(def, &fit.substitution, overloads.name.loc);
+        self.record_call(expr, def, &fit.substitution, overloads.name.loc);
         if let Some(first) = arguments.first().filter(|_| def.is_library()) {
             self.library_call(expr, def, first);
         }

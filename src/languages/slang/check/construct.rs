@@ -153,7 +153,7 @@ impl Checker<'_> {
                 {
                     return self.construct_from_fields(loc, ty, arguments);
                 }
-                Kind::Array(..) | Kind::Tuple(_) => {
+                Kind::Array(..) | Kind::Tuple(_) | Kind::Local(..) => {
                     self.read_list(expr, ty, arguments);
                     return;
                 }

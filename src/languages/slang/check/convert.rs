@@ -30,7 +30,7 @@ pub(super) fn truncates(from: &Ty, to: &Ty) -> bool {
 impl Checker<'_> {
     /// What converting `value` to `to` costs, if it converts without a cast.
     pub(super) fn cost(&mut self, value: &Value, to: &Ty) -> Option<Cost> {
-        if value.ty.may_equal(to) {
+        if value.ty.may_equal(to) || self.are_equated(&value.ty, to) {
             return Some(0);
         }
         if self.conversion_steps > MAX_CONVERSION_STEPS {
@@ -38,7 +38,7 @@ impl Checker<'_> {
         }
         let is_outermost = self.conversion_steps == 0;
         self.conversion_steps += 1;
-        let cost = self.cost_between(value, to);
+        let cost = self.cost_between(value, &self.equated(to));
         if is_outermost {
             self.conversion_steps = 0;
         }
@@ -72,8 +72,9 @@ impl Checker<'_> {
             }
             (Kind::Array(a, Some(_)), Kind::Array(b, None)) => a.may_equal(b).then_some(cost::UNSIZE),
             (Kind::Pointer(..), Kind::Scalar(Scalar::Bool)) => Some(cost::TO_FLOAT),
-            (Kind::Pointer(a, _), Kind::Pointer(b, _)) => {
-                (b.is_void() || model.is_subtype(a, b)).then_some(cost::PROMOTION)
+            (Kind::Pointer(a, access, space), Kind::Pointer(b, needed_access, needed_space)) => {
+                let reaches_alike = access.may_equal(needed_access) && space.may_equal(needed_space);
+                (b.is_void() || (reaches_alike && model.is_subtype(a, b))).then_some(cost::PROMOTION)
             }
             (Kind::NullLiteral, _) => (to.def().is_none_or(Def::is_library) && !to.is_numeric()
                 || model.aggregate_kind(to) != Some(AggregateKind::Struct) && to.def().is_some())
@@ -162,7 +163,16 @@ impl Checker<'_> {
         cheapest.map(|cost| cost + cost::DEFAULT)
     }
 
-    /// Whether a `where` clause that we do not follow, such as `T == int`, may say more about the type.
+    /// With each abstract type replaced by the one that a `where` clause says it is.
+    pub(super) fn equated(&self, ty: &Ty) -> Ty {
+        self.equalities.as_ref().map_or_else(|| ty.clone(), |equalities| self.model.substitute(ty, equalities))
+    }
+
+    pub(super) fn are_equated(&self, a: &Ty, b: &Ty) -> bool {
+        (a.is_generic() || b.is_generic()) && self.equated(a).may_equal(&self.equated(b))
+    }
+
+    /// Whether a `where` clause that we do not follow, such as an optional one, may say more about the type.
     pub(super) fn is_loosely_constrained(&self, ty: &Ty) -> bool {
         let model = self.model;
         let is_about_it = |side: &Ty| side.is_vague() || (side.is_generic() && ty.mentions(side));
@@ -171,8 +181,12 @@ impl Checker<'_> {
                 matches!(model.ast(def.unit)[subject].kind, ExprKind::Name(_) | ExprKind::Member { .. })
             };
             let constraints = model.decl(def).generics.iter().flat_map(|generics| &generics.constraints);
-            let mut loose =
-                constraints.filter(|it| it.kind != ConstraintKind::Conforms || !is_about_parameter(it.subject));
+            let mut loose = constraints.filter(|clause| match clause.kind {
+                ConstraintKind::Conforms => !is_about_parameter(clause.subject),
+                ConstraintKind::Equals => clause.is_optional || self.equalities.is_none(),
+                // slangc holds a call to it, and lets the generic's own code make no use of it.
+                ConstraintKind::Converts => false,
+            });
             loose.any(|clause| {
                 // In the header itself, the clauses are still being resolved.
                 let is_relevant = |bound: &Bound| {
@@ -187,11 +201,9 @@ impl Checker<'_> {
     /// Checks that `value` converts to `to`. Gives `to`, with the size of an unsized array filled in.
     pub(super) fn coerce(&mut self, value: &Value, to: &Ty) -> Ty {
         if *value.ty.kind() == Kind::List {
-            return self.initialize(value, to);
+            return self.initialize(value, &self.equated(to));
         }
-        let gains_writing = value.ty.is_read_only_pointer()
-            && matches!(to.kind(), Kind::Pointer(target, _) if *to == Ty::pointer(target));
-        if gains_writing || self.cost(value, to).is_none() {
+        if self.cost(value, to).is_none() {
             self.mismatch(value, to, "");
         }
         match (to.kind(), value.ty.kind()) {

@@ -74,24 +74,23 @@ impl Checker<'_> {
         if function.is_library() || signature.is_variadic || signature.required < signature.parameters.len() {
             return None;
         }
-        let pair = model.library_type("DifferentialPair")?.def()?;
-        let paired = |ty: &Ty| Ty::new(Kind::Named(pair, smallvec![ty.clone()]));
+
         let mut parameters = Vec::new();
         for parameter in &signature.parameters {
             let ty = model.substitute(&parameter.ty, substitution);
             let is_written = parameter.direction != Direction::In;
             parameters.extend(match (mode, model.carries_derivative(parameter.def)?, parameter.direction) {
-                (Mode::Forward, carries, _) => Some((if carries { paired(&ty) } else { ty }, is_written)),
+                (Mode::Forward, carries, _) => Some((if carries { self.paired(&ty)? } else { ty }, is_written)),
                 (Mode::Backward, false, Direction::Out) => None,
                 (Mode::Backward, false, _) => Some((ty, false)),
                 (Mode::Backward, true, Direction::Out) => Some((model.differential_of(&ty), false)),
-                (Mode::Backward, true, _) => Some((paired(&ty), true)),
+                (Mode::Backward, true, _) => Some((self.paired(&ty)?, true)),
             });
         }
         let result = model.substitute(&signature.result, substitution);
         let carried = model.carries_derivative(function)?.then_some(result.clone());
         Some(match mode {
-            Mode::Forward => Derived { parameters, result: carried.as_ref().map_or(result, paired) },
+            Mode::Forward => Derived { parameters, result: carried.map_or(Some(result), |ty| self.paired(&ty))? },
             Mode::Backward => {
                 parameters.extend(carried.map(|ty| (model.differential_of(&ty), false)));
                 Derived { parameters, result: Ty::void() }
@@ -122,19 +121,40 @@ impl Checker<'_> {
         arguments: &[Value],
     ) -> Option<Derived> {
         let model = self.model;
-        if model.is_instance_member(member.def) {
-            return None;
-        }
+        let takes_object = model.is_instance_member(member.def) && overloads.receiver.is_none();
+        let derive = |substitution: &Substitution| {
+            let mut derived = self.derive(member.def, substitution, mode)?;
+            if takes_object {
+                derived.parameters.insert(0, self.derive_object(member.def, substitution, mode)?);
+            }
+            Some(derived)
+        };
         if model.decl(member.def).generics.is_none() {
-            return self.derive(member.def, &member.substitution, mode);
+            return derive(&member.substitution);
         }
         let mut solver = Solver::new(model, member.def);
         solver.write(overloads.written.as_deref().unwrap_or_default());
-        let generic = self.derive(member.def, &member.substitution, mode)?;
+        let generic = derive(&member.substitution)?;
         for ((pattern, _), argument) in generic.parameters.iter().zip(arguments) {
             solver.unify(pattern, &argument.ty, Firmness::Inferred);
         }
-        self.derive(member.def, &solver.solve(&member.substitution).ok()?, mode)
+        derive(&solver.solve(&member.substitution).ok()?)
+    }
+
+    /// The first parameter of the derivative of `Type.method`.
+    fn derive_object(&self, method: Def, substitution: &Substitution, mode: Mode) -> Option<(Ty, bool)> {
+        let model = self.model;
+        let ty = model.substitute(&model.this_type(model.parent(method)?), substitution);
+        let is_written = mode == Mode::Forward && model.is_marked(method, "mutating");
+        match model.is_differentiable(&ty)? {
+            true if model.is_marked(method, "NoDiffThis") => None,
+            true => Some((self.paired(&ty)?, is_written || mode == Mode::Backward)),
+            false => Some((ty, is_written)),
+        }
+    }
+
+    fn paired(&self, ty: &Ty) -> Option<Ty> {
+        Some(Ty::new(Kind::Named(self.model.library_type("DifferentialPair")?.def()?, smallvec![ty.clone()])))
     }
 
     /// A field of the `Differential` that the compiler makes for a struct.
@@ -157,7 +177,10 @@ impl Checker<'_> {
     ) -> Value {
         let (operand, arguments) = (self.operand(function, false), self.values(arguments));
         let unknown = Value::new(expr, if mode == Mode::Backward { Ty::void() } else { Ty::unknown(Gap::Autodiff) });
-        let Operand::Functions(overloads) = operand else { return Value::new(expr, Ty::unknown(Gap::Autodiff)) };
+        let Operand::Functions(mut overloads) = operand else { return Value::new(expr, Ty::unknown(Gap::Autodiff)) };
+        // Inside a method, `Type.method` has `this` for its object when it is called, but not when it is differentiated.
+        let is_implied = |object: &mut Value| matches!(self.ast[object.expr].kind, ExprKind::Member { ref name, .. } if *name == overloads.name);
+        overloads.receiver.take_if(is_implied);
         let Some((chosen, derived)) = self.choose_derivative(&overloads, mode, &arguments) else { return unknown };
         let name = overloads.name;
         if self.model.differentiability(chosen) < mode.needs() {

@@ -6,6 +6,7 @@ use super::operand::Value;
 use super::{Checker, Diagnostic};
 use crate::languages::c_family::Loc;
 use crate::languages::slang::consts::Constant;
+use crate::languages::slang::syntax::ast::{ExprId, FunctionKind};
 use crate::languages::slang::types::{Def, Substitution, Ty};
 
 /// It holds no place, so most edits of a body leave its effects as they were.
@@ -108,16 +109,27 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn record_call(&mut self, function: Def, substitution: &Substitution, loc: Loc) {
+    pub(super) fn record_call(&mut self, expr: ExprId, function: Def, substitution: &Substitution, loc: Loc) {
         if !function.is_library() {
-            // Of a property or a subscript, the accessor is known if it is the only one.
-            let callee = match self.model.decl(function).members() {
-                &[accessor] => function.sibling(accessor),
-                _ => function,
-            };
+            let callee = self.accessor_used(expr, function).unwrap_or(function);
             self.record(Action::Call(callee, substitution.clone()), loc);
         } else if self.model.is_marked(function, "require") {
             self.record(Action::Call(function, Substitution::default()), loc);
+        }
+    }
+
+    /// The accessor of a property or a subscript that `expr` runs. Beside a `ref`, we cannot tell.
+    fn accessor_used(&self, expr: ExprId, owner: Def) -> Option<Def> {
+        let accessors = self.model.decl(owner).members();
+        let of_kind = |kind| {
+            let mut all = accessors.iter().map(|&id| owner.sibling(id));
+            all.find(|&accessor| self.model.function(accessor).is_some_and(|function| function.kind == kind))
+        };
+        match accessors {
+            &[only] => Some(owner.sibling(only)),
+            _ if of_kind(FunctionKind::RefAccessor).is_some() => None,
+            _ if self.frame.assigned == Some(expr) => of_kind(FunctionKind::Setter),
+            _ => of_kind(FunctionKind::Getter),
         }
     }
 

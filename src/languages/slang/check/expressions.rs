@@ -38,7 +38,12 @@ impl Checker<'_> {
 
     /// With `as_type`, a type is preferred to a variable of the same name.
     pub(super) fn operand(&mut self, expr: ExprId, as_type: bool) -> Operand {
-        let operand = self.find_operand(expr, as_type);
+        let mut operand = self.find_operand(expr, as_type);
+        if let Operand::Value(Value { ty, .. }) | Operand::Type(ty) = &mut operand
+            && ty.is_generic()
+        {
+            *ty = self.equated(ty);
+        }
         self.note_operand(expr, &operand);
         operand
     }
@@ -99,6 +104,7 @@ impl Checker<'_> {
                 self.unary(expr, op, &operand)
             }
             ExprKind::Assign { op, op_loc, target, value } => {
+                self.frame.assigned = op.is_none().then_some(target);
                 let (target, value) = (self.value(target), self.value(value));
                 self.assign(expr, op, op_loc, &target, &value)
             }
@@ -141,7 +147,7 @@ impl Checker<'_> {
 
     fn declared_in_place(&self, id: DeclId) -> Ty {
         let is_in_body = !std::ptr::eq(self.ast, self.model.ast(self.scope.def.unit));
-        if is_in_body { Ty::unknown(Gap::LocalType) } else { self.model.type_of(self.scope.def.sibling(id)) }
+        if is_in_body { self.local_struct(id) } else { self.model.type_of(self.scope.def.sibling(id)) }
     }
 
     /// `value is ty` or `value as ty`. Gives the type.
@@ -214,7 +220,11 @@ impl Checker<'_> {
                 Value::new(expr, int).worth(size.map_or(Constant::unsure(), Constant::Int))
             }
             ("expand" | "each", &[operand]) => Value::new(expr, self.pack_keyword(expr, keyword, operand)),
-            ("__getAddress", &[operand]) => Value::new(expr, Ty::pointer(&self.value(operand).ty)),
+            ("__getAddress", &[operand]) => {
+                // Its address space follows from where the operand is stored, which values do not tell.
+                let unknown = Ty::unknown(Gap::Intrinsic);
+                Value::new(expr, Ty::new(Kind::Pointer(self.value(operand).ty, unknown.clone(), unknown)))
+            }
             ("__floatAsInt", &[operand]) => {
                 let value = self.value(operand);
                 if !value.ty.is_silent() && !value.ty.as_scalar().is_some_and(Scalar::is_float) {

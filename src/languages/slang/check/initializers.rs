@@ -94,6 +94,11 @@ impl Checker<'_> {
                 parts.iter().for_each(|part| self.read_one(part, items));
                 return ty.clone();
             }
+            Kind::Local(_, id) => {
+                let fields = self.locals.structs.get(id).cloned().unwrap_or_default();
+                fields.iter().for_each(|(_, field)| self.read_one(field, items));
+                return ty.clone();
+            }
             Kind::Named(def, _) if self.has_fields(ty) => {
                 items.is_lost |= self.model.decl(*def).is_broken || self.model.hierarchy(ty).is_open;
                 if let Some(base) = self.model.base_struct(ty) {
@@ -131,8 +136,8 @@ impl Checker<'_> {
     /// Takes one item for the part, or as many as the part has parts.
     fn read_one(&mut self, ty: &Ty, items: &mut Items<'_>) {
         let Some((item, rest)) = items.rest.split_first().filter(|_| !items.is_lost) else { return };
-        let has_parts =
-            matches!(ty.kind(), Kind::Vector(..) | Kind::Matrix(..) | Kind::Array(..)) || self.has_fields(ty);
+        let has_parts = matches!(ty.kind(), Kind::Vector(..) | Kind::Matrix(..) | Kind::Array(..) | Kind::Local(..))
+            || self.has_fields(ty);
         if *item.ty.kind() != Kind::List {
             if (item.ty.is_silent() && has_parts)
                 || (ty.is_silent() && item.ty.is_numeric())

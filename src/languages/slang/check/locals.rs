@@ -34,6 +34,8 @@ pub(super) struct Locals {
     /// The locals before this one are outside the lambda being checked, which has copies of them.
     lambda_start: usize,
     pub usings: Vec<Namespace>,
+    /// The fields of each [`Kind::Local`].
+    pub structs: FxHashMap<DeclId, Vec<(DeclId, Ty)>>,
     /// A statement that could not be parsed may have declared more.
     pub is_open: bool,
 }
@@ -141,6 +143,7 @@ impl Checker<'_> {
                 let ty = self.ty(*ty);
                 self.bind_local(id, Meaning::Type(ty));
             }
+            DeclKind::Aggregate { .. } if self.is_plain_struct(decl) => self.declare_struct(id),
             DeclKind::Using { target } => {
                 let namespace = self.used_namespace(*target);
                 self.locals.usings.extend(namespace);

@@ -11,6 +11,9 @@ use crate::languages::slang::resolve::{Found, Member, Namespace};
 use crate::languages::slang::syntax::ast::{Access, ExprId, ExprKind};
 use crate::languages::slang::types::{Gap, Kind, Scalar, Ty, Tys};
 
+/// They are declared over packs, so the library lacks them.
+const TUPLE_METHODS: [&str; 4] = ["equals", "lessThan", "lessThanOrEquals", "MapElement"];
+
 type Components = smallvec::SmallVec<[(i64, i64); 4]>;
 
 /// The components that `xyz` or `rgba` names, each in row 0.
@@ -104,7 +107,7 @@ impl Checker<'_> {
 
     /// What a pointer, a constant buffer or a handle stands for.
     pub(super) fn pointee(&self, value: &Value) -> Option<Value> {
-        if let Kind::Pointer(target, _) = value.ty.kind() {
+        if let Kind::Pointer(target, ..) = value.ty.kind() {
             let place = if value.ty.is_read_only_pointer() { Place::BehindReadOnlyPointer } else { Place::Mutable };
             return Some(Value::new(value.expr, target.clone()).at(place));
         }
@@ -125,7 +128,9 @@ impl Checker<'_> {
             self.note_target(expr, Target::Swizzle);
             return Operand::Value(swizzled);
         }
-        if let Some(field) = self.differential_field(expr, object, &name.text) {
+        if let Some(field) =
+            self.differential_field(expr, object, &name.text).or_else(|| self.local_field(expr, object, &name.text))
+        {
             return Operand::Value(field);
         }
         let found = self.members_named(&object.ty, &name.text);
@@ -185,7 +190,7 @@ impl Checker<'_> {
         if ty.is_silent() {
             return ty.clone();
         }
-        if matches!(ty.kind(), Kind::Tuple(_)) && !name.text.starts_with('_') {
+        if matches!(ty.kind(), Kind::Tuple(_)) && TUPLE_METHODS.contains(&name.text.as_str()) {
             return Ty::unknown(Gap::Pack);
         }
         if found.is_open || name.text.starts_with("__") || self.is_loosely_constrained(ty) {

@@ -17,6 +17,7 @@ mod expressions;
 mod facts;
 mod flow;
 mod initializers;
+mod local_structs;
 mod locals;
 mod members;
 mod names;
@@ -45,7 +46,7 @@ pub(crate) use self::rules::ALL as RULES;
 use self::statements::Frame;
 use super::resolve::{Model, Scope};
 use super::syntax::ast::{Ast, DeclId, Expr, ExprId, ExprKind, StmtId};
-use super::types::{Def, Ty};
+use super::types::{Def, Substitution, Ty};
 use crate::base::diagnostic::Rule;
 use crate::languages::Census;
 use crate::languages::c_family::Loc;
@@ -151,6 +152,10 @@ struct Checker<'a> {
     questions: Vec<Question>,
     /// How many `expand`s are around the expression being checked.
     expansions: u32,
+    /// How many `each`s have been checked.
+    pack_elements: u32,
+    /// In a body, what its `where A == B` clauses make of abstract types. `None` where they are not followed.
+    equalities: Option<Substitution>,
 }
 
 impl<'a> Checker<'a> {
@@ -178,6 +183,8 @@ impl<'a> Checker<'a> {
             recorder: Recorder::default(),
             questions: Vec::new(),
             expansions: 0,
+            pack_elements: 0,
+            equalities: None,
         }
     }
 

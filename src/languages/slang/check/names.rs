@@ -267,7 +267,7 @@ impl Checker<'_> {
             _ => {}
         }
         if matches!(decl.kind, DeclKind::Property { .. }) {
-            self.record_call(def, &member.substitution, name.loc);
+            self.record_call(expr, def, &member.substitution, name.loc);
         }
         let ty = model.substitute(&model.type_of(def), &member.substitution);
         match decl.kind {

@@ -96,6 +96,10 @@ impl Checker<'_> {
         model.bounds(generic).iter().find_map(|clause| {
             let [subject, bound] = [&clause.subject, &clause.bound].map(|ty| model.substitute(ty, substitution));
             let is_unmet = match clause.kind {
+                ConstraintKind::Equals if self.equalities.is_some() && (subject.is_generic() || bound.is_generic()) => {
+                    let is_loose = [&subject, &bound].into_iter().any(|side| self.is_loosely_constrained(side));
+                    !is_loose && !self.are_equated(&subject, &bound)
+                }
                 _ if [&subject, &bound].iter().any(|ty| ty.is_generic() || ty.is_vague()) => false,
                 ConstraintKind::Conforms => model.conforms_out_of_sight(self.scope.def, &subject, &bound),
                 // A struct's own constructor could lead back here.
@@ -113,7 +117,13 @@ impl Checker<'_> {
     }
 
     fn argument_cost(&mut self, parameter: &Parameter, argument: &Value, ty: &Ty) -> Option<Cost> {
-        let cost = self.cost(argument, ty)?;
+        // The library's `T*` stands for a pointer of any access and address space.
+        let cost = match (argument.ty.kind(), ty.kind()) {
+            (Kind::Pointer(target, ..), Kind::Pointer(..)) if parameter.def.is_library() => {
+                self.cost(&Value::new(argument.expr, Ty::pointer(target)), ty)?
+            }
+            _ => self.cost(argument, ty)?,
+        };
         Some(if parameter.direction == Direction::In || cost == 0 { cost } else { cost + cost::GENERAL })
     }
 

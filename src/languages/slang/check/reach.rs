@@ -48,11 +48,8 @@ pub(crate) fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
 }
 
 impl<'a> Subject<'a> {
-    /// Which function stands for a requirement, or replaces its default, depends on a type that we do not follow.
     fn body(&self, function: Def) -> impl Iterator<Item = (&'a Effect, Loc, &'a Effects)> + use<'a> {
-        let model = self.model;
-        let is_replaceable = model.parent(function).is_some_and(|parent| model.is_interface(parent))
-            || model.decl(function).modifiers.has("extern");
+        let is_replaceable = self.model.decl(function).modifiers.has("extern");
         let effects = if is_replaceable || function.is_library() { None } else { (self.effects_of)(function) };
         effects.into_iter().flat_map(|all| all.list.iter().zip(&all.places).map(move |(one, &loc)| (one, loc, all)))
     }
@@ -81,8 +78,11 @@ impl Inference<'_, '_> {
     fn of_effect(&mut self, effect: &Effect, depth: usize) -> Capabilities {
         match effect.action {
             _ if effect.presence == Presence::Optional => Capabilities::ALL,
-            // slangc does not pass an accessor's needs on to its users.
+            // slangc does not pass an accessor's needs on to its users, nor those of what meets a requirement.
             Action::Call(callee, _) if is_accessor(self.subject.model, callee) => Capabilities::ALL,
+            Action::Call(callee, _) if self.subject.model.is_requirement(callee) => {
+                Capabilities::declared(self.subject.model, callee)
+            }
             Action::Call(callee, _) => self.of_function(callee, depth),
             Action::Discard => Capabilities::of_stage(Stage::Fragment),
             Action::Assert(_) | Action::Fault(_) => Capabilities::ALL,
@@ -189,7 +189,11 @@ struct Walk<'a, 'b> {
 impl Walk<'_, '_> {
     fn visit(&mut self, function: Def, substitution: Substitution, call: Loc) {
         let model = self.subject.model;
-        let instance = (function, substitution);
+        let instance = match model.is_requirement(function) {
+            true => model.witness(function, &substitution),
+            false => Some((function, substitution)),
+        };
+        let Some(instance @ (function, _)) = instance else { return };
         match self.visits.get(&instance) {
             Some(true) if model.program.target != Target::Cpp => {
                 return self.recursion(function, call);

@@ -24,6 +24,8 @@ pub(super) struct Frame {
     pub is_running: bool,
     /// The call that was checked last, and its function.
     pub last_call: Option<(ExprId, Def)>,
+    /// The left side of the `=` being checked.
+    pub assigned: Option<ExprId>,
     /// The function has a mesh shader's outputs among its parameters.
     pub has_mesh_outputs: bool,
     loops: u32,
@@ -43,7 +45,8 @@ impl Checker<'_> {
     pub(super) fn function_body(&mut self, root: StmtId) {
         let (model, def) = (self.model, self.scope.def);
         let is_constructor = model.function(def).is_some_and(|function| function.kind == FunctionKind::Constructor);
-        let result = match model.type_of(def) {
+        self.equalities = model.equalities(def);
+        let result = match self.equated(&model.type_of(def)) {
             _ if is_constructor => Ty::unknown(Gap::Inference),
             ty => ty,
         };

@@ -7,7 +7,9 @@ use crate::languages::c_family::Loc;
 use crate::languages::slang::consts::Constant;
 use crate::languages::slang::resolve::{Bound, Member, Solver, Unsolved, element_of, like};
 use crate::languages::slang::syntax::ast::{ConstraintKind, DeclKind, ExprId, ExprKind};
-use crate::languages::slang::types::{Def, Former, Gap, Kind, MAX_GENERIC_PARTS, MAX_TYPE_DEPTH, Scalar, Ty, Tys};
+use crate::languages::slang::types::{
+    DEVICE, Def, Former, Gap, Kind, MAX_GENERIC_PARTS, MAX_TYPE_DEPTH, READ_WRITE, Scalar, Ty, Tys,
+};
 
 impl Checker<'_> {
     pub(crate) fn ty(&mut self, expr: ExprId) -> Ty {
@@ -159,6 +161,10 @@ impl Checker<'_> {
                 self.unmet(loc, def, bound);
             }
             self.library_type_rules(loc, &ty);
+        } else if self.is_reporting
+            && let Some(bound) = self.unmet_by_written_pack(def, arguments)
+        {
+            self.unmet(loc, def, bound);
         }
         ty
     }
@@ -220,10 +226,10 @@ impl Checker<'_> {
             (Former::Array, [element] | [element, _]) if is_sound(2) => {
                 return Ty::new(Kind::Array(element.clone(), arguments.get(1).cloned()));
             }
-            (Former::Pointer, [target, access, ..]) if is_sound(2) => {
-                return Ty::new(Kind::Pointer(target.clone(), access.clone()));
+            (Former::Pointer, [target, ..]) if is_sound(3) => {
+                let (access, space) = (argument(1, Ty::int(READ_WRITE)), argument(2, Ty::int(DEVICE)));
+                return Ty::new(Kind::Pointer(target.clone(), access, space));
             }
-            (Former::Pointer, [target, ..]) if is_sound(1) => return Ty::pointer(target),
             (Former::Tuple, _) if !arguments.is_empty() || matches!(self.ast[expr].kind, ExprKind::Generic { .. }) => {
                 return Ty::new(Kind::Tuple(arguments.into()));
             }

@@ -187,7 +187,7 @@ impl View<'_> {
     /// Of the user's type that a value is, or holds.
     fn declaration_of(&self, ty: &Ty) -> Option<Span> {
         let inner = |ty: &Ty| match ty.kind() {
-            TypeKind::Array(element, _) | TypeKind::Pointer(element, _) => Some(element.clone()),
+            TypeKind::Array(element, _) | TypeKind::Pointer(element, ..) => Some(element.clone()),
             _ => ty.arguments().first().cloned(),
         };
         let declared = |ty: &Ty| if let TypeKind::Param(def) = ty.kind() { Some(*def) } else { ty.def() };

@@ -1,4 +1,4 @@
-// Cooperative vectors, and the names of cooperative matrices, whose operations are not checked.
+// Cooperative vectors and matrices.
 
 /// A type that a cooperative matrix can hold.
 interface ICoopElement
@@ -230,19 +230,109 @@ namespace linalg
     /// What is read outside a tensor.
     enum CoopMatClampMode { Undefined, Constant, ClampToEdge, Repeat, RepeatMirrored }
 
-    /// A matrix whose elements are spread over the threads of `scope`.
-    typealias CoopMat<T, let scope : MemoryScope, let rows : int, let columns : int, let use : CoopMatMatrixUse> =
-        __Unknown;
+    /// A matrix of `M` rows and `N` columns, whose elements are spread over the threads of the scope `S`.
+    struct CoopMat<T : ICoopElement, let S : MemoryScope, let M : int, let N : int, let R : CoopMatMatrixUse> : IArray<T>
+    {
+        /// Undefined elements, one value in every place, or a matrix of another element type or use.
+        __init();
+        __init(T value);
+        __init(int value);
+        __init<U : ICoopElement, let use : CoopMatMatrixUse>(CoopMat<U, S, M, N, use> other);
+        /// One of the elements that this thread holds.
+        __subscript(int index) -> T { get; set; }
+        /// How many elements this thread holds.
+        int getCount();
+        /// How many elements each thread holds.
+        static uint GetLength();
+        /// `M`
+        static int GetRowCount();
+        /// `N`
+        static int GetColumnCount();
+        /// Sets every element to `value`.
+        [mutating] void fill(T value);
+        /// Sets every element to zero.
+        [mutating] void clear();
+        /// Sets each element to that of `other`, converted.
+        [mutating] void copyFrom<U : ICoopElement, let use : CoopMatMatrixUse>(CoopMat<U, S, M, N, use> other);
+        /// The same accumulator, for another use.
+        CoopMat<T, S, M, N, use> convertUse<let use : CoopMatMatrixUse>();
+        /// The rows as columns.
+        CoopMat<T, S, N, M, CoopMatMatrixUse.MatrixB> Transpose();
+        /// Combines the elements of each row.
+        CoopMat<T, S, M, columns, CoopMatMatrixUse.MatrixAccumulator> ReduceRow<let columns : int>(__Unknown combine);
+        /// Combines the elements of each column.
+        CoopMat<T, S, rows, N, CoopMatMatrixUse.MatrixAccumulator> ReduceColumn<let rows : int>(__Unknown combine);
+        /// Combines all elements.
+        CoopMat<T, S, rows, columns, CoopMatMatrixUse.MatrixAccumulator>
+            ReduceRowAndColumn<let rows : int, let columns : int>(__Unknown combine);
+        /// Combines each square of four elements.
+        CoopMat<T, S, M / 2, N / 2, CoopMatMatrixUse.MatrixAccumulator> Reduce2x2(__Unknown combine);
+        /// Replaces each element by `map(row, column, element)`.
+        This MapElement(__Unknown map);
+        /// Reads a matrix from a buffer, a pointer or a `groupshared` array, by a stride or as part of a tensor.
+        static This Load<let layout : CoopMatMatrixLayout, Memory>(Memory memory, uint element, uint stride);
+        static This Load<let layout : CoopMatMatrixLayout, U>(U* address, uint stride);
+        static This Load<Memory, let dimensions : uint, let clamp : CoopMatClampMode>(
+            Memory memory, __Unknown start, TensorLayout<dimensions, clamp> tensor,
+            __Unknown viewOrDecoder = 0, __Unknown decoder = 0);
+        /// Reads a matrix that the threads of `scope` have made visible.
+        static This LoadCoherent<let layout : CoopMatMatrixLayout>(
+            T* address, uint element, uint stride, MemoryScope scope);
+        /// Writes the matrix to a buffer, a pointer or a `groupshared` array, by a stride or as part of a tensor.
+        void Store<let layout : CoopMatMatrixLayout, Memory>(Memory memory, uint element, uint stride);
+        void Store<let layout : CoopMatMatrixLayout, U>(U* address, uint stride);
+        void Store<Memory, let dimensions : uint, let clamp : CoopMatClampMode>(
+            Memory memory, uint element, TensorLayout<dimensions, clamp> tensor, __Unknown view = 0);
+        void Store<U, let dimensions : uint, let clamp : CoopMatClampMode>(
+            U* address, TensorLayout<dimensions, clamp> tensor, __Unknown view = 0);
+        /// Writes the matrix so that the threads of `scope` can see it.
+        void StoreCoherent<let layout : CoopMatMatrixLayout>(T* address, uint element, uint stride, MemoryScope scope);
+    }
+
     /// The size and strides of a tensor in memory.
-    typealias TensorLayout<let dimensions : uint, let clamp : CoopMatClampMode = CoopMatClampMode.Undefined> =
-        __Unknown;
+    struct TensorLayout<let dimensions : uint, let clamp : CoopMatClampMode = CoopMatClampMode.Undefined>
+    {
+        /// A layout of no size.
+        __init();
+        /// With a size for each dimension.
+        This Dimension<each U>(expand each U sizes);
+        /// With a stride for each dimension.
+        This Stride<each U>(expand each U strides);
+        /// With a block size for each dimension.
+        This BlockSize<each U>(expand each U sizes);
+        /// A part, by an offset and a size for each dimension.
+        This Slice<each U>(expand each U offsetsAndSizes);
+        /// With what is read outside the tensor.
+        This ClampValue(__Unknown value);
+    }
+
     /// How the dimensions of a tensor are permuted when it is loaded or stored.
     typealias TensorView<let dimensions : uint, let hasDimensions : bool, let each order : uint> = __Unknown;
 
-    /// Reads a cooperative matrix from memory.
-    static const __Unknown coopMatLoad;
-    /// Reads a cooperative matrix that other threads have made visible.
-    static const __Unknown coopMatLoadCoherent;
-    /// `a * b + accumulator`, of cooperative matrices.
-    static const __Unknown coopMatMulAdd;
+    /// Reads a cooperative matrix from a buffer, a pointer or a `groupshared` array.
+    CoopMat<T, S, M, N, R> coopMatLoad<
+        T : ICoopElement, let S : MemoryScope, let M : int, let N : int, let R : CoopMatMatrixUse,
+        let layout : CoopMatMatrixLayout, Memory>(Memory memory, uint element, uint stride);
+    /// Reads a cooperative matrix that the threads of `scope` have made visible.
+    CoopMat<T, S, M, N, R> coopMatLoadCoherent<
+        T : ICoopElement, let S : MemoryScope, let M : int, let N : int, let R : CoopMatMatrixUse,
+        let layout : CoopMatMatrixLayout>(T* address, uint element, uint stride, MemoryScope scope);
+    /// `a * b + accumulator`, with elements of the type `T`.
+    CoopMat<T, S, M, N, CoopMatMatrixUse.MatrixAccumulator> coopMatMulAdd<
+        T : ICoopElement, let saturates : bool, A : ICoopElement, B : ICoopElement, C : ICoopElement,
+        let S : MemoryScope, let M : int, let K : int, let N : int>(
+        CoopMat<A, S, M, K, CoopMatMatrixUse.MatrixA> a,
+        CoopMat<B, S, K, N, CoopMatMatrixUse.MatrixB> b,
+        CoopMat<C, S, M, N, CoopMatMatrixUse.MatrixAccumulator> accumulator);
 }
+
+extension<T : __BuiltinArithmeticType, let S : MemoryScope, let M : int, let N : int, let R : linalg.CoopMatMatrixUse>
+    linalg.CoopMat<T, S, M, N, R> : IArithmetic {}
+extension<let S : MemoryScope, let M : int, let N : int, let R : linalg.CoopMatMatrixUse>
+    linalg.CoopMat<BFloat16, S, M, N, R> : IArithmetic {}
+
+/// Multiplies each element by a scalar.
+linalg.CoopMat<T, S, M, N, R> operator*<T : ICoopElement, let S : MemoryScope, let M : int, let N : int,
+    let R : linalg.CoopMatMatrixUse>(linalg.CoopMat<T, S, M, N, R> left, T right);
+linalg.CoopMat<T, S, M, N, R> operator*<T : ICoopElement, let S : MemoryScope, let M : int, let N : int,
+    let R : linalg.CoopMatMatrixUse>(T left, linalg.CoopMat<T, S, M, N, R> right);

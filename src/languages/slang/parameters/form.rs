@@ -114,7 +114,7 @@ fn try_form(model: &Model, ty: &Ty) -> Result<Form, Form> {
             let known = length.as_int().and_then(|length| length.try_into().ok());
             Form::Array(element.clone(), known.map_or_else(|| Length::Unknown(obstacle(model, length)), Length::Fixed))
         }
-        Kind::Pointer(target, _) => Form::Pointer(target.clone()),
+        Kind::Pointer(target, ..) => Form::Pointer(target.clone()),
         Kind::Tuple(_) => Form::Record(ty.clone()),
         Kind::Both(..) => Form::Unmeasured(obstacle(model, ty)),
         Kind::Named(def, _) => named(model, ty, *def),

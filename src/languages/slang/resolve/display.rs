@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::{Direction, Model};
 use crate::languages::slang::syntax::ast::FunctionKind;
-use crate::languages::slang::types::{Def, Kind, Substitution, Ty};
+use crate::languages::slang::types::{DEVICE, Def, Kind, READ_WRITE, Substitution, Ty};
 
 /// A type's text is cut off after about this many bytes, since aliases can double it at each step.
 const MAX_LENGTH: usize = 240;
@@ -60,6 +60,33 @@ impl Model {
         self.write(text, right);
     }
 
+    fn write_pointer(&self, text: &mut String, target: &Ty, access: &Ty, space: &Ty) {
+        let is_usual_space = space.may_equal(&Ty::int(DEVICE));
+        if is_usual_space && access.may_equal(&Ty::int(READ_WRITE)) {
+            self.write(text, target);
+            return text.push('*');
+        }
+        text.push_str("Ptr<");
+        self.write(text, target);
+        text.push_str(", ");
+        self.write_case(text, self.library_type("Access"), access);
+        if !is_usual_space {
+            text.push_str(", ");
+            self.write_case(text, self.library_type("AddressSpace"), space);
+        }
+        text.push('>');
+    }
+
+    /// A generic argument, by the name of its case if it is of an enum.
+    fn write_case(&self, text: &mut String, ty: Option<Ty>, argument: &Ty) {
+        let owner = ty.and_then(|ty| ty.def()).filter(|&def| self.is_enum(def));
+        let mut cases = owner.iter().flat_map(|&def| self.decl(def).members().iter().map(move |&id| def.sibling(id)));
+        match owner.zip(cases.find(|&case| self.value_of(case).to_argument().as_ref() == Some(argument))) {
+            Some((owner, case)) => _ = write!(text, "{}.{}", self.name(owner), self.name(case)),
+            None => self.write(text, argument),
+        }
+    }
+
     fn write_named(&self, text: &mut String, def: Def, arguments: &[Ty]) {
         let parameters = self.decl(def).generic_parameters();
         let (outer, mut own) = arguments.split_at(arguments.len().saturating_sub(parameters.len()));
@@ -76,7 +103,14 @@ impl Model {
         {
             own = earlier;
         }
-        self.write_list(text, self.name(def), own);
+        text.push_str(self.name(def));
+        for (index, (&id, argument)) in parameters.iter().zip(own).enumerate() {
+            text.push_str(if index == 0 { "<" } else { ", " });
+            self.write_case(text, argument.as_int().map(|_| self.type_of(def.sibling(id))), argument);
+        }
+        if !own.is_empty() {
+            text.push('>');
+        }
     }
 
     fn write(&self, text: &mut String, ty: &Ty) {
@@ -109,15 +143,8 @@ impl Model {
                     text.push(']');
                 }
             }
-            Kind::Pointer(target, access) if ty.is_read_only_pointer() => {
-                text.push_str("Ptr<");
-                self.write(text, target);
-                text.push_str(if access.as_int() == Some(1) { ", Access.Read>" } else { ", Access.Immutable>" });
-            }
-            Kind::Pointer(target, _) => {
-                self.write(text, target);
-                text.push('*');
-            }
+            Kind::Pointer(target, access, space) => self.write_pointer(text, target, access, space),
+            Kind::Local(name, _) => text.push_str(name),
             Kind::Tuple(parts) => self.write_list(text, "Tuple", parts),
             Kind::Named(def, arguments) => self.write_named(text, *def, arguments),
             Kind::Param(def) => text.push_str(self.name(*def)),

@@ -52,12 +52,15 @@ impl Model {
             Kind::Vector(element, count) => Ty::new(Kind::Vector(part(element), part(count))),
             Kind::Matrix(element, rows, columns) => Ty::new(Kind::Matrix(part(element), part(rows), part(columns))),
             Kind::Array(element, count) => Ty::new(Kind::Array(part(element), count.as_ref().map(part))),
-            Kind::Pointer(target, access) => Ty::new(Kind::Pointer(part(target), part(access))),
+            Kind::Pointer(target, access, space) => Ty::new(Kind::Pointer(part(target), part(access), part(space))),
             Kind::Tuple(parts) => Ty::new(Kind::Tuple(parts.iter().map(part).collect())),
             Kind::Named(def, arguments) => Ty::new(Kind::Named(*def, arguments.iter().map(part).collect())),
             Kind::Both(a, b) => Ty::new(Kind::Both(part(a), part(b))),
             Kind::Arithmetic(op, a, b) => arithmetic(*op, &part(a), &part(b)),
-            Kind::Associated(base, member) => self.associated(&part(base), *member),
+            Kind::Associated(base, member) => {
+                let associated = self.associated(&part(base), *member);
+                substitution.get(&associated).unwrap_or(associated)
+            }
             Kind::Like(shape, element) => like(&part(shape), &part(element)),
             Kind::ElementOf(shape) => element_of(&part(shape)),
             _ => substitution.get(ty).unwrap_or_else(|| ty.clone()),
@@ -126,6 +129,52 @@ impl Model {
             bounds.into()
         };
         self.bounds.get(def, Query::Bounds(def), collect).unwrap_or_default()
+    }
+
+    /// What the `where A == B` clauses around a declaration make of abstract types. `None` if one equates two types
+    /// of which neither can simply stand for the other, as `Box<T> == Box<int>` does.
+    pub(crate) fn equalities(&self, def: Def) -> Option<Substitution> {
+        let mut equalities = Substitution::default();
+        if !self.has_equalities(def) {
+            return Some(equalities);
+        }
+        let mut clauses: Vec<Bound> = self.ancestors(def).flat_map(|outer| self.bounds(outer).to_vec()).collect();
+        clauses.retain(|clause| clause.kind == ConstraintKind::Equals);
+        // What `T` is decides what `T.Element` is.
+        clauses.sort_by_key(|clause| !matches!(clause.subject.kind(), Kind::Param(_)));
+        for clause in &clauses {
+            let [a, b] = [&clause.subject, &clause.bound].map(|side| self.substitute(side, &equalities));
+            if a == b {
+                continue;
+            }
+            let can_yield = |&(side, other): &(&Ty, &Ty)| side.is_abstract() && !other.mentions(side);
+            let (replaced, value) = [(&a, &b), (&b, &a)].into_iter().find(can_yield)?;
+            let mut step = Substitution::default();
+            step.bind(replaced, value);
+            equalities = equalities.map(|earlier| self.substitute(earlier, &step));
+            equalities.bind(replaced, value);
+        }
+        Some(equalities)
+    }
+
+    /// The function that meets a requirement, for the type that `substitution` binds `This` to, if we can tell.
+    pub(crate) fn witness(&self, requirement: Def, substitution: &Substitution) -> Option<(Def, Substitution)> {
+        let ty = substitution.get(&Ty::new(Kind::This(self.parent(requirement)?)))?;
+        if ty.is_generic() || ty.is_vague() || self.is_existential(&ty) {
+            return None;
+        }
+        let found = self.lookup_in_type(ty.def()?, &ty, self.name(requirement));
+        let mut rivals = found.members.iter().filter(|member| member.def != requirement);
+        let is_sure = !found.is_open && found.inaccessible.is_none();
+        let count = |def| self.decl(def).parameters().len();
+        match (rivals.next(), rivals.next()) {
+            _ if !is_sure => None,
+            (None, _) => Some((requirement, substitution.clone())),
+            (Some(own), None) if !self.is_requirement(own.def) && count(own.def) == count(requirement) => {
+                Some((own.def, own.substitution.clone()))
+            }
+            _ => None,
+        }
     }
 
     /// The value that a generic parameter takes when none is given, in terms of the earlier ones.
@@ -208,7 +257,7 @@ pub(crate) struct Solver<'a> {
     assumed: Option<(Ty, &'a [Ty])>,
     /// Something unknown was given, which might have settled any parameter.
     pub is_unsure: bool,
-    /// A matrix or a pointer was matched. Its layout and address space are not in our types, and may be parameters.
+    /// A matrix or a pointer was matched. Its layout is not in our types, and may be a parameter.
     drops_values: bool,
 }
 

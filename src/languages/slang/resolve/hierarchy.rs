@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::memo::Query;
 use super::{Model, Solver, library_index};
-use crate::languages::slang::syntax::ast::{AggregateKind, ConstraintKind, DeclKind, ExprKind};
+use crate::languages::slang::syntax::ast::{AggregateKind, ConstraintKind, DeclKind, ExprId, ExprKind};
 use crate::languages::slang::types::{Def, Kind, Scalar, Substitution, Ty, Tys};
 
 /// How many bases and interfaces of one type are followed.
@@ -208,20 +208,25 @@ impl Builder<'_> {
         let model = self.model;
         let name = model.name(subject);
         for constraint in model.decl(owner).generics.iter().flat_map(|generics| &generics.constraints) {
-            let is_about_subject = match model.ast(owner.unit)[constraint.subject].kind {
+            let names_subject = |side: ExprId| match model.ast(owner.unit)[side].kind {
                 ExprKind::Name(ref last) => last == name,
                 ExprKind::Member { name: ref last, .. } => last.text == *name,
                 _ => false,
             };
-            if !is_about_subject {
-                continue;
-            }
+            let is_equality = constraint.kind == ConstraintKind::Equals;
             let resolve = |expr| model.substitute(&model.type_in_header(owner, expr), substitution);
-            if resolve(constraint.subject).may_equal(ty) {
-                match constraint.kind {
-                    ConstraintKind::Conforms => self.add(&resolve(constraint.bound)),
-                    ConstraintKind::Equals | ConstraintKind::Converts => self.hierarchy.is_open = true,
-                }
+            let is_subject = |side| names_subject(side) && resolve(side).may_equal(ty);
+            let other = match constraint.kind {
+                ConstraintKind::Converts => continue,
+                _ if is_subject(constraint.subject) => resolve(constraint.bound),
+                ConstraintKind::Equals if is_subject(constraint.bound) => resolve(constraint.subject),
+                _ => continue,
+            };
+            // Two abstract types share their bounds. A body replaces one that equals any other type.
+            if is_equality && !other.is_abstract() {
+                self.hierarchy.is_open = true;
+            } else {
+                self.add(&other);
             }
         }
     }

@@ -61,6 +61,7 @@ pub(super) struct Blankets {
 
 impl Index {
     pub(super) fn add_unit(&mut self, unit: u32, ast: &Ast, are_enums_unscoped: bool) {
+        self.names.reserve(ast.top_level.len());
         self.add_namespace(&Namespace::global(), unit, ast, &ast.top_level, are_enums_unscoped);
         for (id, decl) in ast.all_decls() {
             self.has_function_extensions |= decl.kind == DeclKind::Other && decl.name.text == "__func_extension";

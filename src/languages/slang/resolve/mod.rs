@@ -350,6 +350,11 @@ impl Model {
         self.kind_of_aggregate(def) == Some(AggregateKind::Interface)
     }
 
+    /// Whether it is a member of an interface.
+    pub(crate) fn is_requirement(&self, def: Def) -> bool {
+        self.parent(def).is_some_and(|parent| self.is_interface(parent))
+    }
+
     pub(crate) fn is_enum(&self, def: Def) -> bool {
         matches!(self.kind_of_aggregate(def), Some(AggregateKind::Enum | AggregateKind::ScopedEnum))
     }

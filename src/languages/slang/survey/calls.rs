@@ -3,6 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{BodyPlace, Findings};
@@ -52,7 +53,7 @@ impl Findings {
         if earlier.has_faults_through_calls || !has_same_entry_points {
             return roots;
         }
-        let stale = self.leading_to_unknown_bodies();
+        let stale = self.leading_to_unknown_bodies(change);
         let is_stale = |&function: &Def| self.body_of(function).is_none_or(|place| stale[place.unit][place.index]);
         roots.entry_points.retain(|(function, _)| is_stale(function));
         roots.functions.retain(is_stale);
@@ -60,21 +61,32 @@ impl Findings {
     }
 
     /// For each body, whether it has no outcome, or calls lead from it to one that has none.
-    fn leading_to_unknown_bodies(&self) -> Vec<Vec<bool>> {
+    fn leading_to_unknown_bodies(&self, change: &Change) -> Vec<Vec<bool>> {
+        let model = &self.version.model;
+        let mut callers_of_requirements = FxHashMap::<&str, Vec<BodyPlace>>::default();
         let (mut callers, mut pending) = (self.for_each_body(SmallVec::<[BodyPlace; 2]>::new()), Vec::new());
         for place in self.all_places() {
             let Some(outcome) = self.kept(place) else {
                 pending.push(place);
                 continue;
             };
-            for callee in outcome.effects.callees().filter_map(|callee| self.body_of(callee)) {
-                callers[callee.unit][callee.index].push(place);
+            for callee in outcome.effects.callees() {
+                if model.is_requirement(callee) {
+                    callers_of_requirements.entry(model.name(callee)).or_default().push(place);
+                } else if let Some(callee) = self.body_of(callee) {
+                    callers[callee.unit][callee.index].push(place);
+                }
             }
         }
         let mut is_found = self.for_each_body(false);
-        while let Some(BodyPlace { unit, index }) = pending.pop() {
+        while let Some(place @ BodyPlace { unit, index }) = pending.pop() {
             if !std::mem::replace(&mut is_found[unit][index], true) {
                 pending.extend(&callers[unit][index]);
+                // It may meet a requirement. If the change affects its type, it affects whoever names that type too.
+                let function = self.function(place);
+                if !change.after.contains(function) {
+                    pending.extend(callers_of_requirements.remove(model.name(function).as_str()).unwrap_or_default());
+                }
             }
         }
         is_found

@@ -210,12 +210,18 @@ mod tests {
             TYPES.sweep();
             TYPES.nodes.contains_key(&Kind::Int(COUNT))
         };
-        let text = format!("struct Wide {{ float a[{COUNT}]; }};\nfloat first(Wide wide) {{ return wide.a[0]; }}");
-        let mut project = Project::new(&[("main.slang", &text)]);
+        let text = "struct Wide { float a[2]; };\nfloat first(Wide wide) { return wide.a[0]; }";
+        let mut project = Project::new(&[("main.slang", text)]);
         project.check("main.slang");
+        let mut resize = |old: i64, new: i64| {
+            project.replace("main.slang", &format!("a[{old}]"), &format!("a[{new}]"));
+            project.check("main.slang");
+        };
+        resize(2, COUNT);
         assert!(is_kept_by_sweep());
-        project.replace("main.slang", &COUNT.to_string(), "2");
-        project.check("main.slang");
+        // Salsa keeps a replaced result until the next revision.
+        resize(COUNT, 3);
+        resize(3, 4);
         assert!(!is_kept_by_sweep());
     }
 }

@@ -13,7 +13,7 @@ pub(crate) use self::builtin::{Builtin, Former};
 pub(crate) use self::interner::Ty;
 pub(crate) use self::scalar::{Cost, Scalar, cost};
 use super::syntax::ast::DeclId;
-use crate::languages::c_family::BinaryOp;
+use crate::languages::c_family::{BinaryOp, Symbol};
 
 /// How deep types may nest as arguments of one another.
 pub(crate) const MAX_TYPE_DEPTH: u16 = 256;
@@ -21,7 +21,9 @@ pub(crate) const MAX_TYPE_DEPTH: u16 = 256;
 pub(crate) const MAX_GENERIC_PARTS: u32 = 4096;
 
 /// The value of `Access.ReadWrite`.
-const READ_WRITE: i64 = 0;
+pub(crate) const READ_WRITE: i64 = 0;
+/// The value of `AddressSpace.Device`.
+pub(crate) const DEVICE: i64 = 0;
 
 /// A declaration outside any body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -72,7 +74,7 @@ impl Gap {
             Self::Intrinsic => "a compiler intrinsic",
             Self::Library => "a part of the standard library that is not declared in full",
             Self::Limit => "a type past the limits on nesting and size",
-            Self::LocalType => "a type declared inside a function",
+            Self::LocalType => "a struct with methods or bases inside a function",
             Self::Pack => "a variadic generic",
         }
     }
@@ -93,11 +95,13 @@ pub(crate) enum Kind {
     Matrix(Ty, Ty, Ty),
     /// Element and count, if it has one.
     Array(Ty, Option<Ty>),
-    /// Target, and the value of its `Access`.
-    Pointer(Ty, Ty),
+    /// Target, and the values of its `Access` and its `AddressSpace`.
+    Pointer(Ty, Ty, Ty),
     Tuple(Tys),
     /// A struct, class, enum or interface, with the generic arguments of all that encloses it and then its own.
     Named(Def, Tys),
+    /// A struct of plain fields that a body declares. Only the checker of that body knows the fields.
+    Local(Symbol, DeclId),
     /// A generic parameter, of a type or of a value.
     Param(Def),
     /// `This` inside the interface.
@@ -130,11 +134,10 @@ impl Kind {
             Kind::Array(a, None) | Kind::Associated(a, _) | Kind::ElementOf(a) => smallvec![a],
             Kind::Vector(a, b)
             | Kind::Array(a, Some(b))
-            | Kind::Pointer(a, b)
             | Kind::Both(a, b)
             | Kind::Like(a, b)
             | Kind::Arithmetic(_, a, b) => smallvec![a, b],
-            Kind::Matrix(a, b, c) => smallvec![a, b, c],
+            Kind::Matrix(a, b, c) | Kind::Pointer(a, b, c) => smallvec![a, b, c],
             Kind::Tuple(parts) | Kind::Named(_, parts) | Kind::Callable(parts) => parts.iter().collect(),
             _ => SmallVec::new(),
         }
@@ -166,14 +169,14 @@ impl Ty {
         Ty::new(Kind::Int(value))
     }
 
-    /// One that may be read and written through.
+    /// One to device memory, that may be read and written through.
     pub(crate) fn pointer(target: &Ty) -> Ty {
-        Ty::new(Kind::Pointer(target.clone(), Ty::int(READ_WRITE)))
+        Ty::new(Kind::Pointer(target.clone(), Ty::int(READ_WRITE), Ty::int(DEVICE)))
     }
 
     /// Whether it is a pointer that certainly may not be written through.
     pub(crate) fn is_read_only_pointer(&self) -> bool {
-        matches!(self.kind(), Kind::Pointer(_, access) if access.as_int().is_some_and(|access| access != READ_WRITE))
+        matches!(self.kind(), Kind::Pointer(_, access, _) if access.as_int().is_some_and(|access| access != READ_WRITE))
     }
 
     /// Whether the generic `part` occurs anywhere in it.

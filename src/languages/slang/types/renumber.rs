@@ -22,7 +22,7 @@ impl Ty {
             Kind::Vector(..) => Kind::Vector(parts[0].clone(), parts[1].clone()),
             Kind::Matrix(..) => Kind::Matrix(parts[0].clone(), parts[1].clone(), parts[2].clone()),
             Kind::Array(..) => Kind::Array(parts[0].clone(), parts.get(1).cloned()),
-            Kind::Pointer(..) => Kind::Pointer(parts[0].clone(), parts[1].clone()),
+            Kind::Pointer(..) => Kind::Pointer(parts[0].clone(), parts[1].clone(), parts[2].clone()),
             Kind::Tuple(_) => Kind::Tuple(parts),
             Kind::Named(def, _) => Kind::Named(follow(*def)?, parts),
             Kind::Param(def) => Kind::Param(follow(*def)?),
@@ -37,6 +37,7 @@ impl Ty {
             | Kind::Unknown(_)
             | Kind::Void
             | Kind::Scalar(_)
+            | Kind::Local(..)
             | Kind::Int(_)
             | Kind::NullLiteral
             | Kind::NoneLiteral

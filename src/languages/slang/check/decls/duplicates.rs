@@ -65,7 +65,7 @@ impl Checker<'_> {
             }
             renaming.bind(&Ty::new(Kind::Param(old)), &Ty::new(Kind::Param(new)));
         }
-        // A matrix's order and a pointer's address space tell overloads apart, and are not part of our types.
+        // A matrix's order and a pointer's layout tell overloads apart, and are not part of our types.
         let is_exact = |ty: &Ty| !ty.is_vague() && !matches!(ty.kind(), Kind::Pointer(..) | Kind::Matrix(..));
         let same = |old: &Ty, new: &Ty| is_exact(new) && model.substitute(old, &renaming) == *new;
         let (old_bounds, new_bounds) = (model.bounds(earlier), model.bounds(later));

@@ -319,3 +319,40 @@ void f(S7 s, Derived derived, Other other) {
 }";
     super::check(&((0..40).map(overload).collect::<String>() + uses));
 }
+
+#[test]
+fn a_struct_in_a_body_has_its_fields() {
+    check(
+        "
+float f() {
+    const int COUNT = 2;
+    struct Hit { float depth; float weights[COUNT]; };
+    Hit hit = { 1, 2, 3 }, cleared = (Hit)0;
+    Hit full = { 1, { 2, 3 }, 4 };
+//             ^^^^^^^^^^^^^^^^^^ error: too-many-initializers
+    float depth = hit;
+//                ^^^ error: incompatible-types
+    return hit.weights[1] + cleared.height;
+//                                  ^^^^^^ error: no-such-member
+}",
+    );
+}
+
+#[test]
+fn a_pointer_keeps_its_access_and_address_space() {
+    check(
+        "
+groupshared int counts[4];
+typealias Shared = Ptr<int, Access.ReadWrite, AddressSpace.GroupShared>;
+void clear(int* target) { *target = 0; }
+void f(int* device, Ptr<int, Access.Read> readable) {
+    Shared near = __getAddress(counts[0]);
+    void* any = near + 1;
+    clear(device);
+    clear(near);
+//        ^^^^ error: incompatible-types found `Ptr<int, Access.ReadWrite, AddressSpace.GroupShared>`
+    clear(readable);
+//        ^^^^^^^^ error: incompatible-types
+}",
+    );
+}

@@ -114,3 +114,25 @@ void f(inout DifferentialPair<float> x) {
 }",
     );
 }
+
+#[test]
+fn the_derivative_of_a_method_takes_its_object_first() {
+    check(
+        "
+struct Line : IDifferentiable {
+    float slope;
+    [Differentiable] float at(float x) { return slope * x; }
+    float plain(float x) { return x; }
+    void train(inout DifferentialPair<Line> line, inout DifferentialPair<float> x) { bwd_diff(Line.at)(line, x, 1); }
+};
+void f(Line line, DifferentialPair<float> x) {
+    float slope = fwd_diff(Line.at)(diffPair(line), x).d;
+    fwd_diff(Line.at)(line, x);
+//                    ^^^^ error: incompatible-types
+    bwd_diff(line.at)(x);
+//                ^^ error: wrong-argument-count
+    bwd_diff(line.plain)(x, 1);
+//                ^^^^^ error: invalid-derivative
+}",
+    );
+}

@@ -212,3 +212,82 @@ void g(Pair pair) { pair.pick(1, 1); }
 //                       ^^^^ error: no-matching-call equally well",
     );
 }
+
+#[test]
+fn a_where_clause_makes_two_types_one() {
+    check(
+        "
+interface ISource { associatedtype Item; Item next(); };
+struct Light { float power; };
+float power<S : ISource>(S source) where S.Item == Light {
+    Light light = source.next();
+    S.Item item = light;
+    return item.power + source.next().colour;
+//                                    ^^^^^^ error: no-such-member
+}
+B.Item pass<A : ISource, B : ISource>(A a) where A.Item == B.Item {
+    int wrong = a.next();
+//              ^^^^^^^^ error: incompatible-types
+    return a.next();
+}
+float sure<S : ISource>(S source) where Light == S.Item { return power(source); }
+float unsure<S : ISource>(S source) { return power(source); }
+//                                           ^^^^^ error: unmet-constraint
+int narrow<T>(T value) where int(T) { return value.x; }
+//                                                 ^ error: no-such-member",
+    );
+}
+
+#[test]
+fn a_constructor_infers_no_generic_argument() {
+    check(
+        "
+void f() {
+    let pair = DifferentialPair<float>(1, 2);
+    let other = DifferentialPair(1.0, 2.0);
+//              ^^^^^^^^^^^^^^^^ error: generic-arguments
+    let two = vector(1.0, 2.0);
+//            ^^^^^^ error: generic-arguments
+}",
+    );
+}
+
+#[test]
+fn an_element_of_a_pack_has_the_bounds_of_the_pack() {
+    check(
+        "
+interface IShape { float area(); };
+struct Group<each T : IShape> {};
+void add(inout float sum, float area) { sum += area; }
+void total<each T : IShape>(inout float sum, expand each T shapes) {
+    expand add(sum, (each shapes).area());
+    expand add(sum, (each shapes).size());
+//                                ^^^^ error: no-such-member
+    expand add(sum, each sum);
+//                       ^^^ error: invalid-generic needs a pack
+    expand sum;
+//         ^^^ error: invalid-generic no `each`
+    Group<int> group;
+//  ^^^^^^^^^^ error: unmet-constraint
+}",
+    );
+}
+
+#[test]
+fn cooperative_matrices_agree_in_size_and_use() {
+    check(
+        "
+using namespace linalg;
+typealias Tile<let use : CoopMatMatrixUse> = CoopMat<half, MemoryScope.Subgroup, 16, 16, use>;
+void f(RWByteAddressBuffer memory) {
+    let a = Tile<CoopMatMatrixUse.MatrixA>.Load<CoopMatMatrixLayout.RowMajor>(memory, 0, 16);
+    let b = Tile<CoopMatMatrixUse.MatrixB>(a + a * 2.0h);
+    var sum = Tile<CoopMatMatrixUse.MatrixAccumulator>(0);
+    sum = coopMatMulAdd<half, false>(a, b, sum);
+    sum = coopMatMulAdd<half, false>(b, a, sum);
+//        ^^^^^^^^^^^^^ error: no-matching-call
+    sum = a;
+//        ^ error: incompatible-types 16, 16, CoopMatMatrixUse.MatrixA>`
+}",
+    );
+}

@@ -171,3 +171,12 @@ fn a_long_chain_of_constants_meets_no_limit_after_an_edit() {
         project.check(MAIN);
     });
 }
+
+#[test]
+fn an_edit_of_what_meets_a_requirement_is_followed_from_the_entry_points() {
+    assert_eq!(after(MAIN, "return side * side", "return area()").1, ["recursion"]);
+    assert_eq!(
+        after(MAIN, "float area() { return side * side", "int edges; float area() { return area()").1,
+        ["recursion"]
+    );
+}

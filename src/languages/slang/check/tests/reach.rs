@@ -202,3 +202,20 @@ fn an_edit_of_an_imported_body_reaches_the_entry_point() {
     project.replace("cut.slang", "trim(x);", "");
     project.check("main.slang");
 }
+
+#[test]
+fn calls_are_followed_to_what_meets_a_requirement_and_to_accessors() {
+    check(
+        r#"
+interface IWalker { int walk(int n); };
+struct Unused : IWalker { int walk(int n) { return walk(n + 1); } };
+struct Endless : IWalker { int walk(int n) { return walk(n + 1); } };
+//                                                  ^^^^ error: recursion
+struct Dial {
+    property int level { get { return level; } set { level = newValue; } }
+//                                                   ^^^^^ error: recursion
+};
+int start<W : IWalker>(W walker) { return walker.walk(0); }
+[shader("miss")] void main() { Endless walker; Dial dial; dial.level = start(walker); }"#,
+    );
+}

@@ -7,12 +7,15 @@ use rustc_hash::FxHasher;
 
 use super::declarations::Scope;
 use super::*;
+use crate::languages::c_family::changes::Words;
 
 /// A declaration at file or namespace scope with all that it holds, or a namespace's heading, after its contents.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Item {
     /// Of its tokens. A body that the source tree set apart is one token without text.
     pub spelling: Arc<[Symbol]>,
+    /// Those of `spelling`, to rule a name out without reading them all.
+    pub words: Words,
     /// A hash of where those tokens lie.
     pub places: u64,
     pub first: Token,
@@ -43,7 +46,7 @@ impl Item {
     /// Whether the two have the same tree, but for places and numbers.
     pub(crate) fn reads_as(&self, other: &Item) -> bool {
         let shape = |item: &Item| (item.depth, item.decls().len(), item.end.bodies - item.start.bodies, item.is_broken);
-        self.spelling == other.spelling
+        (Arc::ptr_eq(&self.spelling, &other.spelling) || self.spelling == other.spelling)
             && shape(self) == shape(other)
             && (!self.is_broken || self.places == other.places)
     }
@@ -79,8 +82,11 @@ impl Parser<'_> {
         let all = || tokens.iter().chain(&opened).chain(beyond.clone());
         let mut places = FxHasher::default();
         all().for_each(|token| token.loc.span.hash(&mut places));
+        let mut words = Words::default();
+        all().filter(|token| token.kind == Kind::Word).for_each(|token| words.insert(&token.text));
         let end = self.counts();
         self.out.items.push(Item {
+            words,
             spelling: all().map(|token| token.text.clone()).collect(),
             places: places.finish(),
             first: self.cursor.tokens.get(start).clone(),
