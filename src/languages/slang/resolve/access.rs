@@ -31,13 +31,19 @@ impl Visibility {
 
 impl Model {
     pub(crate) fn visibility(&self, def: Def) -> Visibility {
-        let decl = self.decl(def);
+        // Not recursive on purpose: an optimized build by Rust 1.95 then raises a written `private` to `internal` too.
+        self.own_visibility(def).unwrap_or_else(|| {
+            let inherited = self.ancestors(def).find_map(|outer| self.own_visibility(outer));
+            inherited.unwrap_or(Visibility::Public).max(Visibility::Internal)
+        })
+    }
+
+    /// `None` for a member that takes its parent's.
+    fn own_visibility(&self, def: Def) -> Option<Visibility> {
         if def.is_library() {
-            return Visibility::Public;
+            return Some(Visibility::Public);
         }
-        if let Some(written) = Visibility::written(&decl.modifiers) {
-            return written;
-        }
+        let decl = self.decl(def);
         let is_member = |parent: Def| match self.decl(parent).kind {
             DeclKind::Namespace { .. } | DeclKind::Extension { .. } => false,
             DeclKind::Aggregate { .. } => {
@@ -48,11 +54,11 @@ impl Model {
             }
             _ => true,
         };
-        match self.parent(def) {
-            _ if matches!(decl.kind, DeclKind::Namespace { .. }) => Visibility::Public,
-            Some(parent) if is_member(parent) => self.visibility(parent).max(Visibility::Internal),
-            _ => self.modules[self.program.units[def.unit as usize].module].default_visibility,
-        }
+        Visibility::written(&decl.modifiers).or_else(|| match self.parent(def) {
+            _ if matches!(decl.kind, DeclKind::Namespace { .. }) => Some(Visibility::Public),
+            Some(parent) if is_member(parent) => None,
+            _ => Some(self.modules[self.program.units[def.unit as usize].module].default_visibility),
+        })
     }
 
     pub(crate) fn is_accessible(&self, def: Def, from: Def) -> bool {
