@@ -266,7 +266,7 @@ impl Cursor {
     /// The `}` that ends a list of statements or declarations.
     pub(crate) fn close_braces(&mut self, opener: Loc) {
         let closer = &self.nth(0);
-        if !repair::is_missing_brace(&closer) {
+        if !repair::is_missing_brace(closer) {
             return self.expect(Kind::CloseBrace);
         }
         // One error is enough for a line that is unfinished in more than its brace.

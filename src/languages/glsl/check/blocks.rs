@@ -243,13 +243,13 @@ impl Checker<'_> {
             |entity: &&Entity| !matches!(entity, Entity::Block(other) if storage(other) != storage(declared));
         let rival = self.globals.meanings(&name.text, self.position).find(is_rival).map(Entity::name);
         if name.text.starts_with("gl_") && builtins::structure(&name.text).is_none() && name.text != "gl_PerFragment" {
-            self.check_new_name(&name);
+            self.check_new_name(name);
         } else if let Some(rival) = rival {
-            self.report_duplicate(&name, rival.cloned());
+            self.report_duplicate(name, rival.cloned());
         } else if !name.text.starts_with("gl_") {
-            self.check_new_name(&name);
+            self.check_new_name(name);
         }
-        self.mention(&name, Role::Declaration, || Referent::Struct(declared.clone()));
+        self.mention(name, Role::Declaration, || Referent::Struct(declared.clone()));
         self.insert(&name.text, Entity::Block(declared.clone()));
     }
 

@@ -72,8 +72,8 @@ impl Checker<'_> {
             self.require(Gate("EXT_nonuniform_qualifier"), name.loc, "`nonuniformEXT`");
             return self.value(only);
         }
-        let call = Call { name: name.clone(), exprs, arguments: self.arguments(&name, exprs), loc };
-        if is_variable && !self.separates_functions() && !self.is_subroutine(&name) {
+        let call = Call { name: name.clone(), exprs, arguments: self.arguments(name, exprs), loc };
+        if is_variable && !self.separates_functions() && !self.is_subroutine(name) {
             return self.fail(
                 rules::WRONG_KIND_OF_NAME,
                 name.loc,
@@ -231,17 +231,17 @@ impl Checker<'_> {
         built_in: Option<&'static BuiltInFunction>,
     ) -> Operand {
         let name = &call.name;
-        self.mention_callee(&name, declared, built_in);
-        if self.is_subroutine(&name) {
+        self.mention_callee(name, declared, built_in);
+        if self.is_subroutine(name) {
             return Operand::runtime(Type::Unknown);
         }
         if declared.is_empty() && built_in.is_none() {
-            return Operand::runtime(self.undefined(&name, Wanted::Callee));
+            return Operand::runtime(self.undefined(name, Wanted::Callee));
         }
         // Some extensions add overloads that our table lacks.
         let may_be_extended = (built_in.is_some() && self.may_extend_built_ins(call))
             || declared.iter().any(|function| function.parameters.iter().any(|it| it.name.text == "..."));
-        if self.may_be_declared_unseen(&name) || may_be_extended {
+        if self.may_be_declared_unseen(name) || may_be_extended {
             return Operand::runtime(Type::Unknown);
         }
         let rows = built_in.map_or(&[][..], |entry| entry.rows());

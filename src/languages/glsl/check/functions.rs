@@ -43,11 +43,11 @@ impl Checker<'_> {
             );
         });
         let same = |other: &Arc<Function>| has_types(&parameters, other.parameters.iter().map(|it| &it.ty));
-        let earlier = self.overloads_of(&name).into_iter().find(same);
+        let earlier = self.overloads_of(name).into_iter().find(same);
         let overload = earlier.as_ref().map_or(self.globals.overloads.len(), |earlier| earlier.overload);
         let function = Arc::new(Function { name: name.clone(), result, parameters, overload, loc: written.loc });
         self.check_function_name(&function);
-        self.mention(&name, Role::Declaration, || Referent::Function(function.clone()));
+        self.mention(name, Role::Declaration, || Referent::Function(function.clone()));
         self.insert(&name.text, Entity::Function(function.clone()));
         if let Some(earlier) = earlier {
             self.check_agreement(&function, &earlier, written.body.is_some());
@@ -101,7 +101,7 @@ impl Checker<'_> {
 
     fn check_function_name(&mut self, function: &Function) {
         let name = &function.name;
-        self.check_new_name(&name);
+        self.check_new_name(name);
         let replaced_built_in = || {
             let rows = builtins::function(&name.text).into_iter().flat_map(|entry| entry.rows());
             let mut overloads =
@@ -111,9 +111,9 @@ impl Checker<'_> {
         match self.in_this_scope(&name.text) {
             Some(Entity::Function(_)) | None => {}
             Some(Entity::Variable(..)) if self.separates_functions() => {}
-            Some(other) => return self.report_duplicate(&name, other.name().cloned()),
+            Some(other) => return self.report_duplicate(name, other.name().cloned()),
         }
-        if self.is_built_in_name(&name) || (self.dialect.is_es() && replaced_built_in().is_some()) {
+        if self.is_built_in_name(name) || (self.dialect.is_es() && replaced_built_in().is_some()) {
             self.error(
                 DUPLICATE_NAME,
                 name.loc,

@@ -68,7 +68,7 @@ impl Checker<'_> {
         }
         let Some((family, component)) = family.zip(component) else { return Type::Unknown };
         if family == Family::Tensor {
-            self.check_tensor_component(component, &name);
+            self.check_tensor_component(component, name);
         }
         Type::Generic(Arc::new(Generic { family, component, numbers: values }))
     }

@@ -78,7 +78,7 @@ impl Checker<'_> {
 
     fn check_order(&mut self, word: &Name, class: Class, earlier: &[Qualifier], site: Site) {
         for other in earlier.iter().map(|qualifier| &qualifier.word) {
-            let other_class = class_of(&other);
+            let other_class = class_of(other);
             let pair = (other.text.as_str(), word.text.as_str());
             let go_together = match class {
                 Class::Storage => {

@@ -119,13 +119,13 @@ impl Checker<'_> {
             for declarator in &declaration.declarators {
                 let (name, ty) = (&declarator.name, self.with_dimensions(element.clone(), &declarator.dimensions));
                 if !name.text.starts_with("gl_") || site != Site::BlockMember {
-                    self.check_new_name(&name);
+                    self.check_new_name(name);
                 }
                 if let Some(earlier) = seen.insert(name.text.clone(), name.clone()) {
-                    self.report_duplicate(&name, Some(earlier));
+                    self.report_duplicate(name, Some(earlier));
                 }
-                self.check_not_void(&ty, &name);
-                members.push(Variable::new(&name, ty, qualifiers.clone(), declaration.loc));
+                self.check_not_void(&ty, name);
+                members.push(Variable::new(name, ty, qualifiers.clone(), declaration.loc));
             }
         }
         members

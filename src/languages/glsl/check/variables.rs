@@ -69,7 +69,7 @@ impl Checker<'_> {
             self.check_extension_rules(&variable);
         }
         if (is_global && self.redeclares_built_in(&variable)) || self.gives_length(&variable) {
-            self.mention(&name, Role::Declaration, || entity.referent());
+            self.mention(name, Role::Declaration, || entity.referent());
             return self.insert(&name.text, entity);
         }
         if is_global {
@@ -78,7 +78,7 @@ impl Checker<'_> {
             }
             self.take_locations(&variable);
         }
-        self.declare(&name, entity);
+        self.declare(name, entity);
         self.add_item(Item::Variable(variable));
     }
 

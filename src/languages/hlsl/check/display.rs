@@ -73,7 +73,7 @@ impl Checker<'_> {
 
     fn write_item(&self, text: &mut String, item: &Item) {
         let name = &self.decl(item.decl).name.text;
-        *text += if name.is_empty() { "(unnamed)" } else { &name };
+        *text += if name.is_empty() { "(unnamed)" } else { name };
         self.write_arguments(text, item.instance.frame_of(item.decl).map_or(&[], |frame| &frame.written));
     }
 

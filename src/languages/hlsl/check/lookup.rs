@@ -311,7 +311,7 @@ impl Checker<'_> {
             return builtin;
         }
         self.template_arguments(segment);
-        Entity::Type(if found.is_partial { Type::Unknown } else { self.not_found(container, &name, wanted) })
+        Entity::Type(if found.is_partial { Type::Unknown } else { self.not_found(container, name, wanted) })
     }
 
     fn builtin(&mut self, section: &str, segment: &Segment) -> Option<Entity> {
@@ -331,12 +331,12 @@ impl Checker<'_> {
             "SamplerDescriptorHeap" => &builtins::HEAP_SAMPLER,
             _ => {
                 let ty = self.builtin_type(segment)?;
-                self.refer_to_type(&name, Target::BuiltinType, &ty, Role::Read);
+                self.refer_to_type(name, Target::BuiltinType, &ty, Role::Read);
                 return Some(Entity::Type(ty));
             }
         };
         let operand = Operand::new(Type::Array(Type::object(heap, Type::Void).into(), Length::Unbounded));
-        self.refer(&name, Target::BuiltinValue, &operand, Role::Read);
+        self.refer(name, Target::BuiltinValue, &operand, Role::Read);
         Some(Entity::Value(operand))
     }
 

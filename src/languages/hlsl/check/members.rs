@@ -72,22 +72,22 @@ impl Checker<'_> {
                     let arguments = self.template_arguments(&member.last);
                     return Entity::Functions(Overloads { intrinsics, arguments, ..Overloads::default() });
                 }
-                self.property(object, &base.ty, &name)
+                self.property(object, &base.ty, name)
             }
             Type::Array(_, length) if name.text == "Length" => {
                 let value =
                     if let Length::Fixed(length) = length { Value::Int(length.cast_signed()) } else { Value::Unknown };
                 Operand::constant(Type::UINT, value)
             }
-            ty if let Some(numeric) = self.as_number(ty) => self.swizzle(base, numeric, &name),
-            ty if ty.is_known() => Operand::new(self.no_such_member(ty, &name)),
+            ty if let Some(numeric) = self.as_number(ty) => self.swizzle(base, numeric, name),
+            ty if ty.is_known() => Operand::new(self.no_such_member(ty, name)),
             ty => {
                 self.template_arguments(&member.last);
                 return Entity::Type(ty.clone());
             }
         };
         if operand.ty.is_known() {
-            self.refer(&name, Target::BuiltinValue, &operand, Role::Read);
+            self.refer(name, Target::BuiltinValue, &operand, Role::Read);
         }
         Entity::Value(operand)
     }

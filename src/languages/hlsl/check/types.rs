@@ -289,7 +289,7 @@ impl Checker<'_> {
             return self.too_deep(name.loc);
         }
         if self.is_reporting() {
-            self.check_element(class, &element, count, &name);
+            self.check_element(class, &element, count, name);
         }
         Type::Object(Arc::new(Object { class, element, count }))
     }

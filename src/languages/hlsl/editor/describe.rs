@@ -126,7 +126,7 @@ pub(super) fn declaration_text(checker: &mut Checker<'_>, item: &Item, ty: &Type
         DeclKind::Struct { .. } => format!("struct {}", checker.item_name(item)),
         DeclKind::Enum { .. } => format!("enum {name}"),
         DeclKind::Buffer { is_texture } => format!("{} {name}", if is_texture { "tbuffer" } else { "cbuffer" }),
-        DeclKind::Alias(_) => format!("typedef {}", checker.declarator(ty, &name)),
+        DeclKind::Alias(_) => format!("typedef {}", checker.declarator(ty, name)),
         DeclKind::TypeParameter { .. } => format!("typename {name}"),
         DeclKind::Enumerator { .. } => format!("{}::{name}{value}", checker.type_name(ty)),
         DeclKind::Variable(_) | DeclKind::ValueParameter { .. } => {

@@ -338,14 +338,14 @@ impl Checker<'_> {
         let same_bits = match (from.element().as_scalar(), ty.element().as_scalar()) {
             (Some(a), Some(b)) => {
                 let is_cast = self.uses_glsl() || (a.is_integer() && b.is_integer() && a.bits() == b.bits());
-                is_cast && (from.with_element(ty.element()).may_equal(ty) || truncates(&from, ty))
+                is_cast && (from.with_element(ty.element()).may_equal(ty) || truncates(from, ty))
             }
             _ => !from.is_numeric() || !ty.is_numeric() || from.is_generic(),
         };
         let is_widened = model.is_existential(ty) && from.def().is_some() && !from.may_equal(ty);
         if is_widened || !(same_bits || from.may_equal(ty)) {
             let message =
-                format!("`{name}` writes a `{}`, so its argument cannot be a `{}`", self.show(ty), self.show(&from));
+                format!("`{name}` writes a `{}`, so its argument cannot be a `{}`", self.show(ty), self.show(from));
             self.error(rules::INCOMPATIBLE_TYPES, if is_widened { "E30077" } else { "E30047" }, loc, message);
         }
     }

@@ -65,10 +65,10 @@ impl Checker<'_> {
             }
             (Kind::Vector(..) | Kind::Matrix(..), Kind::Vector(..) | Kind::Matrix(..)) => None,
             (_, Kind::Vector(element, _)) => {
-                self.cost(&of_type(&from), element).map(|cost| cost + cost::SCALAR_TO_VECTOR)
+                self.cost(&of_type(from), element).map(|cost| cost + cost::SCALAR_TO_VECTOR)
             }
             (Kind::Scalar(_) | Kind::Param(_) | Kind::Associated(..), Kind::Matrix(element, ..)) => {
-                self.cost(&of_type(&from), element).map(|cost| cost + cost::SCALAR_TO_MATRIX)
+                self.cost(&of_type(from), element).map(|cost| cost + cost::SCALAR_TO_MATRIX)
             }
             (Kind::Array(a, Some(_)), Kind::Array(b, None)) => a.may_equal(b).then_some(cost::UNSIZE),
             (Kind::Pointer(..), Kind::Scalar(Scalar::Bool)) => Some(cost::TO_FLOAT),
@@ -85,7 +85,7 @@ impl Checker<'_> {
             // `out vertices V all[N]` is an `OutputVertices<V, N>`.
             (Kind::Array(..), Kind::Named(def, _)) if model.is_marked(*def, "__varying") => Some(0),
             (Kind::Named(def, _), Kind::Array(..)) if model.is_marked(*def, "__varying") => Some(0),
-            (_, Kind::Scalar(Scalar::Bool)) if from.is_abstract() && model.implements(&from, "__EnumType") => {
+            (_, Kind::Scalar(Scalar::Bool)) if from.is_abstract() && model.implements(from, "__EnumType") => {
                 Some(cost::GENERAL)
             }
             (Kind::Callable(_), _) => (model.is_existential(to) || to.is_abstract()).then_some(cost::UPCAST),
@@ -104,28 +104,28 @@ impl Checker<'_> {
 
     fn indirect_cost(&mut self, value: &Value, to: &Ty) -> Option<Cost> {
         let (model, from) = (self.model, &value.ty);
-        if let Some(tag) = model.enum_tag(&from) {
+        if let Some(tag) = model.enum_tag(from) {
             match to.as_scalar() {
                 _ if tag.may_equal(to) => return Some(cost::PROMOTION),
                 Some(Scalar::Bool) => return Some(cost::GENERAL),
                 _ => {}
             }
         }
-        if let Some(content) = model.dereferenced(&from)
+        if let Some(content) = model.dereferenced(from)
             && let Some(cost) = self.cost(&Value::new(value.expr, content), to)
         {
             return Some(cost + cost::DEREFERENCE);
         }
-        if model.is_subtype(&from, to) || (model.is_existential(to) && model.may_conform(&from, to)) {
+        if model.is_subtype(from, to) || (model.is_existential(to) && model.may_conform(from, to)) {
             return Some(cost::UPCAST);
         }
         if model.library_name(to) == Some("Optional") {
             let content = &to.arguments()[0];
-            let held = from.arguments().first().filter(|_| model.library_name(&from) == Some("Optional"));
+            let held = from.arguments().first().filter(|_| model.library_name(from) == Some("Optional"));
             let widening = held
-                .and_then(|held| self.cost(&Value::new(value.expr, held.clone()), &content))
+                .and_then(|held| self.cost(&Value::new(value.expr, held.clone()), content))
                 .filter(|&cost| cost < cost::GENERAL);
-            if let Some(cost) = widening.or_else(|| self.cost(value, &content)) {
+            if let Some(cost) = widening.or_else(|| self.cost(value, content)) {
                 return Some(cost + cost::PROMOTION);
             }
         }
@@ -140,8 +140,7 @@ impl Checker<'_> {
             ty.def().is_some_and(Def::is_library) && !is_number
         };
         let is_unsure = [(from, to), (to, from)].into_iter().any(|(ty, other)| {
-            self.is_loosely_constrained(&ty)
-                || (is_open(&ty) && (!is_foreign(&ty, other) || model.is_existential(other)))
+            self.is_loosely_constrained(ty) || (is_open(ty) && (!is_foreign(ty, other) || model.is_existential(other)))
         });
         is_unsure.then_some(cost::GENERAL)
     }
@@ -223,14 +222,14 @@ impl Checker<'_> {
             return;
         }
         let is_builtin = |ty: &Ty| ty.def().is_none_or(|def| def.is_library());
-        if self.uses_glsl() && is_builtin(&from) && is_builtin(to) {
+        if self.uses_glsl() && is_builtin(from) && is_builtin(to) {
             return;
         }
-        let message = format!("expected `{}`{purpose}, found `{}`", self.show(to), self.show(&from));
-        if !truncates(&from, to) {
+        let message = format!("expected `{}`{purpose}, found `{}`", self.show(to), self.show(from));
+        if !truncates(from, to) {
             let error = Diagnostic::new(rules::INCOMPATIBLE_TYPES, loc, message);
             let is_castable =
-                self.is_reporting && (to.is_numeric() || self.model.enum_tag(to).is_some()) && self.casts(&from, to);
+                self.is_reporting && (to.is_numeric() || self.model.enum_tag(to).is_some()) && self.casts(from, to);
             let error = if is_castable { self.offer_cast(error, value, to) } else { error };
             return self.report(error);
         }

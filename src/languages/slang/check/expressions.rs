@@ -156,7 +156,7 @@ impl Checker<'_> {
         let model = self.model;
         let is_concrete = |ty: &Ty| !ty.is_vague() && !ty.is_generic() && !model.is_existential(ty);
         if let Operand::Value(Value { ty: actual, .. }) = operand
-            && [&actual, &ty].into_iter().all(|ty| is_concrete(&ty) && ty.def().is_some_and(|def| !def.is_library()))
+            && [&actual, &ty].into_iter().all(|ty| is_concrete(ty) && ty.def().is_some_and(|def| !def.is_library()))
             && !model.is_subtype(&actual, &ty)
             && !model.is_subtype(&ty, &actual)
         {

@@ -188,7 +188,7 @@ impl Checker<'_> {
         let declared = variable.ty.map(|ty| self.ty(ty));
         let value = variable.value.map(|value| self.value(value));
         let ty = match (declared, &value) {
-            (Some(ty), Some(value)) => self.coerce(&value, &ty),
+            (Some(ty), Some(value)) => self.coerce(value, &ty),
             (Some(ty), None) => ty,
             (None, Some(value)) if matches!(value.ty.kind(), Kind::List | Kind::NoneLiteral | Kind::NullLiteral) => {
                 Ty::unknown(Gap::Inference)

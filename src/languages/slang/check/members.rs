@@ -272,7 +272,7 @@ impl Checker<'_> {
     fn check_bounds(&mut self, array: &Ty, index: &Value) {
         if let Kind::Array(_, Some(count)) = array.kind()
             && let (Some(count @ 1..), Constant::Int(at)) = (count.as_int(), &index.constant)
-            && !(0..count).contains(&at)
+            && !(0..count).contains(at)
             && (index.is_literal || self.is_live())
         {
             let message = format!("`{}` has no element {at}", self.show(array));

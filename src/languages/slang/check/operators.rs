@@ -60,7 +60,7 @@ impl Checker<'_> {
             return value;
         }
         let is_matrix = |value: &Value| matches!(value.ty.kind(), Kind::Matrix(..));
-        if self.uses_glsl() && (gives_bool(op) || is_matrix(&left) || is_matrix(&right)) {
+        if self.uses_glsl() && (gives_bool(op) || is_matrix(left) || is_matrix(right)) {
             return Value::new(expr, Ty::unknown(Gap::Glsl));
         }
         self.built_in_binary(expr, op, loc, operands)
@@ -71,7 +71,7 @@ impl Checker<'_> {
     fn built_in_binary(&mut self, expr: ExprId, op: BinaryOp, loc: Loc, [left, right]: &[Value; 2]) -> Option<Value> {
         let boolean = Ty::scalar(Scalar::Bool);
         let Some(mut common) = self.operand_type(&left.ty, &right.ty) else {
-            return self.other_binary(op, &left, &right).map(|ty| Value::new(expr, ty));
+            return self.other_binary(op, left, right).map(|ty| Value::new(expr, ty));
         };
         if is_bitwise(op) && is_float(&common) {
             return None;
@@ -173,7 +173,7 @@ impl Checker<'_> {
         let model = self.model;
         let is_unsure = |operand: &Value| {
             let ty = &operand.ty;
-            ty.is_vague() || self.is_loosely_constrained(&ty) || (!ty.is_numeric() && model.hierarchy(&ty).is_open)
+            ty.is_vague() || self.is_loosely_constrained(ty) || (!ty.is_numeric() && model.hierarchy(ty).is_open)
         };
         if operands.iter().any(is_unsure) || self.uses_glsl() {
             return Ty::unknown(Gap::Library);

@@ -315,7 +315,7 @@ impl Checker<'_> {
                 self.frame.result = Some(Ty::unknown(Gap::Inference))
             }
             (_, None) => self.frame.result = Some(value.map_or_else(Ty::void, |value| value.ty)),
-            (Some(value), Some(result)) => _ = self.coerce(&value, &result),
+            (Some(value), Some(result)) => _ = self.coerce(value, &result),
             (None, Some(result)) if result.is_void() || result.is_silent() => {}
             (None, Some(result)) => {
                 self.error(

@@ -153,7 +153,7 @@ impl Linker<'_> {
         let file_name = primary.file.path(self.db).file_name().unwrap_or_default().to_string_lossy();
         let declared = primary.reference(ReferenceKind::Module).map(|own| &own.name.text);
         let is_ours =
-            |other: &str| stem(other) == stem(&file_name) || declared.is_some_and(|own| stem(&own) == stem(other));
+            |other: &str| stem(other) == stem(&file_name) || declared.is_some_and(|own| stem(own) == stem(other));
         let (code, message) = match part.reference(ReferenceKind::Implementing) {
             _ if part.has_lost_declarations || primary.reference(ReferenceKind::Implementing).is_some() => return,
             Some(other) if is_ours(&other.name.text) => return,

@@ -23,7 +23,7 @@ impl Lowering<'_> {
         let mut holders = found.holders.all.iter().filter(|&holder| holder.def == def).peekable();
 
         if holders.peek().is_some_and(|holder| !holder.is_loose) {
-            description.layouts.extend(holders.filter_map(|holder| self.content_info(&holder)));
+            description.layouts.extend(holders.filter_map(|holder| self.content_info(holder)));
         } else if let Some(record) = record.filter(|_| !decl.modifiers.has("static")) {
             for (instance, packing, holder) in self.uses(&model.type_of(record), &found.holders, None) {
                 let Some(name) = listed_name(&self.members_of(&instance, packing), model, def) else { continue };

@@ -53,7 +53,7 @@ impl Lowering<'_> {
         let mut others = vec![(ROW_MAJOR, Packing { order: MatrixOrder::RowMajor, ..packing })];
         for (name, layout) in LAYOUTS.into_iter().filter(|(_, layout)| *layout != flags::Layout::C) {
             others.extend(
-                buffer.as_ref().map(|buffer| (name, Scheme { layout: Some(layout), ..self.scheme }.of(&buffer))),
+                buffer.as_ref().map(|buffer| (name, Scheme { layout: Some(layout), ..self.scheme }.of(buffer))),
             );
         }
         self.compilation.basis(&deciding, || {

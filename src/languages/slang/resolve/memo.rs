@@ -74,9 +74,9 @@ fn wait_on(active: &mut [Frame], head: usize) {
 
 fn provisional_answer<V: Clone + 'static>(query: &Query) -> Option<V> {
     ACTIVE.with_borrow_mut(|active| {
-        let head = active.iter().position(|frame| frame.provisional.contains_key(&query))?;
+        let head = active.iter().position(|frame| frame.provisional.contains_key(query))?;
         wait_on(active, head);
-        active[head].provisional[&query].downcast_ref().cloned()
+        active[head].provisional[query].downcast_ref().cloned()
     })
 }
 

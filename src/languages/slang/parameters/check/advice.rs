@@ -79,13 +79,13 @@ impl Checker<'_, '_> {
             };
             let content = &holder.buffer.content;
             let differing =
-                others.iter().find_map(|&other| Some((other, self.difference(&content, [first, other].map(packing))?)));
+                others.iter().find_map(|&other| Some((other, self.difference(content, [first, other].map(packing))?)));
             let Some((other, difference)) = differing else { continue };
             let sides = [first, other].map(|target| format!("on `{}`", target.name()));
-            let (name, phrase) = (self.model.display(&content), holder.phrase(self.model));
+            let (name, phrase) = (self.model.display(content), holder.phrase(self.model));
             let message = format!("{phrase} differs by target: {}", contrast(&difference, &name, sides));
             let mut diagnostic = self.on(LAYOUT_DIFFERS, holder.def, message);
-            if let Form::Record(record) = element_form(self.model, &content)
+            if let Form::Record(record) = element_form(self.model, content)
                 && let Some(def) = record.def().filter(|&def| def != holder.def)
             {
                 diagnostic = diagnostic.related(self.loc(def), format!("`{}` is declared here", self.model.name(def)));

@@ -131,7 +131,7 @@ impl Checker<'_, '_> {
 
     fn register(&mut self, def: Def, register: &Register, resource: Option<&ResourceKind>, is_parameter: bool) {
         let (text, name) = (&register.name.text, self.model.name(def));
-        let (letters, digits) = split_number(&text);
+        let (letters, digits) = split_number(text);
         if text.is_empty() {
             return;
         }

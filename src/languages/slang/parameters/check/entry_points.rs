@@ -177,9 +177,9 @@ impl Checker<'_, '_> {
         let on_spirv = stage.has_locations() && self.lowering.target == Target::Spirv;
         let is_index = || {
             element.element().as_scalar() == Some(Scalar::UInt)
-                && matches!(form(model, &element), Form::Numbers(_, None | Some(2 | 3)))
+                && matches!(form(model, element), Form::Numbers(_, None | Some(2 | 3)))
         };
-        let (code, reason) = match (form(model, &element), model.library_name(&element).unwrap_or(""), varying.port) {
+        let (code, reason) = match (form(model, element), model.library_name(element).unwrap_or(""), varying.port) {
             (_, _, Some(Port::Stream)) if stage != Stage::Geometry => ("E38050", "only a geometry shader has a stream"),
             (_, _, Some(Port::Vertices | Port::Indices | Port::Primitives)) if stage != Stage::Mesh => {
                 ("E38050", "only a mesh shader has mesh outputs")
