@@ -81,6 +81,11 @@ impl Options {
         }
     }
 
+    /// Whether a number without a suffix is an `int` or a `float`, whatever it meets.
+    pub fn has_plain_literals(&self) -> bool {
+        self.version > Some(2021)
+    }
+
     pub fn is_2021(&self) -> bool {
         self.version.is_some_and(|version| version >= 2021)
     }

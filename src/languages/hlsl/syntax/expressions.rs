@@ -239,7 +239,7 @@ impl Parser<'_> {
 
     /// Without a suffix, a number takes the type of what it meets, up to HLSL 2021.
     fn number(&mut self) -> ExprKind {
-        let has_plain_literals = self.options.version > Some(2021);
+        let has_plain_literals = self.options.has_plain_literals();
         let token = self.bump();
         let ends_with = |letters: &[char]| token.text.ends_with(letters);
         match literal::number(&token.text) {

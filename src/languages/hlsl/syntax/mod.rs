@@ -13,6 +13,7 @@ mod unfinished;
 pub mod words;
 
 use std::ops::{Deref, DerefMut, Range};
+use std::sync::OnceLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -102,13 +103,7 @@ pub fn parse_unit(
 ) -> Parsed {
     let gap = gap.map(|gap| doubts::start_of_declaration(&tokens[..gap.min(tokens.len())]));
     let mut parser = Parser::new(tokens, options, None, open);
-    parser.add(&Name { text: Symbol::new(""), loc: Loc::default() }, DeclKind::Namespace);
-    parser.declared.clear();
-    let unit = parser.enter(builtins::prelude());
-    parser.declarations_until(Kind::End);
-    parser.leave(unit);
-    // Each of a project's thousands of units keeps these.
-    parser.tree.chunks.iter_mut().for_each(|chunk| std::sync::Arc::make_mut(chunk).shrink_to_fit());
+    (parser.tree, parser.declared) = prelude(options).clone();
     pragmas.reverse();
     parser.pragmas = pragmas;
     (parser.gap, parser.lacks_headers) = (gap, options.lacks_headers && gap.is_none());
@@ -117,6 +112,22 @@ pub fn parse_unit(
     parser.pass_gap(usize::MAX);
     parser.tree[DeclId::ROOT].children = std::mem::take(&mut parser.declared);
     parser.finish()
+}
+
+/// The tree that every unit starts from, and the declarations at its top level. Units share its chunks.
+fn prelude(options: &Options) -> &'static (Tree, Vec<DeclId>) {
+    /// Of the options, only the type of literals bears on it.
+    static PARSED: [OnceLock<(Tree, Vec<DeclId>)>; 2] = [const { OnceLock::new() }; 2];
+    PARSED[usize::from(options.has_plain_literals())].get_or_init(|| {
+        let mut open = |_: &Token| Vec::new();
+        let mut parser = Parser::new(builtins::prelude(), options, None, &mut open);
+        parser.add(&Name { text: Symbol::new(""), loc: Loc::default() }, DeclKind::Namespace);
+        parser.declared.clear();
+        // Each unit gives the root other children, and so copies its chunk.
+        parser.tree.start_chunk();
+        parser.declarations_until(Kind::End);
+        (parser.tree, parser.declared)
+    })
 }
 
 /// The body of `function`, in whose tokens no `Body` is left.
