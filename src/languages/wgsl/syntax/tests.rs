@@ -185,6 +185,11 @@ fn g() -> f32 { return f(vec4f()); }
 }
 
 #[test]
+fn an_open_list_ends_at_a_statement_after_a_conditional() {
+    assert_eq!(codes("fn f() {\nvar b = max(1,\n#ifdef A\nb = 2;\n#endif\n}"), ["syntax"]);
+}
+
+#[test]
 fn depth_is_limited() {
     let n = 20_000;
     let sources = [

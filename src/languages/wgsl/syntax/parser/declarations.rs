@@ -219,7 +219,7 @@ impl Parser<'_> {
                     self.ty();
                 }
                 self.close(start, Field);
-                if self.eat(Comma) || self.at_field() && self.follows_conditional() {
+                if self.eat(Comma) || self.position > before && self.at_field() && self.follows_conditional() {
                     self.has_failed = false;
                     continue;
                 }

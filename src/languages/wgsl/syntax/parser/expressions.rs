@@ -213,9 +213,11 @@ impl Parser<'_> {
     fn list(&mut self, closer: Kind, missing: Kind) -> u32 {
         let mut height = 0;
         while !self.at(closer) {
+            let before = self.position;
             height = height.max(self.nested(|parser| parser.binary(0)));
             // Branches that exclude each other may each hold a last argument.
-            if !(self.eat(Comma) || self.at_expression() && self.follows_conditional()) {
+            let has_another = self.position > before && self.at_expression() && self.follows_conditional();
+            if !(self.eat(Comma) || has_another) {
                 break;
             }
             // An unclosed list must not take the name of the next member.
