@@ -79,7 +79,7 @@ impl<'a> Checker<'a> {
                 };
                 let likeliest = nearest(name, fitting.iter().map(|entry| &*entry.name));
                 let (fault, written) = (Diagnostic::new(PIPELINE_ENTRY_POINT, *place, message), self.text(*place));
-                let is_literal = written.get(1..written.len() - 1) == Some(name) && !name.is_empty();
+                let is_literal = written.get(1..written.len().saturating_sub(1)) == Some(name) && !name.is_empty();
                 match likeliest.or(only.map(|only| &*only.name)).filter(|_| is_literal) {
                     Some(right) => fault.fix(format!("Use `{right}`"), *place, written.replacen(name, right, 1)),
                     None => fault,
