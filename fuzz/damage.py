@@ -18,7 +18,7 @@ from random import Random
 KEPT = Path(__file__).resolve().parent / "artifacts/damage"
 LONGEST_FILE = 8000
 BATCH = 1000
-PATIENCE_SECONDS = 30
+PATIENCE_SECONDS = 15
 TOKEN = re.compile(r"%?\w+|\s+|.", re.DOTALL)
 LINE_COMMENT = re.compile(r"^\s*//.*\n", re.MULTILINE)
 NUMBERS = ["0", "-1", "65536", "2147483648", "4294967295", "99999999999999999999", "1e999", "0x"]
