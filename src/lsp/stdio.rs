@@ -11,7 +11,8 @@ const PURGE_DELAY_MILLISECONDS: std::ffi::c_long = 10;
 /// Serves until the client leaves. Returns whether it asked for a shutdown first.
 pub fn serve() -> std::io::Result<bool> {
     _ = tracing_subscriber::fmt().with_writer(std::io::stderr).with_max_level(tracing::Level::WARN).try_init();
-    keep_memory_small();
+    // Keeping freed pages for the default second raises the peak, and returning them at once slows large requests.
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, PURGE_DELAY_MILLISECONDS);
     let runtime = tokio::runtime::Builder::new_current_thread().build()?;
     let (inlet, input) = input::guarded();
     let (transport, parts) = service::connect(input, tokio::io::stdout());
@@ -23,16 +24,4 @@ pub fn serve() -> std::io::Result<bool> {
         }
     })?;
     Ok(runtime.block_on(transport))
-}
-
-/// The allocator's defaults suit a command, which ends soon. A server stays for hours.
-fn keep_memory_small() {
-    // Keeping freed pages for the default second raises the peak, and returning them at once slows large requests.
-    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, PURGE_DELAY_MILLISECONDS);
-    // Huge pages spare a cold check a quarter of its time, but would add about 15 MB here.
-    #[cfg(target_os = "linux")]
-    {
-        mimalloc::option_set(mimalloc::sys::mi_option_allow_thp, 0);
-        _ = rustix::thread::disable_transparent_huge_pages(true);
-    }
 }
