@@ -10,7 +10,12 @@ use crate::languages::c_family::{Spacing, Token};
 /// The tokens of a piece and of the items in it. A directive lies between a `Directive` token, which stands for its
 /// `#`, and an `End`. A body is one `Body` token, placed on its `{`: its text is not read, so edits in it go unseen.
 pub(crate) fn read(db: &dyn Db, piece: Piece) -> Vec<Token> {
-    let mut reader = Reader { db, tokens: Vec::new(), spacing: Spacing::Margin, indent: 0 };
+    /// Few texts have shorter tokens, on average and with their blanks.
+    const BYTES_PER_TOKEN: usize = 3;
+    let items = piece.children(db).iter().filter(|_| piece.parent(db).is_none());
+    let length: usize = items.chain([&piece]).map(|it| usize::from(it.green(db).text_len())).sum();
+    let tokens = Vec::with_capacity(length / BYTES_PER_TOKEN);
+    let mut reader = Reader { db, tokens, spacing: Spacing::Margin, indent: 0 };
     reader.piece(piece);
     reader.tokens
 }

@@ -8,19 +8,26 @@ use crate::base::syntax;
 /// Braces deeper than this stay plain tokens. The parser refuses them anyway.
 const MAX_GROUP_DEPTH: usize = 300;
 
+/// A large file has hundreds of thousands, so it is kept small.
 #[derive(Clone, Copy)]
-struct Lexeme<'a> {
+struct Lexeme {
     kind: Kind,
-    text: &'a str,
+    /// In the text. It ends where the next one starts.
+    start: u32,
     /// For the first token of a directive or a group, the position after its last. Else zero.
     end: u32,
     /// Of a group: it is closed, it changes no macro, and every branch of a conditional in it has balanced braces.
     is_sealed: bool,
 }
 
+fn text_of<'a>(text: &'a str, lexemes: &[Lexeme], position: usize) -> &'a str {
+    let end = lexemes.get(position + 1).map_or(text.len(), |next| next.start as usize);
+    &text[lexemes[position].start as usize..end]
+}
+
 pub(super) fn file(text: &str) -> GreenNode {
     let lexemes = scan(text, 0);
-    let mut builder = Builder { lexemes: &lexemes, position: 0, green: syntax::Builder::for_text(text) };
+    let mut builder = Builder { text, lexemes: &lexemes, position: 0, green: syntax::Builder::for_text(text) };
     while let Some(next) = lexemes.get(builder.position) {
         if next.kind.is_trivia() { builder.token() } else { builder.item() }
     }
@@ -35,7 +42,7 @@ pub(super) fn body(text: &str, depth: usize) -> Option<GreenNode> {
     if !first.is_sealed || first.end as usize != lexemes.len() || lexemes.iter().any(|one| one.kind == Kind::Stray) {
         return None;
     }
-    let mut builder = Builder { lexemes: &lexemes, position: 0, green: syntax::Builder::for_text(text) };
+    let mut builder = Builder { text, lexemes: &lexemes, position: 0, green: syntax::Builder::for_text(text) };
     builder.group(Kind::Body, true);
     builder.green.finish().pop()?.into_node()
 }
@@ -58,9 +65,13 @@ impl OpenGroup {
     }
 }
 
-fn scan(text: &str, depth: usize) -> Vec<Lexeme<'_>> {
+fn scan(text: &str, depth: usize) -> Vec<Lexeme> {
     let mut lexemes = Vec::with_capacity(text.len() / 3);
-    lexemes.extend(lex(text).map(|(kind, text)| Lexeme { kind, text, end: 0, is_sealed: false }));
+    let mut start = 0;
+    for (kind, token) in lex(text) {
+        lexemes.push(Lexeme { kind, start, end: 0, is_sealed: false });
+        start += token.len() as u32;
+    }
     let count = lexemes.len();
     let (mut open, mut starts_line, mut position) = (Vec::<OpenGroup>::new(), true, 0);
     while position < count {
@@ -70,9 +81,8 @@ fn scan(text: &str, depth: usize) -> Vec<Lexeme<'_>> {
                 let rest = &lexemes[position + 1..];
                 let length = rest.iter().take_while(|one| one.kind != Kind::Newline).count();
                 if let Some(group) = open.last_mut() {
-                    group.meet_directive(
-                        rest[..length].iter().find(|one| !one.kind.is_trivia()).map_or("", |name| name.text),
-                    );
+                    let name = (position + 1..=position + length).find(|&at| !lexemes[at].kind.is_trivia());
+                    group.meet_directive(name.map_or("", |name| text_of(text, &lexemes, name)));
                 }
                 lexemes[position].end = (position + 1 + length) as u32;
                 position += length;
@@ -108,16 +118,16 @@ struct Heading {
 }
 
 impl Heading {
-    fn meet(&mut self, lexeme: &Lexeme<'_>) {
-        self.wants_value = matches!(lexeme.kind, Kind::Equal | Kind::Comma | Kind::Stray);
-        match lexeme.kind {
+    fn meet(&mut self, kind: Kind, text: &str) {
+        self.wants_value = matches!(kind, Kind::Equal | Kind::Comma | Kind::Stray);
+        match kind {
             Kind::Semicolon => *self = Heading::default(),
             Kind::OpenParen | Kind::OpenBracket => self.open_brackets += 1,
             Kind::CloseParen | Kind::CloseBracket => {
                 self.open_brackets = self.open_brackets.saturating_sub(1);
-                self.has_parameters |= lexeme.kind == Kind::CloseParen && self.open_brackets == 0;
+                self.has_parameters |= kind == Kind::CloseParen && self.open_brackets == 0;
             }
-            Kind::Word if self.open_brackets == 0 => match lexeme.text {
+            Kind::Word if self.open_brackets == 0 => match text {
                 "get" | "set" | "ref" => self.has_parameters = true,
                 "struct" | "class" | "interface" | "enum" | "namespace" | "cbuffer" | "tbuffer" | "extension"
                 | "__subscript" | "property" => self.has_members = true,
@@ -133,15 +143,15 @@ impl Heading {
 }
 
 struct Builder<'a> {
-    lexemes: &'a [Lexeme<'a>],
+    text: &'a str,
+    lexemes: &'a [Lexeme],
     position: usize,
     green: syntax::Builder<'a>,
 }
 
 impl Builder<'_> {
     fn token(&mut self) {
-        let lexeme = self.lexemes[self.position];
-        self.green.token(lexeme.kind.into(), lexeme.text);
+        self.green.token(self.lexemes[self.position].kind.into(), text_of(self.text, self.lexemes, self.position));
         self.position += 1;
     }
 
@@ -171,7 +181,7 @@ impl Builder<'_> {
         let lexeme = self.lexemes[self.position];
         if lexeme.end == 0 {
             if !is_in_body && !lexeme.kind.is_trivia() {
-                heading.meet(&lexeme);
+                heading.meet(lexeme.kind, text_of(self.text, self.lexemes, self.position));
             }
             self.token();
             return lexeme.kind;

@@ -30,7 +30,11 @@ use crate::languages::c_family::source::Kind;
 use crate::languages::c_family::{self, Diagnostic, Token};
 
 pub(crate) fn parse_declarations(tokens: Vec<Token>, language: Language, outside: &dyn Surroundings) -> Output {
+    // Declarations are large, so lists that grew step by step would leave as much again behind.
+    let (decls, exprs) = (tokens.len() / 5, tokens.len() / 3);
     let mut parser = Parser::new(tokens, language, outside);
+    parser.out.ast.decls.reserve(decls);
+    parser.out.ast.exprs.reserve(exprs);
     parser.out.ast.top_level = parser.file();
     parser.finish()
 }
