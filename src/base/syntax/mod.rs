@@ -2,11 +2,13 @@
 
 pub mod blanks;
 mod builder;
+mod parts;
 #[cfg(test)]
 pub mod property;
 mod reparse;
 
 pub use builder::{Builder, Mark};
+pub use parts::{PART_BYTES, Part, parse_in_parts};
 pub use reparse::reparse;
 use rowan::{GreenNode, GreenNodeData, GreenToken, GreenTokenData, NodeOrToken, SyntaxKind};
 

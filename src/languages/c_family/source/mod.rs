@@ -15,7 +15,8 @@ use rowan::{GreenNode, SyntaxKind};
 
 use crate::base::config::Family;
 use crate::base::db::{Db, File};
-use crate::base::syntax::{Grammar, TokenClass};
+use crate::base::syntax::{Grammar, PART_BYTES, TokenClass};
+use crate::base::system::{InMemory, System};
 
 impl From<Kind> for SyntaxKind {
     fn from(kind: Kind) -> Self {
@@ -42,7 +43,11 @@ pub(crate) struct SourceGrammar;
 
 impl Grammar for SourceGrammar {
     fn parse(&self, text: &str) -> GreenNode {
-        tree::file(text)
+        tree::file(&InMemory::default(), text, PART_BYTES)
+    }
+
+    fn parse_on_all_cores(&self, system: &dyn System, text: &str) -> GreenNode {
+        tree::file(system, text, PART_BYTES)
     }
 
     fn reparse(&self, kind: SyntaxKind, text: &str, depth: usize) -> Option<GreenNode> {

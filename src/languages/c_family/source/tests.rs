@@ -63,3 +63,23 @@ fn numbers_end_before_a_swizzle() {
     assert_eq!(texts("0..xx"), ["0.", ".", "xx"]);
     assert_eq!(texts("1.xxx+1.e-3f-0x1e+2"), ["1", ".", "xxx", "+", "1.e-3f", "-", "0x1e", "+", "2"]);
 }
+
+#[test]
+fn a_text_parses_alike_in_parts_of_any_length() {
+    use crate::base::system::InMemory;
+    let function = "float f(float x)\n{\n    return x;\n}\n";
+    let oddities = [
+        "struct S {\nint a;\n}\n;",
+        "namespace n {\nvoid g() {\n}\n}\n",
+        "/* void g() {\n}\n*/",
+        "#define G void g() { \\\n}\n",
+        "#if A\nvoid g() {\n#else\nvoid g(int a) {\n#endif\n}\n",
+        "R\"(\nvoid g() {\n}\n)\";",
+        "}\n",
+    ];
+    for odd in oddities {
+        let text = [function, odd, function, function, function].concat();
+        let parse = |part_bytes| super::tree::file(&InMemory::default(), &text, part_bytes);
+        assert!((1..text.len()).all(|part_bytes| parse(part_bytes) == parse(text.len())), "{text}");
+    }
+}

@@ -3,7 +3,8 @@
 use rowan::GreenNode;
 
 use super::{Kind, lex};
-use crate::base::syntax;
+use crate::base::syntax::{self, Part, parse_in_parts};
+use crate::base::system::System;
 
 /// Braces deeper than this stay plain tokens. The parser refuses them anyway.
 const MAX_GROUP_DEPTH: usize = 300;
@@ -25,21 +26,32 @@ fn text_of<'a>(text: &'a str, lexemes: &[Lexeme], position: usize) -> &'a str {
     &text[lexemes[position].start as usize..end]
 }
 
-pub(super) fn file(text: &str) -> GreenNode {
+pub(super) fn file(system: &dyn System, text: &str, part_bytes: usize) -> GreenNode {
+    GreenNode::new(Kind::Root.into(), parse_in_parts(system, text, part_bytes, part))
+}
+
+fn part(text: &str) -> Part {
     let lexemes = scan(text, 0);
     let mut builder = Builder { text, lexemes: &lexemes, position: 0, green: syntax::Builder::for_text(text) };
     while let Some(next) = lexemes.get(builder.position) {
         if next.kind.is_trivia() { builder.token() } else { builder.item() }
     }
-    GreenNode::new(Kind::Root.into(), builder.green.finish())
+    let children = builder.green.finish();
+    let last = children.last().and_then(|item| item.as_node()?.children().next_back());
+    let is_closed = last.is_some_and(|last| last.kind() == Kind::Body.into()) && !has_stray_quote(&lexemes);
+    Part { children, starts_afresh: true, is_closed }
+}
+
+/// One may pair with another outside the text.
+fn has_stray_quote(lexemes: &[Lexeme]) -> bool {
+    lexemes.iter().any(|one| one.kind == Kind::Stray)
 }
 
 /// The text as one body inside `depth` groups, if it is one.
 pub(super) fn body(text: &str, depth: usize) -> Option<GreenNode> {
     let lexemes = scan(text, depth);
     let first = lexemes.first()?;
-    // A stray quote may pair with one outside.
-    if !first.is_sealed || first.end as usize != lexemes.len() || lexemes.iter().any(|one| one.kind == Kind::Stray) {
+    if !first.is_sealed || first.end as usize != lexemes.len() || has_stray_quote(&lexemes) {
         return None;
     }
     let mut builder = Builder { text, lexemes: &lexemes, position: 0, green: syntax::Builder::for_text(text) };

@@ -13,7 +13,7 @@ pub use spelling::{enumerant_value, is_id_name, spellings};
 pub use syntax::{Statement, Syntax, Token, statements, tokens_of};
 
 use super::grammar::Version;
-use crate::base::syntax::{Grammar, TokenClass};
+use crate::base::syntax::{Grammar, PART_BYTES, TokenClass};
 use crate::base::system::{InMemory, System};
 
 pub struct Assembly;
@@ -24,7 +24,7 @@ impl Grammar for Assembly {
     }
 
     fn parse_on_all_cores(&self, system: &dyn System, text: &str) -> GreenNode {
-        parser::parse(system, text, parser::PART_BYTES)
+        parser::parse(system, text, PART_BYTES)
     }
 
     fn reparse(&self, kind: SyntaxKind, text: &str, depth: usize) -> Option<GreenNode> {

@@ -8,9 +8,6 @@ use crate::base::syntax::{Builder, Element};
 use crate::base::system::System;
 use crate::languages::spirv::grammar::{Entry, Kind};
 
-/// A large text is parsed on all cores, in parts of about this length.
-pub const PART_BYTES: usize = 32 << 10;
-
 /// What an instruction does to the shape of the tree.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Role {

@@ -4,10 +4,8 @@ use rowan::{GreenNode, NodeOrToken};
 
 use super::super::node::Element;
 use super::{Kind, Parser};
+use crate::base::syntax::{self, PART_BYTES, Part};
 use crate::base::system::{InMemory, System};
-
-/// A part is about this long, so that its tokens stay in the processor's cache.
-const PART_BYTES: usize = 32 << 10;
 
 pub(crate) fn parse(text: &str) -> GreenNode {
     parse_on_all_cores(&InMemory::default(), text)
@@ -22,45 +20,17 @@ pub(in crate::languages::wgsl::syntax) fn parse_in_parts(
     text: &str,
     part_bytes: usize,
 ) -> GreenNode {
-    let (mut parts, mut rest) = (Vec::new(), text);
-    while let Some(end) = end_of_part(rest, part_bytes) {
-        parts.push(&rest[..end]);
-        rest = &rest[end..];
-    }
-    if parts.is_empty() {
-        return GreenNode::new(Kind::Root.raw(), parse_part(text));
-    }
-    parts.push(rest);
-    let (mut children, mut start) = (Vec::new(), 0);
-    let parsed = system.map(&parts, || (), |(), part| parse_part(part));
-    let is_clean = |index: usize| {
-        let mut trivia = parsed.get(index + 1).into_iter().flatten().map_while(NodeOrToken::as_token);
-        let is_closed =
-            parsed[index].last().and_then(NodeOrToken::as_node).is_some_and(|it| is_closed(Element::root(it)));
-        is_closed && !trivia.any(|token| Kind::from_raw(token.kind()) == Kind::HashElse)
-    };
-    // The brace that ends a part may prove to lie in a comment or a block; from there on the text is parsed whole.
-    let clean = (0..parts.len() - 1).take_while(|&index| is_clean(index)).count();
-    let kept = if clean + 1 == parts.len() { parts.len() } else { clean };
-    for (part, elements) in parts.iter().zip(parsed).take(kept) {
-        start += part.len();
-        children.extend(elements);
-    }
-    children.extend(parse_part(&text[start..]));
-    GreenNode::new(Kind::Root.raw(), children)
+    GreenNode::new(Kind::Root.raw(), syntax::parse_in_parts(system, text, part_bytes, parse_part))
 }
 
-/// Just after a `}` in the first column.
-fn end_of_part(text: &str, part_bytes: usize) -> Option<usize> {
-    let from = text.ceil_char_boundary(part_bytes);
-    let end = from + text[from..].find("\n}")? + 2;
-    (text.len() - end > part_bytes).then_some(end)
-}
-
-fn parse_part(text: &str) -> Vec<crate::base::syntax::Element> {
+fn parse_part(text: &str) -> Part {
     let mut parser = Parser::new(text);
     parser.module();
-    parser.tree.finish()
+    let children = parser.tree.finish();
+    let mut trivia = children.iter().map_while(NodeOrToken::as_token);
+    let starts_afresh = !trivia.any(|token| Kind::from_raw(token.kind()) == Kind::HashElse);
+    let is_closed = children.last().and_then(NodeOrToken::as_node).is_some_and(|it| is_closed(Element::root(it)));
+    Part { children, starts_afresh, is_closed }
 }
 
 /// Whether a struct or a function ends with its own `}`, and holds nothing that reaches beyond it.
