@@ -76,7 +76,8 @@ pub trait Reflection {
     /// Asked at each keystroke, so a query should give it.
     fn entry_points(&self, db: &dyn Db, file: File) -> Arc<[EntryPoint]>;
 
-    /// `false` if it is plain, without [`Self::entry_points`], that the file has several vertex or fragment shaders.
+    /// `false` if it is plain, without [`Self::entry_points`], that the file has no one vertex and fragment shader to
+    /// compare.
     fn may_be_one_pipeline(&self, db: &dyn Db, file: File) -> bool;
 
     /// Assembly for a binary file, or why it cannot be read. `None` if the file is text.

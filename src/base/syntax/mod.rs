@@ -12,7 +12,7 @@ pub use parts::{PART_BYTES, Part, parse_in_parts};
 pub use reparse::reparse;
 use rowan::{GreenNode, GreenNodeData, GreenToken, GreenTokenData, NodeOrToken, SyntaxKind};
 
-use crate::base::system::System;
+use crate::base::system::{InMemory, System};
 use crate::base::text::{TextRange, TextSize};
 
 pub type Element = NodeOrToken<GreenNode, GreenToken>;
@@ -23,11 +23,11 @@ pub trait Grammar: Sync {
     /// A tree of limited depth that prints as `text`, whatever that holds.
     ///
     /// How a child of the root parses may depend on its own text and on the next node's, and on nothing else.
-    fn parse(&self, text: &str) -> GreenNode;
+    fn parse_on_all_cores(&self, system: &dyn System, text: &str) -> GreenNode;
 
-    /// The same tree, for a grammar that can parse parts of a text side by side.
-    fn parse_on_all_cores(&self, _system: &dyn System, text: &str) -> GreenNode {
-        self.parse(text)
+    /// The same tree, made on this thread.
+    fn parse(&self, text: &str) -> GreenNode {
+        self.parse_on_all_cores(&InMemory::default(), text)
     }
 
     /// Parses `text` as one node of `kind` that lies `depth` nodes below the root, if `parse` is sure to do the same

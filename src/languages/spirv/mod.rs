@@ -94,8 +94,9 @@ impl Reflection for Spirv {
         with_view(db, file, interface::entry_points).unwrap_or_default()
     }
 
+    /// Its entry points list no inputs and outputs, so there is nothing to compare.
     fn may_be_one_pipeline(&self, _: &dyn Db, _: File) -> bool {
-        true
+        false
     }
 
     fn disassemble(&self, db: &dyn Db, file: File) -> Option<Result<Disassembly, String>> {

@@ -16,7 +16,7 @@ use rowan::{GreenNode, SyntaxKind};
 use crate::base::config::Family;
 use crate::base::db::{Db, File};
 use crate::base::syntax::{Grammar, PART_BYTES, TokenClass};
-use crate::base::system::{InMemory, System};
+use crate::base::system::System;
 
 impl From<Kind> for SyntaxKind {
     fn from(kind: Kind) -> Self {
@@ -42,10 +42,6 @@ pub(crate) fn is_body(node: &GreenNode) -> bool {
 pub(crate) struct SourceGrammar;
 
 impl Grammar for SourceGrammar {
-    fn parse(&self, text: &str) -> GreenNode {
-        tree::file(&InMemory::default(), text, PART_BYTES)
-    }
-
     fn parse_on_all_cores(&self, system: &dyn System, text: &str) -> GreenNode {
         tree::file(system, text, PART_BYTES)
     }

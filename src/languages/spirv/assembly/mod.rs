@@ -14,15 +14,11 @@ pub use syntax::{Statement, Syntax, Token, statements, tokens_of};
 
 use super::grammar::Version;
 use crate::base::syntax::{Grammar, PART_BYTES, TokenClass};
-use crate::base::system::{InMemory, System};
+use crate::base::system::System;
 
 pub struct Assembly;
 
 impl Grammar for Assembly {
-    fn parse(&self, text: &str) -> GreenNode {
-        self.parse_on_all_cores(&InMemory::default(), text)
-    }
-
     fn parse_on_all_cores(&self, system: &dyn System, text: &str) -> GreenNode {
         parser::parse(system, text, PART_BYTES)
     }
@@ -95,8 +91,9 @@ pub fn line_break(skeleton: &GreenNodeData) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::{Assembly, Grammar, InMemory, parser};
+    use super::{Assembly, Grammar, parser};
     use crate::base::syntax::property::assert_reparse_equals_fresh_parse;
+    use crate::base::system::InMemory;
 
     #[test]
     fn a_text_parses_alike_in_parts_of_any_length() {

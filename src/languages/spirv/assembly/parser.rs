@@ -46,7 +46,7 @@ pub fn parse(system: &dyn System, text: &str, part_bytes: usize) -> GreenNode {
 pub fn parse_body(text: &str) -> Option<GreenNode> {
     let parsed = instructions(text);
     let (last, others) = parsed.split_last()?;
-    let stands_alone = starts_afresh(text)
+    let stands_alone = starts_afresh(&tokens_in(&parsed[0].node))
         && last.role == Role::EndsFunction
         && last.node.children().len() == 1
         && others.iter().all(|it| it.role == Role::Other);
@@ -56,15 +56,20 @@ pub fn parse_body(text: &str) -> Option<GreenNode> {
 /// The text as one instruction among the globals, if it is one whatever precedes and follows it.
 pub fn parse_global(text: &str) -> Option<GreenNode> {
     let [Parsed { role, node }] = instructions(text).try_into().ok()?;
-    let has_opcode = lex(text).any(|(kind, _)| kind == Syntax::Opcode);
-    let ends_line = lex(text).last().is_some_and(|(kind, blank)| kind == Syntax::Whitespace && blank.contains('\n'));
-    (role == Role::Other && starts_afresh(text) && has_opcode && ends_line).then_some(node)
+    let tokens = tokens_in(&node);
+    let has_opcode = tokens.iter().any(|&(kind, _)| kind == Syntax::Opcode);
+    let ends_line = tokens.last().is_some_and(|&(kind, blank)| kind == Syntax::Whitespace && blank.contains('\n'));
+    (role == Role::Other && starts_afresh(&tokens) && has_opcode && ends_line).then_some(node)
 }
 
-/// Whether an instruction starts the text. An opcode that needs a result would take an id from the text before.
-fn starts_afresh(text: &str) -> bool {
-    let tokens: Vec<_> = lex(text).collect();
-    head_end(&tokens, 0).is_some() && !Kind::Op.named(tokens[0].1).is_some_and(Entry::has_result)
+fn tokens_in(instruction: &GreenNode) -> Vec<Lexed<'_>> {
+    let tokens = instruction.children().filter_map(|child| child.into_token());
+    tokens.map(|token| (token.kind().into(), token.text())).collect()
+}
+
+/// Whether an instruction starts the tokens. An opcode that needs a result would take an id from the text before.
+fn starts_afresh(tokens: &[Lexed<'_>]) -> bool {
+    head_end(tokens, 0).is_some() && !Kind::Op.named(tokens[0].1).is_some_and(Entry::has_result)
 }
 
 /// Each part but the first starts with a line's `%result =`, at which an instruction starts whatever precedes it.

@@ -18,10 +18,6 @@ fn steers_parser(name: &str) -> bool {
 }
 
 impl Grammar for WgslGrammar {
-    fn parse(&self, text: &str) -> GreenNode {
-        parser::parse(text)
-    }
-
     fn parse_on_all_cores(&self, system: &dyn System, text: &str) -> GreenNode {
         parser::parse_on_all_cores(system, text)
     }
