@@ -2,7 +2,7 @@
 
 use crate::base::config::Language;
 use crate::base::db::{Database, Db, File};
-use crate::base::syntax::{TokenClass, visit_tokens};
+use crate::base::syntax::{TokenClass, visit_unfolded_tokens};
 use crate::base::system::InMemory;
 use crate::base::text::{TextRange, TextSize, decode, range_of};
 use crate::ide::reorder::Reordering;
@@ -151,9 +151,9 @@ pub fn edit(extension: &str, script: &[u8]) {
 pub fn reformat(extension: &str, bytes: &[u8]) {
     let solid = |db: &Database, file: File| {
         let (grammar, mut solid) = (registry::grammar(file.family(db)).expect("it is a shader"), String::new());
-        visit_tokens(file.tree(db), TextSize::new(0), file.source(db).whole(), &mut |token, _| {
-            if grammar.token_class(token.kind()) != Some(TokenClass::Whitespace) {
-                solid.extend(token.text().split_whitespace());
+        visit_unfolded_tokens(grammar, file.tree(db), file.source(db).whole(), &mut |kind, range| {
+            if grammar.token_class(kind) != Some(TokenClass::Whitespace) {
+                solid.extend(file.text(db)[range].split_whitespace());
             }
         });
         solid

@@ -4,7 +4,7 @@ use rowan::{GreenNodeData, NodeOrToken};
 
 use super::{navigation, outline, tokens};
 use crate::base::db::{Db, File};
-use crate::base::syntax::children_at;
+use crate::base::syntax::{ElementRef, Grammar, children_at};
 use crate::base::text::{Source, TextRange, TextSize, range_of};
 use crate::languages::registry;
 
@@ -93,7 +93,10 @@ pub fn selections(db: &dyn Db, file: File, offsets: &[TextSize]) -> Vec<Vec<Text
         range_of(start..start + text[range].trim().len())
     };
     let around = |&offset: &TextSize| {
-        let mut ranges = ancestors(file.tree(db), offset);
+        let mut ranges = Vec::new();
+        if let Some(front_end) = registry::of_file(db, file) {
+            ancestors(front_end.grammar(), file.tree(db), TextSize::new(0), offset, &mut ranges);
+        }
         let one = TextSize::new(1);
         for pair in pairs.iter().filter(|pair| pair.contains(offset)).take(MAX_SELECTION_STEPS) {
             ranges.extend([*pair, TextRange::new(pair.start() + one, pair.end() - one)]);
@@ -110,17 +113,21 @@ pub fn selections(db: &dyn Db, file: File, offsets: &[TextSize]) -> Vec<Vec<Text
     offsets.iter().map(around).collect()
 }
 
-/// The nodes and the token at `offset`. Between two tokens, a word wins.
-fn ancestors(root: &GreenNodeData, offset: TextSize) -> Vec<TextRange> {
-    let (mut node, mut start, mut ranges) = (root, TextSize::new(0), Vec::new());
-    loop {
-        let touching = children_at(node, start).filter(|(_, range)| range.contains_inclusive(offset));
-        let is_word = |child: &crate::base::syntax::ElementRef<'_>| {
-            child.as_token().is_none_or(|it| it.text().starts_with(tokens::is_in_word))
-        };
-        let Some((child, range)) = touching.max_by_key(|(child, _)| is_word(child)) else { return ranges };
-        ranges.push(range);
-        let NodeOrToken::Node(child) = child else { return ranges };
-        (node, start) = (child, range.start());
+/// Adds the nodes and the token at `offset` below `node`, which lies at `start`. Between two tokens, a word wins.
+fn ancestors(
+    grammar: &dyn Grammar,
+    node: &GreenNodeData,
+    start: TextSize,
+    offset: TextSize,
+    found: &mut Vec<TextRange>,
+) {
+    let unfolded = grammar.unfold(node);
+    let children = children_at(unfolded.as_deref().unwrap_or(node), start);
+    let is_word = |child: &ElementRef<'_>| child.as_token().is_none_or(|it| it.text().starts_with(tokens::is_in_word));
+    let touching = children.filter(|(_, range)| range.contains_inclusive(offset));
+    let Some((child, range)) = touching.max_by_key(|(child, _)| is_word(child)) else { return };
+    found.push(range);
+    if let NodeOrToken::Node(child) = child {
+        ancestors(grammar, child, range.start(), offset, found);
     }
 }

@@ -1,8 +1,8 @@
 //! A file's tokens and brackets, whatever its language.
 
 use crate::base::db::{Db, File};
-use crate::base::syntax::{TokenClass, visit_tokens};
-use crate::base::text::{TextRange, TextSize, range_of};
+use crate::base::syntax::{TokenClass, visit_unfolded_tokens};
+use crate::base::text::{TextRange, range_of};
 use crate::languages::registry;
 
 #[derive(Clone, Copy, Debug)]
@@ -29,11 +29,11 @@ impl Token<'_> {
 /// The tokens that touch `within`, without white space.
 pub fn within(db: &dyn Db, file: File, within: TextRange) -> Vec<Token<'_>> {
     let Some(front_end) = registry::of_file(db, file) else { return Vec::new() };
-    let (grammar, mut tokens) = (front_end.grammar(), Vec::new());
-    visit_tokens(file.tree(db), TextSize::new(0), within, &mut |token, range| {
-        let class = grammar.token_class(token.kind());
-        if class != Some(TokenClass::Whitespace) && !token.text().trim().is_empty() {
-            tokens.push(Token { text: token.text(), range, class });
+    let (grammar, text, mut tokens) = (front_end.grammar(), file.text(db), Vec::new());
+    visit_unfolded_tokens(grammar, file.tree(db), within, &mut |kind, range| {
+        let class = grammar.token_class(kind);
+        if class != Some(TokenClass::Whitespace) && !text[range].trim().is_empty() {
+            tokens.push(Token { text: &text[range], range, class });
         }
     });
     tokens

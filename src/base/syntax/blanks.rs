@@ -21,13 +21,16 @@ pub fn units(grammar: &dyn Grammar, root: &GreenNodeData, text: &str) -> Vec<Tex
 }
 
 fn collect(grammar: &dyn Grammar, node: &GreenNodeData, start: TextSize, found: &mut Vec<TextRange>) {
+    let is_solid = |kind| grammar.token_class(kind) != Some(TokenClass::Whitespace);
     for (child, range) in children_at(node, start) {
         match child {
             NodeOrToken::Node(inner) if !grammar.is_directive(inner.kind()) => {
                 collect(grammar, inner, range.start(), found);
             }
-            _ if grammar.token_class(child.kind()) == Some(TokenClass::Whitespace) => {}
-            _ => found.push(range),
+            NodeOrToken::Token(token) if let Some(inside) = grammar.tokens_inside(token) => {
+                found.extend(inside.iter().filter(|(kind, _)| is_solid(*kind)).map(|(_, it)| it + range.start()));
+            }
+            _ => found.extend(is_solid(child.kind()).then_some(range)),
         }
     }
 }

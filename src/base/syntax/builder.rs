@@ -78,15 +78,6 @@ impl<'a> Builder<'a> {
         Mark(self.elements.len())
     }
 
-    /// What was added since `start`.
-    pub fn since(&self, start: Mark) -> &[Element] {
-        &self.elements[start.0..]
-    }
-
-    pub fn last(&self) -> Option<&Element> {
-        self.elements.last()
-    }
-
     /// Makes one node of all that was added since `start`.
     pub fn close(&mut self, start: Mark, kind: SyntaxKind) {
         let node = GreenNode::new(kind, self.elements.drain(start.0..));

@@ -7,7 +7,7 @@ mod parts;
 pub mod property;
 mod reparse;
 
-pub use builder::{Builder, Mark};
+pub use builder::Builder;
 pub use parts::{PART_BYTES, Part, parse_in_parts};
 pub use reparse::reparse;
 use rowan::{GreenNode, GreenNodeData, GreenToken, GreenTokenData, NodeOrToken, SyntaxKind};
@@ -33,6 +33,21 @@ pub trait Grammar: Sync {
     /// Parses `text` as one node of `kind` that lies `depth` nodes below the root, if `parse` is sure to do the same
     /// in place. The edit left the node's first and last byte alone.
     fn reparse(&self, kind: SyntaxKind, text: &str, depth: usize) -> Option<GreenNode>;
+
+    /// Whether a reparse may start or end with the child of the root at this offset.
+    fn is_boundary(&self, _text: &str, _offset: usize) -> bool {
+        true
+    }
+
+    /// If the grammar has folded many tokens into this one, to parse them later: those, with ranges from its start.
+    fn tokens_inside(&self, _token: &GreenTokenData) -> Option<Vec<(SyntaxKind, TextRange)>> {
+        None
+    }
+
+    /// If a child of the node may be such a token: the node with nothing folded.
+    fn unfold(&self, _node: &GreenNodeData) -> Option<GreenNode> {
+        None
+    }
 
     /// Whether a token that changes from `old` to `new` stays one token of `kind`, and leaves the tree's shape alone.
     fn keeps_kind(&self, kind: SyntaxKind, old: &str, new: &str) -> bool;
@@ -85,6 +100,20 @@ pub fn visit_tokens<'a>(
             NodeOrToken::Token(token) => visit(token, range),
         }
     }
+}
+
+/// The same for a whole file, with those inside [folded tokens](Grammar::tokens_inside).
+pub fn visit_unfolded_tokens(
+    grammar: &dyn Grammar,
+    root: &GreenNodeData,
+    within: TextRange,
+    visit: &mut dyn FnMut(SyntaxKind, TextRange),
+) {
+    visit_tokens(root, TextSize::new(0), within, &mut |token, range| {
+        let Some(inside) = grammar.tokens_inside(token) else { return visit(token.kind(), range) };
+        let placed = inside.into_iter().map(|(kind, inner)| (kind, inner + range.start()));
+        placed.filter(|(_, range)| range.intersect(within).is_some()).for_each(|(kind, range)| visit(kind, range));
+    });
 }
 
 /// Whether the two are one allocation, which `==` would walk if they are not.

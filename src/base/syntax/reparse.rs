@@ -60,7 +60,13 @@ impl Edit<'_> {
         let (old, ranges): (Vec<ElementRef<'_>>, Vec<TextRange>) = children_at(root, TextSize::new(0)).unzip();
         let touched_from = ranges.partition_point(|range| range.end() < self.replaced.start());
         let touched_to = ranges.partition_point(|range| range.start() <= self.replaced.end());
-        let is_guard = |index: &usize| old[*index].as_node().is_some() && !ranges[*index].is_empty();
+        let is_guard = |&index: &usize| {
+            let start = ranges[index].start();
+            let now = if index < touched_from { start } else { self.grown(TextRange::up_to(start)).end() };
+            old[index].as_node().is_some()
+                && !ranges[index].is_empty()
+                && self.grammar.is_boundary(self.text, now.into())
+        };
         let mut margin = 0;
         loop {
             let first = (0..touched_from).rev().filter(is_guard).nth(margin);

@@ -8,7 +8,7 @@ use crate::languages::wgsl::builtins::{
     BuiltinValue, DIAGNOSTIC_RULES, Extension, Interpolation, LANGUAGE_EXTENSIONS, SEVERITIES,
 };
 use crate::languages::wgsl::module::{Style, style};
-use crate::languages::wgsl::syntax::{Kind, node};
+use crate::languages::wgsl::syntax::{Kind, piece_kind};
 use crate::languages::wgsl::types::{Generator, Predeclared};
 use crate::languages::{Completion, SymbolKind};
 
@@ -71,7 +71,7 @@ impl List<'_> {
     fn continuing(&mut self, cursor: &Cursor<'_>) {
         use Kind::*;
         let (unit, last) = (&cursor.unit, cursor.last());
-        let kind = node(self.db, unit.piece).kind;
+        let kind = piece_kind(self.db, unit.piece);
         let opener = cursor.openers(|name| name == "var" || generator(name).is_some()).first().copied();
         let before_last = cursor.before(cursor.tokens.len() - 1);
         match last.kind {

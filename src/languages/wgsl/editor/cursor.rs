@@ -2,9 +2,9 @@
 
 use super::unit::Unit;
 use crate::base::db::{Db, File};
-use crate::base::syntax::visit_tokens;
+use crate::base::syntax::visit_unfolded_tokens;
 use crate::base::text::{TextRange, TextSize};
-use crate::languages::wgsl::syntax::{Element, Kind, is_line_break, node};
+use crate::languages::wgsl::syntax::{Element, Kind, WgslGrammar, is_line_break, node};
 
 /// How many bytes of comments and blanks may lie between the cursor and the code that it continues.
 const MAX_GAP: u32 = 4096;
@@ -29,8 +29,8 @@ impl<'db> Cursor<'db> {
     pub(super) fn at(db: &'db dyn Db, file: File, offset: TextSize) -> Option<Self> {
         let window = TextRange::new(offset.checked_sub(MAX_GAP.into()).unwrap_or_default(), offset);
         let mut last = None;
-        visit_tokens(file.tree(db), TextSize::new(0), window, &mut |token, range| {
-            if range.end() <= offset && !Kind::from_raw(token.kind()).is_trivia() {
+        visit_unfolded_tokens(&WgslGrammar, file.tree(db), window, &mut |kind, range| {
+            if range.end() <= offset && !Kind::from_raw(kind).is_trivia() {
                 last = Some(range);
             }
         });

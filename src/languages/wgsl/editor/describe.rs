@@ -11,7 +11,7 @@ use crate::languages::wgsl::check::{self, facts};
 use crate::languages::wgsl::imports::Module;
 use crate::languages::wgsl::module::{Scope, condition_of};
 use crate::languages::wgsl::syntax::ast::{Condition, DeclarationKind, ExprId, Variable, VariableKind};
-use crate::languages::wgsl::syntax::{declaration, node};
+use crate::languages::wgsl::syntax::declaration;
 use crate::languages::wgsl::types::Type;
 
 /// A function's parameters get a line each once its header is wider.
@@ -145,7 +145,7 @@ fn of_item(db: &dyn Db, piece: Piece) -> Option<Description> {
         }
     }
     description.signature.insert_str(0, &source::attributes(db, piece, declaration.attributes));
-    description.docs = source::comment(db, Span::new(piece, node(db, piece).range));
+    description.docs = source::comment(db, piece.whole(db));
     description.notes = condition_note(condition_of(db, piece));
     if !matches!(declaration.kind, DeclarationKind::Function(_)) {
         description.layouts = check::layouts(db, piece);

@@ -4,10 +4,11 @@ use rustc_hash::FxHashSet;
 
 use super::unit::{Referent, Unit, fields, referents_of};
 use crate::base::db::{Db, File, Span, par_map};
-use crate::base::text::TextRange;
+use crate::base::syntax::visit_tokens;
+use crate::base::text::{TextRange, TextSize};
 use crate::languages::wgsl::imports::{self, leaves};
 use crate::languages::wgsl::syntax::ast::{DeclarationKind, ExprId, ExprKind, Id, List, Name, NameId, StmtKind};
-use crate::languages::wgsl::syntax::{Element, Kind, declaration, node, tokens};
+use crate::languages::wgsl::syntax::{Kind, declaration, tokens};
 use crate::languages::{Occurrence, Role};
 
 pub(super) struct Use<'db> {
@@ -53,9 +54,9 @@ pub(super) fn uses<'db>(unit: &Unit<'db>, within: TextRange) -> Vec<Use<'db>> {
     search.declarations();
     search.attributes();
     search.expressions();
-    node(unit.db, unit.piece).each_token(&mut |token| {
-        if token.kind == Kind::Alternative && token.range.intersect(within).is_some() {
-            search.alternative(token);
+    visit_tokens(unit.piece.green(unit.db), TextSize::new(0), within, &mut |token, range| {
+        if token.kind() == Kind::Alternative.raw() {
+            search.alternative(token.text(), range.start());
         }
     });
     search.found.sort_by_key(|found| found.name.range.start());
@@ -146,18 +147,18 @@ impl<'db> Search<'_, 'db> {
     }
 
     /// A branch that the tree holds as text: its names are looked up as if they stood where it starts.
-    fn alternative(&mut self, branch: Element<'_>) {
+    fn alternative(&mut self, branch: &str, start: TextSize) {
         let (mut path, mut previous) = (Vec::new(), Kind::End);
-        for (kind, range) in tokens(branch.text()).filter(|(kind, _)| !kind.is_trivia()) {
+        for (kind, range) in tokens(branch).filter(|(kind, _)| !kind.is_trivia()) {
             if kind == Kind::Ident && !matches!(previous, Kind::Dot | Kind::At) {
                 if previous != Kind::ColonColon {
                     path.clear();
                 }
-                let name = Name { text: branch.text()[range].into(), range: range + branch.range.start() };
+                let name = Name { text: branch[range].into(), range: range + start };
                 path.push(name.clone());
                 let referents = match &path[..] {
                     _ if name.range.intersect(self.within).is_none() => Vec::new(),
-                    [_] => self.unit.lookup(&name.text, branch.range.start()),
+                    [_] => self.unit.lookup(&name.text, start),
                     _ => {
                         self.unit.follow(&path.iter().collect::<Vec<_>>()).into_iter().flat_map(referents_of).collect()
                     }

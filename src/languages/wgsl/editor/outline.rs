@@ -5,7 +5,7 @@ use super::unit::kind_of;
 use crate::base::db::{Db, File, Piece, Span};
 use crate::languages::wgsl::module::all_items;
 use crate::languages::wgsl::syntax::ast::{DeclarationKind, Field};
-use crate::languages::wgsl::syntax::{declaration, node};
+use crate::languages::wgsl::syntax::declaration;
 use crate::languages::{OutlineItem, SymbolKind};
 
 pub(crate) fn outline(db: &dyn Db, file: File) -> Vec<OutlineItem> {
@@ -29,7 +29,7 @@ fn outline_item(db: &dyn Db, piece: Piece) -> Option<OutlineItem> {
         kind: kind_of(declaration),
         detail: source::detail(db, piece),
         name_span: Span::new(piece, name.range),
-        span: Span::new(piece, node(db, piece).range),
+        span: piece.whole(db),
         children: members.iter().map(member).filter(|member| !member.name.is_empty()).collect(),
     })
 }

@@ -3,11 +3,11 @@
 use super::cursor::Cursor;
 use super::source;
 use super::unit::{Referent, Unit, fields};
-use crate::base::db::{Db, File, Piece, Span};
+use crate::base::db::{Db, File, Piece};
 use crate::base::text::TextSize;
 use crate::languages::wgsl::builtins::Function;
 use crate::languages::wgsl::syntax::ast::{DeclarationKind, ExprId, ExprKind, Id};
-use crate::languages::wgsl::syntax::{Kind, declaration, node};
+use crate::languages::wgsl::syntax::{Kind, declaration};
 use crate::languages::wgsl::types::{Generator, Predeclared, Type};
 use crate::languages::{Call, Signature};
 
@@ -57,7 +57,7 @@ fn of_item(db: &dyn Db, piece: Piece) -> Option<Signature> {
         name,
         parameters: fields(declaration).iter().map(|field| source::field(db, piece, field)).collect(),
         suffix: source::result(db, piece),
-        docs: source::comment(db, Span::new(piece, node(db, piece).range)),
+        docs: source::comment(db, piece.whole(db)),
     })
 }
 

@@ -14,7 +14,7 @@ use crate::languages::wgsl::module::{Meaning, Scope, Table, condition_of};
 use crate::languages::wgsl::syntax::ast::{
     Condition, Declaration, DeclarationKind, Field, Name, Path, Tree, VariableKind,
 };
-use crate::languages::wgsl::syntax::{Kind, body, declaration, node};
+use crate::languages::wgsl::syntax::{Kind, body, declaration, piece_kind};
 use crate::languages::wgsl::types::Predeclared;
 use crate::languages::{Symbol, SymbolKind};
 
@@ -92,7 +92,7 @@ impl<'db> Unit<'db> {
     /// `None` for a file's root.
     pub(super) fn of(db: &'db dyn Db, piece: Piece) -> Option<Self> {
         let parent = piece.parent(db)?;
-        let (tree, item, locals) = match node(db, piece).kind {
+        let (tree, item, locals) = match piece_kind(db, piece) {
             Kind::Body => (&body(db, piece).tree, parent, Locals::of(body(db, piece))),
             _ => (&declaration(db, piece).tree, piece, Locals::default()),
         };

@@ -10,9 +10,8 @@ mod tests;
 
 use super::module::syntax_error;
 use super::parts::is_template;
-use super::syntax::{Element, Kind, WgslGrammar};
+use super::syntax::{Element, Kind, parse};
 use crate::base::db::{Db, File};
-use crate::base::syntax::Grammar;
 
 /// A token or a comment, with what the layout needs to know of its place.
 #[derive(Clone, Copy)]
@@ -36,13 +35,14 @@ pub(super) fn format(db: &dyn Db, file: File, indent: &str) -> Result<String, St
     if let Some(place) = syntax_error(db, file).and_then(|span| span.locate(db)) {
         return Err(format!("it has a syntax error on line {}", file.source(db).line_of(place.range.start()) + 1));
     }
-    let before = words(Element::root(file.tree(db)));
+    let tree = parse(file.text(db));
+    let before = words(tree.root());
     let text = printer::print(&before, indent);
     if text == file.text(db) {
         return Ok(text);
     }
-    let tree = WgslGrammar.parse_on_all_cores(db.system(), &text);
-    let after = words(Element::root(&tree));
+    let tree = parse(&text);
+    let after = words(tree.root());
     let same = |(a, b): (&Word<'_>, &Word<'_>)| {
         let keeps_place = a.kind.is_trivia() || a.parent == b.parent;
         let keeps_text = a.text == b.text || a.text.split_whitespace().eq(b.text.split_whitespace());

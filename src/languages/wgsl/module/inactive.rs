@@ -5,7 +5,7 @@ use crate::base::db::{Db, Diagnostic, File, Piece, Span};
 use crate::base::diagnostic::shared::INACTIVE_CODE;
 use crate::base::text::TextRange;
 use crate::languages::wgsl::syntax::ast::{Condition, DeclarationKind};
-use crate::languages::wgsl::syntax::{body, declaration, node};
+use crate::languages::wgsl::syntax::{body, declaration};
 
 fn hint(piece: Piece, range: TextRange) -> Diagnostic {
     Diagnostic::new(INACTIVE_CODE, Span::new(piece, range), "the flags switch this code off")
@@ -15,7 +15,7 @@ pub(super) fn in_declarations(db: &dyn Db, file: File, hints: &mut Vec<Diagnosti
     let scope = Scope::of(db, file);
     for item in all_items(db, file) {
         if item.condition.is_never() {
-            hints.push(hint(item.piece, node(db, item.piece).range));
+            hints.push(hint(item.piece, item.piece.whole(db).range));
             continue;
         }
         let fields = match &declaration(db, item.piece).kind {

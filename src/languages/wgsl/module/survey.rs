@@ -272,15 +272,16 @@ impl<'db> Surveyor<'db> {
 
     /// Notes what a piece says of the file as a whole, and holds it to its place.
     fn note(&mut self, span: Span, kind: Kind, is_certain: bool) {
-        let mut words = node(self.db, span.piece).children().filter(|child| child.is_token());
+        let words = || node(self.db, span.piece).children().filter(|child| child.is_token());
         match kind {
             Kind::Define | Kind::ModulePath => {
+                let mut words = words();
                 self.adopt(Style::NagaOil);
                 if let Some(name) = words.nth(1).filter(|_| kind == Kind::Define && is_certain) {
                     self.survey.flags.define(name.text(), &words.map(Element::text).collect::<String>());
                 }
             }
-            Kind::Import if words.any(|word| word.kind == Kind::HashImport) => self.adopt(Style::NagaOil),
+            Kind::Import if words().any(|word| word.kind == Kind::HashImport) => self.adopt(Style::NagaOil),
             Kind::Import => {
                 self.adopt(Style::Wesl);
                 self.require_first(span, "an import");

@@ -6,7 +6,7 @@ use super::directive::Directive;
 use super::kind::{Kind, is_line_break};
 use super::parser::{MAX_HEIGHT, MAX_NESTING};
 use super::rules::INVALID_CONDITION;
-use super::{Element, node};
+use super::{Element, FlatTree, node};
 use crate::base::db::{Db, Diagnostic, Piece, Span};
 use crate::base::diagnostic::Rule;
 use crate::base::diagnostic::shared::{LIMIT_EXCEEDED, SYNTAX};
@@ -49,7 +49,7 @@ fn what_follows(db: &dyn Db, piece: Piece) -> Span {
     let root = piece.file(db).root(db);
     let item = piece.parent(db).filter(|&parent| parent != root).unwrap_or(piece);
     let Some(&next) = root.children(db).iter().skip_while(|&&it| it != item).nth(1) else {
-        let last = node(db, root).children().last().map_or(TextRange::default(), Element::end);
+        let last = node(db, root).children().next_back().map_or(TextRange::default(), Element::end);
         return Span::new(root, last.cover(node(db, root).end()));
     };
     let keyword = node(db, next).children().find(|child| child.kind != Kind::Attribute).unwrap_or(node(db, next));
@@ -106,10 +106,10 @@ impl Braces {
 }
 
 impl<'a> Scan<'a> {
-    pub(super) fn new(piece: Element<'a>) -> Self {
+    pub(super) fn new(piece: &'a FlatTree) -> Self {
         let mut scan = Self::default();
         if !piece.is_plain() {
-            scan.node(piece);
+            scan.node(piece.root());
             scan.report_missing(None);
         }
         scan

@@ -1,12 +1,12 @@
 //! What the core needs to patch a tree and to cut it into pieces.
 
-use rowan::{GreenNode, SyntaxKind};
+use rowan::{GreenNode, GreenNodeData, GreenTokenData, SyntaxKind, TextRange};
 
 use super::kind::{Kind, is_line_break};
-use super::lexer::is_one_token;
-use super::parser;
+use super::lexer::{is_one_token, tokens};
 use super::template::has_hole;
-use crate::base::syntax::{Grammar, TokenClass};
+use super::{fold, parser, unfolded};
+use crate::base::syntax::{Grammar, PART_BYTES, TokenClass};
 use crate::base::system::System;
 
 pub(crate) struct WgslGrammar;
@@ -19,7 +19,7 @@ fn steers_parser(name: &str) -> bool {
 
 impl Grammar for WgslGrammar {
     fn parse_on_all_cores(&self, system: &dyn System, text: &str) -> GreenNode {
-        parser::parse_on_all_cores(system, text)
+        parser::parse_in_parts(system, text, PART_BYTES)
     }
 
     /// A body is lowered and checked as a whole, so nothing is gained by reparsing less of one.
@@ -27,9 +27,23 @@ impl Grammar for WgslGrammar {
         self.is_body(kind).then(|| parser::parse_body(text))?
     }
 
+    fn is_boundary(&self, text: &str, offset: usize) -> bool {
+        fold::is_boundary(text, offset)
+    }
+
+    fn tokens_inside(&self, token: &GreenTokenData) -> Option<Vec<(SyntaxKind, TextRange)>> {
+        let inside = (token.kind() == Kind::Folded.raw()).then(|| tokens(token.text()))?;
+        Some(inside.map(|(kind, range)| (kind.raw(), range)).collect())
+    }
+
+    fn unfold(&self, node: &GreenNodeData) -> Option<GreenNode> {
+        self.is_body(node.kind()).then(|| GreenNode::new(node.kind(), unfolded(node).green_children()))
+    }
+
     fn keeps_kind(&self, kind: SyntaxKind, old: &str, new: &str) -> bool {
         let kind = Kind::from_raw(kind);
         let keeps_shape = match kind {
+            Kind::Folded => return fold::is_inside(new) && !parser::may_close_quote(new),
             Kind::Ident => [old, new].iter().all(|name| name.is_ascii() && !steers_parser(name) && !has_hole(name)),
             // Recovery looks at line breaks, and the comment may close a quote or a template's tag that opens before it.
             Kind::LineComment | Kind::BlockComment => {

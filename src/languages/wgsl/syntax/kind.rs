@@ -88,6 +88,8 @@ kinds! {
     Instruction,
     /// A template's hole among declarations, members or statements. One in a name is part of an [`Kind::Ident`].
     Gap,
+    /// All between the braces of a body that is parsed later.
+    Folded,
     /// A branch after `#else` that holds only part of a construct, so that one tree cannot hold it too.
     Alternative,
 

@@ -4,6 +4,7 @@ use logos::{Lexer, Logos};
 use rowan::TextRange;
 use unicode_ident::{is_xid_continue, is_xid_start};
 
+use super::fold::{self, Header};
 use super::kind::{Kind, is_line_break, rest_of_include};
 use super::template;
 use crate::base::text::percent_placeholder;
@@ -17,7 +18,17 @@ pub(crate) struct Token {
 
 /// Every byte of `text` is in one token. The last is an empty [`Kind::End`].
 pub(crate) fn tokenize(text: &str) -> Vec<Token> {
-    let mut tokens: Vec<Token> = Vec::with_capacity(text.len() / 3);
+    scan(text, None)
+}
+
+/// The same, with one token for the inside of each body that can be folded.
+pub(super) fn tokenize_folded(text: &str) -> Vec<Token> {
+    scan(text, Some(Header::default()))
+}
+
+#[inline(always)]
+fn scan(text: &str, mut header: Option<Header>) -> Vec<Token> {
+    let mut tokens: Vec<Token> = Vec::with_capacity(text.len() / 2 + 1);
     let mut templates = Templates::default();
     let mut lexer = Kind::lexer(text);
     let mut start = 0;
@@ -40,6 +51,12 @@ pub(crate) fn tokenize(text: &str) -> Vec<Token> {
             // The rest of `>>` or `>=` starts the next token.
             lexer = Kind::lexer(text);
             lexer.bump(start + 1);
+        }
+        if header.as_mut().is_some_and(|header| header.ends_with(kind, &text.as_bytes()[..start]))
+            && let Some(length) = fold::inside_length(lexer.remainder())
+        {
+            tokens.push(Token { kind: Kind::Folded, start: lexer.span().end as u32 });
+            lexer.bump(length);
         }
         start = lexer.span().end;
     }
@@ -140,17 +157,23 @@ fn rest_of_name(lexer: &mut Lexer<'_, Kind>) -> Kind {
 }
 
 fn block_comment(lexer: &mut Lexer<'_, Kind>) -> Kind {
-    let rest = lexer.remainder().as_bytes();
+    let length = block_comment_length(lexer.remainder());
+    lexer.bump(length.unwrap_or(lexer.remainder().len()));
+    if length.is_some() { Kind::BlockComment } else { Kind::UnclosedComment }
+}
+
+/// How much of the text after a `/*` is comment, if that is closed.
+pub(super) fn block_comment_length(text: &str) -> Option<usize> {
     let (mut depth, mut length) = (1_usize, 0);
-    while depth > 0 && length < rest.len() {
-        match &rest[length..] {
+    while depth > 0 {
+        match text.as_bytes()[length..] {
             [b'/', b'*', ..] => (depth, length) = (depth + 1, length + 2),
             [b'*', b'/', ..] => (depth, length) = (depth - 1, length + 2),
+            [] => return None,
             _ => length += 1,
         }
     }
-    lexer.bump(length);
-    if depth == 0 { Kind::BlockComment } else { Kind::UnclosedComment }
+    Some(length)
 }
 
 /// Decides which `<` and `>` enclose a template list.

@@ -5,6 +5,7 @@ mod c_condition;
 pub(crate) mod condition;
 pub(crate) mod directive;
 pub(crate) mod errors;
+mod fold;
 mod grammar;
 mod kind;
 mod lexer;
@@ -20,12 +21,14 @@ pub(crate) mod words;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use rowan::GreenNodeData;
+
 use ast::{Body, Declaration};
 pub(crate) use grammar::WgslGrammar;
 pub(crate) use kind::{Kind, is_line_break};
 pub(crate) use lexer::tokens;
 pub(crate) use lower::{Lowered, stray_guard};
-pub(crate) use node::Element;
+pub(crate) use node::{Element, FlatTree};
 pub(crate) use parser::parse;
 
 use crate::base::db::{Db, File, Piece, par_map};
@@ -34,12 +37,12 @@ use crate::base::text::{TextRange, TextSize};
 
 #[salsa::tracked]
 pub(crate) fn lowered_declaration(db: &dyn Db, piece: Piece) -> Lowered<Declaration> {
-    lower::lower_declaration(piece.green(db))
+    lower::lower_declaration(&unfolded(piece.green(db)))
 }
 
 #[salsa::tracked]
 pub(crate) fn lowered_body(db: &dyn Db, piece: Piece) -> Lowered<Body> {
-    lower::lower_body(piece.green(db))
+    lower::lower_body(&unfolded(piece.green(db)))
 }
 
 /// Lowers the declarations of a file that is new on all cores, which the query that needs them all cannot do.
@@ -66,9 +69,22 @@ pub(crate) fn body_of(db: &dyn Db, function: Piece) -> Option<Piece> {
     function.children(db).first().copied()
 }
 
-/// The piece's own lossless tree.
+/// The piece's own lossless tree. It is kept once asked for, so nothing asks for that of every piece.
 pub(crate) fn node(db: &dyn Db, piece: Piece) -> Element<'_> {
-    Element::root(piece.green(db))
+    #[salsa::tracked(no_eq)]
+    fn flat_tree(db: &dyn Db, piece: Piece) -> FlatTree {
+        unfolded(piece.green(db))
+    }
+    flat_tree(db, piece).root()
+}
+
+pub(crate) fn piece_kind(db: &dyn Db, piece: Piece) -> Kind {
+    Kind::from_raw(piece.green(db).kind())
+}
+
+fn unfolded(piece: &GreenNodeData) -> FlatTree {
+    let is_folded = piece.children().nth(1).is_some_and(|inside| inside.kind() == Kind::Folded.raw());
+    if is_folded && piece.kind() == Kind::Body.raw() { parser::parse_folded(piece) } else { FlatTree::copy_of(piece) }
 }
 
 /// The syntax errors that `text` has as a run of statements, each with its range.
@@ -76,7 +92,7 @@ pub(crate) fn errors_as_statements(text: &str) -> Vec<(TextRange, String)> {
     const HEADER: &str = "fn f() {\n";
     let tree = parse(&format!("{HEADER}{text}\n}}"));
     let offset = |at: TextSize| at.checked_sub(TextSize::of(HEADER)).unwrap_or_default().min(TextSize::of(text));
-    let errors = errors::Scan::new(Element::root(&tree)).errors.into_iter().filter(|error| error.rule == SYNTAX);
+    let errors = errors::Scan::new(&tree).errors.into_iter().filter(|error| error.rule == SYNTAX);
     errors
         .map(|error| (TextRange::new(offset(error.range.start()), offset(error.range.end())), error.message))
         .collect()

@@ -1,6 +1,7 @@
 use super::ast::{BinaryOperator, DeclarationKind, ExprKind};
 use super::lower::lower_declaration;
 use super::{Kind, WgslGrammar, lexer, parser};
+use crate::base::syntax::Grammar;
 use crate::base::syntax::property::assert_reparse_equals_fresh_parse;
 use crate::languages::wgsl::samples::{NAGA_OIL, WESL, WGSL};
 use crate::testing::{Project, check, with_large_stack};
@@ -52,7 +53,7 @@ fn a_parse_in_parts_equals_a_whole_one() {
         let text = [WGSL, WESL, trap, NAGA_OIL, WGSL].join("\n");
         for part_bytes in [1, 100, 700] {
             assert!(
-                parser::parse_in_parts(&crate::base::system::Native, &text, part_bytes) == parser::parse(&text),
+                parser::parse_in_parts(&crate::base::system::Native, &text, part_bytes) == WgslGrammar.parse(&text),
                 "{trap:?} in {part_bytes}"
             );
         }
@@ -73,8 +74,8 @@ fn template_lists_are_told_from_comparisons() {
 
 #[test]
 fn operators_bind_by_precedence() {
-    let tree = parser::parse("const a = 1 - 2 * 3 --4 + --5;");
-    let declaration = lower_declaration(tree.children().next().unwrap().into_node().unwrap()).ast;
+    let tree = WgslGrammar.parse("const a = 1 - 2 * 3 --4 + --5;");
+    let declaration = lower_declaration(&super::unfolded(tree.children().next().unwrap().into_node().unwrap())).ast;
     assert!(matches!(declaration.kind, DeclarationKind::Variable(_)));
     let operators = declaration.tree.exprs.iter().filter_map(|expression| match expression.kind {
         ExprKind::Binary { operator, .. } => Some(operator),

@@ -59,7 +59,7 @@ impl Lowering {
 
     fn expression_kind(&mut self, node: Element<'_>) -> Option<ExprKind> {
         if let (Kind::Path, Some(word)) = (node.kind, node.only_token()) {
-            let name = self.push_name(word, node.range);
+            let name = self.push_name(word.text(), node.range);
             return Some(ExprKind::Path(Path { qualifiers: List::EMPTY, name, template: List::EMPTY }));
         }
         let mut parts = node.children();

@@ -6,7 +6,7 @@ mod statements;
 
 use std::cell::Cell;
 
-use rowan::{GreenNodeData, TextRange};
+use rowan::TextRange;
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
@@ -15,7 +15,7 @@ use super::condition::Test;
 use super::directive::{Directive, Guard, GuardChain, Region, RegionMap};
 use super::errors::{Scan, SyntaxError};
 use super::kind::Kind;
-use super::node::Element;
+use super::node::{Element, FlatTree};
 use super::rules::*;
 use super::words::objection_to;
 use crate::base::diagnostic::shared::{LIMIT_EXCEEDED, SYNTAX};
@@ -30,9 +30,9 @@ pub(crate) struct Lowered<T> {
     pub guard: Option<Guard>,
 }
 
-pub(crate) fn lower_declaration(green: &GreenNodeData) -> Lowered<Declaration> {
-    let node = Element::root(green);
-    let (mut lowering, unmatched) = Lowering::new(node);
+pub(crate) fn lower_declaration(tree: &FlatTree) -> Lowered<Declaration> {
+    let node = tree.root();
+    let (mut lowering, unmatched) = Lowering::new(tree);
     let guard = lowering.guard(node);
     let attributes = lowering.attributes(node.children().take_while(|child| child.kind == Kind::Attribute));
     let kind = lowering.declaration(node);
@@ -41,9 +41,9 @@ pub(crate) fn lower_declaration(green: &GreenNodeData) -> Lowered<Declaration> {
     Lowered { ast, errors: lowering.errors, unmatched, guard }
 }
 
-pub(crate) fn lower_body(green: &GreenNodeData) -> Lowered<Body> {
-    let node = Element::root(green);
-    let (mut lowering, unmatched) = Lowering::new(node);
+pub(crate) fn lower_body(tree: &FlatTree) -> Lowered<Body> {
+    let node = tree.root();
+    let (mut lowering, unmatched) = Lowering::new(tree);
     let block = lowering.block(node);
     let ast = Body { block, is_broken: lowering.is_broken, tree: lowering.take_tree() };
     Lowered { ast, errors: lowering.errors, unmatched, guard: None }
@@ -79,7 +79,7 @@ struct Lowering {
 }
 
 impl Lowering {
-    fn new(piece: Element<'_>) -> (Self, Vec<(TextRange, Directive)>) {
+    fn new(piece: &FlatTree) -> (Self, Vec<(TextRange, Directive)>) {
         let Scan { errors, directives, is_broken, .. } = Scan::new(piece);
         let (map, unmatched) = RegionMap::new(&directives);
         (Self { tree: SPARE.take(), errors, map, region: 0, is_broken }, unmatched)

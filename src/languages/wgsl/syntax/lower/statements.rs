@@ -154,7 +154,7 @@ impl Lowering {
 
     fn loop_statement(&mut self, node: Element<'_>) -> StmtKind {
         let Some(block) = node.child(Kind::Block) else { return StmtKind::Error(None) };
-        let last = block.children().filter(|child| child.kind.is_statement() || child.kind == Kind::Semicolon).last();
+        let last = block.children().rfind(|child| child.kind.is_statement() || child.kind == Kind::Semicolon);
         let continuing = last.filter(|last| last.kind == Kind::Continuing);
         let body = self.block_in(block, continuing);
         if let Some(attribute) = continuing.and_then(|it| it.children_of(Kind::Attribute).find(|&it| !is_guard(it))) {

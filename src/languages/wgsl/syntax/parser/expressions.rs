@@ -121,8 +121,8 @@ impl Parser<'_> {
             return self.bump();
         }
         self.emit_trivia();
-        self.tree.token(Minus.raw(), "-");
         self.tokens[self.position].start += 1;
+        self.tree.token(Minus, self.tokens[self.position].start);
         self.tokens[self.position].kind = Minus;
         self.current = Minus;
     }

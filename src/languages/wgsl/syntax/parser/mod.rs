@@ -8,36 +8,75 @@ mod expressions;
 mod parts;
 mod statements;
 
-use rowan::GreenNode;
+use rowan::{GreenNode, GreenNodeData, NodeOrToken};
 
 use self::branches::Branches;
-#[cfg(test)]
 pub(super) use self::parts::parse_in_parts;
-pub(crate) use self::parts::{parse, parse_on_all_cores};
+use super::fold;
 use super::kind::{Kind, is_line_break};
-use super::lexer::{Token, tokenize};
-use crate::base::syntax::{Builder, Mark};
+use super::lexer::{Token, tokenize, tokenize_folded};
+use super::node::{FlatBuilder, FlatTree, Mark};
 
 /// How deep blocks may nest, and brackets in one expression.
 pub(super) const MAX_NESTING: u32 = 128;
 /// How many operators may lie between an expression and its furthest operand.
 pub(super) const MAX_HEIGHT: u32 = 512;
 
-/// `text` as a function's body, if it would be parsed as one in any file.
-pub(crate) fn parse_body(text: &str) -> Option<GreenNode> {
-    let mut parser = Parser::new(text);
-    // A quote on the first line may close one in the function's header.
-    let has_quote = text.split(['\r', '\n']).next()?.contains('"');
-    if !text.starts_with('{') || has_quote || parser.tokens.iter().any(|token| token.kind.is_conditional()) {
+/// A whole file, with nothing folded.
+pub(crate) fn parse(text: &str) -> FlatTree {
+    Parser::new(text, tokenize(text)).file()
+}
+
+/// A body whose children are `{`, the folded token, `}`, and any branches that were set aside after that.
+pub(super) fn parse_folded(body: &GreenNodeData) -> FlatTree {
+    let stored = || body.children().filter_map(NodeOrToken::into_token);
+    let mut text = String::with_capacity(body.text_len().into());
+    text.extend(stored().take(3).map(|token| token.text()));
+    let mut parser = Parser::new(&text, tokenize(&text));
+    let start = parser.open();
+    parser.body_without_node();
+    // An error can end the body early.
+    if !parser.at(Kind::End) {
+        let rest = parser.open();
+        while !parser.at(Kind::End) {
+            parser.bump();
+        }
+        parser.close(rest, Kind::Skipped);
+    }
+    let mut tree = parser.tree;
+    for token in stored().skip(3) {
+        text.push_str(token.text());
+        tree.token(Kind::from_raw(token.kind()), text.len() as u32);
+    }
+    tree.close(start, Kind::Body);
+    tree.finish(text)
+}
+
+/// `text` as a function's body that is not folded, if it would be parsed as one in any file.
+pub(super) fn parse_body(text: &str) -> Option<GreenNode> {
+    let mut parser = Parser::new(text, tokenize_folded(text));
+    let count = |kind| parser.tokens.iter().filter(|token| token.kind == kind).count();
+    // Otherwise what follows decides whether braces are missing, and whether this or an earlier body is folded.
+    let stands_alone = text.ends_with("\n}") && count(Kind::OpenBrace) == count(Kind::CloseBrace);
+    let has_conditional = parser.tokens.iter().any(|token| token.kind.is_conditional());
+    if !stands_alone
+        || has_conditional
+        || may_close_quote(text)
+        || fold::is_inside(text.strip_prefix('{')?.strip_suffix('}')?)
+    {
         return None;
     }
-    // Whether braces are missing depends on what follows the body.
     if parser.count_unclosed_braces() > 0 {
         return None;
     }
     let is_closed = parser.body();
     let is_whole = parser.emitted + 1 == parser.tokens.len();
-    parser.tree.finish().pop()?.into_node().filter(|_| is_closed && is_whole)
+    (is_closed && is_whole).then(|| GreenNode::new(Kind::Body.raw(), parser.tree.finish(text.into()).green_children()))
+}
+
+/// A quote on a body's first line may close one in the function's header.
+pub(super) fn may_close_quote(body: &str) -> bool {
+    body.split(['\r', '\n']).next().is_some_and(|line| line.contains('"'))
 }
 
 struct Parser<'a> {
@@ -48,7 +87,7 @@ struct Parser<'a> {
     current: Kind,
     /// The tokens before this one are in the tree.
     emitted: usize,
-    tree: Builder<'a>,
+    tree: FlatBuilder,
     branches: Branches,
     /// The offset of the body being parsed. What lies before it must not steer the parser.
     body_start: usize,
@@ -62,8 +101,9 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn new(text: &'a str) -> Self {
-        let tokens = tokenize(text);
+    fn new(text: &'a str, tokens: Vec<Token>) -> Self {
+        // There are about half as many nodes as tokens.
+        let tree = FlatBuilder::with_capacity(2 * tokens.len());
         let position = tokens.iter().take_while(|token| token.kind.is_trivia()).count();
         Self {
             text,
@@ -71,7 +111,7 @@ impl<'a> Parser<'a> {
             tokens,
             position,
             emitted: 0,
-            tree: Builder::for_text(text),
+            tree,
             branches: Branches::default(),
             body_start: 0,
             statement_start: 0,
@@ -80,6 +120,13 @@ impl<'a> Parser<'a> {
             brackets: 0,
             has_failed: false,
         }
+    }
+
+    fn file(mut self) -> FlatTree {
+        let start = self.tree.mark();
+        self.module();
+        self.close(start, Kind::Root);
+        self.tree.finish(self.text.into())
     }
 
     fn at(&self, kind: Kind) -> bool {
@@ -116,13 +163,13 @@ impl<'a> Parser<'a> {
     /// Moves one token into the tree.
     #[inline]
     fn emit(&mut self) {
-        let (first, text, tokens) = (self.emitted, self.text, &self.tokens);
+        let (first, tokens) = (self.emitted, &self.tokens);
         let kind = tokens[first].kind;
         self.emitted += 1;
         if kind == Kind::Alternative {
             self.emitted += tokens[first + 1..].iter().take_while(|token| token.kind == kind).count();
         }
-        self.tree.token(kind.raw(), &text[tokens[first].start as usize..tokens[self.emitted].start as usize]);
+        self.tree.token(kind, tokens[self.emitted].start);
     }
 
     #[inline]
@@ -190,16 +237,15 @@ impl<'a> Parser<'a> {
     }
 
     fn close(&mut self, start: Mark, kind: Kind) {
-        self.tree.close(start, kind.raw());
+        self.tree.close(start, kind);
     }
 
     /// The current token as a node of its own.
     fn leaf(&mut self, kind: Kind) {
-        self.emit_trivia();
+        let start = self.open();
         if !self.at(Kind::End) {
-            self.tree.leaf(kind.raw(), self.current.raw(), self.text_of(self.position));
-            self.emitted += 1;
-            self.advance();
+            self.bump();
+            self.close(start, kind);
         }
     }
 

@@ -17,12 +17,16 @@ impl Parser<'_> {
     /// Returns whether the body was closed.
     pub(super) fn body(&mut self) -> bool {
         let start = self.open();
-        self.body_start = self.text_before().len();
         self.unclosed_braces = self.count_unclosed_braces();
-        let is_closed = self.braces(Content::Statements);
+        let is_closed = self.body_without_node();
         self.take_alternatives();
         self.close(start, Body);
         is_closed
+    }
+
+    pub(super) fn body_without_node(&mut self) -> bool {
+        self.body_start = self.text_before().len();
+        self.braces(Content::Statements)
     }
 
     /// How many braces are still open where the body that starts here plainly ends: at a `}` in the margin that a
@@ -369,7 +373,7 @@ impl Parser<'_> {
 
     fn assignment_or_call(&mut self) -> Kind {
         self.unary();
-        let is_call = self.tree.last().is_some_and(|target| target.kind() == Call.raw());
+        let is_call = self.tree.last_kind() == Some(Call);
         if self.current.is_assignment() {
             self.bump();
             self.value();
