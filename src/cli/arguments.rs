@@ -27,7 +27,9 @@ pub struct Arguments {
     pub client_process: Option<u32>,
 }
 
+// Only the command that is run gets its flags built.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Report the errors and warnings of files and folders
     Check(Check),

@@ -5,7 +5,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use smol_str::SmolStr;
 
 use super::spelling::{enumerant_value, is_id_name, spellings, string_words, unquote};
-use super::syntax::{Statement, Syntax, Token, statements, tokens_of};
+use super::syntax::{Statement, Syntax, Token, tokens_of, visit_instructions};
 use crate::base::diagnostic::{Rule, shared};
 use crate::base::text::nearest;
 use crate::languages::spirv::grammar::{Category, Entry, Kind, Op, Operand};
@@ -57,32 +57,31 @@ pub struct Assembled {
 /// Assembles the skeleton of a file into `part`, or a body if `globals` holds the skeleton's part and numbers.
 pub fn assemble(node: &GreenNodeData, mut part: Part, globals: Option<(&Part, &Numbers)>) -> Assembled {
     part.reserve(usize::from(node.text_len()) / BYTES_PER_INSTRUCTION);
-    assemble_all(statements(node), part, globals)
+    assemble_with(part, globals, |assembler| {
+        visit_instructions(node, TextRange::up_to(node.text_len()), |tokens, range| assembler.add(tokens, range));
+    })
 }
 
 /// Assembles one statement into a part of its own, as a body would be.
 pub fn assemble_one(statement: Statement<'_>, globals: (&Part, &Numbers)) -> Assembled {
-    assemble_all(std::iter::once(statement), Part::default(), Some(globals))
+    let tokens = tokens_of(statement.node, statement.offset);
+    assemble_with(Part::default(), Some(globals), |assembler| assembler.add(&tokens, statement.range()))
 }
 
-fn assemble_all<'t>(
-    statements: impl Iterator<Item = Statement<'t>>,
+fn assemble_with(
     mut part: Part,
     globals: Option<(&Part, &Numbers)>,
+    feed: impl FnOnce(&mut Assembler<'_>),
 ) -> Assembled {
-    let numbers = Numbers::with_capacity_and_hasher(part.names.capacity(), FxBuildHasher);
-    let builder = Builder { part: &mut part, globals: globals.map(|globals| globals.0) };
-    let mut assembler = Assembler { builder, outer: globals.map(|globals| globals.1), numbers };
-    let (mut headers, mut errors) = (Vec::new(), Vec::new());
-    for statement in statements {
-        if statement.has_body() {
-            headers.push(assembler.builder.part.records.len() as u32);
-        }
-        if let Err(error) = assembler.statement(&tokens_of(statement.node, statement.offset), statement.range().end()) {
-            errors.extend(error.map(|error| *error));
-        }
-    }
-    let numbers = assembler.numbers;
+    let mut assembler = Assembler {
+        numbers: Numbers::with_capacity_and_hasher(part.names.capacity(), FxBuildHasher),
+        builder: Builder { part: &mut part, globals: globals.map(|globals| globals.0) },
+        outer: globals.map(|globals| globals.1),
+        headers: Vec::new(),
+        errors: Vec::new(),
+    };
+    feed(&mut assembler);
+    let Assembler { numbers, headers, errors, .. } = assembler;
     Assembled { part, numbers, headers, errors }
 }
 
@@ -90,6 +89,8 @@ pub(super) struct Assembler<'a> {
     pub builder: Builder<'a>,
     outer: Option<&'a Numbers>,
     numbers: Numbers,
+    headers: Vec<u32>,
+    errors: Vec<SyntaxError>,
 }
 
 pub(super) fn cover(tokens: &[Token<'_>]) -> TextRange {
@@ -114,6 +115,15 @@ pub fn split_head<'s, 't>(tokens: &'s [Token<'t>]) -> (Option<Token<'t>>, Option
 }
 
 impl Assembler<'_> {
+    fn add(&mut self, tokens: &[Token<'_>], range: TextRange) {
+        if split_head(tokens).1.is_some_and(|opcode| opcode.text == "OpFunction") {
+            self.headers.push(self.builder.part.records.len() as u32);
+        }
+        if let Err(error) = self.statement(tokens, range.end()) {
+            self.errors.extend(error.map(|error| *error));
+        }
+    }
+
     /// `end` is where the next instruction starts.
     fn statement(&mut self, tokens: &[Token<'_>], end: TextSize) -> Read {
         let outcome = match split_head(tokens) {

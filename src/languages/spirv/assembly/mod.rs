@@ -5,22 +5,25 @@ mod lexer;
 mod parser;
 mod raw;
 mod spelling;
+mod split;
 mod syntax;
 
 pub use assembler::{Assembled, Numbers, SyntaxError, assemble, assemble_one, split_head};
-use rowan::{GreenNode, GreenNodeData, SyntaxKind};
+use rowan::{GreenNode, GreenNodeData, GreenTokenData, SyntaxKind, TextRange, TextSize};
 pub use spelling::{enumerant_value, is_id_name, spellings};
-pub use syntax::{Statement, Syntax, Token, statements, tokens_of};
+pub use split::{Splitter, Trivia};
+pub use syntax::{Statement, Syntax, Token, statements, visit_instructions};
 
 use super::grammar::Version;
-use crate::base::syntax::{Grammar, PART_BYTES, TokenClass};
+use crate::base::syntax::{Grammar, TokenClass};
 use crate::base::system::System;
 
 pub struct Assembly;
 
 impl Grammar for Assembly {
-    fn parse_on_all_cores(&self, system: &dyn System, text: &str) -> GreenNode {
-        parser::parse(system, text, PART_BYTES)
+    /// Little is lexed but the globals, so one core does.
+    fn parse_on_all_cores(&self, _: &dyn System, text: &str) -> GreenNode {
+        parser::parse(text)
     }
 
     fn reparse(&self, kind: SyntaxKind, text: &str, depth: usize) -> Option<GreenNode> {
@@ -29,6 +32,22 @@ impl Grammar for Assembly {
             (Syntax::Instruction, 2) => parser::parse_global(text),
             _ => None,
         }
+    }
+
+    fn tokens_inside(&self, token: &GreenTokenData) -> Option<Vec<(SyntaxKind, TextRange)>> {
+        let inside = (token.kind() == Syntax::Folded.into()).then(|| lexer::lex(token.text()))?;
+        let mut end = TextSize::new(0);
+        let place = |(kind, text): (Syntax, &str)| {
+            let range = TextRange::at(end, TextSize::of(text));
+            end = range.end();
+            (kind.into(), range)
+        };
+        Some(inside.map(place).collect())
+    }
+
+    fn unfold(&self, node: &GreenNodeData) -> Option<GreenNode> {
+        let folded = node.children().next().filter(|_| self.is_body(node.kind()))?.into_token()?;
+        Some(GreenNode::new(node.kind(), parser::instructions(folded.text())))
     }
 
     fn keeps_kind(&self, kind: SyntaxKind, old: &str, new: &str) -> bool {
@@ -91,18 +110,18 @@ pub fn line_break(skeleton: &GreenNodeData) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::{Assembly, Grammar, parser};
+    use super::{Assembly, Grammar};
     use crate::base::syntax::property::assert_reparse_equals_fresh_parse;
-    use crate::base::system::InMemory;
 
     #[test]
-    fn a_text_parses_alike_in_parts_of_any_length() {
-        let function = "%f = OpFunction %v None %t\n  %l = OpLabel %x\n%y =\n%z = OpNop ; é\nOpFunctionEnd ; c\n";
-        for odd in ["", "OpName %f \"a\n%b = OpNop\"\n", "OpName %f a\\\n", "\"\n"] {
-            let text = [function, odd, function, "%g = OpTypeVoid\n", function].concat();
-            for length in 1..text.len() {
-                assert_eq!(parser::parse(&InMemory::default(), &text, length), Assembly.parse(&text), "{length}");
-            }
+    fn a_body_ends_at_an_instruction_and_not_at_a_word_like_it() {
+        for trap in
+            ["OpName %f \"\nOpFunctionEnd\"", "; OpFunctionEnd", "OpName %f a\\\nOpFunctionEnd", "OpFunctionEnding"]
+        {
+            let body = format!("%l = OpLabel\n{trap}\nOpReturn\nOpFunctionEnd");
+            let tree = Assembly.parse(&format!("%f = OpFunction %v None %t\n{body} ; after\nOpNop\n"));
+            let function = tree.children().next().unwrap().into_node().unwrap();
+            assert_eq!(function.children().nth(1).unwrap().to_string(), body);
         }
     }
 

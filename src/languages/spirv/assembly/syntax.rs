@@ -6,6 +6,7 @@
 use rowan::{GreenNodeData, SyntaxKind, TextRange, TextSize};
 use smallvec::SmallVec;
 
+use super::split::{Splitter, Trivia};
 use crate::base::syntax::children_at;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +27,8 @@ pub enum Syntax {
     String,
     /// An enumerant, or a mistake.
     Word,
+    /// All the text of a body.
+    Folded,
     Root,
     Instruction,
     /// An `OpFunction`.
@@ -58,6 +61,7 @@ impl From<SyntaxKind> for Syntax {
             Number,
             String,
             Word,
+            Folded,
             Root,
             Instruction,
             Header,
@@ -74,7 +78,6 @@ impl Syntax {
     }
 }
 
-/// A token that is not trivia.
 #[derive(Clone, Copy, Debug)]
 pub struct Token<'t> {
     pub kind: Syntax,
@@ -82,9 +85,9 @@ pub struct Token<'t> {
     pub range: TextRange,
 }
 
-pub type Tokens<'t> = SmallVec<[Token<'t>; 12]>;
+type Tokens<'t> = SmallVec<[Token<'t>; 12]>;
 
-/// The tokens of an instruction that starts at `offset`.
+/// The tokens of an instruction that starts at `offset`, without trivia.
 #[inline]
 pub fn tokens_of(instruction: &GreenNodeData, mut offset: TextSize) -> Tokens<'_> {
     let mut tokens = Tokens::new();
@@ -98,7 +101,7 @@ pub fn tokens_of(instruction: &GreenNodeData, mut offset: TextSize) -> Tokens<'_
     tokens
 }
 
-/// An instruction's node in a skeleton or a body.
+/// An instruction's node in a skeleton.
 pub struct Statement<'t> {
     pub node: &'t GreenNodeData,
     pub offset: TextSize,
@@ -114,15 +117,31 @@ impl Statement<'_> {
     }
 }
 
-pub fn statements(piece: &GreenNodeData) -> impl Iterator<Item = Statement<'_>> {
+pub fn statements(skeleton: &GreenNodeData) -> impl Iterator<Item = Statement<'_>> {
     let nodes = |parent, start| {
         children_at(parent, start).filter_map(|(child, range)| Some((child.into_node()?, range.start())))
     };
-    let groups = match Syntax::from(piece.kind()) {
-        Syntax::Body => vec![(piece, TextSize::new(0))],
-        _ => nodes(piece, TextSize::new(0)).collect(),
-    };
-    groups
-        .into_iter()
+    nodes(skeleton, TextSize::new(0))
         .flat_map(move |(group, start)| nodes(group, start).map(|(node, offset)| Statement { node, offset }))
+}
+
+/// Visits each instruction of a skeleton or a body that touches `within`: its tokens without trivia, and its range.
+pub fn visit_instructions<'t>(
+    piece: &'t GreenNodeData,
+    within: TextRange,
+    mut visit: impl FnMut(&[Token<'t>], TextRange),
+) {
+    let touches = |range: TextRange| range.intersect(within).is_some();
+    let Some(folded) = piece.children().next().and_then(|child| child.into_token()) else {
+        let earlier = statements(piece).take_while(|it| it.offset <= within.end());
+        return earlier
+            .filter(|it| touches(it.range()))
+            .for_each(|it| visit(&tokens_of(it.node, it.offset), it.range()));
+    };
+    let mut splitter = Splitter::new(folded.text(), Trivia::Drop);
+    while let Some((tokens, range)) = splitter.next().filter(|(_, range)| range.start() <= within.end()) {
+        if touches(range) {
+            visit(tokens, range);
+        }
+    }
 }

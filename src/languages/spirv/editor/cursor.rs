@@ -2,7 +2,7 @@
 
 use crate::base::db::{Db, File, Piece};
 use crate::base::text::{TextRange, TextSize};
-use crate::languages::spirv::assembly::{Token, enumerant_value, split_head, statements, tokens_of};
+use crate::languages::spirv::assembly::{Token, enumerant_value, split_head, visit_instructions};
 use crate::languages::spirv::grammar::{Entry, ExtendedSet, Kind, Operand};
 use crate::languages::spirv::module::Pattern;
 use crate::languages::spirv::view::View;
@@ -28,9 +28,8 @@ impl<'t> Cursor<'t> {
     pub fn at(db: &'t dyn Db, view: &View<'_>, file: File, offset: TextSize) -> Self {
         let span = file.span_of(db, TextRange::empty(offset));
         let (piece, offset) = (span.piece, span.range.start());
-        let statement = statements(piece.green(db)).take_while(|statement| statement.offset <= offset).last();
-        let tokens =
-            statement.map(|statement| tokens_of(statement.node, statement.offset).into_vec()).unwrap_or_default();
+        let mut tokens = Vec::new();
+        visit_instructions(piece.green(db), TextRange::up_to(offset), |last, _| last.clone_into(&mut tokens));
         Self { piece, part: view.part_of(piece), offset, tokens }
     }
 

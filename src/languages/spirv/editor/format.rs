@@ -2,10 +2,10 @@
 //!
 //! Comments, single blank lines and line breaks among an instruction's operands are kept.
 
-use rowan::{GreenNodeData, NodeOrToken};
+use smallvec::SmallVec;
 
 use crate::base::db::{Db, File};
-use crate::languages::spirv::assembly::{Syntax, split_head, tokens_of};
+use crate::languages::spirv::assembly::{Splitter, Syntax, Token, Trivia, split_head};
 use crate::languages::spirv::binary::OPCODE_COLUMN;
 use crate::languages::spirv::view::{Form, View};
 
@@ -15,7 +15,10 @@ pub fn format(db: &dyn Db, view: &View<'_>, file: File, indent: &str) -> Result<
         return Err("it has syntax errors".into());
     }
     let mut printer = Printer { text: String::new(), gap: "", indent, is_after_comment: false };
-    printer.node(file.tree(db));
+    let mut splitter = Splitter::new(file.text(db), Trivia::Keep);
+    while let Some((tokens, _)) = splitter.next() {
+        printer.instruction(tokens);
+    }
     if !printer.text.is_empty() {
         printer.text.push('\n');
     }
@@ -31,20 +34,14 @@ struct Printer<'p> {
 }
 
 impl<'p> Printer<'p> {
-    fn node(&mut self, node: &'p GreenNodeData) {
-        let tokens = tokens_of(node, 0.into());
-        let (result, opcode, _) = split_head(&tokens);
+    fn instruction(&mut self, tokens: &[Token<'p>]) {
+        const LONGEST_HEAD: usize = 3;
+        let significant = tokens.iter().filter(|token| !token.kind.is_trivia());
+        let first: SmallVec<[_; LONGEST_HEAD]> = significant.take(LONGEST_HEAD).copied().collect();
+        let (result, opcode, _) = split_head(&first);
         let head = 2 * usize::from(result.is_some()) + usize::from(opcode.is_some());
         let mut position = 0;
-        for child in node.children() {
-            let token = match child {
-                NodeOrToken::Node(child) => {
-                    self.node(child);
-                    continue;
-                }
-                NodeOrToken::Token(token) => token,
-            };
-            let (kind, text) = (Syntax::from(token.kind()), token.text());
+        for &Token { kind, text, .. } in tokens {
             match kind {
                 Syntax::Whitespace => {
                     self.gap = text;

@@ -2,7 +2,7 @@
 
 use crate::base::db::{Db, File, Span};
 use crate::base::text::{TextRange, TextSize};
-use crate::languages::spirv::assembly::{Statement, Syntax, split_head, statements, tokens_of};
+use crate::languages::spirv::assembly::{Statement, Syntax, split_head, statements, visit_instructions};
 use crate::languages::spirv::grammar::Op;
 use crate::languages::spirv::module::{Id, Instruction, types};
 use crate::languages::spirv::view::View;
@@ -26,10 +26,8 @@ pub fn occurrences(db: &dyn Db, view: &View<'_>, file: File, within: TextRange) 
     let mut found = Vec::new();
     for Span { piece, range } in file.spans_in(db, within) {
         let part = view.part_of(piece);
-        let reaching = statements(piece.green(db)).skip_while(|it| it.offset + it.node.text_len() < range.start());
-        for statement in reaching.take_while(|it| it.offset <= range.end()) {
-            let tokens = tokens_of(statement.node, statement.offset);
-            let (result, opcode, operands) = split_head(&tokens);
+        visit_instructions(piece.green(db), range, |tokens, _| {
+            let (result, opcode, operands) = split_head(tokens);
             let role = |position| match (opcode.map(|opcode| opcode.text), position) {
                 (Some("OpFunctionCall"), 1) => Role::Call,
                 (Some("OpStore" | "OpCopyMemory" | "OpCopyMemorySized" | "OpAtomicStore"), 0) => Role::Write,
@@ -48,7 +46,7 @@ pub fn occurrences(db: &dyn Db, view: &View<'_>, file: File, within: TextRange) 
                 };
                 found.push(Occurrence { span: Span::new(piece, token.range), symbol, role });
             }
-        }
+        });
     }
     found
 }

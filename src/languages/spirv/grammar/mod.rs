@@ -78,6 +78,18 @@ struct KindInfo {
     entries: &'static [Entry],
 }
 
+/// The instructions that are no extension's, by opcode. They are asked for far more often than all else.
+static CORE_OPCODES: [Option<&Entry>; 512] = {
+    let (mut table, mut entries) = ([None; 512], KINDS[Kind::Op as usize].entries);
+    while let [entry, later @ ..] = entries {
+        if (entry.value as usize) < table.len() {
+            table[entry.value as usize] = Some(entry);
+        }
+        entries = later;
+    }
+    table
+};
+
 impl Kind {
     pub fn name(self) -> &'static str {
         KINDS[self as usize].name
@@ -91,7 +103,15 @@ impl Kind {
         KINDS[self as usize].entries
     }
 
+    #[inline]
     pub fn entry(self, value: u32) -> Option<&'static Entry> {
+        match CORE_OPCODES.get(value as usize) {
+            Some(&entry) if self == Kind::Op => entry,
+            _ => self.search(value),
+        }
+    }
+
+    fn search(self, value: u32) -> Option<&'static Entry> {
         let entries = self.entries();
         // Low values have few gaps, so they lie at their own index or a little before it.
         let entries = &entries[..entries.len().min((value as usize).saturating_add(1))];

@@ -213,7 +213,7 @@ impl<'m> Instruction<'m> {
 
     /// Whether nothing earlier in its own part has the same result.
     pub fn is_first_definition(self) -> bool {
-        self.part.definitions.get(&self.record().result).is_none_or(|&first| first == self.index)
+        self.part.definitions.get(self.record().result).is_none_or(|first| first == self.index)
     }
 
     pub fn is_malformed(self) -> bool {

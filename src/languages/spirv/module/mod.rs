@@ -1,6 +1,7 @@
 //! A module as the rules see it, whether it came from text or from a binary.
 
 mod builder;
+mod definitions;
 mod globals;
 mod instruction;
 mod number;
@@ -58,8 +59,7 @@ impl<'m> Module<'m> {
     fn owner(&self, word: u32) -> Option<&'m Part> {
         let index = || {
             let bodies = self.bodies.iter().enumerate().rev();
-            let definitions = bodies.flat_map(|(index, body)| body.definitions.keys().map(move |&word| (word, index)));
-            definitions.filter(|(word, _)| word & LOCAL == 0).collect()
+            bodies.flat_map(|(index, body)| body.definitions.shared_words().map(move |word| (word, index))).collect()
         };
         Some(self.bodies[*self.owners.get_or_init(index).get(&word)?])
     }
@@ -139,8 +139,9 @@ impl<'m> Module<'m> {
     }
 
     /// The definition of an id, even if it is faulty.
+    #[inline]
     pub fn declaration(&'m self, id: Id) -> Option<Instruction<'m>> {
-        let find = |part: &'m Part| Some(Instruction { module: self, part, index: *part.definitions.get(&id.word)? });
+        let find = |part: &'m Part| Some(Instruction { module: self, part, index: part.definitions.get(id.word)? });
         if id.part != 0 {
             return find(self.part(id.part)?).or_else(|| self.at(self.alias.filter(|alias| alias.0 == id)?.1));
         }

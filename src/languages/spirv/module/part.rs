@@ -6,6 +6,7 @@ use rowan::TextRange;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
+use super::definitions::Definitions;
 use crate::languages::spirv::grammar::{ExtendedSet, Kind, Op};
 
 /// Set in the word of an id that only one function's text mentions. Each function numbers those by itself.
@@ -55,8 +56,7 @@ pub struct Part {
     pub records: Vec<Record>,
     pub words: Vec<u32>,
     pub slots: Vec<Slot>,
-    /// The index of the first instruction that defines each id, by the id's word.
-    pub definitions: FxHashMap<u32, u32>,
+    pub definitions: Definitions,
     /// The set that each `OpExtInstImport` names, by the word of its result.
     pub imports: FxHashMap<u32, ExtendedSet>,
     /// The names that this part numbered, in order from 1, without their `%`. A binary has none.
@@ -67,7 +67,6 @@ impl Part {
     pub fn reserve(&mut self, instructions: usize) {
         const OPERANDS_EACH: usize = 4;
         self.records.reserve(instructions);
-        self.definitions.reserve(instructions);
         self.names.reserve(instructions);
         self.words.reserve(instructions * OPERANDS_EACH);
         self.slots.reserve(instructions * OPERANDS_EACH);
@@ -77,7 +76,7 @@ impl Part {
     pub fn finish_instruction(&mut self, op: Op, result: u32, range: TextRange, is_malformed: bool) {
         let (words, slots) = self.records.last().map_or((0, 0), |last| (last.words.end, last.slots.end));
         if result != 0 {
-            self.definitions.entry(result).or_insert(self.records.len() as u32);
+            self.definitions.add(result, self.records.len() as u32, self.names.len(), self.number != 0);
         }
         let is_typed = self.slots.get(slots as usize).is_some_and(|first| first.kind == Kind::IdResultType);
         let result_type = if is_typed { self.words[words as usize] } else { 0 };
@@ -120,7 +119,7 @@ impl Part {
     }
 
     pub fn definition(&self, word: u32) -> Option<&Record> {
-        self.definitions.get(&word).map(|&index| &self.records[index as usize])
+        self.definitions.get(word).map(|index| &self.records[index as usize])
     }
 }
 

@@ -36,12 +36,8 @@ impl<'db> Cursor<'db> {
         });
         let span = file.span_of(db, last?);
         let (unit, whole) = (Unit::of(db, span.piece)?, node(db, span.piece));
-        let mut tokens = Vec::new();
-        whole.each_token(&mut |token| {
-            if token.range.end() <= span.range.end() && !token.kind.is_trivia() {
-                tokens.push(token);
-            }
-        });
+        let earlier = whole.tokens_in(TextRange::up_to(span.range.end()));
+        let tokens: Vec<_> = earlier.filter(|token| !token.kind.is_trivia()).collect();
         let is_closed = match (tokens.first()?.kind, tokens.last()?.kind) {
             (Kind::HashImport | Kind::HashDefine | Kind::HashModulePath, _) => {
                 file.text(db)[TextRange::new(last?.end(), offset)].contains(is_line_break) && depth(&tokens) <= 0

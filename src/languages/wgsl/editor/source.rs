@@ -2,10 +2,9 @@
 
 use super::unit::fields;
 use crate::base::db::{Db, Piece, Span};
-use crate::base::syntax::visit_tokens;
-use crate::base::text::{TextRange, TextSize};
+use crate::base::text::TextRange;
 use crate::languages::wgsl::syntax::ast::{Attributes, DeclarationKind, ExprId, Field};
-use crate::languages::wgsl::syntax::{Kind, declaration};
+use crate::languages::wgsl::syntax::{declaration, node};
 
 /// A comment of more lines is cut at its start.
 const MAX_COMMENT_LENGTH: u32 = 60;
@@ -13,13 +12,13 @@ const MAX_COMMENT_LENGTH: u32 = 60;
 /// A piece's tokens in `range`, on one line and without comments.
 pub(super) fn code(db: &dyn Db, piece: Piece, range: TextRange) -> String {
     let mut text = String::new();
-    visit_tokens(piece.green(db), TextSize::new(0), range, &mut |token, at| {
-        if range.contains_range(at) && !Kind::from_raw(token.kind()).is_trivia() {
+    for token in node(db, piece).tokens_in(range) {
+        if !token.kind.is_trivia() {
             text.push_str(token.text());
-        } else if range.contains_range(at) && !text.ends_with(' ') {
+        } else if !text.ends_with(' ') {
             text.push(' ');
         }
-    });
+    }
     text
 }
 

@@ -72,11 +72,9 @@ fn bindings(db: &dyn Db, file: File) -> Vec<Binding> {
             node(db, item.piece).child(Kind::Ident).into_iter().for_each(|name| bind(name.text(), Meaning::Mentioned));
         }
         if declaration.is_broken {
-            node(db, item.piece).each_token(&mut |token| {
-                if token.kind == Kind::Ident {
-                    bind(token.text(), Meaning::Mentioned);
-                }
-            });
+            let broken = node(db, item.piece);
+            let names = broken.tokens_in(broken.range).filter(|token| token.kind == Kind::Ident);
+            names.for_each(|name| bind(name.text(), Meaning::Mentioned));
         }
     }
     bindings

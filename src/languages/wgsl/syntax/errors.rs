@@ -49,7 +49,7 @@ fn what_follows(db: &dyn Db, piece: Piece) -> Span {
     let root = piece.file(db).root(db);
     let item = piece.parent(db).filter(|&parent| parent != root).unwrap_or(piece);
     let Some(&next) = root.children(db).iter().skip_while(|&&it| it != item).nth(1) else {
-        let last = node(db, root).children().next_back().map_or(TextRange::default(), Element::end);
+        let last = node(db, root).children().last().map_or(TextRange::default(), Element::end);
         return Span::new(root, last.cover(node(db, root).end()));
     };
     let keyword = node(db, next).children().find(|child| child.kind != Kind::Attribute).unwrap_or(node(db, next));

@@ -1,25 +1,27 @@
-//! Finds where a body ends without parsing it.
+//! Finds where a body or a struct ends without parsing it.
 //!
-//! In the stored tree, all between the braces of a well laid-out body is one [`Kind::Folded`] token. It is parsed when
-//! the body is lowered, so a file that is only checked never has a tree of its statements in memory.
+//! In the stored tree, all between its braces is one [`Kind::Folded`] token. That is parsed when the piece is lowered, so
+//! a file that is only checked never has a whole tree in memory.
 
 use super::kind::{Kind, is_line_break};
 use super::lexer::block_comment_length;
-use super::parser::MAX_NESTING;
 
-/// Follows tokens, to tell which `{` opens a body.
+/// Whoever wants one token of a folded text lexes all of it, so a long one is parsed in place.
+const MAX_FOLDED_BYTES: usize = 8 << 10;
+
+/// Follows tokens, to tell which `{` opens a body or a struct.
 #[derive(Default)]
 pub(super) struct Header {
     is_open: bool,
 }
 
 impl Header {
-    /// Whether the token ends a function's header. `before` is the text in front of it.
+    /// Whether the token ends the header of a function or a struct. `before` is the text in front of it.
     #[inline]
     pub(super) fn ends_with(&mut self, kind: Kind, before: &[u8]) -> bool {
         let was_open = self.is_open;
         self.is_open = match kind {
-            Kind::FnKw => true,
+            Kind::FnKw | Kind::StructKw => true,
             _ if !was_open => false,
             Kind::OpenBrace | Kind::CloseBrace | Kind::Semicolon => false,
             Kind::CloseParen => true,
@@ -29,7 +31,7 @@ impl Header {
     }
 }
 
-/// Whether a declaration at this offset is folded alike whatever precedes it, and no earlier body is searched past it.
+/// Whether a declaration at this offset is folded alike whatever precedes it, and no earlier one is searched past it.
 pub(super) fn is_boundary(text: &str, offset: usize) -> bool {
     text[..offset].ends_with('\n') && !text[offset..].starts_with(['{', '}', ')'])
 }
@@ -44,11 +46,12 @@ const IS_NOTABLE: [bool; 256] = {
     table
 };
 
-/// The length of the inside of a body, given the text after its `{`.
+/// The length of what can be folded, given the text after a `{`.
 ///
-/// `None` unless its lines are indented up to a `}` in the margin, its braces pair up, and it has no directive. Other
-/// bodies are parsed in place, since recovery decides where they end.
+/// `None` unless its lines are indented up to a `}` in the margin, its braces pair up, and it has no directive. Any
+/// other is parsed in place, since recovery decides where it ends.
 pub(super) fn inside_length(text: &str) -> Option<usize> {
+    let text = &text[..text.floor_char_boundary(MAX_FOLDED_BYTES)];
     let bytes = text.as_bytes();
     bytes.first().filter(|first| first.is_ascii_whitespace())?;
     let (mut at, mut depth) = (0, 0);
@@ -61,8 +64,7 @@ pub(super) fn inside_length(text: &str) -> Option<usize> {
             [b'/', b'*', ..] => at += 1 + block_comment_length(&text[at + 2..])?,
             [b'/', ..] => {}
             [b'{', b'{' | b'%', ..] => return None,
-            // The limit also keeps the searches in a file of unclosed braces linear.
-            [b'{', ..] if depth < MAX_NESTING => depth += 1,
+            [b'{', ..] => depth += 1,
             [b'}', ..] if depth > 0 => depth -= 1,
             _ => return None,
         }
@@ -70,7 +72,7 @@ pub(super) fn inside_length(text: &str) -> Option<usize> {
     }
 }
 
-/// Whether the text would be folded between a body's braces.
+/// Whether the text would be folded between braces.
 pub(super) fn is_inside(text: &str) -> bool {
     inside_length(&format!("{text}}}")) == Some(text.len())
 }

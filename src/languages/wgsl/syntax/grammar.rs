@@ -37,7 +37,8 @@ impl Grammar for WgslGrammar {
     }
 
     fn unfold(&self, node: &GreenNodeData) -> Option<GreenNode> {
-        self.is_body(node.kind()).then(|| GreenNode::new(node.kind(), unfolded(node).green_children()))
+        let may_be_folded = matches!(Kind::from_raw(node.kind()), Kind::Body | Kind::Struct);
+        may_be_folded.then(|| GreenNode::new(node.kind(), unfolded(node).green_children()))
     }
 
     fn keeps_kind(&self, kind: SyntaxKind, old: &str, new: &str) -> bool {

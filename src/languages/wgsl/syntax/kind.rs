@@ -88,7 +88,7 @@ kinds! {
     Instruction,
     /// A template's hole among declarations, members or statements. One in a name is part of an [`Kind::Ident`].
     Gap,
-    /// All between the braces of a body that is parsed later.
+    /// All between the braces of a body or a struct that is parsed later.
     Folded,
     /// A branch after `#else` that holds only part of a construct, so that one tree cannot hold it too.
     Alternative,
@@ -164,6 +164,12 @@ impl Kind {
 
     pub(crate) fn is_piece(self) -> bool {
         (Self::Global..=Self::Body).contains(&self)
+    }
+
+    /// A piece's kind is also that of the token in its hole.
+    #[inline]
+    pub(crate) fn is_inner_node(self) -> bool {
+        self > Self::Body
     }
 
     #[inline]

@@ -18,22 +18,31 @@ pub(crate) struct Token {
 
 /// Every byte of `text` is in one token. The last is an empty [`Kind::End`].
 pub(crate) fn tokenize(text: &str) -> Vec<Token> {
-    scan(text, None)
+    tokenize_from(text, 0)
 }
 
-/// The same, with one token for the inside of each body that can be folded.
+pub(super) fn tokenize_from(text: &str, start: usize) -> Vec<Token> {
+    scan(text, start, None)
+}
+
+/// How much room to make for so many items. Buffers of a few sizes are used again; each new size takes fresh pages.
+pub(super) fn room_for(items: usize) -> usize {
+    const USUAL: usize = 512;
+    items.max(USUAL).next_power_of_two()
+}
+
+/// The same, with one token for the inside of each body and struct that can be folded.
 pub(super) fn tokenize_folded(text: &str) -> Vec<Token> {
-    scan(text, Some(Header::default()))
+    scan(text, 0, Some(Header::default()))
 }
 
 #[inline(always)]
-fn scan(text: &str, mut header: Option<Header>) -> Vec<Token> {
-    let mut tokens: Vec<Token> = Vec::with_capacity(text.len() / 2 + 1);
+fn scan(text: &str, mut start: usize, mut header: Option<Header>) -> Vec<Token> {
+    let mut tokens: Vec<Token> = Vec::with_capacity(room_for((text.len() - start) / 4));
     let mut templates = Templates::default();
     let mut lexer = Kind::lexer(text);
-    let mut start = 0;
+    lexer.bump(start);
     while let Some(kind) = lexer.next() {
-        // The commonest token, which needs no further look.
         if kind == Ok(Kind::Whitespace) {
             tokens.push(Token { kind: Kind::Whitespace, start: start as u32 });
             start = lexer.span().end;
@@ -59,12 +68,19 @@ fn scan(text: &str, mut header: Option<Header>) -> Vec<Token> {
             lexer.bump(length);
         }
         start = lexer.span().end;
+        // Most blanks are one space, which is quicker to take here.
+        if let [b' ', b'!'..=b'~', ..] = text.as_bytes()[start..] {
+            tokens.push(Token { kind: Kind::Whitespace, start: start as u32 });
+            lexer.bump(1);
+            start += 1;
+        }
     }
     tokens.push(Token { kind: Kind::End, start: text.len() as u32 });
     tokens
 }
 
 /// Lexes what a regular expression cannot, or not compactly: nested comments, and all that is not ASCII.
+#[inline(always)]
 fn complete(kind: Kind, lexer: &mut Lexer<'_, Kind>) -> Kind {
     match kind {
         Kind::BlockComment => block_comment(lexer),
@@ -186,6 +202,7 @@ struct Templates {
 }
 
 impl Templates {
+    #[inline(always)]
     fn classify(&mut self, kind: Kind, tokens: &mut [Token]) -> Kind {
         let follows_name = std::mem::replace(&mut self.follows_name, matches!(kind, Kind::Ident | Kind::VarKw));
         match kind {

@@ -21,8 +21,6 @@ pub(crate) mod words;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use rowan::GreenNodeData;
-
 use ast::{Body, Declaration};
 pub(crate) use grammar::WgslGrammar;
 pub(crate) use kind::{Kind, is_line_break};
@@ -30,6 +28,7 @@ pub(crate) use lexer::tokens;
 pub(crate) use lower::{Lowered, stray_guard};
 pub(crate) use node::{Element, FlatTree};
 pub(crate) use parser::parse;
+use parser::unfolded;
 
 use crate::base::db::{Db, File, Piece, par_map};
 use crate::base::diagnostic::shared::SYNTAX;
@@ -69,22 +68,17 @@ pub(crate) fn body_of(db: &dyn Db, function: Piece) -> Option<Piece> {
     function.children(db).first().copied()
 }
 
-/// The piece's own lossless tree. It is kept once asked for, so nothing asks for that of every piece.
+/// The piece's own lossless tree. It is kept once asked for, so `check` does not ask for that of every piece.
 pub(crate) fn node(db: &dyn Db, piece: Piece) -> Element<'_> {
     #[salsa::tracked(no_eq)]
     fn flat_tree(db: &dyn Db, piece: Piece) -> FlatTree {
-        unfolded(piece.green(db))
+        unfolded(piece.green(db)).shrunk()
     }
     flat_tree(db, piece).root()
 }
 
 pub(crate) fn piece_kind(db: &dyn Db, piece: Piece) -> Kind {
     Kind::from_raw(piece.green(db).kind())
-}
-
-fn unfolded(piece: &GreenNodeData) -> FlatTree {
-    let is_folded = piece.children().nth(1).is_some_and(|inside| inside.kind() == Kind::Folded.raw());
-    if is_folded && piece.kind() == Kind::Body.raw() { parser::parse_folded(piece) } else { FlatTree::copy_of(piece) }
 }
 
 /// The syntax errors that `text` has as a run of statements, each with its range.

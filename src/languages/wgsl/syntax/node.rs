@@ -1,66 +1,73 @@
-//! A lossless tree in two allocations, which is what the front end reads.
+//! A lossless tree as a row of tokens and a row of nodes, which is what the front end reads.
 //!
-//! The database stores rowan's trees, which can be patched. They cost an allocation for each node, though, so the
-//! inside of a body gets one of these alone, and only while it is lowered.
-
-use std::ops::Range;
+//! The database stores rowan's trees, which can be patched. They cost an allocation for each node, though, so what is
+//! folded there gets one of these alone, and only while it is lowered.
 
 use rowan::{GreenNodeData, NodeOrToken, TextRange, TextSize};
 
 use super::kind::Kind;
+use super::lexer::{Token, room_for};
 use crate::base::syntax::{self, Builder};
 
-#[derive(Clone, Copy)]
-struct Entry {
+/// Stands for the index of a node where there is none.
+const NO_NODE: u32 = u32::MAX;
+
+struct Node {
     kind: Kind,
-    is_token: bool,
-    range: TextRange,
-    /// Where its children lie among the entries.
+    first_token: u32,
+    end_token: u32,
     first_child: u32,
-    children: u32,
+    next_sibling: u32,
 }
 
 pub(crate) struct FlatTree {
     text: String,
-    /// Siblings lie side by side. The root is last.
-    entries: Vec<Entry>,
+    /// The last is an empty [`Kind::End`].
+    tokens: Vec<Token>,
+    /// The root is last.
+    nodes: Vec<Node>,
 }
 
 impl FlatTree {
-    /// The same tree as `green`, in which a folded body stays folded.
-    pub(super) fn copy_of(green: &GreenNodeData) -> Self {
-        fn copy(node: &GreenNodeData, text: &mut String, builder: &mut FlatBuilder) {
-            let start = builder.mark();
-            for child in node.children() {
-                match child {
-                    NodeOrToken::Node(child) => copy(child, text, builder),
-                    NodeOrToken::Token(token) => {
-                        text.push_str(token.text());
-                        builder.token(Kind::from_raw(token.kind()), text.len() as u32);
-                    }
-                }
-            }
-            builder.close(start, Kind::from_raw(node.kind()));
-        }
-        let length = usize::from(green.text_len());
-        let (mut text, mut builder) = (String::with_capacity(length), FlatBuilder::with_capacity(length));
-        copy(green, &mut text, &mut builder);
-        builder.finish(text)
+    pub(crate) fn root(&self) -> Element<'_> {
+        self.node(self.nodes.len() as u32 - 1)
     }
 
-    pub(crate) fn root(&self) -> Element<'_> {
-        self.element(&self.entries[self.entries.len() - 1])
+    /// For one that is kept.
+    pub(super) fn shrunk(mut self) -> Self {
+        self.text.shrink_to_fit();
+        self.tokens.shrink_to_fit();
+        self.nodes.shrink_to_fit();
+        self
     }
 
     #[inline]
-    fn element<'a>(&'a self, entry: &'a Entry) -> Element<'a> {
-        Element { kind: entry.kind, range: entry.range, entry, tree: self }
+    fn range(&self, first_token: u32, end_token: u32) -> TextRange {
+        let start = |token: u32| TextSize::new(self.tokens[token as usize].start);
+        TextRange::new(start(first_token), start(end_token))
+    }
+
+    #[inline]
+    fn node(&self, index: u32) -> Element<'_> {
+        let Node { kind, first_token, end_token, .. } = self.nodes[index as usize];
+        Element { kind, range: self.range(first_token, end_token), node: index, tree: self }
+    }
+
+    #[inline]
+    fn token(&self, index: u32) -> Element<'_> {
+        Element {
+            kind: self.tokens[index as usize].kind,
+            range: self.range(index, index + 1),
+            node: NO_NODE,
+            tree: self,
+        }
     }
 
     /// Whether it holds no error, conditional directive, gap or null.
     pub(super) fn is_plain(&self) -> bool {
-        let is_odd = |kind: Kind| kind >= Kind::Skipped || kind.is_conditional() || kind.stands_for_text();
-        !self.entries.iter().any(|entry| is_odd(entry.kind)) && !self.text.contains('\0')
+        let is_odd = |token: &Token| token.kind.is_conditional() || token.kind.stands_for_text();
+        let has_error = self.nodes.iter().any(|node| node.kind >= Kind::Skipped);
+        !has_error && !self.tokens.iter().any(is_odd) && memchr::memchr(0, self.text.as_bytes()).is_none()
     }
 
     /// The root's children, as the database stores them.
@@ -86,59 +93,87 @@ impl FlatTree {
 
 /// Where a node starts.
 #[derive(Clone, Copy)]
-pub(super) struct Mark(usize);
+pub(super) struct Mark {
+    tokens: u32,
+    orphans: u32,
+}
 
 pub(super) struct FlatBuilder {
-    entries: Vec<Entry>,
-    /// The children of the nodes that are still open.
-    open: Vec<Entry>,
-    end: TextSize,
+    tokens: Vec<Token>,
+    nodes: Vec<Node>,
+    /// The nodes that have no parent yet.
+    orphans: Vec<u32>,
 }
 
 impl FlatBuilder {
-    pub(super) fn with_capacity(entries: usize) -> Self {
-        const USUALLY_OPEN: usize = 64;
-        Self { entries: Vec::with_capacity(entries), open: Vec::with_capacity(USUALLY_OPEN), end: TextSize::new(0) }
+    /// For about so many tokens.
+    pub(super) fn new(tokens: usize) -> Self {
+        let room = room_for(tokens);
+        Self {
+            tokens: Vec::with_capacity(room),
+            nodes: Vec::with_capacity(room / 2),
+            orphans: Vec::with_capacity(room_for(0)),
+        }
     }
 
-    /// Adds the token that reaches from the last one to the offset `end`.
     #[inline]
-    pub(super) fn token(&mut self, kind: Kind, end: u32) {
-        let range = TextRange::new(self.end, end.into());
-        self.open.push(Entry { kind, is_token: true, range, first_child: 0, children: 0 });
-        self.end = range.end();
+    pub(super) fn token(&mut self, token: Token) {
+        self.tokens.push(token);
     }
 
+    /// Adds a stored node or token that starts at this offset, as it is.
+    pub(super) fn copy(&mut self, element: syntax::ElementRef<'_>, start: TextSize) {
+        match element {
+            NodeOrToken::Node(node) => {
+                let mark = self.mark();
+                syntax::children_at(node, start).for_each(|(child, range)| self.copy(child, range.start()));
+                self.close(mark, Kind::from_raw(node.kind()));
+            }
+            NodeOrToken::Token(token) => self.token(Token { kind: Kind::from_raw(token.kind()), start: start.into() }),
+        }
+    }
+
+    #[inline]
     pub(super) fn mark(&self) -> Mark {
-        Mark(self.open.len())
+        Mark { tokens: self.tokens.len() as u32, orphans: self.orphans.len() as u32 }
     }
 
-    /// How many nodes and tokens stand side by side since `start`.
-    pub(super) fn count_since(&self, start: Mark) -> usize {
-        self.open.len() - start.0
+    /// How many nodes stand side by side since `start`.
+    pub(super) fn nodes_since(&self, start: Mark) -> usize {
+        self.orphans.len() - start.orphans as usize
     }
 
-    pub(super) fn last_kind(&self) -> Option<Kind> {
-        self.open.last().map(|entry| entry.kind)
+    pub(super) fn last_closed(&self) -> Option<Kind> {
+        self.nodes.last().map(|node| node.kind)
     }
 
     /// Makes one node of all that was added since `start`.
     #[inline]
     pub(super) fn close(&mut self, start: Mark, kind: Kind) {
-        let children = &self.open[start.0..];
-        let range = TextRange::new(children.first().map_or(self.end, |first| first.range.start()), self.end);
-        let first_child = self.entries.len() as u32;
-        let node = Entry { kind, is_token: false, range, first_child, children: children.len() as u32 };
-        self.entries.extend_from_slice(children);
-        self.open.truncate(start.0);
-        self.open.push(node);
+        let mut first_child = NO_NODE;
+        for &child in self.orphans[start.orphans as usize..].iter().rev() {
+            self.nodes[child as usize].next_sibling = std::mem::replace(&mut first_child, child);
+        }
+        self.orphans.truncate(start.orphans as usize);
+        self.orphans.push(self.nodes.len() as u32);
+        let (first_token, end_token) = (start.tokens, self.tokens.len() as u32);
+        self.nodes.push(Node { kind, first_token, end_token, first_child, next_sibling: NO_NODE });
     }
 
     /// The node that was closed last becomes the root.
     pub(super) fn finish(mut self, text: String) -> FlatTree {
-        self.entries.extend(self.open.pop());
-        FlatTree { text, entries: self.entries }
+        self.token(Token { kind: Kind::End, start: text.len() as u32 });
+        FlatTree { text, tokens: self.tokens, nodes: self.nodes }
     }
+}
+
+/// The text of a stored node.
+pub(super) fn text_of(node: &GreenNodeData) -> String {
+    let mut text = String::with_capacity(room_for(node.text_len().into()));
+    syntax::visit_tokens(node, 0.into(), TextRange::up_to(node.text_len()), &mut |token, _| {
+        text.push_str(token.text())
+    });
+    text
 }
 
 /// A node or a token.
@@ -146,7 +181,7 @@ impl FlatBuilder {
 pub(crate) struct Element<'a> {
     pub kind: Kind,
     pub range: TextRange,
-    entry: &'a Entry,
+    node: u32,
     tree: &'a FlatTree,
 }
 
@@ -159,37 +194,52 @@ impl<'a> Element<'a> {
 
     #[inline]
     pub(crate) fn is_token(self) -> bool {
-        self.entry.is_token
-    }
-
-    fn child_indices(self) -> Range<usize> {
-        self.entry.first_child as usize..(self.entry.first_child + self.entry.children) as usize
+        self.node == NO_NODE
     }
 
     /// Trivia included.
     #[inline]
-    pub(crate) fn all_children(self) -> impl DoubleEndedIterator<Item = Self> {
-        self.tree.entries[self.child_indices()].iter().map(move |entry| self.tree.element(entry))
+    pub(crate) fn all_children(self) -> Children<'a> {
+        let (token, end_token, node) = match self.tree.nodes.get(self.node as usize) {
+            Some(node) => (node.first_token, node.end_token, node.first_child),
+            None => (0, 0, NO_NODE),
+        };
+        Children { tree: self.tree, token, end_token, node }
     }
 
     #[inline]
-    pub(crate) fn children(self) -> impl DoubleEndedIterator<Item = Self> {
+    pub(crate) fn children(self) -> impl Iterator<Item = Self> {
         self.all_children().filter(|child| !child.kind.is_trivia())
+    }
+
+    /// The children that are no tokens.
+    #[inline]
+    pub(crate) fn nodes(self) -> impl Iterator<Item = Self> {
+        let (tree, mut next) = (self.tree, self.all_children().node);
+        std::iter::from_fn(move || {
+            let following = tree.nodes.get(next as usize)?.next_sibling;
+            Some(tree.node(std::mem::replace(&mut next, following)))
+        })
     }
 
     #[inline]
     pub(crate) fn child(self, kind: Kind) -> Option<Self> {
-        self.all_children().find(|child| child.kind == kind)
+        let fits = |child: &Self| child.kind == kind;
+        if kind.is_inner_node() { self.nodes().find(fits) } else { self.all_children().find(fits) }
     }
 
     #[inline]
-    pub(crate) fn children_of(self, kind: Kind) -> impl Iterator<Item = Self> {
+    pub(crate) fn nodes_of(self, kind: Kind) -> impl Iterator<Item = Self> {
+        self.nodes().filter(move |child| child.kind == kind)
+    }
+
+    pub(crate) fn tokens_of(self, kind: Kind) -> impl Iterator<Item = Self> {
         self.all_children().filter(move |child| child.kind == kind)
     }
 
     #[inline]
     pub(crate) fn expressions(self) -> impl Iterator<Item = Self> {
-        self.all_children().filter(|child| child.kind.is_expression())
+        self.nodes().filter(|child| child.kind.is_expression())
     }
 
     /// The expression that comes straight after the token `marker`.
@@ -200,17 +250,42 @@ impl<'a> Element<'a> {
     /// The token of a node that holds nothing else.
     #[inline]
     pub(super) fn only_token(self) -> Option<Self> {
-        self.all_children().next().filter(|first| self.entry.children == 1 && first.is_token())
+        let Children { tree, token, end_token, node } = self.all_children();
+        (node == NO_NODE && end_token == token + 1).then(|| tree.token(token))
     }
 
-    /// Visits every token below in order, trivia included.
-    pub(crate) fn each_token(self, visit: &mut dyn FnMut(Self)) {
-        for child in self.all_children() {
-            if child.is_token() { visit(child) } else { child.each_token(visit) }
-        }
+    /// The tokens at any depth below that lie in `range`, trivia included.
+    pub(crate) fn tokens_in(self, range: TextRange) -> impl Iterator<Item = Self> {
+        let Children { tree, token, end_token, .. } = self.all_children();
+        let first = tree.tokens.partition_point(|token| token.start < range.start().into()) as u32;
+        (first.max(token)..end_token).map(|index| tree.token(index)).take_while(move |it| it.range.end() <= range.end())
     }
 
     pub(crate) fn end(self) -> TextRange {
         TextRange::empty(self.range.end())
+    }
+}
+
+pub(crate) struct Children<'a> {
+    tree: &'a FlatTree,
+    /// The first token of the next child.
+    token: u32,
+    end_token: u32,
+    /// The next child that is a node.
+    node: u32,
+}
+
+impl<'a> Iterator for Children<'a> {
+    type Item = Element<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Element<'a>> {
+        if let Some(node) = self.tree.nodes.get(self.node as usize).filter(|node| node.first_token == self.token) {
+            self.token = node.end_token;
+            return Some(self.tree.node(std::mem::replace(&mut self.node, node.next_sibling)));
+        }
+        let token = (self.token < self.end_token).then(|| self.tree.token(self.token))?;
+        self.token += 1;
+        Some(token)
     }
 }

@@ -7,7 +7,7 @@ impl Lowering {
     pub(super) fn declaration(&mut self, node: Element<'_>) -> DeclarationKind {
         let takes_attributes =
             matches!(node.kind, Kind::Global | Kind::Function | Kind::Struct | Kind::EngineGlobal | Kind::Junk);
-        let attribute = node.children_of(Kind::Attribute).find(|&attribute| !is_guard(attribute));
+        let attribute = node.nodes_of(Kind::Attribute).find(|&attribute| !is_guard(attribute));
         let is_publish = |attribute| attribute_name(attribute).is_some_and(|name| name.text() == "publish");
         let takes_attributes = takes_attributes || node.kind == Kind::Import && attribute.is_some_and(is_publish);
         if let Some(attribute) = attribute.filter(|_| !takes_attributes) {
@@ -22,8 +22,8 @@ impl Lowering {
             Kind::Struct => DeclarationKind::Struct { name: self.declared_name(node), members: self.fields(node) },
             Kind::Function => DeclarationKind::Function(self.function(node)),
             Kind::GlobalAssert => DeclarationKind::ConstAssert(self.required(node.expressions().next(), node)),
-            Kind::Enable => DeclarationKind::Enable(self.names(node.children_of(Kind::Ident))),
-            Kind::Requires => DeclarationKind::Requires(self.names(node.children_of(Kind::Ident))),
+            Kind::Enable => DeclarationKind::Enable(self.names(node.tokens_of(Kind::Ident))),
+            Kind::Requires => DeclarationKind::Requires(self.names(node.tokens_of(Kind::Ident))),
             Kind::Diagnostic => match node.child(Kind::Arguments) {
                 Some(arguments) if !self.is_broken => DeclarationKind::Diagnostic(self.expressions(arguments)),
                 _ => DeclarationKind::Error,
@@ -67,13 +67,13 @@ impl Lowering {
         let lower = |node| {
             self.sibling(node, &mut chain, |this, condition| Field {
                 condition,
-                attributes: this.attributes(node.children()),
+                attributes: this.attributes(node.nodes()),
                 name: this.declared_name(node),
                 ty: this.required(node.expressions().next(), node),
                 range: node.range,
             })
         };
-        list.children_of(Kind::Field).map(lower).collect()
+        list.nodes_of(Kind::Field).map(lower).collect()
     }
 
     fn function(&mut self, node: Element<'_>) -> Function {

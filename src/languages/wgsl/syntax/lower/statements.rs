@@ -34,9 +34,9 @@ impl Lowering {
     fn statements(&mut self, block: Element<'_>, skip: Option<Element<'_>>, outer: &Condition, into: &mut Statements) {
         let mut chain = GuardChain::default();
         let is_wanted = |node: &Element<'_>| node.kind.is_statement() && skip.is_none_or(|it| it.range != node.range);
-        for node in block.all_children().filter(is_wanted) {
+        for node in block.nodes().filter(is_wanted) {
             self.sibling(node, &mut chain, |this, condition| {
-                if node.kind == Kind::Block && node.children_of(Kind::Attribute).any(is_guard) {
+                if node.kind == Kind::Block && node.nodes_of(Kind::Attribute).any(is_guard) {
                     this.statements(node, None, &outer.and(&condition), into);
                 } else {
                     into.push(this.statement(node, outer.and(&condition)));
@@ -135,12 +135,12 @@ impl Lowering {
         let body_attributes = self.attributes(body.children());
         let mut chain = GuardChain::default();
         let lower = |case| self.sibling(case, &mut chain, |this, condition| this.case(case, condition));
-        let cases: Vec<Case> = body.children_of(Kind::Case).map(lower).collect();
+        let cases: Vec<Case> = body.nodes_of(Kind::Case).map(lower).collect();
         StmtKind::Switch { selector, body_attributes, cases: List::append(&mut self.tree.cases, cases) }
     }
 
     fn case(&mut self, node: Element<'_>, condition: Condition) -> Case {
-        if let Some(attribute) = node.children_of(Kind::Attribute).find(|&attribute| !is_guard(attribute)) {
+        if let Some(attribute) = node.nodes_of(Kind::Attribute).find(|&attribute| !is_guard(attribute)) {
             self.forbid(attribute.range, "a case takes no attributes; put them before its `{`");
         }
         let lower = |child: Element<'_>| match child.kind {
@@ -154,10 +154,10 @@ impl Lowering {
 
     fn loop_statement(&mut self, node: Element<'_>) -> StmtKind {
         let Some(block) = node.child(Kind::Block) else { return StmtKind::Error(None) };
-        let last = block.children().rfind(|child| child.kind.is_statement() || child.kind == Kind::Semicolon);
+        let last = block.children().filter(|child| child.kind.is_statement() || child.kind == Kind::Semicolon).last();
         let continuing = last.filter(|last| last.kind == Kind::Continuing);
         let body = self.block_in(block, continuing);
-        if let Some(attribute) = continuing.and_then(|it| it.children_of(Kind::Attribute).find(|&it| !is_guard(it))) {
+        if let Some(attribute) = continuing.and_then(|it| it.nodes_of(Kind::Attribute).find(|&it| !is_guard(it))) {
             self.forbid(attribute.range, "`continuing` takes no attributes; put them before its `{`");
         }
         StmtKind::Loop { body, continuing: continuing.map(|continuing| self.block_of(continuing)) }

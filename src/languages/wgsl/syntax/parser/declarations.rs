@@ -118,7 +118,7 @@ impl Parser<'_> {
 
     fn junk(&mut self, start: Mark) -> Kind {
         self.fail(MissingDeclaration);
-        if self.tree.count_since(start) == 1 || !self.at_declaration_keyword() {
+        if self.tree.nodes_since(start) == 1 || !self.at_declaration_keyword() {
             self.bump();
         }
         // An indented `var` is more likely the rest of a function that closed too soon.
@@ -199,9 +199,14 @@ impl Parser<'_> {
             });
             self.eat(OpenBrace);
         }
+        self.members();
+        Struct
+    }
+
+    /// What follows a struct's `{`.
+    pub(super) fn members(&mut self) {
         self.fields(CloseBrace);
         self.expect(CloseBrace, MissingCloseBrace);
-        Struct
     }
 
     fn at_field(&self) -> bool {

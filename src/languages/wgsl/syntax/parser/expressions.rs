@@ -121,9 +121,9 @@ impl Parser<'_> {
             return self.bump();
         }
         self.emit_trivia();
-        self.tokens[self.position].start += 1;
-        self.tree.token(Minus, self.tokens[self.position].start);
         self.tokens[self.position].kind = Minus;
+        self.tree.token(self.tokens[self.position]);
+        self.tokens[self.position].start += 1;
         self.current = Minus;
     }
 

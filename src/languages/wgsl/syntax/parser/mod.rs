@@ -5,12 +5,14 @@
 mod branches;
 mod declarations;
 mod expressions;
+mod folded;
 mod parts;
 mod statements;
 
-use rowan::{GreenNode, GreenNodeData, NodeOrToken};
+use rowan::GreenNode;
 
 use self::branches::Branches;
+pub(super) use self::folded::unfolded;
 pub(super) use self::parts::parse_in_parts;
 use super::fold;
 use super::kind::{Kind, is_line_break};
@@ -25,31 +27,6 @@ pub(super) const MAX_HEIGHT: u32 = 512;
 /// A whole file, with nothing folded.
 pub(crate) fn parse(text: &str) -> FlatTree {
     Parser::new(text, tokenize(text)).file()
-}
-
-/// A body whose children are `{`, the folded token, `}`, and any branches that were set aside after that.
-pub(super) fn parse_folded(body: &GreenNodeData) -> FlatTree {
-    let stored = || body.children().filter_map(NodeOrToken::into_token);
-    let mut text = String::with_capacity(body.text_len().into());
-    text.extend(stored().take(3).map(|token| token.text()));
-    let mut parser = Parser::new(&text, tokenize(&text));
-    let start = parser.open();
-    parser.body_without_node();
-    // An error can end the body early.
-    if !parser.at(Kind::End) {
-        let rest = parser.open();
-        while !parser.at(Kind::End) {
-            parser.bump();
-        }
-        parser.close(rest, Kind::Skipped);
-    }
-    let mut tree = parser.tree;
-    for token in stored().skip(3) {
-        text.push_str(token.text());
-        tree.token(Kind::from_raw(token.kind()), text.len() as u32);
-    }
-    tree.close(start, Kind::Body);
-    tree.finish(text)
 }
 
 /// `text` as a function's body that is not folded, if it would be parsed as one in any file.
@@ -102,8 +79,10 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn new(text: &'a str, tokens: Vec<Token>) -> Self {
-        // There are about half as many nodes as tokens.
-        let tree = FlatBuilder::with_capacity(2 * tokens.len());
+        Self::continuing(FlatBuilder::new(tokens.len()), text, tokens)
+    }
+
+    fn continuing(tree: FlatBuilder, text: &'a str, tokens: Vec<Token>) -> Self {
         let position = tokens.iter().take_while(|token| token.kind.is_trivia()).count();
         Self {
             text,
@@ -157,19 +136,18 @@ impl<'a> Parser<'a> {
 
     fn at_line_start(&self) -> bool {
         let trivia = (0..self.position).rev().take_while(|&index| self.tokens[index].kind.is_trivia());
-        trivia.into_iter().any(|index| self.text_of(index).contains(is_line_break))
+        trivia.map(|index| self.text_of(index)).any(|text| text != " " && text.contains(is_line_break))
     }
 
     /// Moves one token into the tree.
     #[inline]
     fn emit(&mut self) {
-        let (first, tokens) = (self.emitted, &self.tokens);
-        let kind = tokens[first].kind;
+        let token = self.tokens[self.emitted];
         self.emitted += 1;
-        if kind == Kind::Alternative {
-            self.emitted += tokens[first + 1..].iter().take_while(|token| token.kind == kind).count();
+        if token.kind == Kind::Alternative {
+            self.emitted += self.tokens[self.emitted..].iter().take_while(|next| next.kind == token.kind).count();
         }
-        self.tree.token(kind, tokens[self.emitted].start);
+        self.tree.token(token);
     }
 
     #[inline]
@@ -179,6 +157,7 @@ impl<'a> Parser<'a> {
         }
     }
 
+    #[inline]
     fn bump(&mut self) {
         if self.at(Kind::End) {
             return;

@@ -373,7 +373,7 @@ impl Parser<'_> {
 
     fn assignment_or_call(&mut self) -> Kind {
         self.unary();
-        let is_call = self.tree.last_kind() == Some(Call);
+        let is_call = self.tree.last_closed() == Some(Call);
         if self.current.is_assignment() {
             self.bump();
             self.value();
