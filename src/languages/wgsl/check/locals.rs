@@ -41,6 +41,8 @@ pub(super) struct Locals<'db> {
 
 impl<'db> Locals<'db> {
     pub(super) fn reserve(&mut self, count: usize) {
+        // Buffers of a few sizes are used again; each new size takes fresh pages.
+        let count = count.next_power_of_two();
         self.all.reserve(count);
         self.visible.reserve(count);
         self.innermost.reserve(count);

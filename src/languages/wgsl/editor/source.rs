@@ -12,12 +12,11 @@ const MAX_COMMENT_LENGTH: u32 = 60;
 /// A piece's tokens in `range`, on one line and without comments.
 pub(super) fn code(db: &dyn Db, piece: Piece, range: TextRange) -> String {
     let mut text = String::new();
-    for token in node(db, piece).tokens_in(range) {
-        if !token.kind.is_trivia() {
-            text.push_str(token.text());
-        } else if !text.ends_with(' ') {
-            text.push(' ');
-        }
+    let mut reached = range.start();
+    for token in node(db, piece).tokens_in(range).filter(|token| !token.kind.is_trivia()) {
+        text.extend((token.range.start() > reached).then_some(' '));
+        text.push_str(token.text());
+        reached = token.range.end();
     }
     text
 }

@@ -65,8 +65,7 @@ fn collect<'a>(node: Element<'a>, words: &mut Vec<Word<'a>>) {
     for child in node.all_children() {
         let first = words.len();
         if child.kind == Kind::Whitespace {
-            // Blanks that are not ASCII are tokens of their own.
-            blanks = if child.text().len() > blanks.len() { child.text() } else { blanks };
+            blanks = child.text();
             continue;
         } else if child.is_token() {
             let (kind, text, parent) = (child.kind, child.text(), node.kind);

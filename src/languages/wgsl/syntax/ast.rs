@@ -53,9 +53,14 @@ impl<T> List<T> {
 
     /// Moves `nodes` to the end of `arena`.
     pub(super) fn append(arena: &mut Vec<T>, nodes: impl IntoIterator<Item = T>) -> Self {
-        let start = arena.len() as u32;
+        let start = arena.len();
         arena.extend(nodes);
-        Self { start, end: arena.len() as u32, nodes: PhantomData }
+        Self::since(arena, start)
+    }
+
+    /// The nodes of `arena` from the index `start` on.
+    pub(super) fn since(arena: &[T], start: usize) -> Self {
+        Self { start: start as u32, end: arena.len() as u32, nodes: PhantomData }
     }
 
     pub(crate) fn len(self) -> usize {
@@ -99,6 +104,9 @@ pub(crate) struct Tree {
 }
 
 fn exactly<T>(arena: &mut Vec<T>) -> Vec<T> {
+    if arena.is_empty() {
+        return Vec::new();
+    }
     let mut nodes = Vec::with_capacity(arena.len());
     nodes.append(arena);
     nodes

@@ -68,7 +68,6 @@ kinds! {
     Invalid,
     End,
 
-    #[regex(r"[ \t\n\x0B\x0C\r]+")]
     Whitespace,
     #[token("//", rest_of_line)]
     LineComment,

@@ -1,28 +1,46 @@
 //! Text to tokens, with the specification's template list discovery.
 
 use logos::{Lexer, Logos};
-use rowan::TextRange;
+use rowan::{TextRange, TextSize};
 use unicode_ident::{is_xid_continue, is_xid_start};
 
 use super::fold::{self, Header};
 use super::kind::{Kind, is_line_break, rest_of_include};
 use super::template;
-use crate::base::text::percent_placeholder;
+use crate::base::text::{percent_placeholder, range_of};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Token {
     pub kind: Kind,
-    /// It ends where the next one starts.
-    pub start: u32,
+    /// It is no trivia, and a line breaks between it and the last token that is none.
+    pub starts_line: bool,
+    pub range: TextRange,
 }
 
-/// Every byte of `text` is in one token. The last is an empty [`Kind::End`].
+impl Token {
+    /// Holds a place in the row, and stands for no text.
+    pub(super) fn spare(offset: TextSize) -> Self {
+        Self { kind: Kind::Whitespace, starts_line: false, range: TextRange::empty(offset) }
+    }
+}
+
+/// All of `text` but its blanks. The last token is an empty [`Kind::End`].
 pub(crate) fn tokenize(text: &str) -> Vec<Token> {
-    tokenize_from(text, 0)
+    let mut tokens = Vec::with_capacity(room_for(text.len() / 4));
+    tokenize_from(text, 0, &mut tokens);
+    tokens
 }
 
-pub(super) fn tokenize_from(text: &str, start: usize) -> Vec<Token> {
-    scan(text, start, None)
+/// Adds the tokens from the offset `start` on.
+pub(super) fn tokenize_from(text: &str, start: usize, tokens: &mut Vec<Token>) {
+    scan(text, start, None, tokens);
+}
+
+/// With one token for the inside of each body and struct that can be folded.
+pub(super) fn tokenize_folded(text: &str) -> Vec<Token> {
+    let mut tokens = Vec::with_capacity(room_for(text.len() / 8));
+    scan(text, 0, Some(Header::default()), &mut tokens);
+    tokens
 }
 
 /// How much room to make for so many items. Buffers of a few sizes are used again; each new size takes fresh pages.
@@ -31,52 +49,70 @@ pub(super) fn room_for(items: usize) -> usize {
     items.max(USUAL).next_power_of_two()
 }
 
-/// The same, with one token for the inside of each body and struct that can be folded.
-pub(super) fn tokenize_folded(text: &str) -> Vec<Token> {
-    scan(text, 0, Some(Header::default()))
-}
-
 #[inline(always)]
-fn scan(text: &str, mut start: usize, mut header: Option<Header>) -> Vec<Token> {
-    let mut tokens: Vec<Token> = Vec::with_capacity(room_for((text.len() - start) / 4));
+fn scan(text: &str, start: usize, mut header: Option<Header>, tokens: &mut Vec<Token>) {
     let mut templates = Templates::default();
     let mut lexer = Kind::lexer(text);
     lexer.bump(start);
-    while let Some(kind) = lexer.next() {
-        if kind == Ok(Kind::Whitespace) {
-            tokens.push(Token { kind: Kind::Whitespace, start: start as u32 });
-            start = lexer.span().end;
-            continue;
-        }
-        let mut kind = complete(kind.unwrap_or(Kind::Invalid), &mut lexer);
+    let mut starts_line = false;
+    loop {
+        starts_line |= skip_blanks(&mut lexer);
+        let Some(kind) = lexer.next() else { break };
+        let (mut start, mut kind) = (lexer.span().start, complete(kind.unwrap_or(Kind::Invalid), &mut lexer));
         if kind == Kind::Gap {
-            kind = place_hole(&mut lexer, &mut tokens, &mut start, &templates);
+            let front = tokens.pop_if(|last| usize::from(last.range.end()) == start && may_precede_hole(last.kind));
+            kind = place_hole(&mut lexer, tokens, front.is_some(), &templates);
+            if let Some(front) = front {
+                (start, starts_line) = (front.range.start().into(), front.starts_line);
+            }
         }
-        if !kind.is_trivia() {
-            kind = templates.classify(kind, &mut tokens);
-        }
-        tokens.push(Token { kind, start: start as u32 });
-        if kind == Kind::TemplateClose && lexer.slice().len() > 1 {
-            // The rest of `>>` or `>=` starts the next token.
-            lexer = Kind::lexer(text);
-            lexer.bump(start + 1);
+        if kind.is_trivia() {
+            starts_line |= lexer.slice().contains(is_line_break);
+            if kind != Kind::Whitespace {
+                tokens.push(Token { kind, starts_line: false, range: range_of(start..lexer.span().end) });
+            }
+        } else {
+            kind = templates.classify(kind, tokens);
+            if kind == Kind::TemplateClose && lexer.slice().len() > 1 {
+                // The rest of `>>` or `>=` starts the next token.
+                lexer = Kind::lexer(text);
+                lexer.bump(start + 1);
+            }
+            let range = range_of(start..lexer.span().end);
+            tokens.push(Token { kind, starts_line: std::mem::take(&mut starts_line), range });
+            if kind == Kind::MinusMinus {
+                // The parser may make two operators of it.
+                tokens.push(Token::spare(range.end()));
+            }
         }
         if header.as_mut().is_some_and(|header| header.ends_with(kind, &text.as_bytes()[..start]))
             && let Some(length) = fold::inside_length(lexer.remainder())
         {
-            tokens.push(Token { kind: Kind::Folded, start: lexer.span().end as u32 });
+            let start = lexer.span().end;
+            tokens.push(Token { kind: Kind::Folded, starts_line: false, range: range_of(start..start + length) });
             lexer.bump(length);
-        }
-        start = lexer.span().end;
-        // Most blanks are one space, which is quicker to take here.
-        if let [b' ', b'!'..=b'~', ..] = text.as_bytes()[start..] {
-            tokens.push(Token { kind: Kind::Whitespace, start: start as u32 });
-            lexer.bump(1);
-            start += 1;
+            starts_line = true;
         }
     }
-    tokens.push(Token { kind: Kind::End, start: text.len() as u32 });
-    tokens
+    tokens.push(Token { kind: Kind::End, starts_line, range: TextRange::empty(TextSize::of(text)) });
+}
+
+/// Passes the blanks of ASCII, and returns whether a line breaks in them.
+#[inline(always)]
+fn skip_blanks(lexer: &mut Lexer<'_, Kind>) -> bool {
+    let (mut length, mut breaks_line) = (0, false);
+    for byte in lexer.remainder().bytes() {
+        match byte {
+            b' ' | b'\t' => {}
+            b'\n'..=b'\r' => breaks_line = true,
+            _ => break,
+        }
+        length += 1;
+    }
+    if length > 0 {
+        lexer.bump(length);
+    }
+    breaks_line
 }
 
 /// Lexes what a regular expression cannot, or not compactly: nested comments, and all that is not ASCII.
@@ -134,22 +170,25 @@ fn tag(lexer: &mut Lexer<'_, Kind>) -> Option<Kind> {
     Some(kind)
 }
 
+/// Whether a token of this kind and a hole straight after it are one name.
+fn may_precede_hole(kind: Kind) -> bool {
+    matches!(kind, Kind::Ident | Kind::Number | Kind::Underscore)
+}
+
 /// Tells from its neighbours what a hole holds: a part of a name, an operand, an operator, or whole items.
 #[cold]
-fn place_hole(lexer: &mut Lexer<'_, Kind>, tokens: &mut Vec<Token>, start: &mut usize, templates: &Templates) -> Kind {
+fn place_hole(lexer: &mut Lexer<'_, Kind>, tokens: &[Token], continues_name: bool, templates: &Templates) -> Kind {
     use Kind::*;
-    /// How many blanks and comments are passed in the search for the token before.
+    /// How many comments are passed in the search for the token before.
     const MAX_TRIVIA: usize = 256;
-    let (text, length) = (&lexer.source()[*start..], lexer.slice().len());
-    let name_length = template::rest_of_name(text, length);
-    let front = tokens.pop_if(|last| matches!(last.kind, Ident | Number | Underscore));
-    if front.is_some() || name_length > length {
-        *start = front.map_or(*start, |front| front.start as usize);
+    let (start, length) = (lexer.span().start, lexer.slice().len());
+    let name_length = template::rest_of_name(&lexer.source()[start..], length);
+    if continues_name || name_length > length {
         lexer.bump(name_length - length);
         return Ident;
     }
     let previous = tokens.iter().rev().take(MAX_TRIVIA).map(|token| token.kind).find(|kind| !kind.is_trivia());
-    let before = lexer.source()[..*start].trim_end_matches([' ', '\t']);
+    let before = lexer.source()[..start].trim_end_matches([' ', '\t']);
     let after = lexer.remainder().trim_start_matches([' ', '\t']);
     let ends_line = after.is_empty() || after.starts_with(is_line_break) || after.starts_with("//");
     let is_alone = ends_line && (before.is_empty() || before.ends_with(is_line_break));
@@ -243,13 +282,11 @@ impl Templates {
     }
 }
 
-/// Each token's kind and range.
+/// Each token's kind and range. Blanks are left out.
 pub(crate) fn tokens(text: &str) -> impl Iterator<Item = (Kind, TextRange)> {
-    let all = tokenize(text);
-    (1..all.len())
-        .map(move |next| (all[next - 1].kind, TextRange::new(all[next - 1].start.into(), all[next].start.into())))
+    tokenize(text).into_iter().filter(|token| !token.range.is_empty()).map(|token| (token.kind, token.range))
 }
 
 pub(super) fn is_one_token(text: &str, kind: Kind) -> bool {
-    matches!(tokenize(text)[..], [token, _] if token.kind == kind)
+    matches!(tokenize(text)[..], [token, _] if token.kind == kind && token.range.len() == TextSize::of(text))
 }

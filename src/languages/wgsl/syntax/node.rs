@@ -3,7 +3,7 @@
 //! The database stores rowan's trees, which can be patched. They cost an allocation for each node, though, so what is
 //! folded there gets one of these alone, and only while it is lowered.
 
-use rowan::{GreenNodeData, NodeOrToken, TextRange, TextSize};
+use rowan::{NodeOrToken, TextRange, TextSize};
 
 use super::kind::Kind;
 use super::lexer::{Token, room_for};
@@ -14,6 +14,7 @@ const NO_NODE: u32 = u32::MAX;
 
 struct Node {
     kind: Kind,
+    range: TextRange,
     first_token: u32,
     end_token: u32,
     first_child: u32,
@@ -22,7 +23,7 @@ struct Node {
 
 pub(crate) struct FlatTree {
     text: String,
-    /// The last is an empty [`Kind::End`].
+    /// What lies between them is blank.
     tokens: Vec<Token>,
     /// The root is last.
     nodes: Vec<Node>,
@@ -42,25 +43,15 @@ impl FlatTree {
     }
 
     #[inline]
-    fn range(&self, first_token: u32, end_token: u32) -> TextRange {
-        let start = |token: u32| TextSize::new(self.tokens[token as usize].start);
-        TextRange::new(start(first_token), start(end_token))
-    }
-
-    #[inline]
     fn node(&self, index: u32) -> Element<'_> {
-        let Node { kind, first_token, end_token, .. } = self.nodes[index as usize];
-        Element { kind, range: self.range(first_token, end_token), node: index, tree: self }
+        let Node { kind, range, .. } = self.nodes[index as usize];
+        Element { kind, range, node: index, tree: self }
     }
 
     #[inline]
     fn token(&self, index: u32) -> Element<'_> {
-        Element {
-            kind: self.tokens[index as usize].kind,
-            range: self.range(index, index + 1),
-            node: NO_NODE,
-            tree: self,
-        }
+        let Token { kind, range, .. } = self.tokens[index as usize];
+        Element { kind, range, node: NO_NODE, tree: self }
     }
 
     /// Whether it holds no error, conditional directive, gap or null.
@@ -94,48 +85,61 @@ impl FlatTree {
 /// Where a node starts.
 #[derive(Clone, Copy)]
 pub(super) struct Mark {
-    tokens: u32,
+    offset: TextSize,
+    token: u32,
     orphans: u32,
 }
 
+/// Makes nodes of a row of tokens, from left to right.
 pub(super) struct FlatBuilder {
-    tokens: Vec<Token>,
+    pub tokens: Vec<Token>,
+    /// The tokens before this one are in the tree, and the text up to this offset.
+    pub taken: usize,
+    offset: TextSize,
     nodes: Vec<Node>,
     /// The nodes that have no parent yet.
     orphans: Vec<u32>,
 }
 
 impl FlatBuilder {
-    /// For about so many tokens.
-    pub(super) fn new(tokens: usize) -> Self {
-        let room = room_for(tokens);
-        Self {
-            tokens: Vec::with_capacity(room),
-            nodes: Vec::with_capacity(room / 2),
-            orphans: Vec::with_capacity(room_for(0)),
-        }
+    pub(super) fn new(tokens: Vec<Token>) -> Self {
+        let (nodes, orphans) = (Vec::with_capacity(tokens.capacity()), Vec::with_capacity(room_for(0)));
+        Self { tokens, taken: 0, offset: TextSize::new(0), nodes, orphans }
+    }
+
+    /// Takes all before the token at `index`, blanks included.
+    #[inline]
+    pub(super) fn take_before(&mut self, index: usize) {
+        (self.taken, self.offset) = (index, self.tokens[index].range.start());
     }
 
     #[inline]
-    pub(super) fn token(&mut self, token: Token) {
-        self.tokens.push(token);
+    pub(super) fn take_through(&mut self, index: usize) {
+        (self.taken, self.offset) = (index + 1, self.tokens[index].range.end());
     }
 
-    /// Adds a stored node or token that starts at this offset, as it is.
-    pub(super) fn copy(&mut self, element: syntax::ElementRef<'_>, start: TextSize) {
+    /// Adds a stored node or token as it is, and its text to `text`, which ends where it starts.
+    pub(super) fn copy(&mut self, element: syntax::ElementRef<'_>, text: &mut String) {
         match element {
             NodeOrToken::Node(node) => {
-                let mark = self.mark();
-                syntax::children_at(node, start).for_each(|(child, range)| self.copy(child, range.start()));
-                self.close(mark, Kind::from_raw(node.kind()));
+                let start = self.mark();
+                node.children().for_each(|child| self.copy(child, text));
+                self.close(start, Kind::from_raw(node.kind()));
             }
-            NodeOrToken::Token(token) => self.token(Token { kind: Kind::from_raw(token.kind()), start: start.into() }),
+            NodeOrToken::Token(token) => {
+                let (kind, range) = (Kind::from_raw(token.kind()), TextRange::at(self.offset, token.text_len()));
+                text.push_str(token.text());
+                if kind != Kind::Whitespace {
+                    self.tokens.push(Token { kind, range, starts_line: false });
+                }
+                (self.taken, self.offset) = (self.tokens.len(), range.end());
+            }
         }
     }
 
     #[inline]
     pub(super) fn mark(&self) -> Mark {
-        Mark { tokens: self.tokens.len() as u32, orphans: self.orphans.len() as u32 }
+        Mark { offset: self.offset, token: self.taken as u32, orphans: self.orphans.len() as u32 }
     }
 
     /// How many nodes stand side by side since `start`.
@@ -156,24 +160,15 @@ impl FlatBuilder {
         }
         self.orphans.truncate(start.orphans as usize);
         self.orphans.push(self.nodes.len() as u32);
-        let (first_token, end_token) = (start.tokens, self.tokens.len() as u32);
-        self.nodes.push(Node { kind, first_token, end_token, first_child, next_sibling: NO_NODE });
+        let (range, first_token, end_token) =
+            (TextRange::new(start.offset, self.offset), start.token, self.taken as u32);
+        self.nodes.push(Node { kind, range, first_token, end_token, first_child, next_sibling: NO_NODE });
     }
 
     /// The node that was closed last becomes the root.
-    pub(super) fn finish(mut self, text: String) -> FlatTree {
-        self.token(Token { kind: Kind::End, start: text.len() as u32 });
+    pub(super) fn finish(self, text: String) -> FlatTree {
         FlatTree { text, tokens: self.tokens, nodes: self.nodes }
     }
-}
-
-/// The text of a stored node.
-pub(super) fn text_of(node: &GreenNodeData) -> String {
-    let mut text = String::with_capacity(room_for(node.text_len().into()));
-    syntax::visit_tokens(node, 0.into(), TextRange::up_to(node.text_len()), &mut |token, _| {
-        text.push_str(token.text())
-    });
-    text
 }
 
 /// A node or a token.
@@ -197,9 +192,9 @@ impl<'a> Element<'a> {
         self.node == NO_NODE
     }
 
-    /// Trivia included.
+    /// Comments and directives included, but no blanks.
     #[inline]
-    pub(crate) fn all_children(self) -> Children<'a> {
+    fn solid_children(self) -> Children<'a> {
         let (token, end_token, node) = match self.tree.nodes.get(self.node as usize) {
             Some(node) => (node.first_token, node.end_token, node.first_child),
             None => (0, 0, NO_NODE),
@@ -207,15 +202,30 @@ impl<'a> Element<'a> {
         Children { tree: self.tree, token, end_token, node }
     }
 
+    /// Trivia included.
+    pub(crate) fn all_children(self) -> impl Iterator<Item = Self> {
+        let mut solid = self.solid_children().filter(|child| child.kind != Kind::Whitespace).peekable();
+        let mut reached = if self.is_token() { self.range.end() } else { self.range.start() };
+        std::iter::from_fn(move || {
+            let blanks = TextRange::new(reached, solid.peek().map_or(self.range.end(), |next| next.range.start()));
+            let child = match blanks.is_empty() {
+                true => solid.next()?,
+                false => Self { kind: Kind::Whitespace, range: blanks, node: NO_NODE, tree: self.tree },
+            };
+            reached = child.range.end();
+            Some(child)
+        })
+    }
+
     #[inline]
     pub(crate) fn children(self) -> impl Iterator<Item = Self> {
-        self.all_children().filter(|child| !child.kind.is_trivia())
+        self.solid_children().filter(|child| !child.kind.is_trivia())
     }
 
     /// The children that are no tokens.
     #[inline]
     pub(crate) fn nodes(self) -> impl Iterator<Item = Self> {
-        let (tree, mut next) = (self.tree, self.all_children().node);
+        let (tree, mut next) = (self.tree, self.solid_children().node);
         std::iter::from_fn(move || {
             let following = tree.nodes.get(next as usize)?.next_sibling;
             Some(tree.node(std::mem::replace(&mut next, following)))
@@ -225,7 +235,7 @@ impl<'a> Element<'a> {
     #[inline]
     pub(crate) fn child(self, kind: Kind) -> Option<Self> {
         let fits = |child: &Self| child.kind == kind;
-        if kind.is_inner_node() { self.nodes().find(fits) } else { self.all_children().find(fits) }
+        if kind.is_inner_node() { self.nodes().find(fits) } else { self.solid_children().find(fits) }
     }
 
     #[inline]
@@ -234,12 +244,19 @@ impl<'a> Element<'a> {
     }
 
     pub(crate) fn tokens_of(self, kind: Kind) -> impl Iterator<Item = Self> {
-        self.all_children().filter(move |child| child.kind == kind)
+        self.solid_children().filter(move |child| child.kind == kind)
     }
 
     #[inline]
     pub(crate) fn expressions(self) -> impl Iterator<Item = Self> {
         self.nodes().filter(|child| child.kind.is_expression())
+    }
+
+    /// Those before any other child.
+    #[inline]
+    pub(crate) fn leading_attributes(self) -> impl Iterator<Item = Self> {
+        let has_any = self.nodes().next().is_some_and(|first| first.kind == Kind::Attribute);
+        self.children().take_while(move |child| has_any && child.kind == Kind::Attribute)
     }
 
     /// The expression that comes straight after the token `marker`.
@@ -250,14 +267,14 @@ impl<'a> Element<'a> {
     /// The token of a node that holds nothing else.
     #[inline]
     pub(super) fn only_token(self) -> Option<Self> {
-        let Children { tree, token, end_token, node } = self.all_children();
-        (node == NO_NODE && end_token == token + 1).then(|| tree.token(token))
+        let Children { tree, token, end_token, node } = self.solid_children();
+        (node == NO_NODE && end_token == token + 1).then(|| tree.token(token)).filter(|it| it.range == self.range)
     }
 
-    /// The tokens at any depth below that lie in `range`, trivia included.
+    /// The tokens at any depth below that lie in `range`, comments and directives included.
     pub(crate) fn tokens_in(self, range: TextRange) -> impl Iterator<Item = Self> {
-        let Children { tree, token, end_token, .. } = self.all_children();
-        let first = tree.tokens.partition_point(|token| token.start < range.start().into()) as u32;
+        let Children { tree, token, end_token, .. } = self.solid_children();
+        let first = tree.tokens.partition_point(|token| token.range.start() < range.start()) as u32;
         (first.max(token)..end_token).map(|index| tree.token(index)).take_while(move |it| it.range.end() <= range.end())
     }
 
@@ -266,7 +283,7 @@ impl<'a> Element<'a> {
     }
 }
 
-pub(crate) struct Children<'a> {
+struct Children<'a> {
     tree: &'a FlatTree,
     /// The first token of the next child.
     token: u32,

@@ -118,10 +118,10 @@ enable f16;
 #[test]
 fn a_missing_token_gives_one_error() {
     let (tokens, mut faults) = (lexer::tokenize(WGSL), Vec::new());
-    for pair in tokens.windows(2) {
+    for token in tokens {
         use Kind::*;
-        if matches!(pair[0].kind, Semicolon | OpenBrace | CloseBrace | CloseParen | CloseBracket | Colon) {
-            let (before, after) = (&WGSL[..pair[0].start as usize], &WGSL[pair[1].start as usize..]);
+        if matches!(token.kind, Semicolon | OpenBrace | CloseBrace | CloseParen | CloseBracket | Colon) {
+            let (before, after) = (&WGSL[..token.range.start().into()], &WGSL[token.range.end().into()..]);
             let found = codes(&format!("{before}{after}"));
             if found.len() > 1 {
                 faults.push(format!("{found:?} after {:?}", &before[before.len().saturating_sub(40)..]));

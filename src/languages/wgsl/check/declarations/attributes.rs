@@ -41,6 +41,9 @@ impl<'db> Checker<'db> {
     /// `position` is `None` where no attribute can stand. `@diagnostic` stays in force until `filters` is cut back.
     pub(in super::super) fn attributes(&mut self, list: Attributes, position: Option<Position>) -> Found<'db> {
         let (tree, mut found) = (self.tree, Found::default());
+        if list.is_empty() {
+            return found;
+        }
         let mut filters = SmallVec::<[&Attribute; 2]>::new();
         for attribute in &tree[list] {
             let arguments = attribute.arguments.map_or(&[][..], |list| &tree[list]);

@@ -57,8 +57,11 @@ impl CallSite<'_> {
 impl Checker<'_> {
     pub(in super::super) fn call(&mut self, id: ExprId, callee: ExprId, ids: &[ExprId]) -> Outcome {
         let named = self.named(callee);
-        let arguments = ids.iter().map(|&argument| self.value(argument)).collect();
-        let site = CallSite { id, callee, range: self.range(id), ids, arguments, is_open: self.has_conditional(ids) };
+        let (range, is_open) = (self.range(id), self.has_conditional(ids));
+        let mut site = CallSite { id, callee, range, ids, arguments: SmallVec::new(), is_open };
+        for &argument in ids {
+            site.arguments.push(self.value(argument));
+        }
         if matches!(named, Named::Function(..) | Named::Unknown) {
             self.effects.set_role(id, Role::Unknown);
         }

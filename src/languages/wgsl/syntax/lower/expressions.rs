@@ -30,14 +30,17 @@ impl Lowering {
     }
 
     pub(super) fn expressions(&mut self, list: Element<'_>) -> List<ExprId> {
-        let mut items: SmallVec<[ExprId; 4]> = list.expressions().map(|item| self.expression(item)).collect();
+        let mut items = SmallVec::<[ExprId; 4]>::new();
+        for item in list.expressions() {
+            items.push(self.expression(item));
+        }
         let is_closed = || list.children().any(|child| matches!(child.kind, Kind::CloseParen | Kind::TemplateClose));
         if self.is_broken && (!is_closed() || list.children().any(|child| child.kind.is_error())) {
             // How many there were meant to be is not known.
             let missing = self.required(None, list);
             items.push(self.of_unknown_type(missing));
         }
-        List::append(&mut self.tree.arguments, items)
+        List::append(&mut self.tree.arguments, items.iter().copied())
     }
 
     pub(super) fn expression(&mut self, node: Element<'_>) -> ExprId {
@@ -120,7 +123,7 @@ impl Lowering {
     /// `None` if a segment or the end of the template list is missing.
     fn path(&mut self, node: Element<'_>) -> Option<Path> {
         let (mut segments, mut separators, mut template) = (0, 0, None);
-        for part in node.all_children() {
+        for part in node.children() {
             match part.kind {
                 Kind::Ident | Kind::Quoted => segments += 1,
                 Kind::ColonColon => separators += 1,
@@ -131,7 +134,7 @@ impl Lowering {
         if segments == separators || template.is_some_and(|list| list.child(Kind::TemplateClose).is_none()) {
             return None;
         }
-        let mut words = node.all_children().filter(|part| matches!(part.kind, Kind::Ident | Kind::Quoted));
+        let mut words = node.children().filter(|part| matches!(part.kind, Kind::Ident | Kind::Quoted));
         let qualifiers = self.names(words.by_ref().take(separators));
         let name = self.name(words.next(), node);
         Some(Path { qualifiers, name, template: template.map_or(List::EMPTY, |list| self.expressions(list)) })

@@ -34,7 +34,7 @@ pub(crate) fn lower_declaration(tree: &FlatTree) -> Lowered<Declaration> {
     let node = tree.root();
     let (mut lowering, unmatched) = Lowering::new(tree);
     let guard = lowering.guard(node);
-    let attributes = lowering.attributes(node.children().take_while(|child| child.kind == Kind::Attribute));
+    let attributes = lowering.attributes(node.leading_attributes());
     let kind = lowering.declaration(node);
     let is_broken = lowering.is_broken || !unmatched.is_empty() || node.child(Kind::Alternative).is_some();
     let ast = Declaration { attributes, kind, range: own_range(node), is_broken, tree: lowering.take_tree() };
@@ -123,18 +123,19 @@ impl Lowering {
 
     /// The attributes among `elements`, without the guards.
     fn attributes<'a>(&mut self, elements: impl Iterator<Item = Element<'a>>) -> Attributes {
-        let mut attributes = SmallVec::<[Attribute; 2]>::new();
+        // An argument holds no attribute, so those of one list come to lie side by side.
+        let first = self.tree.attributes.len();
         for node in elements.filter(|&node| node.kind == Kind::Attribute && !is_guard(node)) {
             let Some(token) = attribute_name(node) else { continue };
             let name = self.push_name(token.text(), token.range);
             let arguments = node.child(Kind::Arguments).map(|list| self.expressions(list));
-            attributes.push(Attribute { name, arguments, range: node.range });
+            self.tree.attributes.push(Attribute { name, arguments, range: node.range });
         }
-        List::append(&mut self.tree.attributes, attributes)
+        List::since(&self.tree.attributes, first)
     }
 
     fn guard(&mut self, node: Element<'_>) -> Option<Guard> {
-        let mut guards = node.children().take_while(|child| child.kind == Kind::Attribute).filter(|&it| is_guard(it));
+        let mut guards = node.leading_attributes().filter(|&it| is_guard(it));
         let attribute = guards.next()?;
         if let Some(second) = guards.next() {
             self.errors.push(SyntaxError::new(

@@ -13,13 +13,13 @@ impl Lowering {
 
     /// `continuing` is the statement that ends the block, if it is a loop's.
     fn block_in(&mut self, node: Element<'_>, continuing: Option<Element<'_>>) -> Block {
-        let attributes = self.attributes(node.children().take_while(|child| child.kind == Kind::Attribute));
+        let attributes = self.attributes(node.leading_attributes());
         let mut statements = Statements::new();
         self.statements(node, continuing, &Condition::ALWAYS, &mut statements);
         let start = node.children().find(|child| child.kind != Kind::Attribute).map_or(node.range, |first| first.range);
         Block {
             attributes,
-            statements: List::append(&mut self.tree.statements, statements),
+            statements: List::append(&mut self.tree.statements, statements.iter().copied()),
             range: start.cover(node.end()),
         }
     }
@@ -48,7 +48,7 @@ impl Lowering {
     fn statement(&mut self, node: Element<'_>, condition: Condition) -> StmtId {
         let attributes = match node.kind {
             Kind::Block => List::EMPTY,
-            _ => self.attributes(node.children().take_while(|child| child.kind == Kind::Attribute)),
+            _ => self.attributes(node.leading_attributes()),
         };
         let kind = self.statement_kind(node);
         self.tree.stmts.push(Stmt { condition, attributes, kind, range: own_range(node) });

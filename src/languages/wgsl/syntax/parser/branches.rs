@@ -4,8 +4,10 @@
 //! branches hold whole declarations, statements, members or arguments. Where the first branch stops in the middle of
 //! a construct, the others become [`Kind::Alternative`] tokens.
 
+use rowan::TextRange;
+
 use super::super::directive::Directive;
-use super::{Kind, Parser};
+use super::{Kind, Parser, Token};
 
 /// The state within one declaration.
 #[derive(Default)]
@@ -48,7 +50,7 @@ impl Parser<'_> {
         let ends_statement = matches!(previous, Kind::Semicolon | Kind::CloseBrace);
         let at_boundary = ends_statement || matches!(previous, Kind::OpenBrace | Kind::OpenParen | Kind::Comma);
         let Branches { brackets, tokens, is_line, .. } = self.branches;
-        match self.tokens[self.position].kind {
+        match self.tree.tokens[self.position].kind {
             Kind::HashIf => {
                 self.branches.open.push(Group { brackets, tokens, starts_at_boundary: at_boundary });
                 // Statements that are commented out with `#ifdef 0` need not be WGSL.
@@ -80,28 +82,36 @@ impl Parser<'_> {
     }
 
     pub(super) fn follows_conditional(&self) -> bool {
-        let trivia = self.tokens[..self.position].iter().rev().take_while(|token| token.kind.is_trivia());
+        let trivia = self.tree.tokens[..self.position].iter().rev().take_while(|token| token.kind.is_trivia());
         trivia.into_iter().any(|token| token.kind.is_conditional())
     }
 
     /// Keeps a branch that was set aside in the node whose end it replaces.
     pub(super) fn take_alternatives(&mut self) {
-        while self.tokens[self.emitted..self.position].iter().any(|token| token.kind == Kind::Alternative) {
-            self.emit();
+        let pending = self.tree.taken..self.position;
+        if let Some(last) = pending.into_iter().rfind(|&index| self.tree.tokens[index].kind == Kind::Alternative) {
+            self.tree.take_through(last);
         }
     }
 
+    /// Makes one token of the branch after the directive at the current position.
     fn set_branch_aside(&mut self) {
-        let mut depth = 0_u32;
-        for token in &mut self.tokens[self.position + 1..] {
+        let (first, mut depth) = (self.position + 1, 0_u32);
+        let is_inside = |token: &&Token| {
             match token.kind {
-                Kind::End => break,
-                Kind::HashElse | Kind::HashEndif if depth == 0 => break,
+                Kind::End => return false,
+                Kind::HashElse | Kind::HashEndif if depth == 0 => return false,
                 Kind::HashIf => depth += 1,
                 Kind::HashEndif => depth -= 1,
                 _ => {}
             }
-            token.kind = Kind::Alternative;
+            true
+        };
+        let end = first + self.tree.tokens[first..].iter().take_while(is_inside).count();
+        let range = TextRange::new(self.tree.tokens[self.position].range.end(), self.tree.tokens[end].range.start());
+        if let [spare @ .., last] = &mut self.tree.tokens[first..end] {
+            spare.fill(Token::spare(range.start()));
+            *last = Token { kind: Kind::Alternative, starts_line: false, range };
         }
     }
 }

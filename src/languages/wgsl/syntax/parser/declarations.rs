@@ -6,7 +6,7 @@ use super::{Branches, MAX_NESTING, Mark, Parser, is_line_break};
 impl Parser<'_> {
     pub(super) fn module(&mut self) {
         loop {
-            self.emit_trivia();
+            self.tree.take_before(self.position);
             self.branches = Branches::default();
             self.has_failed = false;
             match self.current {

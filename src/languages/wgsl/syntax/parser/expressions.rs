@@ -2,8 +2,10 @@
 //!
 //! Operators are parsed by C's precedence; the mixtures that WGSL forbids are found in the tree.
 
+use rowan::{TextRange, TextSize};
+
 use super::Kind::{self, *};
-use super::{MAX_HEIGHT, MAX_NESTING, Mark, Parser, is_line_break};
+use super::{MAX_HEIGHT, MAX_NESTING, Mark, Parser};
 
 fn precedence(operator: Kind) -> Option<u8> {
     Some(match operator {
@@ -101,8 +103,7 @@ impl Parser<'_> {
             return false;
         }
         let mut depth = 0;
-        let line = (self.position..self.tokens.len()).take_while(|&index| !self.text_of(index).contains(is_line_break));
-        for kind in line.take(64).map(|index| self.tokens[index].kind) {
+        for kind in self.rest_of_line().take(48) {
             match kind {
                 OpenParen | OpenBracket | TemplateOpen => depth += 1,
                 CloseParen | CloseBracket | TemplateClose if depth > 0 => depth -= 1,
@@ -120,11 +121,14 @@ impl Parser<'_> {
         if !self.at(MinusMinus) {
             return self.bump();
         }
-        self.emit_trivia();
-        self.tokens[self.position].kind = Minus;
-        self.tree.token(self.tokens[self.position]);
-        self.tokens[self.position].start += 1;
+        let both = self.tree.tokens[self.position].range;
+        let middle = both.start() + TextSize::new(1);
+        for (index, range) in [(0, TextRange::new(both.start(), middle)), (1, TextRange::new(middle, both.end()))] {
+            let token = &mut self.tree.tokens[self.position + index];
+            (token.kind, token.range) = (Minus, range);
+        }
         self.current = Minus;
+        self.bump();
     }
 
     pub(super) fn unary(&mut self) -> u32 {

@@ -1,43 +1,41 @@
 //! Parses what was folded in a stored piece.
 
-use rowan::{GreenNodeData, TextRange};
+use rowan::GreenNodeData;
 
-use super::super::lexer::tokenize_from;
-use super::super::node::{FlatBuilder, FlatTree, text_of};
+use super::super::lexer::{room_for, tokenize_from};
+use super::super::node::{FlatBuilder, FlatTree};
 use super::{Kind, Parser};
-use crate::base::syntax::children_at;
 
 /// The piece's tree, with nothing folded.
 pub(in crate::languages::wgsl::syntax) fn unfolded(piece: &GreenNodeData) -> FlatTree {
-    let (kind, text) = (Kind::from_raw(piece.kind()), text_of(piece));
-    let braces = folded_braces(piece);
-    let mut tree = FlatBuilder::new(text.len() / 2);
-    let start = tree.mark();
-    for (child, range) in children_at(piece, 0.into()) {
-        match braces.filter(|braces| braces.contains_range(range) && child.as_token().is_some()) {
-            Some(braces) if braces.start() == range.start() => tree = parse_braces(kind, &text, braces, tree),
-            Some(_) => {}
-            None => tree.copy(child, range.start()),
-        }
+    let (kind, length) = (Kind::from_raw(piece.kind()), usize::from(piece.text_len()));
+    let mut text = String::with_capacity(room_for(length));
+    let mut tree = FlatBuilder::new(Vec::with_capacity(room_for(length / 4)));
+    let (start, mut children) = (tree.mark(), piece.children());
+    if let Some(opener) = folded_braces(piece) {
+        children.by_ref().take(opener).for_each(|child| tree.copy(child, &mut text));
+        let braces_start = text.len();
+        text.extend(children.by_ref().take(3).filter_map(|child| child.into_token()).map(|token| token.text()));
+        tokenize_from(&text, braces_start, &mut tree.tokens);
+        tree = parse_braces(kind, Parser::continuing(tree, &text));
     }
+    children.for_each(|child| tree.copy(child, &mut text));
     tree.close(start, kind);
     tree.finish(text)
 }
 
-/// From the `{` before the folded token of a body or a struct to the `}` after it. Elsewhere such a token follows a
-/// syntax error, and stays as it is.
-fn folded_braces(piece: &GreenNodeData) -> Option<TextRange> {
+/// The index of the `{` that the folded token and the `}` of a body or a struct follow. Elsewhere such a token comes
+/// after a syntax error, and stays as it is.
+fn folded_braces(piece: &GreenNodeData) -> Option<usize> {
     if !matches!(Kind::from_raw(piece.kind()), Kind::Body | Kind::Struct) {
         return None;
     }
-    let mut children = children_at(piece, 0.into()).skip_while(|(child, _)| child.kind() != Kind::OpenBrace.raw());
-    let ((_, opener), (inside, _), (closer, end)) = (children.next()?, children.next()?, children.next()?);
-    (inside.kind() == Kind::Folded.raw() && closer.kind() == Kind::CloseBrace.raw()).then(|| opener.cover(end))
+    let mut kinds = piece.children().map(|child| Kind::from_raw(child.kind()));
+    let opener = kinds.position(|kind| kind == Kind::OpenBrace)?;
+    kinds.take(2).eq([Kind::Folded, Kind::CloseBrace]).then_some(opener)
 }
 
-fn parse_braces(piece: Kind, text: &str, braces: TextRange, tree: FlatBuilder) -> FlatBuilder {
-    let text = &text[TextRange::up_to(braces.end())];
-    let mut parser = Parser::continuing(tree, text, tokenize_from(text, braces.start().into()));
+fn parse_braces(piece: Kind, mut parser: Parser<'_>) -> FlatBuilder {
     if piece == Kind::Body {
         parser.body_without_node();
     } else {
@@ -52,5 +50,7 @@ fn parse_braces(piece: Kind, text: &str, braces: TextRange, tree: FlatBuilder) -
         }
         parser.close(rest, Kind::Skipped);
     }
+    // The piece may go on after what the parser took for the end.
+    parser.tree.tokens.pop();
     parser.tree
 }

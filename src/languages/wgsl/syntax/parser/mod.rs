@@ -32,10 +32,10 @@ pub(crate) fn parse(text: &str) -> FlatTree {
 /// `text` as a function's body that is not folded, if it would be parsed as one in any file.
 pub(super) fn parse_body(text: &str) -> Option<GreenNode> {
     let mut parser = Parser::new(text, tokenize_folded(text));
-    let count = |kind| parser.tokens.iter().filter(|token| token.kind == kind).count();
+    let count = |kind| parser.tree.tokens.iter().filter(|token| token.kind == kind).count();
     // Otherwise what follows decides whether braces are missing, and whether this or an earlier body is folded.
     let stands_alone = text.ends_with("\n}") && count(Kind::OpenBrace) == count(Kind::CloseBrace);
-    let has_conditional = parser.tokens.iter().any(|token| token.kind.is_conditional());
+    let has_conditional = parser.tree.tokens.iter().any(|token| token.kind.is_conditional());
     if !stands_alone
         || has_conditional
         || may_close_quote(text)
@@ -47,7 +47,7 @@ pub(super) fn parse_body(text: &str) -> Option<GreenNode> {
         return None;
     }
     let is_closed = parser.body();
-    let is_whole = parser.emitted + 1 == parser.tokens.len();
+    let is_whole = parser.tree.taken + 1 == parser.tree.tokens.len();
     (is_closed && is_whole).then(|| GreenNode::new(Kind::Body.raw(), parser.tree.finish(text.into()).green_children()))
 }
 
@@ -58,12 +58,9 @@ pub(super) fn may_close_quote(body: &str) -> bool {
 
 struct Parser<'a> {
     text: &'a str,
-    tokens: Vec<Token>,
     /// The next token that is not trivia, and its kind.
     position: usize,
     current: Kind,
-    /// The tokens before this one are in the tree.
-    emitted: usize,
     tree: FlatBuilder,
     branches: Branches,
     /// The offset of the body being parsed. What lies before it must not steer the parser.
@@ -79,21 +76,20 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn new(text: &'a str, tokens: Vec<Token>) -> Self {
-        Self::continuing(FlatBuilder::new(tokens.len()), text, tokens)
+        Self::continuing(FlatBuilder::new(tokens), text)
     }
 
-    fn continuing(tree: FlatBuilder, text: &'a str, tokens: Vec<Token>) -> Self {
-        let position = tokens.iter().take_while(|token| token.kind.is_trivia()).count();
+    /// Parses the tokens that `tree` has not taken yet.
+    fn continuing(tree: FlatBuilder, text: &'a str) -> Self {
+        let position = tree.taken + tree.tokens[tree.taken..].iter().take_while(|token| token.kind.is_trivia()).count();
         Self {
             text,
-            current: tokens[position].kind,
-            tokens,
+            current: tree.tokens[position].kind,
             position,
-            emitted: 0,
             tree,
             branches: Branches::default(),
             body_start: 0,
-            statement_start: 0,
+            statement_start: position,
             unclosed_braces: 0,
             blocks: 0,
             brackets: 0,
@@ -117,17 +113,16 @@ impl<'a> Parser<'a> {
     }
 
     fn text_of(&self, index: usize) -> &'a str {
-        let end = self.tokens.get(index + 1).map_or(self.text.len(), |next| next.start as usize);
-        &self.text[self.tokens[index].start as usize..end]
+        &self.text[self.tree.tokens[index].range]
     }
 
     fn text_before(&self) -> &'a str {
-        &self.text[..self.tokens[self.position].start as usize]
+        &self.text[..self.tree.tokens[self.position].range.start().into()]
     }
 
     /// The kinds of the tokens from `index` on, without trivia.
     fn kinds_from(&self, index: usize) -> impl Iterator<Item = Kind> + '_ {
-        self.tokens[index..].iter().map(|token| token.kind).filter(|kind| !kind.is_trivia())
+        self.tree.tokens[index..].iter().map(|token| token.kind).filter(|kind| !kind.is_trivia())
     }
 
     fn next(&self) -> Kind {
@@ -135,37 +130,21 @@ impl<'a> Parser<'a> {
     }
 
     fn at_line_start(&self) -> bool {
-        let trivia = (0..self.position).rev().take_while(|&index| self.tokens[index].kind.is_trivia());
-        trivia.map(|index| self.text_of(index)).any(|text| text != " " && text.contains(is_line_break))
+        self.tree.tokens[self.position].starts_line
     }
 
-    /// Moves one token into the tree.
-    #[inline]
-    fn emit(&mut self) {
-        let token = self.tokens[self.emitted];
-        self.emitted += 1;
-        if token.kind == Kind::Alternative {
-            self.emitted += self.tokens[self.emitted..].iter().take_while(|next| next.kind == token.kind).count();
-        }
-        self.tree.token(token);
-    }
-
-    #[inline]
-    fn emit_trivia(&mut self) {
-        while self.emitted < self.position {
-            self.emit();
-        }
+    /// The kinds of the current token and of the others up to the end of its line, trivia included.
+    fn rest_of_line(&self) -> impl Iterator<Item = Kind> + '_ {
+        let later = self.tree.tokens[self.position + 1..].iter().take_while(|token| !token.starts_line);
+        std::iter::once(self.current).chain(later.map(|token| token.kind))
     }
 
     #[inline]
     fn bump(&mut self) {
-        if self.at(Kind::End) {
-            return;
+        if !self.at(Kind::End) {
+            self.tree.take_through(self.position);
+            self.advance();
         }
-        while self.emitted <= self.position {
-            self.emit();
-        }
-        self.advance();
     }
 
     /// Moves on from a token that is in the tree.
@@ -175,7 +154,7 @@ impl<'a> Parser<'a> {
         self.branches.take(previous);
         loop {
             self.position += 1;
-            self.current = self.tokens[self.position].kind;
+            self.current = self.tree.tokens[self.position].kind;
             if !self.current.is_trivia() {
                 return;
             }
@@ -210,11 +189,13 @@ impl<'a> Parser<'a> {
     }
 
     /// Starts a node at the current token; the trivia before it stays outside.
+    #[inline]
     fn open(&mut self) -> Mark {
-        self.emit_trivia();
+        self.tree.take_before(self.position);
         self.tree.mark()
     }
 
+    #[inline]
     fn close(&mut self, start: Mark, kind: Kind) {
         self.tree.close(start, kind);
     }

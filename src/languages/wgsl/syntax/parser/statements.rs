@@ -33,13 +33,14 @@ impl Parser<'_> {
     /// declaration follows.
     pub(super) fn count_unclosed_braces(&self) -> u32 {
         let mut depth = 0_u32;
-        for (index, token) in self.tokens.iter().enumerate().skip(self.position) {
+        for (index, token) in self.tree.tokens.iter().enumerate().skip(self.position) {
             match token.kind {
                 OpenBrace => depth += 1,
                 CloseBrace if depth <= 1 => break,
-                CloseBrace if self.text[..token.start as usize].ends_with(is_line_break) => {
-                    let mut next = (index + 1..self.tokens.len()).filter(|&at| !self.tokens[at].kind.is_trivia());
-                    let is_declaration = next.next().is_some_and(|at| match self.tokens[at].kind {
+                CloseBrace if self.text[..token.range.start().into()].ends_with(is_line_break) => {
+                    let mut next =
+                        (index + 1..self.tree.tokens.len()).filter(|&at| !self.tree.tokens[at].kind.is_trivia());
+                    let is_declaration = next.next().is_some_and(|at| match self.tree.tokens[at].kind {
                         At => ["group", "binding", "vertex", "fragment", "compute"].contains(&self.text_of(at + 1)),
                         kind => matches!(kind, FnKw | StructKw | AliasKw | OverrideKw | End),
                     });
@@ -56,10 +57,7 @@ impl Parser<'_> {
 
     /// Whether the `{` at `opener` has only just been typed: it is not closed, and nothing is indented under it.
     fn leaves_fresh_brace(&self, opener: usize) -> bool {
-        let has_one_line = || {
-            let last = (opener..self.position).rfind(|&index| !self.tokens[index].kind.is_trivia()).unwrap_or(opener);
-            !(opener..last).any(|index| self.text_of(index).contains(is_line_break))
-        };
+        let has_one_line = || !self.tree.tokens[..self.position].iter().skip(opener + 1).any(|token| token.starts_line);
         let may_close = || self.at(CloseBrace) && self.indentation(self.position) == self.indentation(opener);
         self.unclosed_braces > 0 && self.blocks > 1 && self.is_outdented_from(opener) && !may_close() && has_one_line()
     }
@@ -109,7 +107,7 @@ impl Parser<'_> {
 
     /// That of the line that holds the token, unless it is the body's first or a very long one.
     fn indentation(&self, token: usize) -> Option<usize> {
-        let start = self.tokens[token].start as usize;
+        let start = usize::from(self.tree.tokens[token].range.start());
         let before = &self.text.as_bytes()[start.saturating_sub(MAX_LINE_LENGTH).max(self.body_start)..start];
         let line = &before[before.iter().rposition(|byte| b"\r\n".contains(byte))? + 1..];
         Some(line.iter().take_while(|byte| byte.is_ascii_whitespace()).count())
@@ -150,9 +148,7 @@ impl Parser<'_> {
         if self.at(End) || self.at_declaration_keyword() || self.is_past_statement() {
             return false;
         }
-        let line = (self.position..self.tokens.len()).take(256);
-        let mut line = line.take_while(|&index| !self.text_of(index).contains(is_line_break));
-        self.at_line_start() || line.any(|index| self.tokens[index].kind == CloseBrace)
+        self.at_line_start() || self.rest_of_line().take(128).any(|kind| kind == CloseBrace)
     }
 
     fn block(&mut self) {
@@ -279,7 +275,7 @@ impl Parser<'_> {
 
     /// Whether the current token starts the statement after a `for` whose header is unfinished.
     pub(super) fn leaves_for_header(&self) -> bool {
-        self.tokens[self.statement_start].kind == ForKw && self.is_past_statement() && !self.closes_for_header()
+        self.tree.tokens[self.statement_start].kind == ForKw && self.is_past_statement() && !self.closes_for_header()
     }
 
     /// Whether the header that the parser is in has its `)` before any brace.
