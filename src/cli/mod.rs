@@ -31,11 +31,14 @@ use crate::base::system;
 pub fn run() -> ExitCode {
     let arguments = Arguments::parse();
     arguments.client_process.into_iter().for_each(crate::lsp::end_with);
-    let worker = system::spawn(|| dispatch(arguments.command));
-    let outcome = worker.map_err(|error| error.to_string()).and_then(|worker| {
-        worker.join().unwrap_or_else(|_| Err("an internal error stopped the command; please report it".into()))
-    });
-    ExitCode::from(outcome.unwrap_or_else(|reason| fail(&reason)) as u8)
+    // The worker ends the process, since to end a thread is to hand all its memory over first.
+    let work =
+        || -> () { std::process::exit(dispatch(arguments.command).unwrap_or_else(|reason| fail(&reason)) as i32) };
+    let reason = match system::spawn(work).map(|worker| worker.join()) {
+        Ok(_) => "an internal error stopped the command; please report it".into(),
+        Err(error) => error.to_string(),
+    };
+    ExitCode::from(fail(&reason) as u8)
 }
 
 /// The same for WebAssembly, which has no process. The arguments are without the program's name.

@@ -1,6 +1,6 @@
 //! The queries. After an edit, [`super::amend`] mends their last result if it can.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rowan::GreenNode;
 use rustc_hash::FxHashMap;
@@ -9,7 +9,7 @@ use super::amend::amend;
 use super::assembly::{Assembled, Numbers, SyntaxError, assemble, line_break, stated_version};
 use super::binary::{Decoded, Header, decode};
 use super::grammar::{Api, Environment, Version};
-use super::module::{Globals, Part, Place};
+use super::module::{Globals, LOCAL, Part, Place};
 use super::validate::{CheckedFunction, CheckedGlobals, Linkage};
 use crate::base::config::SpirvOptions;
 use crate::base::db::{Content, Db, File, Piece, amended, par_map};
@@ -35,7 +35,8 @@ pub struct Skeleton {
 
 pub struct Function {
     pub checked: CheckedFunction,
-    pub numbers: Numbers,
+    /// Only the editor asks.
+    numbers: OnceLock<Numbers>,
     pub errors: Vec<SyntaxError>,
 }
 
@@ -82,9 +83,17 @@ impl Skeleton {
     pub fn check_body(&self, db: &dyn Db, body: Piece) -> Arc<Function> {
         let (number, header) = self.bodies[&body];
         let outer = (&self.checked.globals.part, &self.numbers);
-        let Assembled { part, numbers, errors, .. } =
+        let Assembled { part, errors, .. } =
             assemble(body.green(db), Part { number, header, ..Part::default() }, Some(outer));
-        Arc::new(Function { checked: CheckedFunction::new(&self.checked, part), numbers, errors })
+        Arc::new(Function { checked: CheckedFunction::new(&self.checked, part), numbers: OnceLock::new(), errors })
+    }
+}
+
+impl Function {
+    /// The word of a name that the globals do not mention.
+    pub fn word_of(&self, name: &str) -> Option<u32> {
+        let index = || self.checked.part.names.iter().cloned().zip((1..).map(|number| number | LOCAL)).collect();
+        self.numbers.get_or_init(index).get(name).copied()
     }
 }
 

@@ -80,7 +80,7 @@ impl<'v> View<'v> {
         let Form::Text { skeleton, functions, .. } = self.form else { return None };
         let name = name.strip_prefix('%').unwrap_or(name);
         let shared = skeleton.numbers.get(name).map(|&word| Id { word, part: 0 });
-        let private = || Some(Id { word: *functions.get((part as usize).checked_sub(1)?)?.numbers.get(name)?, part });
+        let private = || Some(Id { word: functions.get((part as usize).checked_sub(1)?)?.word_of(name)?, part });
         self.module.declaration(shared.or_else(private)?)
     }
 

@@ -116,9 +116,6 @@ pub fn split_head<'s, 't>(tokens: &'s [Token<'t>]) -> (Option<Token<'t>>, Option
 
 impl Assembler<'_> {
     fn add(&mut self, tokens: &[Token<'_>], range: TextRange) {
-        if split_head(tokens).1.is_some_and(|opcode| opcode.text == "OpFunction") {
-            self.headers.push(self.builder.part.records.len() as u32);
-        }
         if let Err(error) = self.statement(tokens, range.end()) {
             self.errors.extend(error.map(|error| *error));
         }
@@ -155,6 +152,9 @@ impl Assembler<'_> {
     ) -> Read<&'s [Token<'t>]> {
         let entry = opcode.and_then(|opcode| Kind::Op.named(opcode.text));
         let op = entry.map_or(Op::Nop, |entry| Op(entry.value));
+        if op == Op::Function {
+            self.headers.push(self.builder.part.records.len() as u32);
+        }
         let mut rest = operands;
         let outcome = match (opcode, entry) {
             (Some(opcode), Some(entry)) => self.operands(entry, result, opcode, &mut rest),

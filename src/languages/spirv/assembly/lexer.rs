@@ -33,7 +33,9 @@ fn first_token(text: &[u8]) -> Option<(Syntax, usize)> {
 
 /// A word ends at a blank or a separator that is neither quoted nor escaped.
 fn word_length(text: &[u8]) -> usize {
-    let (mut length, mut is_quoted) = (0, false);
+    // No byte after the comma but the semicolon and the backslash has a meaning here.
+    let is_ordinary = |byte: &&u8| **byte > b',' && **byte != b';' && **byte != b'\\' || **byte == b'%';
+    let (mut length, mut is_quoted) = (text.iter().take_while(is_ordinary).count(), false);
     while let Some(&byte) = text.get(length) {
         match byte {
             b'\\' => length += 1,

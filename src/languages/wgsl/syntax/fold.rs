@@ -1,33 +1,47 @@
-//! Finds where a body or a struct ends without parsing it.
+//! Finds where a body, a struct or a list of parameters ends without parsing it.
 //!
-//! In the stored tree, all between its braces is one [`Kind::Folded`] token. That is parsed when the piece is lowered, so
+//! In the stored tree, all between its brackets is one token. That is parsed when the piece is lowered, so
 //! a file that is only checked never has a whole tree in memory.
 
 use super::kind::{Kind, is_line_break};
-use super::lexer::block_comment_length;
+use super::lexer::{Token, block_comment_length};
 
 /// Whoever wants one token of a folded text lexes all of it, so a long one is parsed in place.
 const MAX_FOLDED_BYTES: usize = 8 << 10;
 
-/// Follows tokens, to tell which `{` opens a body or a struct.
-#[derive(Default)]
-pub(super) struct Header {
-    is_open: bool,
+/// Follows the tokens of a function's or a struct's header, to tell where to fold.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Header {
+    #[default]
+    Outside,
+    AfterFn,
+    AfterName,
+    Inside,
 }
 
 impl Header {
-    /// Whether the token ends the header of a function or a struct. `before` is the text in front of it.
+    /// The kind and the length of the token to fold straight after `token`.
     #[inline]
-    pub(super) fn ends_with(&mut self, kind: Kind, before: &[u8]) -> bool {
-        let was_open = self.is_open;
-        self.is_open = match kind {
-            Kind::FnKw | Kind::StructKw => true,
-            _ if !was_open => false,
-            Kind::OpenBrace | Kind::CloseBrace | Kind::Semicolon => false,
-            Kind::CloseParen => true,
-            _ => !before.ends_with(b"\n") && !kind.is_conditional(),
+    pub(super) fn fold_after(&mut self, token: Token, text: &str) -> Option<(Kind, usize)> {
+        let before = *self;
+        *self = match (before, token.kind) {
+            (_, Kind::FnKw) => Self::AfterFn,
+            (_, Kind::StructKw) => Self::Inside,
+            (Self::Outside, _) => return None,
+            (_, Kind::OpenBrace | Kind::CloseBrace | Kind::Semicolon) => Self::Outside,
+            (_, kind) if kind.is_conditional() => Self::Outside,
+            (_, kind) if kind != Kind::CloseParen && text[..token.range.start().into()].ends_with('\n') => {
+                Self::Outside
+            }
+            (Self::AfterFn, Kind::Ident) => Self::AfterName,
+            _ => Self::Inside,
         };
-        was_open && kind == Kind::OpenBrace
+        let rest = &text[token.range.end().into()..];
+        match (before, token.kind) {
+            (Self::AfterName, Kind::OpenParen) => Some((Kind::FoldedParameters, parameters_length(rest)?)),
+            (_, Kind::OpenBrace) => Some((Kind::Folded, inside_length(rest)?)),
+            _ => None,
+        }
     }
 }
 
@@ -50,7 +64,7 @@ const IS_NOTABLE: [bool; 256] = {
 ///
 /// `None` unless its lines are indented up to a `}` in the margin, its braces pair up, and it has no directive. Any
 /// other is parsed in place, since recovery decides where it ends.
-pub(super) fn inside_length(text: &str) -> Option<usize> {
+fn inside_length(text: &str) -> Option<usize> {
     let text = &text[..text.floor_char_boundary(MAX_FOLDED_BYTES)];
     let bytes = text.as_bytes();
     bytes.first().filter(|first| first.is_ascii_whitespace())?;
@@ -70,6 +84,37 @@ pub(super) fn inside_length(text: &str) -> Option<usize> {
         }
         at += 1;
     }
+}
+
+/// The same, given the text after the `(` of a header. `None` unless it has only what parameters are made of.
+fn parameters_length(text: &str) -> Option<usize> {
+    let (bytes, mut depth) = (text.as_bytes(), 0);
+    for (at, byte) in bytes.iter().enumerate().take(MAX_FOLDED_BYTES) {
+        match byte {
+            b')' if depth == 0 => {
+                // Otherwise one mistake would be an error inside the parentheses, and another after them.
+                let ends_list = text[at + 1..].trim_start_matches([' ', '\t']).starts_with(['-', '{', '\r', '\n']);
+                return (at > 0 && ends_list).then_some(at);
+            }
+            b')' => depth -= 1,
+            b'(' => depth += 1,
+            b'\n' if matches!(bytes.get(at + 1), Some(b' ' | b'\t' | b')')) => {}
+            b'a'..=b'z'
+            | b'A'..=b'Z'
+            | b'0'..=b'9'
+            | b'_'
+            | b' '
+            | b'\t'
+            | b'\r'
+            | b':'
+            | b','
+            | b'<'
+            | b'>'
+            | b'@' => {}
+            _ => return None,
+        }
+    }
+    None
 }
 
 /// Whether the text would be folded between braces.

@@ -13,7 +13,8 @@ pub(crate) struct WgslGrammar;
 
 /// The parser reads a few names, and a `#` before others makes a directive.
 fn steers_parser(name: &str) -> bool {
-    ["as", "virtual", "group", "binding", "uniform", "varying", "attribute"].contains(&name)
+    ["as", "virtual", "uniform", "varying", "attribute"].contains(&name)
+        || parser::DECLARATION_ATTRIBUTES.contains(&name)
         || ["if", "else", "elif", "endif", "define", "import", "include"].iter().any(|word| name.starts_with(word))
 }
 
@@ -32,13 +33,12 @@ impl Grammar for WgslGrammar {
     }
 
     fn tokens_inside(&self, token: &GreenTokenData) -> Option<Vec<(SyntaxKind, TextRange)>> {
-        let inside = (token.kind() == Kind::Folded.raw()).then(|| tokens(token.text()))?;
+        let inside = Kind::from_raw(token.kind()).is_folded().then(|| tokens(token.text()))?;
         Some(inside.map(|(kind, range)| (kind.raw(), range)).collect())
     }
 
     fn unfold(&self, node: &GreenNodeData) -> Option<GreenNode> {
-        let may_be_folded = matches!(Kind::from_raw(node.kind()), Kind::Body | Kind::Struct);
-        may_be_folded.then(|| GreenNode::new(node.kind(), unfolded(node).green_children()))
+        parser::folded_brackets(node).map(|_| GreenNode::new(node.kind(), unfolded(node).green_children()))
     }
 
     fn keeps_kind(&self, kind: SyntaxKind, old: &str, new: &str) -> bool {

@@ -5,6 +5,7 @@ use logos::{Lexer, Logos};
 macro_rules! kinds {
     (fixed { $($fixed:ident = $text:literal,)* } $($(#[$attribute:meta])* $other:ident,)*) => {
         #[derive(Logos, Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+        #[logos(skip r"[ \t]+")]
         #[repr(u16)]
         pub(crate) enum Kind {
             $(#[token($text)] $fixed,)*
@@ -68,6 +69,8 @@ kinds! {
     Invalid,
     End,
 
+    /// The lexer sees only blanks in which a line breaks, and keeps none.
+    #[regex(r"[\n\x0B\x0C\r][ \t\n\x0B\x0C\r]*")]
     Whitespace,
     #[token("//", rest_of_line)]
     LineComment,
@@ -89,6 +92,8 @@ kinds! {
     Gap,
     /// All between the braces of a body or a struct that is parsed later.
     Folded,
+    /// The same between the parentheses of a function's header.
+    FoldedParameters,
     /// A branch after `#else` that holds only part of a construct, so that one tree cannot hold it too.
     Alternative,
 
@@ -141,6 +146,10 @@ impl Kind {
     #[inline]
     pub(crate) fn is_trivia(self) -> bool {
         (Self::Whitespace..=Self::Alternative).contains(&self)
+    }
+
+    pub(crate) fn is_folded(self) -> bool {
+        matches!(self, Self::Folded | Self::FoldedParameters)
     }
 
     pub(crate) fn is_comment(self) -> bool {

@@ -4,7 +4,7 @@ use logos::{Lexer, Logos};
 use rowan::{TextRange, TextSize};
 use unicode_ident::{is_xid_continue, is_xid_start};
 
-use super::fold::{self, Header};
+use super::fold::Header;
 use super::kind::{Kind, is_line_break, rest_of_include};
 use super::template;
 use crate::base::text::{percent_placeholder, range_of};
@@ -36,7 +36,7 @@ pub(super) fn tokenize_from(text: &str, start: usize, tokens: &mut Vec<Token>) {
     scan(text, start, None, tokens);
 }
 
-/// With one token for the inside of each body and struct that can be folded.
+/// With one token for the inside of each body, struct and list of parameters that can be folded.
 pub(super) fn tokenize_folded(text: &str) -> Vec<Token> {
     let mut tokens = Vec::with_capacity(room_for(text.len() / 8));
     scan(text, 0, Some(Header::default()), &mut tokens);
@@ -55,9 +55,11 @@ fn scan(text: &str, start: usize, mut header: Option<Header>, tokens: &mut Vec<T
     let mut lexer = Kind::lexer(text);
     lexer.bump(start);
     let mut starts_line = false;
-    loop {
-        starts_line |= skip_blanks(&mut lexer);
-        let Some(kind) = lexer.next() else { break };
+    while let Some(kind) = lexer.next() {
+        if kind == Ok(Kind::Whitespace) {
+            starts_line = true;
+            continue;
+        }
         let (mut start, mut kind) = (lexer.span().start, complete(kind.unwrap_or(Kind::Invalid), &mut lexer));
         if kind == Kind::Gap {
             let front = tokens.pop_if(|last| usize::from(last.range.end()) == start && may_precede_hole(last.kind));
@@ -66,53 +68,34 @@ fn scan(text: &str, start: usize, mut header: Option<Header>, tokens: &mut Vec<T
                 (start, starts_line) = (front.range.start().into(), front.starts_line);
             }
         }
+        if !kind.is_trivia() {
+            kind = templates.classify(kind, tokens);
+        }
+        if kind == Kind::TemplateClose && lexer.slice().len() > 1 {
+            // The rest of `>>` or `>=` starts the next token.
+            lexer = Kind::lexer(text);
+            lexer.bump(start + 1);
+        }
+        let mut token = Token { kind, starts_line: false, range: range_of(start..lexer.span().end) };
         if kind.is_trivia() {
             starts_line |= lexer.slice().contains(is_line_break);
-            if kind != Kind::Whitespace {
-                tokens.push(Token { kind, starts_line: false, range: range_of(start..lexer.span().end) });
-            }
+            tokens.extend((kind != Kind::Whitespace).then_some(token));
         } else {
-            kind = templates.classify(kind, tokens);
-            if kind == Kind::TemplateClose && lexer.slice().len() > 1 {
-                // The rest of `>>` or `>=` starts the next token.
-                lexer = Kind::lexer(text);
-                lexer.bump(start + 1);
-            }
-            let range = range_of(start..lexer.span().end);
-            tokens.push(Token { kind, starts_line: std::mem::take(&mut starts_line), range });
-            if kind == Kind::MinusMinus {
-                // The parser may make two operators of it.
-                tokens.push(Token::spare(range.end()));
-            }
+            token.starts_line = std::mem::take(&mut starts_line);
+            tokens.push(token);
         }
-        if header.as_mut().is_some_and(|header| header.ends_with(kind, &text.as_bytes()[..start]))
-            && let Some(length) = fold::inside_length(lexer.remainder())
-        {
+        if kind == Kind::MinusMinus {
+            // The parser may make two operators of it.
+            tokens.push(Token::spare(token.range.end()));
+        }
+        if let Some((kind, length)) = header.as_mut().and_then(|header| header.fold_after(token, text)) {
             let start = lexer.span().end;
-            tokens.push(Token { kind: Kind::Folded, starts_line: false, range: range_of(start..start + length) });
+            tokens.push(Token { kind, starts_line: false, range: range_of(start..start + length) });
             lexer.bump(length);
-            starts_line = true;
+            starts_line = kind == Kind::Folded;
         }
     }
     tokens.push(Token { kind: Kind::End, starts_line, range: TextRange::empty(TextSize::of(text)) });
-}
-
-/// Passes the blanks of ASCII, and returns whether a line breaks in them.
-#[inline(always)]
-fn skip_blanks(lexer: &mut Lexer<'_, Kind>) -> bool {
-    let (mut length, mut breaks_line) = (0, false);
-    for byte in lexer.remainder().bytes() {
-        match byte {
-            b' ' | b'\t' => {}
-            b'\n'..=b'\r' => breaks_line = true,
-            _ => break,
-        }
-        length += 1;
-    }
-    if length > 0 {
-        lexer.bump(length);
-    }
-    breaks_line
 }
 
 /// Lexes what a regular expression cannot, or not compactly: nested comments, and all that is not ASCII.

@@ -3,7 +3,7 @@
 //! The database stores rowan's trees, which can be patched. They cost an allocation for each node, though, so what is
 //! folded there gets one of these alone, and only while it is lowered.
 
-use rowan::{NodeOrToken, TextRange, TextSize};
+use rowan::{TextRange, TextSize};
 
 use super::kind::Kind;
 use super::lexer::{Token, room_for};
@@ -91,6 +91,7 @@ pub(super) struct Mark {
 }
 
 /// Makes nodes of a row of tokens, from left to right.
+#[derive(Default)]
 pub(super) struct FlatBuilder {
     pub tokens: Vec<Token>,
     /// The tokens before this one are in the tree, and the text up to this offset.
@@ -118,23 +119,14 @@ impl FlatBuilder {
         (self.taken, self.offset) = (index + 1, self.tokens[index].range.end());
     }
 
-    /// Adds a stored node or token as it is, and its text to `text`, which ends where it starts.
-    pub(super) fn copy(&mut self, element: syntax::ElementRef<'_>, text: &mut String) {
-        match element {
-            NodeOrToken::Node(node) => {
-                let start = self.mark();
-                node.children().for_each(|child| self.copy(child, text));
-                self.close(start, Kind::from_raw(node.kind()));
-            }
-            NodeOrToken::Token(token) => {
-                let (kind, range) = (Kind::from_raw(token.kind()), TextRange::at(self.offset, token.text_len()));
-                text.push_str(token.text());
-                if kind != Kind::Whitespace {
-                    self.tokens.push(Token { kind, range, starts_line: false });
-                }
-                (self.taken, self.offset) = (self.tokens.len(), range.end());
-            }
+    /// Adds a token after all others, and takes it.
+    #[inline]
+    pub(super) fn add_token(&mut self, kind: Kind, length: TextSize) {
+        let range = TextRange::at(self.offset, length);
+        if kind != Kind::Whitespace {
+            self.tokens.push(Token { kind, range, starts_line: false });
         }
+        (self.taken, self.offset) = (self.tokens.len(), range.end());
     }
 
     #[inline]

@@ -1,8 +1,9 @@
 use super::ast::{BinaryOperator, DeclarationKind, ExprKind};
 use super::lower::lower_declaration;
-use super::{Kind, WgslGrammar, lexer, parser};
-use crate::base::syntax::Grammar;
+use super::{Element, Kind, WgslGrammar, lexer, parser};
 use crate::base::syntax::property::assert_reparse_equals_fresh_parse;
+use crate::base::syntax::{Grammar, visit_tokens};
+use crate::base::text::TextRange;
 use crate::languages::wgsl::samples::{NAGA_OIL, WESL, WGSL};
 use crate::testing::{Project, check, with_large_stack};
 
@@ -36,6 +37,9 @@ fn reparse_equals_a_fresh_parse() {
         "#{",
         "case ",
         "@group(0) ",
+        "\n}\n",
+        "\n    ",
+        "alias A ",
     ];
     assert_reparse_equals_fresh_parse(&WgslGrammar, &[WGSL, WESL, NAGA_OIL], &snippets);
 }
@@ -57,6 +61,36 @@ fn a_parse_in_parts_equals_a_whole_one() {
                 "{trap:?} in {part_bytes}"
             );
         }
+    }
+}
+
+#[test]
+fn folding_changes_no_valid_tree() {
+    fn shape(node: Element<'_>, text: &str) -> String {
+        let children: Vec<_> = node.all_children().map(|child| shape(child, text)).collect();
+        format!("{:?}({}{})", node.kind, if node.is_token() { &text[node.range] } else { "" }, children.concat())
+    }
+    for text in [WGSL, WESL] {
+        let stored = WgslGrammar.parse(text);
+        let mut folded = 0;
+        visit_tokens(&stored, 0.into(), TextRange::up_to(stored.text_len()), &mut |token, _| {
+            folded += usize::from(Kind::from_raw(token.kind()).is_folded());
+        });
+        assert!(folded > 0);
+        assert_eq!(shape(super::unfolded(&stored).root(), text), shape(parser::parse(text).root(), text));
+    }
+}
+
+#[test]
+fn a_mistake_in_folded_text_stays_there() {
+    let after = "fn g() -> f32 {\n    return f(1);\n}\n";
+    for broken in [
+        "fn f(a: f32) -> f32 {\n    alias A = f32;\n    let b = a;\n    return b;\n}\n",
+        "fn f(@location0) a: f32) -> f32 {\n    return 1;\n}\n",
+        "fn f(a f32) -> f32 {\n    return a;\n}\n",
+        "struct S {\n    a: f32,\n    var b: f32,\n}\nfn f(a: f32) -> f32 { return a; }\n",
+    ] {
+        assert_eq!(codes(&format!("{broken}{after}")), ["syntax"], "{broken}");
     }
 }
 

@@ -34,7 +34,10 @@ impl<'db> Checker<'db> {
         let parameter = |field: &'db Field| {
             Some((field, self.when(&field.condition, |this, open| this.parameter(field, open, position))?))
         };
-        let (fields, parameters): (Vec<_>, Vec<_>) = function.parameters.iter().filter_map(parameter).unzip();
+        let count = function.parameters.len();
+        let mut present = (Vec::with_capacity(count), Vec::with_capacity(count));
+        present.extend(function.parameters.iter().filter_map(parameter));
+        let (fields, parameters) = present;
         self.check_distinct(fields.iter().copied().zip(parameters.iter().map(|it| &it.condition)), "parameter");
 
         let result = function.result.map(|id| match self.ty(id) {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::super::checker::Checker;
 use super::attributes::Given;
@@ -46,7 +46,8 @@ impl<'db> Checker<'db> {
         let member = |(field, index): (&Field, u32)| {
             self.when(&field.condition, |this, open| this.struct_field(field, index, open))
         };
-        let mut members: Vec<Member> = fields.iter().zip(0..).filter_map(member).collect();
+        let mut members: Vec<Member> = Vec::with_capacity(fields.len());
+        members.extend(fields.iter().zip(0..).filter_map(member));
         self.check_distinct(members.iter().map(|member| (&fields[member.index as usize], &member.condition)), "member");
         for index in 0..members.len() {
             let (member, later) = (&members[index], &members[index + 1..]);
@@ -68,7 +69,7 @@ impl<'db> Checker<'db> {
 
     /// Reports members or parameters that share a name.
     pub(super) fn check_distinct<'a>(&mut self, fields: impl Iterator<Item = (&'a Field, &'a Condition)>, noun: &str) {
-        let mut seen = FxHashMap::default();
+        let mut seen = FxHashMap::with_capacity_and_hasher(fields.size_hint().0, FxBuildHasher);
         for (field, condition) in fields {
             let name = &self.tree[field.name];
             if let Some((first, _)) =

@@ -73,7 +73,9 @@ impl Lowering {
                 range: node.range,
             })
         };
-        list.nodes_of(Kind::Field).map(lower).collect()
+        let mut fields = Vec::with_capacity(list.nodes_of(Kind::Field).count());
+        fields.extend(list.nodes_of(Kind::Field).map(lower));
+        fields
     }
 
     fn function(&mut self, node: Element<'_>) -> Function {

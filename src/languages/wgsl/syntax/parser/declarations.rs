@@ -265,9 +265,7 @@ impl Parser<'_> {
         self.name();
         if self.at(OpenParen) || self.at_field() {
             let start = self.open();
-            self.expect(OpenParen, MissingOpenParen);
-            self.fields(CloseParen);
-            self.expect(CloseParen, MissingCloseParen);
+            self.parameters();
             self.close(start, Parameters);
         } else {
             self.fail(MissingOpenParen);
@@ -287,6 +285,12 @@ impl Parser<'_> {
             self.body();
         }
         Function
+    }
+
+    pub(super) fn parameters(&mut self) {
+        self.expect(OpenParen, MissingOpenParen);
+        self.fields(CloseParen);
+        self.expect(CloseParen, MissingCloseParen);
     }
 
     /// `a::b`, `a::b as c` or `a::{...}`.

@@ -12,7 +12,7 @@ mod statements;
 use rowan::GreenNode;
 
 use self::branches::Branches;
-pub(super) use self::folded::unfolded;
+pub(super) use self::folded::{folded_brackets, unfolded};
 pub(super) use self::parts::parse_in_parts;
 use super::fold;
 use super::kind::{Kind, is_line_break};
@@ -23,6 +23,8 @@ use super::node::{FlatBuilder, FlatTree, Mark};
 pub(super) const MAX_NESTING: u32 = 128;
 /// How many operators may lie between an expression and its furthest operand.
 pub(super) const MAX_HEIGHT: u32 = 512;
+/// Recovery takes each of these for the start of a declaration.
+pub(super) const DECLARATION_ATTRIBUTES: [&str; 5] = ["group", "binding", "vertex", "fragment", "compute"];
 
 /// A whole file, with nothing folded.
 pub(crate) fn parse(text: &str) -> FlatTree {

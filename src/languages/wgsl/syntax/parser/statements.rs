@@ -1,7 +1,7 @@
 //! Blocks and statements.
 
 use super::Kind::{self, *};
-use super::{MAX_NESTING, Mark, Parser, is_line_break};
+use super::{DECLARATION_ATTRIBUTES, MAX_NESTING, Mark, Parser, is_line_break};
 
 /// How far back recovery looks for the start of a line.
 const MAX_LINE_LENGTH: usize = 256;
@@ -41,14 +41,13 @@ impl Parser<'_> {
                     let mut next =
                         (index + 1..self.tree.tokens.len()).filter(|&at| !self.tree.tokens[at].kind.is_trivia());
                     let is_declaration = next.next().is_some_and(|at| match self.tree.tokens[at].kind {
-                        At => ["group", "binding", "vertex", "fragment", "compute"].contains(&self.text_of(at + 1)),
+                        At => DECLARATION_ATTRIBUTES.contains(&self.text_of(at + 1)),
                         kind => matches!(kind, FnKw | StructKw | AliasKw | OverrideKw | End),
                     });
                     return if is_declaration { depth - 1 } else { 0 };
                 }
                 CloseBrace => depth -= 1,
-                FnKw | StructKw => break,
-                kind if kind.is_conditional() => break,
+                kind if starts_declaration(kind) || kind.is_conditional() => break,
                 _ => {}
             }
         }
@@ -136,7 +135,9 @@ impl Parser<'_> {
         if self.is_past_statement() {
             return;
         }
-        let ends_search = |kind: &Kind| matches!(kind, OpenBrace | CloseBrace | Semicolon) || starts_statement(*kind);
+        let ends_search = |&kind: &Kind| {
+            matches!(kind, OpenBrace | CloseBrace | Semicolon) || starts_statement(kind) || starts_declaration(kind)
+        };
         let found = self.kinds_from(self.position).take(64).find(ends_search);
         if found == Some(OpenBrace) || !is_fresh && found == Some(Semicolon) && !self.at_line_start() {
             self.skip(Skipped, |parser, _| matches!(parser.current, OpenBrace | Semicolon));
@@ -388,4 +389,9 @@ impl Parser<'_> {
 fn starts_statement(kind: Kind) -> bool {
     matches!(kind, VarKw | LetKw | ConstKw | ConstAssertKw | ReturnKw | BreakKw | ContinueKw | DiscardKw)
         || matches!(kind, IfKw | SwitchKw | WhileKw | ForKw | LoopKw | ContinuingKw | CaseKw)
+}
+
+/// No search goes past one of these, since a reparse may end with that declaration.
+fn starts_declaration(kind: Kind) -> bool {
+    matches!(kind, FnKw | StructKw | AliasKw | OverrideKw | EnableKw | RequiresKw | HashImport | HashModulePath)
 }
