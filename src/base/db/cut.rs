@@ -107,6 +107,7 @@ impl Cutter {
         let piece = Piece::builder(own, Children::default(), parent, self.owner.clone())
             .durability(Durability::MEDIUM)
             .green_durability(durability)
+            .owner_durability(Durability::NEVER_CHANGE)
             .new(db);
         let fill = |part: Part<'_>| Hole {
             at: part.at,

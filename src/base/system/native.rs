@@ -10,6 +10,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread::{Builder, JoinHandle};
 use std::time::{Duration, Instant};
 
+use rayon_core::{ThreadPool, ThreadPoolBuilder};
+
 use super::{
     Entry, Filter, Kind, MAX_FILE_BYTES, MIN_STACK_BYTES, System, is_a_folder, is_no_regular_file, normalize, too_large,
 };
@@ -21,7 +23,8 @@ const SHARES_OF_ADDRESS_SPACE: usize = 8;
 
 struct Threads {
     stack_bytes: usize,
-    /// How many more may be started for work.
+    helpers: usize,
+    /// How many of the helpers have no work.
     idle: AtomicUsize,
 }
 
@@ -29,7 +32,13 @@ static THREADS: LazyLock<Threads> = LazyLock::new(|| {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let room = address_space_limit().map_or(usize::MAX, |limit| limit / SHARES_OF_ADDRESS_SPACE);
     let stack_bytes = if room / cores >= ROOMY_STACK_BYTES { ROOMY_STACK_BYTES } else { MIN_STACK_BYTES };
-    Threads { stack_bytes, idle: AtomicUsize::new((room / stack_bytes).clamp(1, cores) - 1) }
+    let helpers = (room / stack_bytes).clamp(1, cores) - 1;
+    Threads { stack_bytes, helpers, idle: AtomicUsize::new(helpers) }
+});
+
+/// They are kept, because a new thread often waits milliseconds on its parent's core. `None` if they cannot be started.
+static HELPERS: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
+    ThreadPoolBuilder::new().num_threads(THREADS.helpers).stack_size(THREADS.stack_bytes).build().ok()
 });
 
 /// As `ulimit -v` sets it.
@@ -199,20 +208,18 @@ impl System for Native {
     }
 
     fn share(&self, helpers: usize, work: &(dyn Fn() + Sync)) {
-        std::thread::scope(|scope| {
-            // If a thread cannot be started, the others do its part.
-            let start = |core: Core| {
-                let help = move || {
+        // While a helper waited for others it would take up a job of the pool, in the middle of its own.
+        let is_helper = rayon_core::current_thread_index().is_some();
+        let cores: Vec<_> = std::iter::from_fn(Core::take).take(if is_helper { 0 } else { helpers }).collect();
+        let Some(pool) = (!cores.is_empty()).then(|| HELPERS.as_ref()).flatten() else { return work() };
+        pool.in_place_scope(|scope| {
+            for core in cores {
+                scope.spawn(move |_| {
                     let _in_use = core;
                     work();
-                };
-                Builder::new().stack_size(THREADS.stack_bytes).spawn_scoped(scope, help).ok()
-            };
-            let started: Vec<_> = std::iter::from_fn(Core::take).take(helpers).map_while(start).collect();
-            work();
-            for helper in started {
-                helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                });
             }
+            work();
         });
     }
 }

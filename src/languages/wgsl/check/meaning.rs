@@ -1,6 +1,6 @@
 //! What a module-scope declaration means to the code that uses it.
 //!
-//! A [`Meaning`] holds no place in the text, so moving or reformatting a declaration disturbs none of its users.
+//! A [`Meaning`] holds no place in the text, so moving or reformatting a sound declaration disturbs none of its users.
 
 use std::sync::Arc;
 
@@ -92,9 +92,27 @@ pub(super) struct Head {
     pub references: Vec<Piece>,
 }
 
-/// [`cycles`] cuts every cycle that one file can see whole. The fallback is for those that run through several.
-#[salsa::tracked(cycle_result = |_, _, _| Head::default())]
-pub(super) fn head(db: &dyn Db, piece: Piece) -> Head {
+pub(super) fn head(db: &dyn Db, piece: Piece) -> &Head {
+    usable_head(db, piece).as_ref().unwrap_or_else(|| cut_head(db, piece))
+}
+
+pub(super) fn meaning(db: &dyn Db, piece: Piece) -> &Meaning {
+    usable_head(db, piece).as_ref().map_or(&Meaning::Unknown, |head| &head.meaning)
+}
+
+/// `None` where [`cycles`] cuts one. It sees all that lie in one file; the fallback is for those that run through several.
+#[salsa::tracked(cycle_result = |_, _, _| Some(Head::default()))]
+fn usable_head(db: &dyn Db, piece: Piece) -> Option<Head> {
+    (!cycles(db, piece.file(db)).cut.contains(&piece)).then(|| check_head(db, piece))
+}
+
+/// Its mistakes count, though its users do not see it.
+#[salsa::tracked]
+fn cut_head(db: &dyn Db, piece: Piece) -> Head {
+    check_head(db, piece)
+}
+
+fn check_head(db: &dyn Db, piece: Piece) -> Head {
     let source = declaration(db, piece);
     if source.tree.exprs.len() > FEW_EXPRESSIONS {
         // Asking from here keeps the depths of a chain's expressions from adding up on the stack.
@@ -104,11 +122,6 @@ pub(super) fn head(db: &dyn Db, piece: Piece) -> Head {
     let meaning = checker.declaration(source);
     let diagnostics = if source.is_broken { Vec::new() } else { checker.diagnostics };
     Head { meaning, diagnostics, references: checker.effects.summary.references }
-}
-
-#[salsa::tracked(cycle_result = |_, _, _| Meaning::Unknown)]
-pub(super) fn meaning(db: &dyn Db, piece: Piece) -> Meaning {
-    if cycles(db, piece.file(db)).cut.contains(&piece) { Meaning::Unknown } else { head(db, piece).meaning.clone() }
 }
 
 pub(super) fn signature(db: &dyn Db, function: Piece) -> Option<&Signature> {

@@ -5,7 +5,6 @@ use logos::{Lexer, Logos};
 macro_rules! kinds {
     (fixed { $($fixed:ident = $text:literal,)* } $($(#[$attribute:meta])* $other:ident,)*) => {
         #[derive(Logos, Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-        #[logos(skip r"[ \t]+")]
         #[repr(u16)]
         pub(crate) enum Kind {
             $(#[token($text)] $fixed,)*
@@ -16,8 +15,11 @@ macro_rules! kinds {
             pub(super) const ALL: &[Kind] = &[$(Kind::$fixed,)* $(Kind::$other,)*];
 
             /// The spelling of a keyword or of punctuation.
-            pub(crate) fn text(self) -> Option<&'static str> {
-                [$($text),*].get(self as usize).copied()
+            pub(crate) const fn text(self) -> Option<&'static str> {
+                match self {
+                    $(Kind::$fixed => Some($text),)*
+                    _ => None,
+                }
             }
         }
     };
@@ -69,8 +71,7 @@ kinds! {
     Invalid,
     End,
 
-    /// The lexer sees only blanks in which a line breaks, and keeps none.
-    #[regex(r"[\n\x0B\x0C\r][ \t\n\x0B\x0C\r]*")]
+    /// The lexer keeps none.
     Whitespace,
     #[token("//", rest_of_line)]
     LineComment,
@@ -135,8 +136,8 @@ impl Kind {
         rowan::SyntaxKind(self as u16)
     }
 
-    pub(crate) fn is_keyword(self) -> bool {
-        self <= Self::WhileKw
+    pub(crate) const fn is_keyword(self) -> bool {
+        self as u16 <= Self::WhileKw as u16
     }
 
     pub(crate) fn is_assignment(self) -> bool {

@@ -6,7 +6,7 @@ use unicode_ident::{is_xid_continue, is_xid_start};
 
 use super::fold::Header;
 use super::kind::{Kind, is_line_break, rest_of_include};
-use super::template;
+use super::{quick, template};
 use crate::base::text::{percent_placeholder, range_of};
 
 #[derive(Debug, Clone, Copy)]
@@ -50,52 +50,58 @@ pub(super) fn room_for(items: usize) -> usize {
 }
 
 #[inline(always)]
-fn scan(text: &str, start: usize, mut header: Option<Header>, tokens: &mut Vec<Token>) {
-    let mut templates = Templates::default();
-    let mut lexer = Kind::lexer(text);
-    lexer.bump(start);
-    let mut starts_line = false;
-    while let Some(kind) = lexer.next() {
-        if kind == Ok(Kind::Whitespace) {
-            starts_line = true;
+fn scan(text: &str, mut at: usize, mut header: Option<Header>, tokens: &mut Vec<Token>) {
+    let (bytes, mut templates, mut starts_line) = (text.as_bytes(), Templates::default(), false);
+    while let Some(byte) = bytes.get(at) {
+        if matches!(byte, b' ' | b'\t'..=b'\r') {
+            starts_line |= matches!(byte, b'\n'..=b'\r');
+            at += 1;
             continue;
         }
-        let (mut start, mut kind) = (lexer.span().start, complete(kind.unwrap_or(Kind::Invalid), &mut lexer));
-        if kind == Kind::Gap {
-            let front = tokens.pop_if(|last| usize::from(last.range.end()) == start && may_precede_hole(last.kind));
-            kind = place_hole(&mut lexer, tokens, front.is_some(), &templates);
-            if let Some(front) = front {
-                (start, starts_line) = (front.range.start().into(), front.starts_line);
-            }
-        }
-        if !kind.is_trivia() {
-            kind = templates.classify(kind, tokens);
-        }
-        if kind == Kind::TemplateClose && lexer.slice().len() > 1 {
-            // The rest of `>>` or `>=` starts the next token.
-            lexer = Kind::lexer(text);
-            lexer.bump(start + 1);
-        }
-        let mut token = Token { kind, starts_line: false, range: range_of(start..lexer.span().end) };
-        if kind.is_trivia() {
-            starts_line |= lexer.slice().contains(is_line_break);
-            tokens.extend((kind != Kind::Whitespace).then_some(token));
+        let mut token = match quick::first_token(&bytes[at..]) {
+            Some((kind, length)) => Token { kind, starts_line, range: range_of(at..at + length) },
+            None => lex(text, at, starts_line, tokens, &templates),
+        };
+        if token.kind.is_trivia() {
+            starts_line |= text[token.range].contains(is_line_break);
+            tokens.extend((token.kind != Kind::Whitespace).then_some(Token { starts_line: false, ..token }));
         } else {
-            token.starts_line = std::mem::take(&mut starts_line);
+            token.kind = templates.classify(token.kind, tokens);
+            if token.kind == Kind::TemplateClose {
+                // The rest of `>>` or `>=` starts the next token.
+                token.range = range_of(at..at + 1);
+            }
             tokens.push(token);
+            starts_line = false;
         }
-        if kind == Kind::MinusMinus {
+        at = token.range.end().into();
+        if token.kind == Kind::MinusMinus {
             // The parser may make two operators of it.
             tokens.push(Token::spare(token.range.end()));
         }
-        if let Some((kind, length)) = header.as_mut().and_then(|header| header.fold_after(token, text)) {
-            let start = lexer.span().end;
-            tokens.push(Token { kind, starts_line: false, range: range_of(start..start + length) });
-            lexer.bump(length);
-            starts_line = kind == Kind::Folded;
+        if let Some(header) = &mut header
+            && let Some((kind, length)) = header.fold_after(token, text)
+        {
+            tokens.push(Token { kind, starts_line: false, range: range_of(at..at + length) });
+            (at, starts_line) = (at + length, kind == Kind::Folded);
         }
     }
     tokens.push(Token { kind: Kind::End, starts_line, range: TextRange::empty(TextSize::of(text)) });
+}
+
+/// The token at the offset `at`. If that is a hole within a name, it takes the name's start back from `earlier`.
+#[inline(never)]
+fn lex(text: &str, at: usize, starts_line: bool, earlier: &mut Vec<Token>, templates: &Templates) -> Token {
+    let mut lexer = Kind::lexer(text);
+    lexer.bump(at);
+    let mut kind = complete(lexer.next().and_then(Result::ok).unwrap_or(Kind::Invalid), &mut lexer);
+    let mut front = None;
+    if kind == Kind::Gap {
+        front = earlier.pop_if(|last| usize::from(last.range.end()) == at && may_precede_hole(last.kind));
+        kind = place_hole(&mut lexer, earlier, front.is_some(), templates);
+    }
+    let range = range_of(at..lexer.span().end);
+    front.map_or(Token { kind, starts_line, range }, |front| Token { kind, range: front.range.cover(range), ..front })
 }
 
 /// Lexes what a regular expression cannot, or not compactly: nested comments, and all that is not ASCII.

@@ -13,6 +13,7 @@ mod literal;
 mod lower;
 mod node;
 mod parser;
+mod quick;
 pub(crate) mod rules;
 pub(crate) mod template;
 #[cfg(test)]

@@ -6,7 +6,7 @@
 use rowan::{TextRange, TextSize};
 
 use super::kind::Kind;
-use super::lexer::{Token, room_for};
+use super::lexer::Token;
 use crate::base::syntax::{self, Builder};
 
 /// Stands for the index of a node where there is none.
@@ -87,7 +87,7 @@ impl FlatTree {
 pub(super) struct Mark {
     offset: TextSize,
     token: u32,
-    orphans: u32,
+    last_orphan: u32,
 }
 
 /// Makes nodes of a row of tokens, from left to right.
@@ -97,15 +97,24 @@ pub(super) struct FlatBuilder {
     /// The tokens before this one are in the tree, and the text up to this offset.
     pub taken: usize,
     offset: TextSize,
+    /// Those that have no parent yet are siblings, and the first node is only there to come before them.
     nodes: Vec<Node>,
-    /// The nodes that have no parent yet.
-    orphans: Vec<u32>,
+    last_orphan: u32,
 }
 
 impl FlatBuilder {
     pub(super) fn new(tokens: Vec<Token>) -> Self {
-        let (nodes, orphans) = (Vec::with_capacity(tokens.capacity()), Vec::with_capacity(room_for(0)));
-        Self { tokens, taken: 0, offset: TextSize::new(0), nodes, orphans }
+        let mut nodes = Vec::with_capacity(tokens.capacity());
+        let range = TextRange::default();
+        nodes.push(Node {
+            kind: Kind::Root,
+            range,
+            first_token: 0,
+            end_token: 0,
+            first_child: NO_NODE,
+            next_sibling: NO_NODE,
+        });
+        Self { tokens, nodes, ..Self::default() }
     }
 
     /// Takes all before the token at `index`, blanks included.
@@ -131,12 +140,12 @@ impl FlatBuilder {
 
     #[inline]
     pub(super) fn mark(&self) -> Mark {
-        Mark { offset: self.offset, token: self.taken as u32, orphans: self.orphans.len() as u32 }
+        Mark { offset: self.offset, token: self.taken as u32, last_orphan: self.last_orphan }
     }
 
-    /// How many nodes stand side by side since `start`.
-    pub(super) fn nodes_since(&self, start: Mark) -> usize {
-        self.orphans.len() - start.orphans as usize
+    /// Whether all that was closed since `start` lies in one node.
+    pub(super) fn has_one_node_since(&self, start: Mark) -> bool {
+        self.nodes[start.last_orphan as usize].next_sibling == self.last_orphan
     }
 
     pub(super) fn last_closed(&self) -> Option<Kind> {
@@ -146,12 +155,8 @@ impl FlatBuilder {
     /// Makes one node of all that was added since `start`.
     #[inline]
     pub(super) fn close(&mut self, start: Mark, kind: Kind) {
-        let mut first_child = NO_NODE;
-        for &child in self.orphans[start.orphans as usize..].iter().rev() {
-            self.nodes[child as usize].next_sibling = std::mem::replace(&mut first_child, child);
-        }
-        self.orphans.truncate(start.orphans as usize);
-        self.orphans.push(self.nodes.len() as u32);
+        self.last_orphan = self.nodes.len() as u32;
+        let first_child = std::mem::replace(&mut self.nodes[start.last_orphan as usize].next_sibling, self.last_orphan);
         let (range, first_token, end_token) =
             (TextRange::new(start.offset, self.offset), start.token, self.taken as u32);
         self.nodes.push(Node { kind, range, first_token, end_token, first_child, next_sibling: NO_NODE });

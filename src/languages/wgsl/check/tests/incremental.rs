@@ -41,7 +41,10 @@ fn typing_in_a_body_checks_only_that_body() {
 #[test]
 fn a_changed_summary_reaches_the_callers_without_checking_them_again() {
     let (ran, codes) = after("1.0 - range", "seed - range");
-    assert_eq!(["checked", "analysis", "program", "head", "wgsl_layout"].map(|it| count(&ran, it)), [1, 2, 1, 0, 0]);
+    assert_eq!(
+        ["checked", "analysis", "program", "usable_head", "wgsl_layout"].map(|it| count(&ran, it)),
+        [1, 2, 1, 0, 0]
+    );
     assert_eq!(codes, ["derivative-uniformity"]);
 }
 

@@ -118,7 +118,7 @@ impl Parser<'_> {
 
     fn junk(&mut self, start: Mark) -> Kind {
         self.fail(MissingDeclaration);
-        if self.tree.nodes_since(start) == 1 || !self.at_declaration_keyword() {
+        if self.tree.has_one_node_since(start) || !self.at_declaration_keyword() {
             self.bump();
         }
         // An indented `var` is more likely the rest of a function that closed too soon.

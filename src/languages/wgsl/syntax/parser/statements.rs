@@ -1,7 +1,7 @@
 //! Blocks and statements.
 
 use super::Kind::{self, *};
-use super::{DECLARATION_ATTRIBUTES, MAX_NESTING, Mark, Parser, is_line_break};
+use super::{DECLARATION_ATTRIBUTES, MAX_NESTING, Mark, Parser, Token, is_line_break};
 
 /// How far back recovery looks for the start of a line.
 const MAX_LINE_LENGTH: usize = 256;
@@ -135,10 +135,13 @@ impl Parser<'_> {
         if self.is_past_statement() {
             return;
         }
-        let ends_search = |&kind: &Kind| {
-            matches!(kind, OpenBrace | CloseBrace | Semicolon) || starts_statement(kind) || starts_declaration(kind)
+        let ends_search = |token: &&Token| {
+            matches!(token.kind, OpenBrace | CloseBrace | Semicolon)
+                || starts_statement(token.kind)
+                || token.starts_line && starts_declaration(token.kind)
         };
-        let found = self.kinds_from(self.position).take(64).find(ends_search);
+        let later = self.tree.tokens[self.position..].iter().filter(|token| !token.kind.is_trivia());
+        let found = later.take(64).find(ends_search).map(|token| token.kind);
         if found == Some(OpenBrace) || !is_fresh && found == Some(Semicolon) && !self.at_line_start() {
             self.skip(Skipped, |parser, _| matches!(parser.current, OpenBrace | Semicolon));
         }
@@ -391,7 +394,7 @@ fn starts_statement(kind: Kind) -> bool {
         || matches!(kind, IfKw | SwitchKw | WhileKw | ForKw | LoopKw | ContinuingKw | CaseKw)
 }
 
-/// No search goes past one of these, since a reparse may end with that declaration.
+/// No search goes past a line that starts so, since a reparse may end with that declaration.
 fn starts_declaration(kind: Kind) -> bool {
     matches!(kind, FnKw | StructKw | AliasKw | OverrideKw | EnableKw | RequiresKw | HashImport | HashModulePath)
 }
