@@ -13,7 +13,7 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         if candidate.eq_ignore_ascii_case(name) { 0 } else { strsim::osa_distance(name, candidate) }
     };
     // An edit removes at most one kind of letter, which rules most candidates out at a fraction of the cost.
-    let letters = |text: &str| text.chars().fold(0_u32, |set, letter| set | 1 << (u32::from(letter) % 32));
+    let letters = |text: &str| text.bytes().fold(0_u32, |set, byte| set | u32::from(byte.is_ascii()) << (byte % 32));
     let wanted = letters(name);
     candidates
         .into_iter()

@@ -116,10 +116,10 @@ impl Checker<'_> {
         }
     }
 
-    /// A macro from a missing header may take a type as its argument.
+    /// A macro that is out of sight may take a type as its argument.
     fn argument(&mut self, callee: &Expr, argument: &Expr) -> Operand {
-        let may_be_macro =
-            self.lacks_headers() && matches!(&callee.kind, ExprKind::Path(path) if is_shouted(&path.last.name.text));
+        let may_be_macro = matches!(&callee.kind, ExprKind::Path(path) if is_shouted(&path.last.name.text)
+            && (self.lacks_headers() || self.lookup(&path.last.name.text, Wanted::Anything).items.is_empty()));
         if may_be_macro && matches!(argument.kind, ExprKind::Path(_)) {
             return match self.callee(argument).0 {
                 Entity::Value(value) => value,

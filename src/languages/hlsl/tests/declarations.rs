@@ -175,3 +175,14 @@ twice(T value) { return value * N; }
 ",
     );
 }
+
+#[test]
+fn a_type_is_no_second_mistake_in_what_may_be_an_unseen_macro() {
+    check(
+        "
+struct S { float a; };
+void f() { S s; ZERO(S, s); }
+//              ^^^^ error: undefined-name
+",
+    );
+}

@@ -3,6 +3,7 @@
 //! While an edit changes no name, no role and no summary, the rules on whole programs say what they said before. Then
 //! only the edited declarations and their users are asked again, and salsa need not verify the others.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -15,7 +16,9 @@ use super::meaning::head;
 use super::order::cycles;
 use super::program::{Program, program};
 use super::uniformity::{self, Tags};
-use crate::base::db::{Db, Diagnostic, File, Observation, Observed, Piece, Since, Successor, Survey, par_map};
+use crate::base::db::{
+    Db, Diagnostic, File, Observation, Observed, Piece, Since, Successor, Survey, par_map, par_map_at_once,
+};
 use crate::languages::wgsl::module::{Table, is_composed, items};
 use crate::languages::wgsl::syntax::{Kind, body_of, lowered_body};
 
@@ -61,6 +64,24 @@ fn scope_version(db: &dyn Db, file: File) -> Arc<ScopeVersion> {
     Arc::new(ScopeVersion)
 }
 
+/// Every body asks for the scope, so the other cores lower bodies until it is known.
+fn settle_scope(db: &dyn Db, file: File) -> Arc<ScopeVersion> {
+    const MANY_DECLARATIONS: usize = 500;
+    let declarations = file.root(db).children(db);
+    if declarations.len() >= MANY_DECLARATIONS && db.system().has_idle_core() {
+        let is_known = AtomicBool::new(false);
+        par_map_at_once(db, &[true, false], |db, &is_first| {
+            if is_first {
+                scope_version(db, file);
+                return is_known.store(true, Ordering::Relaxed);
+            }
+            let bodies = declarations.iter().filter_map(|&declaration| body_of(db, declaration));
+            bodies.take_while(|_| !is_known.load(Ordering::Relaxed)).for_each(|body| _ = lowered_body(db, body));
+        });
+    }
+    scope_version(db, file).clone()
+}
+
 impl Linked {
     pub(super) fn program(&self) -> &Program {
         &self.links.program
@@ -82,8 +103,7 @@ impl Survey for Linked {
     type Summary = ();
 
     fn new(db: &dyn Db, file: File) -> (Self, Vec<Piece>) {
-        // Every body asks for what this does, so threads would only wait for one another.
-        let scope = scope_version(db, file).clone();
+        let scope = settle_scope(db, file);
         let functions = items(db, file).iter().filter(|item| item.kind == Kind::Function).map(|item| item.piece);
         let mut functions: Vec<Piece> = functions.collect();
         par_map(db, &functions, |db, &function| _ = checked(db, function));

@@ -1,9 +1,11 @@
 //! What a file's text shows of the tools that go over it before a compiler does. Not for queries.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
 
 use super::includes::{find, included, textual_imports};
-use crate::base::db::{Db, File};
+use crate::base::db::{Db, File, Piece, amended};
 use crate::base::text::TextRange;
 use crate::compilation::is_shouted;
 use crate::languages::wgsl::module::{all_items, has_modules};
@@ -37,6 +39,32 @@ fn may_have_tags(text: &str) -> bool {
     SIGNS.iter().any(|sign| memchr::memmem::find(text.as_bytes(), sign.as_bytes()).is_some())
         || memchr::memchr_iter(b'{', text.as_bytes()).any(opens_field)
         || memchr::memchr_iter(b'%', text.as_bytes()).any(opens_field)
+}
+
+/// What a quick search of a text finds. Without either, it need not be lexed.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Glance {
+    may_have_tags: bool,
+    has_placeholder: bool,
+}
+
+impl Glance {
+    fn at(text: &str) -> Self {
+        Self {
+            may_have_tags: may_have_tags(text),
+            has_placeholder: lines_that_end_in_capitals(text).any(is_placeholder),
+        }
+    }
+
+    /// While the file has neither, only the declarations and bodies that were edited are searched.
+    fn at_file(db: &dyn Db, file: File) -> Self {
+        let is_bare =
+            |piece: &Piece| piece.parent(db).is_some() && Self::at(&piece.green(db).to_string()) == Self::default();
+        let amend = |earlier: &Arc<Self>, edited: &[Piece]| {
+            (**earlier == Self::default() && edited.iter().all(is_bare)).then(|| earlier.clone())
+        };
+        *amended(db, file, amend, || Arc::new(Self::at(file.text(db)))).0
+    }
 }
 
 /// Passing over the other lines by their last character is several times as quick as reading each.
@@ -89,7 +117,8 @@ impl<'db> Marks<'db> {
         let is_preprocessed = has_engine_globals || !textual_imports(db, file).is_empty();
         let marks = Self { is_preprocessed, has_engine_globals, ..Self::default() };
         let text = file.text(db);
-        if !may_have_tags(text) && (is_known_to_parse || !lines_that_end_in_capitals(text).any(is_placeholder)) {
+        let glance = Glance::at_file(db, file);
+        if !glance.may_have_tags && (is_known_to_parse || !glance.has_placeholder) {
             return marks;
         }
         let is_linked = has_modules(db, file);

@@ -250,3 +250,20 @@ fn a_misspelt_declaration_is_not_excused_by_a_neighbour() {
     assert_eq!(first_code(""), Some("undefined-name"));
     assert_eq!(first_code("_ = Lightss();"), Some("set-by-host"));
 }
+
+#[test]
+fn a_mark_that_is_typed_into_a_body_makes_the_file_a_part() {
+    let source = "fn f() -> f32 {\n    let a = 1.0;\n    return a * exposure;\n}\n";
+    let errors = |project: &Project| {
+        let found = project.diagnostics("a.wgsl");
+        found.iter().filter(|it| it.rule.code == "undefined-name").count()
+    };
+    for marked in ["let a = {{ gain }};", "let a = 1.0;\n    MORE_STATEMENTS\n"] {
+        let mut project = Project::new(&[("a.wgsl", source)]);
+        assert_eq!(errors(&project), 1);
+        project.replace("a.wgsl", "let a = 1.0;", marked);
+        assert_eq!(errors(&project), 0, "{marked}");
+        project.replace("a.wgsl", marked, "let a = 1.0;");
+        assert_eq!(errors(&project), 1, "{marked}");
+    }
+}
