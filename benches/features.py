@@ -97,7 +97,8 @@ def try_formatting(server: Server, paths: list[Path]) -> None:
     for path in paths:
         server.open(path, read(path).decode())
         before, edits = verdict(path), server.ask("formatting", path, options=options)
-        for edit in edits or []:
+        # Each range is one of the text before any edit.
+        for edit in reversed(edits or []):
             server.edit(path, edit["range"], edit["newText"])
         if server.ask("formatting", path, options=options) == [] and verdict(path) == before:
             held += 1

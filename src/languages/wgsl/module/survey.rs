@@ -242,8 +242,8 @@ impl<'db> Surveyor<'db> {
         }
 
         let before = self.pairing.condition().clone();
-        let in_body =
-            body_of(self.db, piece).filter(|_| reads_bodies).map(|it| (it, &lowered_body(self.db, it).unmatched));
+        let body = reads_bodies.then(|| body_of(self.db, piece)).flatten();
+        let in_body = body.map(|body| (body, &lowered_body(self.db, body).unmatched));
         let mut straddles = false;
         for (piece, directives) in [(piece, &lowered.unmatched)].into_iter().chain(in_body) {
             for (range, directive) in directives {
