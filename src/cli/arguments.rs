@@ -72,7 +72,7 @@ pub enum Command {
     },
 }
 
-/// The flags that say how a shader is read.
+// The flags that say how a shader is read. A doc comment here would replace that of each command.
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Shader options")]
 pub struct Shader {

@@ -12,6 +12,19 @@ const IGNORED: &str =
     "[shader(\"compute\")] [numthreads(1, 1, 1)]\nvoid main([[vk::binding(1)]] uniform float scale) {}\n";
 
 #[test]
+fn each_command_has_its_own_help() {
+    let sandbox = Sandbox::new(&[]);
+    let overview = sandbox.run("--help").stdout;
+    let listed = overview.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let commands: Vec<_> = listed.filter_map(|line| line.strip_prefix("  ")?.split_once("  ")).collect();
+    assert!(commands.len() > 10, "{overview}");
+    for (name, about) in commands.into_iter().filter(|(name, _)| !["", "help"].contains(name)) {
+        let help = sandbox.run(&format!("{name} --help")).stdout;
+        assert!(help.starts_with(about.trim()), "{help}");
+    }
+}
+
+#[test]
 fn json_counts_characters_from_one() {
     let output = Sandbox::new(&[("a.wgsl", BROKEN)]).run("check --format json ./a.wgsl");
     let found = &output.json()["diagnostics"][0];

@@ -1,7 +1,7 @@
 //! Finds where a body, a struct or a list of parameters ends without parsing it.
 //!
-//! In the stored tree, all between its brackets is one token. That is parsed when the piece is lowered, so
-//! a file that is only checked never has a whole tree in memory.
+//! In the stored tree, all between its brackets is one token. That is parsed when the piece is lowered, so a file
+//! that is only checked never has a whole tree in memory.
 
 use super::kind::{Kind, is_line_break};
 use super::lexer::{Token, block_comment_length};
@@ -99,18 +99,8 @@ fn parameters_length(text: &str) -> Option<usize> {
             b')' => depth -= 1,
             b'(' => depth += 1,
             b'\n' if matches!(bytes.get(at + 1), Some(b' ' | b'\t' | b')')) => {}
-            b'a'..=b'z'
-            | b'A'..=b'Z'
-            | b'0'..=b'9'
-            | b'_'
-            | b' '
-            | b'\t'
-            | b'\r'
-            | b':'
-            | b','
-            | b'<'
-            | b'>'
-            | b'@' => {}
+            b' ' | b'\t' | b'\r' | b':' | b',' | b'<' | b'>' | b'@' | b'_' => {}
+            _ if byte.is_ascii_alphanumeric() => {}
             _ => return None,
         }
     }
