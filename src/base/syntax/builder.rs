@@ -1,6 +1,6 @@
-//! Builds a lossless tree, in which equal tokens mostly share their memory.
+//! Builds a lossless tree, in which equal tokens and small nodes mostly share their memory.
 //!
-//! Rowan's own builder also shares nodes, through hash maps that cost as much as all the rest of a parse.
+//! Rowan's own builder shares every node, through hash maps that cost as much as all the rest of a parse.
 
 use std::hash::BuildHasher;
 
@@ -11,7 +11,7 @@ use super::Element;
 
 const MAX_SLOTS: usize = 4096;
 const BYTES_PER_SLOT: usize = 16;
-/// Longer tokens, such as comments, seldom come twice.
+/// Longer texts, such as comments, seldom come twice.
 const MAX_SHARED_BYTES: usize = 48;
 
 /// Where a node starts.
@@ -23,55 +23,50 @@ pub struct Builder<'a> {
     elements: Vec<Element>,
     /// Most tokens are one ASCII character, by which they are found here.
     single: [Option<(SyntaxKind, GreenToken)>; 128],
-    /// By the hash of the text. A newcomer takes the slot, which suits names: most are used close together.
-    slots: Vec<Option<Slot<'a>>>,
-}
-
-#[derive(Clone)]
-struct Slot<'a> {
-    kind: SyntaxKind,
-    text: &'a str,
-    token: GreenToken,
-    leaf: Option<GreenNode>,
+    /// By the hash of the kind and the text. A newcomer takes the slot, which suits names: most are used close together.
+    slots: Vec<Option<(&'a str, Element)>>,
 }
 
 impl<'a> Builder<'a> {
     pub fn for_text(text: &str) -> Self {
+        Self::with_slots(text.len() / BYTES_PER_SLOT)
+    }
+
+    /// With room to remember about so many tokens and nodes.
+    pub fn with_slots(count: usize) -> Self {
         Self {
             elements: Vec::new(),
             single: [const { None }; 128],
-            slots: vec![None; (text.len() / BYTES_PER_SLOT).next_power_of_two().min(MAX_SLOTS)],
+            slots: vec![None; count.next_power_of_two().min(MAX_SLOTS)],
         }
     }
 
     #[inline]
     pub fn token(&mut self, kind: SyntaxKind, text: &'a str) {
-        let token = match *text.as_bytes() {
-            [byte @ 0..128] => match &mut self.single[usize::from(byte)] {
-                Some((known, token)) if *known == kind => token.clone(),
-                other => other.insert((kind, GreenToken::new(kind, text))).1.clone(),
-            },
-            _ if text.len() > MAX_SHARED_BYTES => GreenToken::new(kind, text),
-            _ => self.slot(kind, text).token.clone(),
+        let [byte @ 0..128] = *text.as_bytes() else {
+            return self.shared(kind, text, |this| this.elements.push(GreenToken::new(kind, text).into()));
+        };
+        let token = match &mut self.single[usize::from(byte)] {
+            Some((known, token)) if *known == kind => token.clone(),
+            other => other.insert((kind, GreenToken::new(kind, text))).1.clone(),
         };
         self.elements.push(token.into());
     }
 
-    /// Adds a node of kind `node` around one token.
-    pub fn leaf(&mut self, node: SyntaxKind, token: SyntaxKind, text: &'a str) {
-        let slot = self.slot(token, text);
-        let leaf = match &slot.leaf {
-            Some(leaf) if leaf.kind() == node => leaf.clone(),
-            _ => slot.leaf.insert(GreenNode::new(node, [slot.token.clone().into()])).clone(),
-        };
-        self.elements.push(leaf.into());
-    }
-
-    fn slot(&mut self, kind: SyntaxKind, text: &'a str) -> &mut Slot<'a> {
-        let index = FxBuildHasher.hash_one(text.as_bytes()) as usize & (self.slots.len() - 1);
-        let slot = &mut self.slots[index];
-        slot.take_if(|slot| slot.kind != kind || slot.text != text);
-        slot.get_or_insert_with(|| Slot { kind, text, token: GreenToken::new(kind, text), leaf: None })
+    /// Adds an earlier element with this kind and text, or else the one that `add` adds. Those two must settle its shape.
+    #[inline]
+    pub fn shared(&mut self, kind: SyntaxKind, text: &'a str, add: impl FnOnce(&mut Self)) {
+        if text.len() > MAX_SHARED_BYTES {
+            return add(self);
+        }
+        let index = FxBuildHasher.hash_one((kind, text.as_bytes())) as usize & (self.slots.len() - 1);
+        match &self.slots[index] {
+            Some((known, element)) if *known == text && element.kind() == kind => self.elements.push(element.clone()),
+            _ => {
+                add(self);
+                self.slots[index] = self.elements.last().map(|element| (text, element.clone()));
+            }
+        }
     }
 
     pub fn mark(&self) -> Mark {

@@ -6,14 +6,14 @@ use rowan::TextRange;
 
 use super::checker::Checker;
 use super::directives::Filter;
-use super::effects::{Role, Root, Site, Summary};
+use super::effects::{BuiltinCall, Role, Root, Site, Summary};
 use super::expressions::Operand;
 use super::facts::Facts;
 use super::locals::LocalOrigin;
 use super::meaning::signature;
 use crate::base::db::{Db, Diagnostic, Piece, Span};
 use crate::languages::wgsl::syntax::ast::{DeclarationKind, NameId};
-use crate::languages::wgsl::syntax::{body, body_of, declaration};
+use crate::languages::wgsl::syntax::{body, body_of, declaration, lowered_body};
 use crate::languages::wgsl::types::Type;
 
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -21,22 +21,36 @@ pub(super) struct Checked {
     pub diagnostics: Vec<Diagnostic>,
     /// By expression.
     pub roles: Box<[Role]>,
+    pub builtins: Box<[BuiltinCall]>,
     /// The number of each local, sorted by its name in its declaration.
     pub numbers: Box<[(NameId, u32)]>,
     pub is_broken: bool,
+    /// It has no syntax error, and no directive whose partner lies outside.
+    pub is_well_formed: bool,
     pub summary: Arc<Summary>,
     sites: Box<[TextRange]>,
 }
 
 #[salsa::tracked]
 pub(super) fn checked(db: &dyn Db, function: Piece) -> Checked {
-    let Some(Checker { diagnostics, mut effects, piece, .. }) = body_checker(db, function, None) else {
-        return Checked::default();
+    let lowered = body_of(db, function).map(|piece| lowered_body(db, piece));
+    let is_well_formed = lowered.is_none_or(|it| it.errors.is_empty() && it.unmatched.is_empty());
+    let Some(Checker { diagnostics, mut effects, .. }) = body_checker(db, function, None) else {
+        return Checked { is_well_formed, ..Checked::default() };
     };
-    let is_broken = body(db, piece).is_broken;
+    let is_broken = lowered.is_some_and(|it| it.ast.is_broken);
     effects.numbers.sort_by_key(|(name, _)| name.index());
-    let (roles, numbers) = (effects.roles.into(), effects.numbers.into());
-    Checked { diagnostics, roles, numbers, is_broken, summary: effects.summary.into(), sites: effects.sites.into() }
+    let (roles, builtins, numbers) = (effects.roles.into(), effects.builtins.into(), effects.numbers.into());
+    Checked {
+        diagnostics,
+        roles,
+        builtins,
+        numbers,
+        is_broken,
+        is_well_formed,
+        summary: effects.summary.into(),
+        sites: effects.sites.into(),
+    }
 }
 
 /// Most edits leave it equal, and so go no further.

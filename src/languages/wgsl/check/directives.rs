@@ -66,16 +66,15 @@ pub(super) fn environment(db: &dyn Db, file: File) -> Environment {
         let tree = &source.tree;
         match source.kind {
             DeclarationKind::Enable(names) => {
-                tree[names]
-                    .iter()
-                    .filter_map(|name| extension_named(&name.text))
+                tree.names(names)
+                    .filter_map(|name| extension_named(name.text))
                     .for_each(|it| found.extensions.insert(it));
-                found.has_experimental_extension |= tree[names].iter().any(|name| is_experimental(&name.text));
-                found.unmodelled_words.extend(tree[names].iter().flat_map(|name| naga::unmodelled_words(&name.text)));
+                found.has_experimental_extension |= tree.names(names).any(|name| is_experimental(name.text));
+                found.unmodelled_words.extend(tree.names(names).flat_map(|name| naga::unmodelled_words(name.text)));
             }
             DeclarationKind::Requires(names) => {
                 found.has_standard_layout |=
-                    tree[names].iter().any(|name| name.text == "uniform_buffer_standard_layout");
+                    tree.names(names).any(|name| name.text == "uniform_buffer_standard_layout");
             }
             DeclarationKind::Diagnostic(arguments) if item.condition.is_always() => {
                 found.filters.extend(Filter::read(tree, &tree[arguments]).map(|filter| (filter, item.piece)));
@@ -96,9 +95,11 @@ fn extension_named(name: &str) -> Option<Extension> {
 }
 
 /// An argument that is a bare word, which no declaration can hide.
-pub(super) fn word(tree: &Tree, id: ExprId) -> Option<&SmolStr> {
+pub(super) fn word(tree: &Tree, id: ExprId) -> Option<&str> {
     match &tree[id].kind {
-        ExprKind::Path(path) if path.qualifiers.is_empty() && path.template.is_empty() => Some(&tree[path.name].text),
+        ExprKind::Path(path) if path.qualifiers.is_empty() && path.template.is_empty() => {
+            Some(tree.name(path.name).text)
+        }
         _ => None,
     }
 }
@@ -106,26 +107,26 @@ pub(super) fn word(tree: &Tree, id: ExprId) -> Option<&SmolStr> {
 impl Filter {
     fn read(tree: &Tree, arguments: &[ExprId]) -> Option<Self> {
         let &[severity, rule] = arguments else { return None };
-        let index = SEVERITIES.iter().position(|name| word(tree, severity).is_some_and(|word| word == name))?;
+        let index = SEVERITIES.iter().position(|name| word(tree, severity).is_some_and(|word| word == *name))?;
         let rule = match tree[rule].kind {
-            ExprKind::Member { base, name } => format_smolstr!("{}.{}", word(tree, base)?, tree[name].text),
-            _ => word(tree, rule)?.clone(),
+            ExprKind::Member { base, name } => format_smolstr!("{}.{}", word(tree, base)?, tree.name(name).text),
+            _ => word(tree, rule)?.into(),
         };
         Some(Self { rule, severity: [Severity::Error, Severity::Warning, Severity::Info].get(index).copied() })
     }
 
     /// The well-formed filters among some attributes.
     pub(super) fn among<'a>(tree: &'a Tree, attributes: &'a [Attribute]) -> impl Iterator<Item = Self> + 'a {
-        let filters = attributes.iter().filter(|attribute| tree[attribute.name].text == "diagnostic");
+        let filters = attributes.iter().filter(|attribute| tree.name(attribute.name).text == "diagnostic");
         filters.filter_map(|attribute| Self::read(tree, &tree[attribute.arguments?]))
     }
 }
 
 impl Checker<'_> {
-    pub(super) fn enable(&mut self, name: &Name) {
-        let extension = extension_named(&name.text);
+    pub(super) fn enable(&mut self, name: Name<'_>) {
+        let extension = extension_named(name.text);
         if matches!(extension, Some(Extension::Subgroups | Extension::SubgroupSizeControl))
-            || is_experimental(&name.text)
+            || is_experimental(name.text)
         {
             return self.report_for_naga(name.range, || format!("naga's `enable` does not take `{}`", name.text));
         }
@@ -133,24 +134,24 @@ impl Checker<'_> {
             return;
         }
         if name.text.starts_with("wgpu_") || name.text == "draw_index" {
-            return self.needs_naga(name.range, &name.text);
+            return self.needs_naga(name.range, name.text);
         }
         self.unknown_extension(name, &Extension::ALL.map(Extension::name), "enable");
     }
 
-    pub(super) fn requires(&mut self, name: &Name) {
-        if !LANGUAGE_EXTENSIONS.contains(&name.text.as_str()) {
+    pub(super) fn requires(&mut self, name: Name<'_>) {
+        if !LANGUAGE_EXTENSIONS.contains(&name.text) {
             self.unknown_extension(name, &LANGUAGE_EXTENSIONS, "requires");
-        } else if !naga::LANGUAGE_EXTENSIONS.contains(&name.text.as_str()) {
+        } else if !naga::LANGUAGE_EXTENSIONS.contains(&name.text) {
             self.report_for_naga(name.range, || format!("naga's `requires` does not take `{}`", name.text));
         }
     }
 
-    fn unknown_extension(&mut self, name: &Name, known: &[&str], directive: &str) {
+    fn unknown_extension(&mut self, name: Name<'_>, known: &[&str], directive: &str) {
         let message = format!("`{directive}` knows no extension `{}`", name.text);
         let diagnostic =
             self.diagnostic(UNKNOWN_EXTENSION, name.range, message).help(format!("it takes {}", super::one_of(known)));
-        self.report(diagnostic.suggest(nearest(&name.text, known.iter().copied())));
+        self.report(diagnostic.suggest(nearest(name.text, known.iter().copied())));
     }
 
     pub(super) fn is_enabled(&self, extension: Extension) -> bool {

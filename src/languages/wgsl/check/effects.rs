@@ -1,7 +1,7 @@
 //! What a body does that concerns other functions: its calls, and the memory that it touches.
 
 use rowan::TextRange;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::checker::Checker;
 use super::expressions::Operand;
@@ -98,13 +98,19 @@ pub(super) enum Role {
     },
     /// A swizzle that names each component of its vector once.
     Permutation,
-    Call(Piece),
-    Builtin {
-        function: &'static Function,
-        /// Of a failure to be uniform here.
-        severity: Option<Severity>,
-        reads_mutable_memory: bool,
-    },
+    /// By its place in [`Summary::calls`].
+    Call(u32),
+    /// By its place in [`Effects::builtins`].
+    Builtin(u32),
+}
+
+/// A call of a built-in function that is not constant.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct BuiltinCall {
+    pub function: &'static Function,
+    /// Of a failure to be uniform here.
+    pub severity: Option<Severity>,
+    pub reads_mutable_memory: bool,
 }
 
 #[derive(Default)]
@@ -113,11 +119,12 @@ pub(super) struct Effects {
     pub sites: Vec<TextRange>,
     /// By expression. Empty outside a body.
     pub roles: Vec<Role>,
+    pub builtins: Vec<BuiltinCall>,
     /// The number of each local, by its name in its declaration.
     pub numbers: Vec<(NameId, u32)>,
-    referenced: FxHashSet<Piece>,
-    /// The place of each function in `summary.calls`, and of each variable in `summary.variables`.
-    places: FxHashMap<Piece, usize>,
+    /// Each of `summary.references`. A function has its place in `summary.calls`, and a variable that in
+    /// `summary.variables`, once it is there.
+    places: FxHashMap<Piece, Option<u32>>,
 }
 
 impl Effects {
@@ -137,18 +144,28 @@ impl Effects {
     }
 
     pub(super) fn refer_to(&mut self, item: Piece) {
-        if self.referenced.insert(item) {
+        self.places.entry(item).or_insert_with(|| {
             self.summary.references.push(item);
-        }
+            None
+        });
+    }
+
+    pub(super) fn note_builtin(&mut self, id: ExprId, call: BuiltinCall) {
+        self.set_role(id, Role::Builtin(self.builtins.len() as u32));
+        self.builtins.push(call);
+    }
+
+    fn place_of(&self, item: Piece) -> Option<u32> {
+        *self.places.get(&item)?
     }
 }
 
 impl Checker<'_> {
     pub(super) fn note_variable(&mut self, variable: Piece, range: TextRange) {
         let effects = &mut self.effects;
-        if self.undecided == 0 && !effects.places.contains_key(&variable) {
+        if self.undecided == 0 && effects.place_of(variable).is_none() {
             let site = effects.site(range);
-            effects.places.insert(variable, effects.summary.variables.len());
+            effects.places.insert(variable, Some(effects.summary.variables.len() as u32));
             effects.summary.variables.push(VariableUse { variable, site, accesses: Accesses::default() });
         }
     }
@@ -157,8 +174,8 @@ impl Checker<'_> {
         let Effects { summary, places, .. } = &mut self.effects;
         match root.filter(|_| self.undecided == 0) {
             Some(Root::Global(variable)) => {
-                if let Some(&place) = places.get(&variable) {
-                    summary.variables[place].accesses.add(accesses);
+                if let Some(&Some(place)) = places.get(&variable) {
+                    summary.variables[place as usize].accesses.add(accesses);
                 }
             }
             Some(Root::Parameter(index)) => match summary.parameters.iter_mut().find(|(it, _)| *it == index) {
@@ -193,9 +210,9 @@ impl Checker<'_> {
         if self.undecided > 0 {
             return;
         }
-        effects.set_role(id, Role::Call(callee));
-        let is_first = effects.places.insert(callee, effects.summary.calls.len()).is_none();
-        if is_first || !pointers.is_empty() {
+        let first = *effects.places.entry(callee).or_default().get_or_insert(effects.summary.calls.len() as u32);
+        effects.set_role(id, Role::Call(first));
+        if first as usize == effects.summary.calls.len() || !pointers.is_empty() {
             let site = effects.site(range);
             effects.summary.calls.push(Call { callee, site, pointers });
         }

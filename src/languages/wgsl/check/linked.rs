@@ -8,10 +8,10 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::body::checked;
+use super::body::{checked, summary};
 use super::directives::environment;
 use super::effects::Summary;
-use super::heads::{Heads, Seen, heads, is_faulty};
+use super::heads::{Heads, Seen, heads};
 use super::meaning::head;
 use super::order::cycles;
 use super::program::{Program, program};
@@ -37,8 +37,8 @@ struct Links {
     interfaces: FxHashMap<Piece, Interface>,
     /// With imports and directives, a body can also bear on other files and on module scope.
     is_alone: bool,
-    /// Made at the first edit of a declaration. `None` if anything refers to another file.
-    users: OnceLock<Option<FxHashMap<Piece, Users>>>,
+    /// By the index among the heads, and made at the first edit of a declaration. `None` if anything refers to another file.
+    users: OnceLock<Option<Vec<Users>>>,
 }
 
 /// All that other functions see of one.
@@ -48,9 +48,9 @@ struct Interface {
     tags: Option<Tags>,
 }
 
-/// A declaration's index among the heads, and what names it.
+/// What names a declaration.
+#[derive(Default, Clone)]
 struct Users {
-    index: usize,
     heads: Vec<Piece>,
     bodies: Vec<Piece>,
 }
@@ -105,15 +105,19 @@ impl Survey for Linked {
     fn new(db: &dyn Db, file: File) -> (Self, Vec<Piece>) {
         let scope = settle_scope(db, file);
         let functions = items(db, file).iter().filter(|item| item.kind == Kind::Function).map(|item| item.piece);
-        let mut functions: Vec<Piece> = functions.collect();
-        par_map(db, &functions, |db, &function| _ = checked(db, function));
-        functions.retain(|&function| body_of(db, function).is_some());
-        let (heads, program) = (heads(db, file).clone(), program(db, file).clone());
-        let interfaces = par_map(db, &functions, |db, &function| {
-            let tags = program.analysed.contains(&function).then(|| uniformity::tags(db, function).clone());
-            (function, Interface { summary: checked(db, function).summary.clone(), tags })
+        let summaries = par_map(db, &Vec::from_iter(functions), |db, &function| {
+            _ = summary(db, function);
+            body_of(db, function).map(|_| (function, checked(db, function).summary.clone()))
         });
-        let (faulty, interfaces) = (heads.faulty.clone(), interfaces.into_iter().collect());
+        let summaries: Vec<_> = summaries.into_iter().flatten().collect();
+        let functions: Vec<Piece> = summaries.iter().map(|(function, _)| *function).collect();
+        let (heads, program) = (heads(db, file).clone(), program(db, file).clone());
+        let tags = par_map(db, &functions, |db, &function| {
+            program.analysed.contains(&function).then(|| uniformity::tags(db, function).clone())
+        });
+        let interface = |((function, summary), tags)| (function, Interface { summary, tags });
+        let interfaces = summaries.into_iter().zip(tags).map(interface).collect();
+        let faulty = heads.faulty.clone();
         let is_alone = !is_composed(db, file) && !program.calls_other_files;
         let users = OnceLock::new();
         let links = Links { scope, heads, program, functions: functions.clone(), interfaces, is_alone, users };
@@ -126,14 +130,12 @@ impl Survey for Linked {
 
     fn observe(&self, db: &dyn Db, function: Piece) -> Observation<()> {
         let (body, checked) = (body_of(db, function), checked(db, function));
-        let lowered = body.map(|body| lowered_body(db, body));
-        let is_well_formed = lowered.is_none_or(|it| it.errors.is_empty() && it.unmatched.is_empty());
         let is_uniform =
             !self.program().analysed.contains(&function) || uniformity::diagnostics(db, function).is_empty();
         Observation {
             bodies: body.into_iter().collect(),
             summary: (),
-            is_silent: is_well_formed && is_uniform && !checked.is_broken && checked.diagnostics.is_empty(),
+            is_silent: checked.is_well_formed && is_uniform && !checked.is_broken && checked.diagnostics.is_empty(),
         }
     }
 
@@ -150,13 +152,13 @@ impl Survey for Linked {
         let Reach { heads, bodies } = links.reach(db, file, &since.pieces)?;
         let looks_the_same = |&index: &usize| {
             let (item, seen) = &links.heads.all[index];
-            Seen::of(db, *item) == *seen
+            Seen::of(head(db, *item)) == *seen
         };
         if !heads.iter().all(looks_the_same) || !links.interfaces_hold(db, &Vec::from_iter(bodies.iter().copied())) {
             return None;
         }
         let mut faulty: Vec<usize> = self.faulty.iter().copied().filter(|index| !heads.contains(index)).collect();
-        faulty.extend(heads.iter().filter(|&&index| is_faulty(db, links.heads.all[index].0)));
+        faulty.extend(heads.iter().filter(|&&index| !head(db, links.heads.all[index].0).diagnostics.is_empty()));
         faulty.sort_unstable();
 
         let mut silent = silent.into_iter().filter(|(function, _)| !bodies.contains(function)).peekable();
@@ -192,8 +194,9 @@ impl Links {
             }
         }
         while let Some(item) = pending.pop() {
-            let Users { index, heads, bodies } = users.get(&item)?;
-            if reach.heads.insert(*index) {
+            let index = self.heads.index_of(item)?;
+            if reach.heads.insert(index) {
+                let Users { heads, bodies } = &users[index];
                 pending.extend(heads);
                 reach.bodies.extend(bodies.iter().chain(self.interfaces.contains_key(&item).then_some(&item)));
             }
@@ -201,16 +204,14 @@ impl Links {
         Some(reach)
     }
 
-    fn find_users(&self) -> Option<FxHashMap<Piece, Users>> {
-        let unused = |index| Users { index, heads: Vec::new(), bodies: Vec::new() };
-        let mut users: FxHashMap<_, _> =
-            self.heads.all.iter().zip(0..).map(|((it, _), at)| (*it, unused(at))).collect();
+    fn find_users(&self) -> Option<Vec<Users>> {
+        let mut users = vec![Users::default(); self.heads.all.len()];
         for (user, seen) in &self.heads.all {
             for used in &seen.references {
-                users.get_mut(used)?.heads.push(*user);
+                users[self.heads.index_of(*used)?].heads.push(*user);
             }
             for used in self.interfaces.get(user).into_iter().flat_map(|it| &it.summary.references) {
-                users.get_mut(used)?.bodies.push(*user);
+                users[self.heads.index_of(*used)?].bodies.push(*user);
             }
         }
         Some(users)

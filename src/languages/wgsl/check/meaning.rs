@@ -90,6 +90,7 @@ pub(super) struct Head {
     pub diagnostics: Vec<Diagnostic>,
     /// The declarations that it names.
     pub references: Vec<Piece>,
+    pub is_broken: bool,
 }
 
 pub(super) fn head(db: &dyn Db, piece: Piece) -> &Head {
@@ -109,11 +110,12 @@ fn usable_head(db: &dyn Db, piece: Piece) -> Option<Head> {
 /// Its mistakes count, though its users do not see it.
 #[salsa::tracked]
 fn cut_head(db: &dyn Db, piece: Piece) -> Head {
-    check_head(db, piece)
+    Head { meaning: Meaning::Unknown, ..check_head(db, piece) }
 }
 
 fn check_head(db: &dyn Db, piece: Piece) -> Head {
     let source = declaration(db, piece);
+    source.tree.prefetch();
     if source.tree.exprs.len() > FEW_EXPRESSIONS {
         // Asking from here keeps the depths of a chain's expressions from adding up on the stack.
         dependencies(db, piece).into_iter().for_each(|item| _ = meaning(db, item));
@@ -121,7 +123,7 @@ fn check_head(db: &dyn Db, piece: Piece) -> Head {
     let mut checker = Checker::new(db, piece, &source.tree, piece);
     let meaning = checker.declaration(source);
     let diagnostics = if source.is_broken { Vec::new() } else { checker.diagnostics };
-    Head { meaning, diagnostics, references: checker.effects.summary.references }
+    Head { meaning, diagnostics, references: checker.effects.summary.references, is_broken: source.is_broken }
 }
 
 pub(super) fn signature(db: &dyn Db, function: Piece) -> Option<&Signature> {

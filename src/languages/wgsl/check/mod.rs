@@ -41,7 +41,7 @@ use super::syntax::declaration;
 use crate::base::db::{Db, Piece, Span};
 
 fn name_of(db: &dyn Db, item: Piece) -> &str {
-    declaration(db, item).name().map_or("", |name| &name.text)
+    declaration(db, item).name().map_or("", |name| name.text)
 }
 
 fn name_span(db: &dyn Db, item: Piece) -> Span {

@@ -65,7 +65,7 @@ impl<'db> Checker<'db> {
             }
             _ => {
                 let message =
-                    format!("`{}` is {}, which takes no template list", self.tree[path.name].text, named.phrase());
+                    format!("`{}` is {}, which takes no template list", self.tree.name(path.name).text, named.phrase());
                 self.fail(INVALID_TEMPLATE, self.range(id), message)
             }
         }
@@ -84,7 +84,7 @@ impl<'db> Checker<'db> {
     pub(super) fn quoted(&self, id: ExprId) -> Option<String> {
         match self.tree[id].kind {
             ExprKind::Path(Path { name, .. }) | ExprKind::Member { name, .. } => {
-                Some(format!("`{}`", self.tree[name].text))
+                Some(format!("`{}`", self.tree.name(name).text))
             }
             _ => None,
         }
@@ -109,9 +109,9 @@ impl<'db> Checker<'db> {
     }
 
     fn resolve(&mut self, id: ExprId, path: &Path) -> Named<'db> {
-        let name = &self.tree[path.name];
+        let name = self.tree.name(path.name);
         let (locals, is_local) = match path.qualifiers.is_empty() && self.is_in_body {
-            true => self.locals.lookup(&name.text, &self.under),
+            true => self.locals.lookup(name.text, &self.under),
             false => Default::default(),
         };
         if is_local {
@@ -122,7 +122,7 @@ impl<'db> Checker<'db> {
             return predeclared;
         }
         match self.scope.resolve(self.piece, self.tree, path, &self.under) {
-            Resolution::Missing if !locals.is_empty() && Function::named(&name.text).is_none() => {
+            Resolution::Missing if !locals.is_empty() && Function::named(name.text).is_none() => {
                 self.local(id, &locals)
             }
             Resolution::Item(item) if !locals.is_empty() => {
@@ -198,24 +198,24 @@ impl<'db> Checker<'db> {
 
     /// A name that is neither in scope nor predeclared.
     fn borrowed(&mut self, id: ExprId, path: &Path) -> Named<'db> {
-        let borrowed = self.scope.borrow(&self.tree[path.name].text);
+        let borrowed = self.scope.borrow(self.tree.name(path.name).text);
         if borrowed.is_empty() {
             self.undefined(path);
         }
         self.items(id, &borrowed)
     }
 
-    fn predeclared(&mut self, name: &Name) -> Option<Named<'db>> {
-        let Some(predeclared) = Predeclared::named(&name.text) else {
-            return Function::named(&name.text).map(Named::Builtin);
+    fn predeclared(&mut self, name: Name<'_>) -> Option<Named<'db>> {
+        let Some(predeclared) = Predeclared::named(name.text) else {
+            return Function::named(name.text).map(Named::Builtin);
         };
         if predeclared.is_native() {
-            self.needs_naga(name.range, &name.text);
+            self.needs_naga(name.range, name.text);
         }
         Some(match *predeclared {
             Predeclared::Type(ref ty) => {
                 if ty.leaf() == Some(Scalar::F16) {
-                    self.needs_extension(Extension::F16, name.range, &name.text);
+                    self.needs_extension(Extension::F16, name.range, name.text);
                 }
                 Named::Type(ty.clone())
             }
@@ -228,8 +228,8 @@ impl<'db> Checker<'db> {
     }
 
     fn undefined(&mut self, path: &Path) {
-        let name = &self.tree[path.name];
-        if name.text.is_empty() || self.locals.may_have_lost_some || self.environment.may_have(&name.text) {
+        let name = self.tree.name(path.name);
+        if name.text.is_empty() || self.locals.may_have_lost_some || self.environment.may_have(name.text) {
             return;
         }
         let is_naga = self.environment.is_naga;
@@ -237,7 +237,7 @@ impl<'db> Checker<'db> {
         let functions = Function::all().filter(|it| is_naga || !it.marks.is_native).map(|it| it.name);
         let candidates: Vec<&str> =
             self.locals.names().chain(types.chain(functions).map(|name| -> &str { name })).collect();
-        let diagnostic = self.scope.undefined(self.span(name.range), &name.text, candidates.into_iter());
+        let diagnostic = self.scope.undefined(self.span(name.range), name.text, candidates.into_iter());
         diagnostic.into_iter().for_each(|diagnostic| self.report(diagnostic));
     }
 }

@@ -158,12 +158,12 @@ fn dependencies_in(db: &dyn Db, scope: Scope<'_>, piece: Piece) -> SmallVec<[Pie
     }
     let tree = &source.tree;
     let takes_words = |name: &str| matches!(name, "builtin" | "interpolate" | "diagnostic");
-    let words = tree.attributes.iter().filter(|attribute| takes_words(&tree[attribute.name].text));
+    let words = tree.attributes.iter().filter(|attribute| takes_words(tree.name(attribute.name).text));
     let words: FxHashSet<_> =
         words.filter_map(|it| it.arguments).flat_map(|list| &tree[list]).map(|id| id.index()).collect();
     for (index, expr) in tree.exprs.iter().enumerate() {
         let ExprKind::Path(path) = &expr.kind else { continue };
-        let name = &tree[path.name].text;
+        let name = tree.name(path.name).text;
         let is_predeclared = path.qualifiers.is_empty() && is_predeclared(name);
         if is_predeclared && !scope.may_hide_predeclared || words.contains(&index) {
             continue;

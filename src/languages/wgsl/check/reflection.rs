@@ -26,7 +26,8 @@ pub(crate) fn may_be_one_pipeline(db: &dyn Db, file: File) -> bool {
     let has_several = |stage: &str| {
         let functions = items(db, file).iter().filter(|item| item.kind == Kind::Function);
         let sources = functions.map(|function| declaration(db, function.piece));
-        let mut of_stage = sources.filter(|it| it.tree[it.attributes].iter().any(|at| it.tree[at.name].text == stage));
+        let mut of_stage =
+            sources.filter(|it| it.tree[it.attributes].iter().any(|at| it.tree.name(at.name).text == stage));
         of_stage.nth(1).is_some()
     };
     !has_several("vertex") && !has_several("fragment")
@@ -83,7 +84,7 @@ fn port_span(db: &dyn Db, function: Piece, port: &Port<'_>) -> Span {
     }
     let source = declaration(db, function);
     let parameters = if let DeclarationKind::Function(it) = &source.kind { &it.parameters[..] } else { &[] };
-    let mut names = parameters.iter().map(|parameter| &source.tree[parameter.name]);
+    let mut names = parameters.iter().map(|parameter| source.tree.name(parameter.name));
     names
         .find(|name| name.text == port.name)
         .map_or_else(|| name_span(db, function), |name| Span::new(function, name.range))

@@ -70,7 +70,7 @@ impl Checker<'_> {
             (Generator::AccelerationStructure, [] | [_]) => Some(Type::AccelerationStructure),
             (Generator::RayQuery, [] | [_]) => Some(Type::RayQuery),
             _ => {
-                let name = &tree[path.name].text;
+                let name = tree.name(path.name).text;
                 self.fail(INVALID_TEMPLATE, range, format!("`{name}` is written `{name}<{}>`", template_of(generator)))
             }
         };
@@ -147,7 +147,7 @@ impl Checker<'_> {
         match &self.tree[id].kind {
             ExprKind::Parenthesized(inner) => self.override_count(*inner),
             ExprKind::Path(path) => match self.scope.resolve(self.piece, self.tree, path, &self.under) {
-                Resolution::Item(item) => Count::Override(Arc::new((item, self.tree[path.name].text.clone()))),
+                Resolution::Item(item) => Count::Override(Arc::new((item, self.tree.name(path.name).text.into()))),
                 _ => Count::Unknown,
             },
             _ => Count::Computed(self.piece, id.index() as u32),

@@ -108,8 +108,8 @@ impl List<'_> {
         let (db, declaration) = (self.db, declaration(self.db, owner));
         let mut seen: rustc_hash::FxHashSet<_> = self.items.iter().map(|item| item.label.clone()).collect();
         for field in fields(declaration) {
-            let name = &declaration.tree[field.name].text;
-            if !name.is_empty() && seen.insert(name.clone()) {
+            let name = declaration.tree.name(field.name).text;
+            if !name.is_empty() && seen.insert(name.into()) {
                 let docs = source::comment(db, Span::new(owner, field.range));
                 self.add(name, kind, Some(source::expression(db, owner, field.ty)), docs.as_deref());
             }
@@ -118,9 +118,7 @@ impl List<'_> {
 
     pub(super) fn path(&mut self, cursor: &Cursor<'_>, is_import: bool) {
         let (unit, walk) = (&cursor.unit, cursor.unit.walk());
-        let names: Vec<_> =
-            cursor.path().into_iter().map(|it| Name { text: it.text().into(), range: it.range }).collect();
-        let path: Vec<_> = names.iter().collect();
+        let path: Vec<_> = cursor.path().into_iter().map(|it| Name { text: it.text(), range: it.range }).collect();
         let modules: Vec<Option<Module>> = match is_import {
             true if path.is_empty() => vec![None],
             true => walk.follow(None, &path).into_iter().filter_map(|it| it.module).map(Some).collect(),

@@ -28,7 +28,7 @@ pub(crate) fn describe(db: &dyn Db, file: File, offset: TextSize) -> Option<Desc
 }
 
 fn of_use(unit: &Unit<'_>, found: &Use<'_>) -> Option<Description> {
-    let (db, name) = (unit.db, found.name.text.as_str());
+    let (db, name) = (unit.db, found.name.text);
     let plain = |signature, docs| Description { signature, docs, ..Description::default() };
     Some(match &found.referent {
         Referent::Local(local) => Description {
@@ -93,7 +93,7 @@ fn of_variable(unit: &Unit<'_>, variable: &Variable) -> Description {
         VariableKind::Var if template.is_empty() => "var".into(),
         VariableKind::Var => format!("var<{}>", template.join(", ")),
     };
-    signature.extend([" ", &tree[variable.name].text]);
+    signature.extend([" ", tree.name(variable.name).text]);
     let (ty, value) = unit.facts().declared(variable.name);
     let shown = variable.ty.map(code).or_else(|| (!ty.is_unknown()).then(|| ty.to_string()));
     signature.extend(shown.map(|ty| format!(": {ty}")));
@@ -112,7 +112,7 @@ fn of_field(db: &dyn Db, owner: Piece, index: usize) -> Description {
         docs: source::comment(db, Span::new(owner, field.range)),
         notes: condition_note(&Scope::of(db, owner.file(db)).decide(&field.condition)),
         layouts: if is_member { check::layouts(db, owner) } else { Vec::new() },
-        member: is_member.then(|| declaration.tree[field.name].text.clone()),
+        member: is_member.then(|| declaration.tree.name(field.name).text.into()),
         type_declaration: struct_name(db, &facts(db, owner).declared(field.name).0),
         ..Description::default()
     }

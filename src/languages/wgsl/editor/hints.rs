@@ -33,7 +33,7 @@ fn of_unit(unit: &Unit<'_>) -> Vec<Hint> {
 /// The name that an expression ends in, past any `&` or `-`.
 fn last_name<'a>(unit: &Unit<'a>, id: ExprId) -> Option<&'a str> {
     match unit.tree[id].kind {
-        ExprKind::Path(Path { name, .. }) | ExprKind::Member { name, .. } => Some(&unit.tree[name].text),
+        ExprKind::Path(Path { name, .. }) | ExprKind::Member { name, .. } => Some(unit.tree.name(name).text),
         ExprKind::Unary { operand, .. } => last_name(unit, operand),
         _ => None,
     }
@@ -57,7 +57,7 @@ fn parameter_names(unit: &Unit<'_>, callee: &Path, arguments: List<ExprId>, hint
     let parameters = fields(declaration).iter().take_while(|field| field.condition.is_always());
     let is_certain = |id: &&ExprId| !matches!(unit.tree[**id].kind, ExprKind::Conditional { .. } | ExprKind::Error);
     for (parameter, &argument) in parameters.zip(unit.tree[arguments].iter().take_while(is_certain)) {
-        let name = &declaration.tree[parameter.name].text;
+        let name = declaration.tree.name(parameter.name).text;
         if !name.is_empty() && last_name(unit, argument) != Some(name) {
             let span = Span::new(unit.piece, unit.tree[argument].range);
             hints.push(Hint { span, kind: HintKind::Parameter, label: format!("{name}:") });

@@ -41,7 +41,7 @@ impl<'a> Locals<'a> {
             let statement = &tree[id];
             if let StmtKind::Variable(variable) = statement.kind {
                 let visible = TextRange::new(statement.range.end().min(end), end);
-                locals.0.entry(&tree[variable.name].text).or_default().push(Local { statement, variable, visible });
+                locals.0.entry(tree.name(variable.name).text).or_default().push(Local { statement, variable, visible });
             }
         }
         locals

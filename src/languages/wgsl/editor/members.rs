@@ -66,7 +66,7 @@ impl Guess {
                 let outer = std::mem::take(&mut self.structs);
                 self.expression(unit, base);
                 for owner in std::mem::replace(&mut self.structs, outer) {
-                    let index = field_named(declaration(unit.db, owner), &unit.tree[name].text);
+                    let index = field_named(declaration(unit.db, owner), unit.tree.name(name).text);
                     index.into_iter().for_each(|index| self.referent(unit, Referent::Field(owner, index)));
                 }
             }

@@ -12,7 +12,7 @@ use crate::languages::wgsl::syntax::{Kind, declaration, tokens};
 use crate::languages::{Occurrence, Role};
 
 pub(super) struct Use<'db> {
-    pub name: Name,
+    pub name: Name<'db>,
     pub referent: Referent<'db>,
     pub role: Role,
     /// The path or the member access that the name ends.
@@ -24,7 +24,7 @@ pub(crate) fn occurrences(db: &dyn Db, file: File, within: TextRange) -> Vec<Occ
         let Some(unit) = Unit::of(db, span.piece) else { return Vec::new() };
         let occurrence = |it: Use<'_>| Occurrence {
             span: Span::new(span.piece, it.name.range),
-            symbol: unit.symbol(&it.referent, &it.name.text),
+            symbol: unit.symbol(&it.referent, it.name.text),
             role: it.role,
         };
         let mut found: Vec<_> = uses(&unit, span.range).into_iter().map(occurrence).collect();
@@ -76,14 +76,9 @@ impl<'db> Search<'_, 'db> {
     where
         I: IntoIterator<Item = Referent<'db>>,
     {
-        let name = &self.unit.tree[name];
+        let name = self.unit.tree.name(name);
         if !name.text.is_empty() && name.range.intersect(self.within).is_some() {
-            self.found.extend(referents().into_iter().map(|referent| Use {
-                name: name.clone(),
-                referent,
-                role,
-                expression,
-            }));
+            self.found.extend(referents().into_iter().map(|referent| Use { name, referent, role, expression }));
         }
     }
 
@@ -122,7 +117,7 @@ impl<'db> Search<'_, 'db> {
         }
         let (walk, mut seen) = (self.unit.walk(), FxHashSet::default());
         for leaf in leaves(declaration) {
-            let path: Vec<_> = leaf.path.iter().map(|&segment| &tree[segment]).collect();
+            let path: Vec<_> = leaf.path.iter().map(|&segment| tree.name(segment)).collect();
             let whole = || walk.follow(None, &path).into_iter().flat_map(referents_of);
             for (index, &segment) in leaf.path.iter().enumerate().filter(|(_, segment)| seen.insert(**segment)) {
                 let module = || walk.follow(None, &path[..=index]).ok().and_then(|it| it.module).map(Referent::Module);
@@ -140,30 +135,28 @@ impl<'db> Search<'_, 'db> {
         let tree = self.unit.tree;
         for attribute in &tree.attributes {
             self.add(attribute.name, Role::Read, None, || [Referent::Attribute]);
-            if matches!(tree[attribute.name].text.as_str(), "builtin" | "interpolate" | "diagnostic") {
+            if matches!(tree.name(attribute.name).text, "builtin" | "interpolate" | "diagnostic") {
                 self.add_words(attribute.arguments.unwrap_or(List::EMPTY));
             }
         }
     }
 
     /// A branch that the tree holds as text: its names are looked up as if they stood where it starts.
-    fn alternative(&mut self, branch: &str, start: TextSize) {
+    fn alternative(&mut self, branch: &'db str, start: TextSize) {
         let (mut path, mut previous) = (Vec::new(), Kind::End);
         for (kind, range) in tokens(branch).filter(|(kind, _)| !kind.is_trivia()) {
             if kind == Kind::Ident && !matches!(previous, Kind::Dot | Kind::At) {
                 if previous != Kind::ColonColon {
                     path.clear();
                 }
-                let name = Name { text: branch[range].into(), range: range + start };
-                path.push(name.clone());
+                let name = Name { text: &branch[range], range: range + start };
+                path.push(name);
                 let referents = match &path[..] {
                     _ if name.range.intersect(self.within).is_none() => Vec::new(),
-                    [_] => self.unit.lookup(&name.text, start),
-                    _ => {
-                        self.unit.follow(&path.iter().collect::<Vec<_>>()).into_iter().flat_map(referents_of).collect()
-                    }
+                    [_] => self.unit.lookup(name.text, start),
+                    _ => self.unit.follow(&path).into_iter().flat_map(referents_of).collect(),
                 };
-                let found = |referent| Use { name: name.clone(), referent, role: Role::Read, expression: None };
+                let found = |referent| Use { name, referent, role: Role::Read, expression: None };
                 self.found.extend(referents.into_iter().map(found));
             }
             previous = kind;
@@ -201,9 +194,9 @@ impl<'db> Search<'_, 'db> {
             match expression.kind {
                 _ if expression.range.intersect(self.within).is_none() => {}
                 ExprKind::Path(path) if is_word() => self.add(path.name, Role::Read, None, || [Referent::Word]),
-                ExprKind::Member { base, name } => self.add(name, role, id, || unit.member(base, &tree[name].text)),
+                ExprKind::Member { base, name } => self.add(name, role, id, || unit.member(base, tree.name(name).text)),
                 ExprKind::Path(path) => {
-                    let qualifiers: Vec<_> = tree[path.qualifiers].iter().collect();
+                    let qualifiers: Vec<_> = tree.names(path.qualifiers).collect();
                     for (index, qualifier) in path.qualifiers.ids().enumerate() {
                         let modules = || unit.follow(&qualifiers[..=index]).into_iter().filter_map(|it| it.module);
                         self.add(qualifier, Role::Read, None, || modules().map(Referent::Module));

@@ -16,7 +16,7 @@ fn outline_item(db: &dyn Db, piece: Piece) -> Option<OutlineItem> {
     let declaration = declaration(db, piece);
     let name = declaration.name().filter(|name| !name.text.is_empty())?;
     let member = |field: &Field| OutlineItem {
-        name: declaration.tree[field.name].text.clone(),
+        name: declaration.tree.name(field.name).text.into(),
         kind: SymbolKind::Field,
         detail: Some(source::expression(db, piece, field.ty)),
         name_span: Span::new(piece, declaration.tree[field.name].range),
@@ -25,7 +25,7 @@ fn outline_item(db: &dyn Db, piece: Piece) -> Option<OutlineItem> {
     };
     let members = if let DeclarationKind::Struct { members, .. } = &declaration.kind { &members[..] } else { &[] };
     Some(OutlineItem {
-        name: name.text.clone(),
+        name: name.text.into(),
         kind: kind_of(declaration),
         detail: source::detail(db, piece),
         name_span: Span::new(piece, name.range),

@@ -32,7 +32,7 @@ pub(super) fn attributes(db: &dyn Db, item: Piece, list: Attributes) -> String {
 }
 
 pub(super) fn field(db: &dyn Db, item: Piece, field: &Field) -> String {
-    format!("{}: {}", declaration(db, item).tree[field.name].text, expression(db, item, field.ty))
+    format!("{}: {}", declaration(db, item).tree.name(field.name).text, expression(db, item, field.ty))
 }
 
 /// A function's ` -> T`.

@@ -2,8 +2,6 @@
 
 use std::cell::OnceCell;
 
-use smol_str::SmolStr;
-
 use super::locals::{Local, Locals};
 use crate::base::db::{Db, File, Piece, Span};
 use crate::base::text::{TextRange, TextSize};
@@ -53,7 +51,7 @@ pub(super) fn fields(declaration: &Declaration) -> &[Field] {
 }
 
 pub(super) fn field_named(declaration: &Declaration, name: &str) -> Option<usize> {
-    fields(declaration).iter().position(|field| declaration.tree[field.name].text == name)
+    fields(declaration).iter().position(|field| declaration.tree.name(field.name).text == name)
 }
 
 pub(super) fn kind_of(declaration: &Declaration) -> SymbolKind {
@@ -80,7 +78,7 @@ pub(super) fn kind_of_predeclared(predeclared: &Predeclared) -> SymbolKind {
 
 /// Every declaration of the item's name in its file, as there are several under different flags.
 fn twins(db: &dyn Db, item: Piece) -> impl Iterator<Item = Piece> {
-    let named = Table::of(db, item.file(db)).get(declaration(db, item).name().map_or("", |name| &name.text));
+    let named = Table::of(db, item.file(db)).get(declaration(db, item).name().map_or("", |name| name.text));
     named.iter().filter(|it| it.meaning == Meaning::Declared).map(|binding| binding.piece).chain([item])
 }
 
@@ -117,17 +115,17 @@ impl<'db> Unit<'db> {
 
     /// What the last segment of a path means: several things if that depends on flags, likeliest first.
     pub(super) fn referents(&self, path: &Path) -> Vec<Referent<'db>> {
-        let name = &self.tree[path.name];
+        let name = self.tree.name(path.name);
         if path.qualifiers.is_empty() {
-            return self.lookup(&name.text, name.range.start());
+            return self.lookup(name.text, name.range.start());
         }
-        let segments: Vec<_> = self.tree[path.qualifiers].iter().chain([name]).collect();
+        let segments: Vec<_> = self.tree.names(path.qualifiers).chain([name]).collect();
         self.follow(&segments).into_iter().flat_map(referents_of).collect()
     }
 
     /// Where a path in code leads, from each module that its first segment may mean.
-    pub(super) fn follow(&self, path: &[&Name]) -> Vec<Target> {
-        let starts = Scope::of(self.db, self.file()).starts(&path[0].text, &Condition::ALWAYS);
+    pub(super) fn follow(&self, path: &[Name<'_>]) -> Vec<Target> {
+        let starts = Scope::of(self.db, self.file()).starts(path[0].text, &Condition::ALWAYS);
         starts.into_iter().filter_map(|start| self.walk().follow(start, path).ok()).collect()
     }
 
@@ -173,18 +171,18 @@ impl<'db> Unit<'db> {
     }
 
     /// `written` is the name as it stands in the text.
-    pub(super) fn symbol(&self, referent: &Referent<'db>, written: &SmolStr) -> Symbol {
+    pub(super) fn symbol(&self, referent: &Referent<'db>, written: &str) -> Symbol {
         let db = self.db;
-        let declared = |piece, name: &Name, kind| Symbol {
-            name: name.text.clone(),
+        let declared = |piece, name: Name<'_>, kind| Symbol {
+            name: name.text.into(),
             kind,
             declaration: Some(Span::new(piece, name.range)),
         };
-        let built_in = |kind| Symbol { name: written.clone(), kind, declaration: None };
+        let built_in = |kind| Symbol { name: written.into(), kind, declaration: None };
         match *referent {
             Referent::Local(local) => {
                 let first = self.locals.first_twin(written, local);
-                declared(self.piece, &self.tree[first.variable.name], kind_of_local(first))
+                declared(self.piece, self.tree.name(first.variable.name), kind_of_local(first))
             }
             Referent::Field(owner, _) => {
                 let is_member = kind_of(declaration(db, owner)) == SymbolKind::Struct;
@@ -192,7 +190,7 @@ impl<'db> Unit<'db> {
                 let found = twins(db, owner).filter(|&twin| is_member || twin == owner).find_map(|twin| {
                     let twin_declaration = declaration(db, twin);
                     let field = &fields(twin_declaration)[field_named(twin_declaration, written)?];
-                    Some(declared(twin, &twin_declaration.tree[field.name], kind))
+                    Some(declared(twin, twin_declaration.tree.name(field.name), kind))
                 });
                 found.unwrap_or_else(|| built_in(kind))
             }

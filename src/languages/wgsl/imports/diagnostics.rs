@@ -18,10 +18,10 @@ const MAX_FIXES: usize = 5;
 
 impl Walk<'_> {
     /// `path` lies in `piece`.
-    pub(crate) fn explain(self, miss: &Miss, piece: Piece, path: &[&Name]) -> Diagnostic {
+    pub(crate) fn explain(self, miss: &Miss, piece: Piece, path: &[Name<'_>]) -> Diagnostic {
         let Name { text: name, range } = path[miss.segment];
-        let span = Span::new(piece, *range);
-        let before = path[..miss.segment].iter().map(|it| it.text.as_str()).collect::<Vec<_>>().join("::");
+        let span = Span::new(piece, range);
+        let before = path[..miss.segment].iter().map(|it| it.text).collect::<Vec<_>>().join("::");
         let Some(module) = &miss.within else {
             if miss.segment == 0 {
                 return self.unknown_start(span, name);
@@ -78,14 +78,14 @@ pub(crate) fn diagnostics(db: &dyn Db, file: File, found: &mut Vec<Diagnostic>) 
         for (leaf, target) in leaves(declaration).iter().zip(targets(db, piece)) {
             let Err(miss) = target else { continue };
             let path = segments(declaration, leaf);
-            let name = leaf.alias.map_or(path[path.len() - 1], |alias| &declaration.tree[alias]);
+            let name = leaf.alias.map_or(path[path.len() - 1], |alias| declaration.tree.name(alias));
             // Leaves that share the missing segment share its error.
             let index = *places.entry(Span::new(piece, path[miss.segment].range)).or_insert_with(|| {
                 failed.push((Walk::new(db, file).explain(miss, piece, &path), false));
                 failed.len() - 1
             });
-            let is_own = Table::of(db, file).get(&name.text).iter().any(|it| it.meaning == Meaning::Declared);
-            failed[index].1 |= !is_own && used.get_or_insert_with(|| used_names(db, file)).contains(name.text.as_str());
+            let is_own = Table::of(db, file).get(name.text).iter().any(|it| it.meaning == Meaning::Declared);
+            failed[index].1 |= !is_own && used.get_or_insert_with(|| used_names(db, file)).contains(name.text);
         }
     }
     for (diagnostic, is_used) in failed {
@@ -109,7 +109,7 @@ fn used_names(db: &dyn Db, file: File) -> FxHashSet<&str> {
         let in_body = body_of(db, item.piece).map(|piece| &body(db, piece).tree);
         for tree in [&declaration(db, item.piece).tree].into_iter().chain(in_body) {
             names.extend(tree.exprs.iter().filter_map(|expression| match &expression.kind {
-                ExprKind::Path(path) => Some(tree[path.qualifiers].first().unwrap_or(&tree[path.name]).text.as_str()),
+                ExprKind::Path(path) => Some(tree.names(path.qualifiers).next().unwrap_or(tree.name(path.name)).text),
                 _ => None,
             }));
         }

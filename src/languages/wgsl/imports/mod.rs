@@ -46,8 +46,8 @@ pub(crate) fn leaves(declaration: &Declaration) -> &[Import] {
     }
 }
 
-pub(crate) fn segments<'a>(declaration: &'a Declaration, leaf: &Import) -> Vec<&'a Name> {
-    leaf.path.iter().map(|&segment| &declaration.tree[segment]).collect()
+pub(crate) fn segments<'a>(declaration: &'a Declaration, leaf: &Import) -> Vec<Name<'a>> {
+    leaf.path.iter().map(|&segment| declaration.tree.name(segment)).collect()
 }
 
 /// The file's imports, under any flags.
@@ -67,7 +67,7 @@ pub(crate) fn targets(db: &dyn Db, import: Piece) -> Vec<Result<Target, Miss>> {
 pub(crate) fn is_for_naga(db: &dyn Db, file: File) -> bool {
     let names_bevy = |&import: &Piece| {
         let declaration = declaration(db, import);
-        leaves(declaration).iter().any(|leaf| cargo::is_bevy(&declaration.tree[leaf.path[0]].text))
+        leaves(declaration).iter().any(|leaf| cargo::is_bevy(declaration.tree.name(leaf.path[0]).text))
     };
     imports(db, file).iter().any(names_bevy)
         || uses_naga(db, Folder::new(db, folder_of(db, file)), Folder::new(db, &*file.settings(db).root))

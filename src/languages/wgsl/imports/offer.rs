@@ -78,12 +78,12 @@ fn wesl_packages(db: &dyn Db, file: File) -> Vec<(SmolStr, PathBuf)> {
     let mut found: Vec<_> =
         packages::roots(db, file).folders.iter().take(1).map(|root| ("package".into(), root.clone())).collect();
     for declaration in imports(db, file).iter().map(|&import| declaration(db, import)) {
-        for name in leaves(declaration).iter().map(|leaf| &declaration.tree[leaf.path[0]].text) {
-            if !matches!(name.as_str(), "super" | "constants")
+        for name in leaves(declaration).iter().map(|leaf| declaration.tree.name(leaf.path[0]).text) {
+            if !matches!(name, "super" | "constants")
                 && found.iter().all(|(known, _)| known != name)
-                && let Some(Module::Package(roots)) = packages::package(db, file, name.clone())
+                && let Some(Module::Package(roots)) = packages::package(db, file, name.into())
             {
-                found.extend(roots.first().map(|root| (name.clone(), root.clone())));
+                found.extend(roots.first().map(|root| (SmolStr::new(name), root.clone())));
             }
         }
     }

@@ -77,15 +77,15 @@ impl<'db> Walk<'db> {
     }
 
     /// `first` is what the first segment means, if an import says so.
-    pub(crate) fn follow(self, first: Option<Module>, path: &[&Name]) -> Result<Target, Miss> {
-        let first = first.or_else(|| self.start(&path.first()?.text));
+    pub(crate) fn follow(self, first: Option<Module>, path: &[Name<'_>]) -> Result<Target, Miss> {
+        let first = first.or_else(|| self.start(path.first()?.text));
         let mut target = Target::module(first.ok_or(Miss { segment: 0, within: None })?);
         for (segment, name) in path.iter().enumerate().skip(1) {
             let module = target.module.ok_or(Miss { segment, within: None })?;
             // Inside a re-export only the last segment may be another, or the work could double with each.
             let is_last_hop = self.reexports > 0 && segment + 1 < path.len();
             target =
-                if is_last_hop { Self { reexports: MAX_REEXPORTS, ..self } } else { self }.step(&module, &name.text);
+                if is_last_hop { Self { reexports: MAX_REEXPORTS, ..self } } else { self }.step(&module, name.text);
             if target == Target::default() {
                 return Err(Miss { segment, within: Some(module) });
             }
@@ -93,20 +93,20 @@ impl<'db> Walk<'db> {
         Ok(target)
     }
 
-    fn start(self, name: &SmolStr) -> Option<Module> {
+    fn start(self, name: &str) -> Option<Module> {
         let Self { db, file, .. } = self;
-        let wesl = || match name.as_str() {
+        let wesl = || match name {
             "package" => Some(Module::Package(packages::roots(db, file).folders.clone())),
             "super" => Some(self.folder(folder_of(db, file))),
             // No manifest lists the host's module, and looking for one would index the project.
             "constants" => Some(Module::Opaque),
-            _ => packages::package(db, file, name.clone()).clone(),
+            _ => packages::package(db, file, name.into()).clone(),
         };
         match style(db, file) {
             _ if name.starts_with('"') => quoted(db, file, name).map(Module::File),
-            Style::NagaOil => self.named(name.clone()),
+            Style::NagaOil => self.named(name.into()),
             Style::Wesl => wesl(),
-            Style::Plain | Style::Textual => wesl().or_else(|| self.named(name.clone())),
+            Style::Plain | Style::Textual => wesl().or_else(|| self.named(name.into())),
         }
     }
 

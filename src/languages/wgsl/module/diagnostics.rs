@@ -26,7 +26,7 @@ pub(crate) fn diagnostics(db: &dyn Db, file: File, broken_bodies: Option<&[Piece
         if body.ast.is_broken && node(db, piece).child(Kind::CloseBrace).is_none() {
             let tree = &body.ast.tree;
             swallowed.extend(tree.stmts.iter().filter_map(|statement| match statement.kind {
-                StmtKind::Variable(variable) => Some(tree[variable.name].text.as_str()),
+                StmtKind::Variable(variable) => Some(tree.name(variable.name).text),
                 _ => None,
             }));
         }

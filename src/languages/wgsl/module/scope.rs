@@ -110,14 +110,14 @@ impl<'db> Scope<'db> {
 
     /// `path` lies in `tree`, which was lowered from `piece`.
     pub(crate) fn resolve(self, piece: Piece, tree: &Tree, path: &Path, under: &Condition) -> Resolution {
-        let name = &tree[path.name];
+        let name = tree.name(path.name);
         if path.qualifiers.is_empty() {
-            return self.lookup(&name.text, under);
+            return self.lookup(name.text, under);
         }
-        let segments: Vec<&Name> = tree[path.qualifiers].iter().chain([name]).collect();
+        let segments: Vec<Name<'_>> = tree.names(path.qualifiers).chain([name]).collect();
         let walk = Walk::new(self.db, self.file);
         let (mut found, mut failure) = (Resolution::Missing, None);
-        for start in self.starts(&segments[0].text, under) {
+        for start in self.starts(segments[0].text, under) {
             match walk.follow(start, &segments) {
                 Ok(target) if target.is_opaque() => return Resolution::Unknown,
                 Ok(target) => self.add_items(&target, under, &mut found),

@@ -55,14 +55,14 @@ fn bindings(db: &dyn Db, file: File) -> Vec<Binding> {
             bindings.push(Binding { name: name.into(), piece: item.piece, meaning, condition: item.condition.clone() });
         };
         let declaration = declaration(db, item.piece);
-        let name = declaration.name().map_or("", |name| &name.text);
+        let name = declaration.name().map_or("", |name| name.text);
         match &declaration.kind {
             DeclarationKind::Function(function) if !function.overrides.is_empty() => {}
             DeclarationKind::Import(leaves) => {
                 for (index, leaf) in leaves.iter().enumerate() {
                     let name = leaf.alias.or(leaf.path.last().copied());
                     name.into_iter()
-                        .for_each(|name| bind(&declaration.tree[name].text, Meaning::Imported(index as u32)));
+                        .for_each(|name| bind(declaration.tree.name(name).text, Meaning::Imported(index as u32)));
                 }
             }
             _ if !name.is_empty() => bind(name, Meaning::Declared),

@@ -58,7 +58,7 @@ pub(crate) fn textual_imports(db: &dyn Db, file: File) -> Vec<(Piece, File)> {
         let source = declaration(db, import);
         let [Import { path, alias: None }] = imports::leaves(source) else { return None };
         let (&[name], [Err(_)]) = (&path[..], imports::targets(db, import)) else { return None };
-        Some((import, find(db, file, source.tree[name].text.trim_matches('"').into())?))
+        Some((import, find(db, file, source.tree.name(name).text.trim_matches('"').into())?))
     };
     imports::imports(db, file).iter().filter_map(pasted).collect()
 }

@@ -189,7 +189,7 @@ pub(super) fn has_entry_point(db: &dyn Db, file: File) -> bool {
     let mut functions = items(db, file).iter().filter(|item| item.kind == Kind::Function);
     functions.any(|item| {
         let source = declaration(db, item.piece);
-        let mut names = source.tree[source.attributes].iter().map(|it| source.tree[it.name].text.as_str());
+        let mut names = source.tree[source.attributes].iter().map(|it| source.tree.name(it.name).text);
         names.any(|name| matches!(name, "vertex" | "fragment" | "compute"))
     })
 }

@@ -81,7 +81,7 @@ fn unbound_resources(db: &dyn Db, file: File) -> usize {
         if variable.kind == VariableKind::Var && !source.attributes.is_empty() {
             return 0;
         }
-        let mut names = source.tree.names.iter().map(|name| name.text.as_str());
+        let mut names = source.tree.all_names().map(|name| name.text);
         let shows_resource =
             |name: &str| matches!(name, "uniform" | "storage" | "sampler") || name.starts_with("texture_");
         count += usize::from(variable.kind == VariableKind::Var && names.any(shows_resource));
@@ -138,7 +138,7 @@ impl Judge<'_> {
         let (db, table) = (self.db, Table::of(self.db, self.file));
         let root = self.file.root(db);
         let shares_attributes = |piece: Piece| {
-            let name = declaration(db, piece).name().map_or("", |name| &name.text);
+            let name = declaration(db, piece).name().map_or("", |name| name.text);
             let mut twins =
                 table.get(name).iter().filter(|twin| twin.piece != piece && twin.meaning == Meaning::Declared);
             twins.any(|twin| opens_branch_after_attributes(db, twin.piece))

@@ -4,11 +4,11 @@
 //! of the piece that was lowered. Whatever failed to parse is an `Error` node, and has been reported already.
 
 use std::hash::{Hash, Hasher};
+use std::hint::black_box;
 use std::marker::PhantomData;
 use std::ops::Index;
 
 use rowan::TextRange;
-use smol_str::SmolStr;
 
 pub(crate) use super::condition::Condition;
 
@@ -84,40 +84,31 @@ impl<T> Clone for List<T> {
 
 impl<T> Copy for List<T> {}
 
-pub(crate) type NameId = Id<Name>;
+pub(crate) type NameId = Id<Identifier>;
 pub(crate) type ExprId = Id<Expr>;
 pub(crate) type StmtId = Id<Stmt>;
 pub(crate) type Attributes = List<Attribute>;
 
-/// The arenas. An expression's operands have smaller ids than it has.
-#[derive(Debug, Default, Clone, PartialEq, Eq)]
-pub(crate) struct Tree {
-    pub names: Vec<Name>,
-    pub exprs: Vec<Expr>,
-    pub arguments: Vec<ExprId>,
-    pub attributes: Vec<Attribute>,
-    pub stmts: Vec<Stmt>,
-    pub statements: Vec<StmtId>,
-    pub branches: Vec<Branch>,
-    pub cases: Vec<Case>,
-    pub selectors: Vec<Selector>,
-}
-
-fn exactly<T>(arena: &mut Vec<T>) -> Vec<T> {
-    if arena.is_empty() {
-        return Vec::new();
-    }
-    let mut nodes = Vec::with_capacity(arena.len());
-    nodes.append(arena);
-    nodes
-}
-
 macro_rules! arenas {
     ($($field:ident: $node:ty),*) => {
-        impl Tree {
-            /// Moves every node to a tree that has no room to spare.
-            pub(super) fn drain(&mut self) -> Self {
-                Self { $($field: exactly(&mut self.$field)),* }
+        /// The arenas. An expression's operands have smaller ids than it has.
+        #[derive(Debug, Clone, PartialEq, Eq)]
+        pub(crate) struct Tree {
+            /// That of the whole piece.
+            text: Box<str>,
+            $(pub $field: Box<[$node]>),*
+        }
+
+        /// A [`Tree`] while it grows.
+        #[derive(Default)]
+        pub(super) struct Arenas {
+            $(pub $field: Vec<$node>),*
+        }
+
+        impl Arenas {
+            /// Moves every node to a tree, and keeps the room for the next.
+            pub(super) fn drain(&mut self, text: &str) -> Tree {
+                Tree { text: text.into(), $($field: exactly(&mut self.$field)),* }
             }
         }
     $(
@@ -139,13 +130,57 @@ macro_rules! arenas {
     )*};
 }
 
-arenas!(names: Name, exprs: Expr, arguments: ExprId, attributes: Attribute, stmts: Stmt, statements: StmtId,
+arenas!(identifiers: Identifier, exprs: Expr, arguments: ExprId, attributes: Attribute, stmts: Stmt, statements: StmtId,
     branches: Branch, cases: Case, selectors: Selector);
 
-/// An identifier. Its text is empty where the source lacks one.
+fn exactly<T>(arena: &mut Vec<T>) -> Box<[T]> {
+    if arena.is_empty() {
+        return Box::default();
+    }
+    let mut nodes = Vec::with_capacity(arena.len());
+    nodes.append(arena);
+    nodes.into()
+}
+
+impl Tree {
+    pub(crate) fn name(&self, id: NameId) -> Name<'_> {
+        self.spell(&self[id])
+    }
+
+    pub(crate) fn names(&self, list: List<Identifier>) -> impl Iterator<Item = Name<'_>> + Clone {
+        self[list].iter().map(|it| self.spell(it))
+    }
+
+    pub(crate) fn all_names(&self) -> impl Iterator<Item = Name<'_>> {
+        self.identifiers.iter().map(|it| self.spell(it))
+    }
+
+    fn spell(&self, &Identifier { range }: &Identifier) -> Name<'_> {
+        Name { text: &self.text[range], range }
+    }
+
+    /// For a tree that was lowered long ago. A walk would wait for one arena after another; these reads overlap.
+    pub(crate) fn prefetch(&self) {
+        black_box(self.text.bytes().next());
+        black_box(self.identifiers.first().map(|it| it.range));
+        black_box(self.exprs.first().map(|it| it.range));
+        black_box(self.arguments.first().copied());
+        black_box(self.attributes.first().map(|it| it.range));
+        black_box(self.stmts.first().map(|it| it.range));
+        black_box(self.statements.first().copied());
+    }
+}
+
+/// Where a [`Name`] is written.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Name {
-    pub text: SmolStr,
+pub(crate) struct Identifier {
+    pub range: TextRange,
+}
+
+/// An identifier. Its text is empty where the source lacks one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Name<'a> {
+    pub text: &'a str,
     pub range: TextRange,
 }
 
@@ -171,14 +206,14 @@ pub(crate) struct Declaration {
 }
 
 impl Declaration {
-    pub(crate) fn name(&self) -> Option<&Name> {
+    pub(crate) fn name(&self) -> Option<Name<'_>> {
         let name = match &self.kind {
             DeclarationKind::Variable(variable) => variable.name,
             DeclarationKind::Alias { name, .. } | DeclarationKind::Struct { name, .. } => *name,
             DeclarationKind::Function(function) => function.name,
             _ => return None,
         };
-        Some(&self.tree[name])
+        Some(self.tree.name(name))
     }
 }
 
@@ -195,8 +230,8 @@ pub(crate) enum DeclarationKind {
     },
     Function(Function),
     ConstAssert(ExprId),
-    Enable(List<Name>),
-    Requires(List<Name>),
+    Enable(List<Identifier>),
+    Requires(List<Identifier>),
     /// `diagnostic(severity, rule);`, with the same arguments as the attribute.
     Diagnostic(List<ExprId>),
     /// WESL's `import` or naga_oil's `#import`, with its braces multiplied out.
@@ -251,7 +286,7 @@ pub(crate) struct Function {
     /// The attributes between the header and the body's `{`.
     pub body_attributes: Attributes,
     /// The module whose `virtual fn` this replaces, in naga_oil's `override fn module::name`.
-    pub overrides: List<Name>,
+    pub overrides: List<Identifier>,
 }
 
 /// A function's body, from `{` to `}`.
@@ -405,7 +440,7 @@ pub(crate) enum ExprKind {
 /// `name`, `name<template>` or `module::name`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Path {
-    pub qualifiers: List<Name>,
+    pub qualifiers: List<Identifier>,
     pub name: NameId,
     pub template: List<ExprId>,
 }

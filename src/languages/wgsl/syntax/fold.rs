@@ -3,8 +3,10 @@
 //! In the stored tree, all between its brackets is one token. That is parsed when the piece is lowered, so a file
 //! that is only checked never has a whole tree in memory.
 
+use std::ops::Range;
+
 use super::kind::{Kind, is_line_break};
-use super::lexer::{Token, block_comment_length};
+use super::lexer::block_comment_length;
 
 /// Whoever wants one token of a folded text lexes all of it, so a long one is parsed in place.
 const MAX_FOLDED_BYTES: usize = 8 << 10;
@@ -20,24 +22,22 @@ pub(super) enum Header {
 }
 
 impl Header {
-    /// The kind and the length of the token to fold straight after `token`.
+    /// The kind and the length of the token to fold straight after the one in `range`.
     #[inline]
-    pub(super) fn fold_after(&mut self, token: Token, text: &str) -> Option<(Kind, usize)> {
+    pub(super) fn fold_after(&mut self, token: Kind, range: Range<usize>, text: &str) -> Option<(Kind, usize)> {
         let before = *self;
-        *self = match (before, token.kind) {
+        *self = match (before, token) {
             (_, Kind::FnKw) => Self::AfterFn,
             (_, Kind::StructKw) => Self::Inside,
             (Self::Outside, _) => return None,
             (_, Kind::OpenBrace | Kind::CloseBrace | Kind::Semicolon) => Self::Outside,
             (_, kind) if kind.is_conditional() => Self::Outside,
-            (_, kind) if kind != Kind::CloseParen && text[..token.range.start().into()].ends_with('\n') => {
-                Self::Outside
-            }
+            (_, kind) if kind != Kind::CloseParen && text[..range.start].ends_with('\n') => Self::Outside,
             (Self::AfterFn, Kind::Ident) => Self::AfterName,
             _ => Self::Inside,
         };
-        let rest = &text[token.range.end().into()..];
-        match (before, token.kind) {
+        let rest = &text[range.end..];
+        match (before, token) {
             (Self::AfterName, Kind::OpenParen) => Some((Kind::FoldedParameters, parameters_length(rest)?)),
             (_, Kind::OpenBrace) => Some((Kind::Folded, inside_length(rest)?)),
             _ => None,

@@ -58,29 +58,34 @@ fn scan(text: &str, mut at: usize, mut header: Option<Header>, tokens: &mut Vec<
             at += 1;
             continue;
         }
-        let mut token = match quick::first_token(&bytes[at..]) {
-            Some((kind, length)) => Token { kind, starts_line, range: range_of(at..at + length) },
-            None => lex(text, at, starts_line, tokens, &templates),
-        };
-        if token.kind.is_trivia() {
-            starts_line |= text[token.range].contains(is_line_break);
-            tokens.extend((token.kind != Kind::Whitespace).then_some(Token { starts_line: false, ..token }));
-        } else {
-            token.kind = templates.classify(token.kind, tokens);
-            if token.kind == Kind::TemplateClose {
-                // The rest of `>>` or `>=` starts the next token.
-                token.range = range_of(at..at + 1);
+        // Not a `Token` yet: that would be written to the stack field by field, and stall when it is read whole.
+        let (mut kind, is_first, start, mut end) = match quick::first_token(&bytes[at..]) {
+            Some((kind, length)) => (kind, starts_line, at, at + length),
+            None => {
+                let token = lex(text, at, starts_line, tokens, &templates);
+                (token.kind, token.starts_line, token.range.start().into(), token.range.end().into())
             }
-            tokens.push(token);
+        };
+        if kind.is_trivia() {
+            starts_line |= text[start..end].contains(is_line_break);
+            let range = range_of(start..end);
+            tokens.extend((kind != Kind::Whitespace).then_some(Token { kind, starts_line: false, range }));
+        } else {
+            kind = templates.classify(kind, tokens);
+            if kind == Kind::TemplateClose {
+                // The rest of `>>` or `>=` starts the next token.
+                end = start + 1;
+            }
+            tokens.push(Token { kind, starts_line: is_first, range: range_of(start..end) });
             starts_line = false;
         }
-        at = token.range.end().into();
-        if token.kind == Kind::MinusMinus {
+        at = end;
+        if kind == Kind::MinusMinus {
             // The parser may make two operators of it.
-            tokens.push(Token::spare(token.range.end()));
+            tokens.push(Token::spare(TextSize::new(end as u32)));
         }
         if let Some(header) = &mut header
-            && let Some((kind, length)) = header.fold_after(token, text)
+            && let Some((kind, length)) = header.fold_after(kind, start..end, text)
         {
             tokens.push(Token { kind, starts_line: false, range: range_of(at..at + length) });
             (at, starts_line) = (at + length, kind == Kind::Folded);

@@ -34,6 +34,10 @@ impl FlatTree {
         self.node(self.nodes.len() as u32 - 1)
     }
 
+    pub(super) fn text(&self) -> &str {
+        &self.text
+    }
+
     /// For one that is kept.
     pub(super) fn shrunk(mut self) -> Self {
         self.text.shrink_to_fit();
@@ -63,21 +67,8 @@ impl FlatTree {
 
     /// The root's children, as the database stores them.
     pub(super) fn green_children(&self) -> Vec<syntax::Element> {
-        fn add_children<'a>(node: Element<'a>, builder: &mut Builder<'a>) {
-            for child in node.all_children() {
-                if child.is_token() {
-                    builder.token(child.kind.raw(), child.text());
-                } else if let Some(token) = child.only_token() {
-                    builder.leaf(child.kind.raw(), token.kind.raw(), token.text());
-                } else {
-                    let start = builder.mark();
-                    add_children(child, builder);
-                    builder.close(start, child.kind.raw());
-                }
-            }
-        }
-        let mut builder = Builder::for_text(&self.text);
-        add_children(self.root(), &mut builder);
+        let mut builder = Builder::with_slots(self.tokens.len() / 4);
+        self.root().add_children(self.is_plain(), &mut builder);
         builder.finish()
     }
 }
@@ -277,6 +268,24 @@ impl<'a> Element<'a> {
 
     pub(crate) fn end(self) -> TextRange {
         TextRange::empty(self.range.end())
+    }
+
+    /// In a tree that `is_plain`, an attribute or a type is parsed alike wherever it stands, so equal ones are shared.
+    fn add_children(self, is_plain: bool, builder: &mut Builder<'a>) {
+        for child in self.all_children() {
+            let add_node = |builder: &mut Builder<'a>| {
+                let start = builder.mark();
+                child.add_children(is_plain, builder);
+                builder.close(start, child.kind.raw());
+            };
+            match child.kind {
+                _ if child.is_token() => builder.token(child.kind.raw(), child.text()),
+                Kind::Attribute | Kind::ResultType | Kind::Template | Kind::Path | Kind::Literal if is_plain => {
+                    builder.shared(child.kind.raw(), &self.tree.text[child.range], add_node);
+                }
+                _ => add_node(builder),
+            }
+        }
     }
 }
 

@@ -63,13 +63,13 @@ impl<'db> Checker<'db> {
         position: Option<Position>,
         earlier: &Found<'_>,
     ) -> Option<&'static str> {
-        let (name, range) = (&self.tree[attribute.name], attribute.range);
+        let (name, range) = (self.tree.name(attribute.name), attribute.range);
         let Some(info) = ATTRIBUTES.iter().find(|info| info.name == name.text) else {
-            let is_for_tools = self.environment.is_composed && TOOL_ATTRIBUTES.contains(&name.text.as_str());
-            if !self.environment.may_have(&name.text) && !is_for_tools {
+            let is_for_tools = self.environment.is_composed && TOOL_ATTRIBUTES.contains(&name.text);
+            if !self.environment.may_have(name.text) && !is_for_tools {
                 let diagnostic =
                     self.diagnostic(UNKNOWN_ATTRIBUTE, name.range, format!("there is no attribute `@{}`", name.text));
-                self.report(diagnostic.suggest(nearest(&name.text, ATTRIBUTES.iter().map(|info| info.name))));
+                self.report(diagnostic.suggest(nearest(name.text, ATTRIBUTES.iter().map(|info| info.name))));
             }
             return None;
         };
@@ -122,7 +122,7 @@ impl<'db> Checker<'db> {
     /// Which of `words` an argument is. `what` names them: "an interpolation type".
     pub(super) fn word_argument(&mut self, id: ExprId, words: &[&str], what: &str) -> Option<usize> {
         let written = word(self.tree, id);
-        let index = words.iter().position(|it| written.is_some_and(|written| written == it));
+        let index = words.iter().position(|it| written.is_some_and(|written| written == *it));
         if index.is_none() {
             let subject = written.map_or("this".into(), |word| format!("`{word}`"));
             let diagnostic = self.diagnostic(INVALID_ATTRIBUTE, self.range(id), format!("{subject} is not {what}"));

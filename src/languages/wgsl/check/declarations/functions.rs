@@ -24,7 +24,7 @@ impl<'db> Checker<'db> {
         attributes: &Found<'_>,
         source: &Declaration,
     ) -> Meaning {
-        let name = &self.tree[function.name];
+        let name = self.tree.name(function.name);
         self.attributes(function.body_attributes, Some(Position::Block));
         let (stage, workgroup_size) = self.stage(attributes, name.range);
         // A misspelt attribute may have been the stage.
@@ -82,7 +82,7 @@ impl<'db> Checker<'db> {
         }
         self.record_declared(field.name, &ty, None);
         let io = self.io_of(field.attributes, position, &ty);
-        Parameter { name: self.tree[field.name].text.clone(), ty, io, condition: condition.clone() }
+        Parameter { name: self.tree.name(field.name).text.into(), ty, io, condition: condition.clone() }
     }
 
     fn io_of(&mut self, attributes: Attributes, position: Option<Position>, ty: &Type) -> Io {

@@ -78,7 +78,7 @@ enum Slot {
 struct Side<'a> {
     stage: Stage,
     direction: Direction,
-    entry_point: &'a Name,
+    entry_point: Name<'a>,
     /// Of each parameter, or of the result: all of it, and the name or type before which an attribute can go.
     places: Vec<(TextRange, TextRange)>,
 }
@@ -91,7 +91,7 @@ impl Checker<'_> {
         function: &Function,
         fields: &[&Field],
     ) {
-        let (tree, name) = (self.tree, &self.tree[function.name]);
+        let (tree, name) = (self.tree, self.tree.name(function.name));
         let places = fields.iter().map(|field| (field.range, tree[field.name].range)).collect();
         let side = |direction, places| Side { stage, direction, entry_point: name, places };
         self.check_side(&side(Direction::Input, places), &ports(signature, Direction::Input));

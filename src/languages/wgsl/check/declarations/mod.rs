@@ -40,8 +40,8 @@ impl<'db> Checker<'db> {
                 return Meaning::Type(ty);
             }
             DeclarationKind::ConstAssert(condition) => self.const_assert(condition),
-            DeclarationKind::Enable(names) => tree[names].iter().for_each(|name| self.enable(name)),
-            DeclarationKind::Requires(names) => tree[names].iter().for_each(|name| self.requires(name)),
+            DeclarationKind::Enable(names) => tree.names(names).for_each(|name| self.enable(name)),
+            DeclarationKind::Requires(names) => tree.names(names).for_each(|name| self.requires(name)),
             DeclarationKind::Diagnostic(arguments) => self.diagnostic_directive(&tree[arguments], source.range),
             DeclarationKind::Error | DeclarationKind::Import(_) => {}
         }

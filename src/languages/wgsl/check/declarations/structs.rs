@@ -36,7 +36,7 @@ pub(super) fn surely_meet(one: &Condition, other: &Condition) -> bool {
 
 impl<'db> Checker<'db> {
     pub(super) fn structure(&mut self, name_id: NameId, fields: &'db [Field], source: &Declaration) -> Type {
-        let name = &self.tree[name_id];
+        let name = self.tree.name(name_id);
         if fields.is_empty() {
             self.error(EMPTY_STRUCT, source.range, format!("`{}` needs at least one member", name.text));
         }
@@ -62,7 +62,7 @@ impl<'db> Checker<'db> {
         self.check_locations(&members, fields);
         let is_broken = source.is_broken || fields.is_empty();
         let ty =
-            Type::Struct(Arc::new(Struct::new(name.text.clone(), Origin::Declared(self.piece), members, is_broken)));
+            Type::Struct(Arc::new(Struct::new(name.text.into(), Origin::Declared(self.piece), members, is_broken)));
         self.record_declared(name_id, &ty, None);
         if self.is_within_type_limits(&ty, name.range) { ty } else { Type::Unknown }
     }
@@ -71,9 +71,9 @@ impl<'db> Checker<'db> {
     pub(super) fn check_distinct<'a>(&mut self, fields: impl Iterator<Item = (&'a Field, &'a Condition)>, noun: &str) {
         let mut seen = FxHashMap::with_capacity_and_hasher(fields.size_hint().0, FxBuildHasher);
         for (field, condition) in fields {
-            let name = &self.tree[field.name];
+            let name = self.tree.name(field.name);
             if let Some((first, _)) =
-                seen.insert(&name.text, (name.range, condition)).filter(|(_, it)| surely_meet(it, condition))
+                seen.insert(name.text, (name.range, condition)).filter(|(_, it)| surely_meet(it, condition))
             {
                 let diagnostic =
                     self.diagnostic(DUPLICATE_NAME, name.range, format!("there is a {noun} `{}` already", name.text));
@@ -100,7 +100,15 @@ impl<'db> Checker<'db> {
         let align = attributes.get("align").map(|given| self.alignment(given, &ty)).or(lost);
         let size = attributes.get("size").map(|given| self.size(given, &ty));
         let io = self.stage_io(&attributes, &ty);
-        Member { name: self.tree[field.name].text.clone(), ty, index, condition: condition.clone(), align, size, io }
+        Member {
+            name: self.tree.name(field.name).text.into(),
+            ty,
+            index,
+            condition: condition.clone(),
+            align,
+            size,
+            io,
+        }
     }
 
     fn alignment(&mut self, given: Given<'_>, ty: &Type) -> Option<u32> {

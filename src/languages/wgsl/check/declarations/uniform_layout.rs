@@ -31,7 +31,7 @@ impl Checker<'_> {
     ) {
         if space == AddressSpace::Uniform && !self.environment.has_standard_layout {
             let tree = self.tree;
-            let name = variable.map(|variable| tree[variable.name].text.as_str());
+            let name = variable.map(|variable| tree.name(variable.name).text);
             self.uniform_type(
                 ty,
                 None,
@@ -142,7 +142,7 @@ impl Checker<'_> {
         }
         let text = format!("@{name}({bytes})");
         let title = format!("Add `{text}` to `{}`", member.name);
-        match tree[field.attributes].iter().find(|attribute| tree[attribute.name].text == name) {
+        match tree[field.attributes].iter().find(|attribute| tree.name(attribute.name).text == name) {
             Some(old) => diagnostic.fix(title, Span::new(piece, old.range), text),
             None => {
                 diagnostic.fix(title, Span::new(piece, TextRange::empty(tree[field.name].range.start())), text + " ")

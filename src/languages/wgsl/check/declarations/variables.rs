@@ -35,7 +35,7 @@ impl Checker<'_> {
     }
 
     pub(in super::super) fn local_declaration(&mut self, variable: &Variable, range: TextRange) {
-        let (name, index) = (&self.tree[variable.name], self.locals.count());
+        let (name, index) = (self.tree.name(variable.name), self.locals.count());
         let operand = match variable.kind {
             VariableKind::Const => self.constant(variable),
             VariableKind::Let => self.binding(variable),
@@ -50,12 +50,12 @@ impl Checker<'_> {
         let keyword = self.span(TextRange::at(range.start(), TextSize::of("let")));
         let origin = LocalOrigin::Statement { kind: variable.kind, keyword, name: self.span(name.range) };
         self.effects.numbers.push((variable.name, index));
-        self.declare(&name.text, operand, origin, self.under.clone());
+        self.declare(name.text, operand, origin, self.under.clone());
     }
 
     /// The initializer, converted to the stated type. Only a `const` keeps an abstract type.
     fn initialized(&mut self, variable: &Variable, latest: Phase) -> Operand {
-        let name = &self.tree[variable.name];
+        let name = self.tree.name(variable.name);
         let operand = match (variable.ty.map(|ty| self.ty(ty)), variable.initializer) {
             (Some(ty), None) => Operand::new(ty, Phase::Const, None),
             (None, None) => {
@@ -163,7 +163,7 @@ impl Checker<'_> {
     }
 
     fn module_variable(&mut self, variable: &Variable, attributes: &Found<'_>) -> Option<Global> {
-        let (name, type_range) = (&self.tree[variable.name], self.type_range(variable));
+        let (name, type_range) = (self.tree.name(variable.name), self.type_range(variable));
         let written = self.space_of(variable);
         let mut ty = self.initialized(variable, Phase::Override).ty;
         let [group, binding] =
@@ -219,7 +219,7 @@ impl Checker<'_> {
     }
 
     fn check_slot(&mut self, space: AddressSpace, attributes: &Found<'_>, variable: &Variable) {
-        let name = &self.tree[variable.name];
+        let name = self.tree.name(variable.name);
         let missing = match (attributes.get("group"), attributes.get("binding")) {
             (Some(given), _) | (_, Some(given)) if !space.is_resource() => {
                 let message = format!("a `{space}` variable is not bound, so it takes no `@{}`", given.name);

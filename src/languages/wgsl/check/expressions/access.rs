@@ -56,7 +56,7 @@ impl Checker<'_> {
         is_inside
     }
 
-    pub(super) fn member(&mut self, id: ExprId, base_id: ExprId, name: &Name) -> Operand {
+    pub(super) fn member(&mut self, id: ExprId, base_id: ExprId, name: Name<'_>) -> Operand {
         let base = self.expression(base_id).dereferenced();
         match &base.ty {
             _ if name.text.is_empty() => Operand::default(),
@@ -69,7 +69,7 @@ impl Checker<'_> {
         }
     }
 
-    fn struct_member(&mut self, base: &Operand, it: &Struct, name: &Name) -> Option<Operand> {
+    fn struct_member(&mut self, base: &Operand, it: &Struct, name: Name<'_>) -> Option<Operand> {
         let named = || it.members.iter().enumerate().filter(|(_, member)| member.name == name.text);
         let Some((index, first)) = named().next() else {
             if !it.is_broken {
@@ -79,7 +79,7 @@ impl Checker<'_> {
                     .related
                     .extend(it.piece().map(|piece| (name_span(self.db, piece), "it is declared here".into())));
                 self.report(
-                    diagnostic.suggest(nearest(&name.text, it.members.iter().map(|member| member.name.as_str()))),
+                    diagnostic.suggest(nearest(name.text, it.members.iter().map(|member| member.name.as_str()))),
                 );
             }
             return None;
@@ -93,7 +93,7 @@ impl Checker<'_> {
         Some(Operand { ty, phase: base.phase, value, view: base.view, root: base.root })
     }
 
-    fn swizzle(&mut self, id: ExprId, base: &Operand, width: u8, scalar: Scalar, name: &Name) -> Option<Operand> {
+    fn swizzle(&mut self, id: ExprId, base: &Operand, width: u8, scalar: Scalar, name: Name<'_>) -> Option<Operand> {
         let indices_in = |set: &str| name.text.chars().map(|letter| set[..width.into()].find(letter)).collect();
         let indices: Option<SmallVec<[usize; 4]>> = SWIZZLE_SETS.into_iter().find_map(indices_in);
         let Some(indices) = indices.filter(|indices| indices.len() <= 4) else {

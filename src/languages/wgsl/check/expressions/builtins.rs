@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::super::checker::Checker;
-use super::super::effects::{Accesses, Role};
+use super::super::effects::{Accesses, BuiltinCall};
 use super::super::naga::is_never_evaluated;
 use super::calls::{CallSite, Outcome};
 use super::operand::latest;
@@ -90,7 +90,7 @@ impl Checker<'_> {
         let severity = marks.collective.and_then(|collective| self.severity_of(collective));
         let reads_mutable_memory = marks.is_atomic || (is_texture_mutable && function.name == "textureLoad");
         self.effects.summary.is_collective |= severity.is_some();
-        self.effects.set_role(site.id, Role::Builtin { function, severity, reads_mutable_memory });
+        self.effects.note_builtin(site.id, BuiltinCall { function, severity, reads_mutable_memory });
         let accesses = match function.name {
             "atomicLoad" | "workgroupUniformLoad" => Accesses::READ,
             "atomicStore" => Accesses::WRITE,

@@ -45,12 +45,12 @@ impl Checker<'_> {
             ExprKind::Unary { operator, operand } => self.unary(operator, operand, range),
             ExprKind::Binary { operator, left, right } => self.binary(operator, left, right, range),
             ExprKind::Index { base, index } => self.index(base, index),
-            ExprKind::Member { base, name } => self.member(id, base, &tree[name]),
+            ExprKind::Member { base, name } => self.member(id, base, tree.name(name)),
             ExprKind::Conditional { ref condition, value } => {
                 self.when(condition, |this, _| this.expression(value));
                 Operand::default()
             }
-            ExprKind::HostValue(name) => match self.scope.host_value(&tree[name].text) {
+            ExprKind::HostValue(name) => match self.scope.host_value(tree.name(name).text) {
                 Some(value) => Operand::constant(Type::Scalar(Scalar::AbstractInt), Value::Int(value.into())),
                 None => Operand::default(),
             },

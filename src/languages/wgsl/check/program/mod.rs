@@ -16,6 +16,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::body::{site_span, summary};
 use super::directives::environment;
 use super::effects::{Site, Summary};
+use super::heads::{Heads, heads};
 use super::name_span;
 use super::order::Order;
 use crate::base::db::{Db, Diagnostic, File, Piece};
@@ -46,6 +47,8 @@ struct Calls<'db> {
     db: &'db dyn Db,
     file: File,
     is_naga: bool,
+    heads: &'db Heads,
+    summaries: FxHashMap<Piece, &'db Summary>,
     /// Callees come first.
     functions: Vec<Function<'db>>,
 }
@@ -79,14 +82,18 @@ impl Program {
 #[salsa::tracked]
 pub(super) fn program(db: &dyn Db, file: File) -> Arc<Program> {
     let own = items(db, file).iter().filter(|item| item.kind == Kind::Function).map(|item| item.piece);
-    let Order { sorted, cycles } =
-        Order::new(own, |function| summary(db, function).calls.iter().map(|call| call.callee));
-    let calls = Calls::new(db, file, &sorted);
+    let mut summaries = FxHashMap::default();
+    let Order { sorted, cycles } = Order::new(own, |function| {
+        let summary = summary(db, function);
+        summaries.insert(function, summary);
+        summary.calls.iter().map(|call| call.callee)
+    });
+    let calls = Calls::new(db, file, &sorted, summaries);
     let calls_other_files = calls.functions.iter().any(|function| !function.is_own);
     let mut program = Program { analysed: calls.analysed(&cycles.cut), calls_other_files, ..Program::default() };
     let recursions = cycles.diagnostics(db, file, "calls").into_iter();
     program.diagnostics.extend(recursions.filter_map(|it| it.map_places(|name| Some(Place::Name(name.piece)))));
-    program.diagnostics.extend(unused::hints(db, file));
+    program.diagnostics.extend(unused::hints(&calls));
     stages::check(&calls, &mut program.diagnostics);
     aliasing::check(&calls, &mut program.diagnostics);
     buffers::check(&calls, &mut program.diagnostics);
@@ -95,14 +102,21 @@ pub(super) fn program(db: &dyn Db, file: File) -> Arc<Program> {
 }
 
 impl<'db> Calls<'db> {
-    fn new(db: &'db dyn Db, file: File, sorted: &[Piece]) -> Self {
+    fn new(db: &'db dyn Db, file: File, sorted: &[Piece], summaries: FxHashMap<Piece, &'db Summary>) -> Self {
+        let heads = heads(db, file);
         let indices: FxHashMap<Piece, usize> = sorted.iter().copied().zip(0..).collect();
         let function = |&piece: &Piece| {
-            let summary = summary(db, piece);
+            let summary = summaries[&piece];
             let callees = summary.calls.iter().map(|call| indices[&call.callee]).collect();
-            Function { piece, stage: Role::of(db, piece).stage, summary, callees, is_own: piece.file(db) == file }
+            let is_own = heads.index_of(piece).is_some() || piece.file(db) == file;
+            Function { piece, stage: heads.role(db, piece).stage, summary, callees, is_own }
         };
-        Self { db, file, is_naga: environment(db, file).is_naga, functions: sorted.iter().map(function).collect() }
+        let functions = sorted.iter().map(function).collect();
+        Self { db, file, is_naga: environment(db, file).is_naga, heads, summaries, functions }
+    }
+
+    fn role(&self, item: Piece) -> Role {
+        self.heads.role(self.db, item)
     }
 
     fn analysed(&self, cut: &FxHashSet<Piece>) -> FxHashSet<Piece> {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::super::heads::Seen;
 use super::super::{name_of, name_span};
-use super::role::{Claim, Role};
+use super::role::Claim;
 use super::{Calls, Place, Program};
 use crate::base::db::{Db, Diagnostic, Piece, Span};
 use crate::base::diagnostic::shared::WEBGPU_LIMIT;
@@ -18,7 +18,7 @@ pub(super) fn check(calls: &Calls<'_>, program: &mut Program) {
     let (mut numbers, mut claims) = (FxHashMap::default(), Vec::new());
     for used in calls.functions.iter().flat_map(|function| &function.summary.variables) {
         numbers.entry(used.variable).or_insert_with(|| {
-            claims.push((used.variable, Role::of(db, used.variable).claim));
+            claims.push((used.variable, calls.role(used.variable).claim));
             claims.len() - 1
         });
     }

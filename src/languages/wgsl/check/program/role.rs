@@ -1,7 +1,6 @@
 //! All that the rules on whole programs know of a declaration. Most edits to one leave it as it was.
 
-use super::super::meaning::{Global, Meaning, meaning};
-use crate::base::db::{Db, Piece};
+use super::super::meaning::{Global, Meaning};
 use crate::languages::wgsl::builtins::Stage;
 use crate::languages::wgsl::types::{Access, AddressSpace, Type};
 
@@ -36,9 +35,9 @@ pub(in super::super) enum Memory {
 }
 
 impl Role {
-    pub(in super::super) fn of(db: &dyn Db, item: Piece) -> Self {
+    pub(in super::super) fn of(meaning: &Meaning) -> Self {
         let private = Self::default();
-        match meaning(db, item) {
+        match meaning {
             Meaning::Unknown => Self { is_public: true, ..private },
             Meaning::Override { id, .. } => Self { is_public: true, override_id: *id, ..private },
             Meaning::Function(signature) => {

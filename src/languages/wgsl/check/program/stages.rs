@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use super::super::effects::Site;
 use super::super::name_of;
-use super::role::{Memory, Role};
+use super::role::Memory;
 use super::{Calls, Function, Place};
 use crate::languages::wgsl::builtins::Stage;
 use crate::languages::wgsl::rules::WRONG_STAGE;
@@ -40,7 +40,7 @@ pub(super) fn check(calls: &Calls<'_>, diagnostics: &mut Vec<Diagnostic<Place>>)
 /// What a function itself does that `stage` does not allow.
 fn faults(calls: &Calls<'_>, function: &Function<'_>, stage: Stage) -> Vec<(Site, String)> {
     let variables = function.summary.variables.iter().filter(|_| stage != Stage::Compute).filter_map(|used| {
-        let kind = forbidden_kind(Role::of(calls.db, used.variable).memory?, stage, calls.is_naga)?;
+        let kind = forbidden_kind(calls.role(used.variable).memory?, stage, calls.is_naga)?;
         Some((used.site, format!("the {kind} `{}`", name_of(calls.db, used.variable))))
     });
     let operations = function.summary.restricted.iter().filter_map(|&(builtin, site)| match builtin {

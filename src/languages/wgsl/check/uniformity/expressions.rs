@@ -3,13 +3,12 @@
 use smallvec::SmallVec;
 
 use super::super::declarations::ports;
-use super::super::effects::Role;
+use super::super::effects::{BuiltinCall, Role};
 use super::super::meaning::Signature;
 use super::graph::{Node, Step};
 use super::{Demand, Origin, Requirement, Walk, tags};
 use crate::base::db::{Piece, Span};
-use crate::base::diagnostic::Severity;
-use crate::languages::wgsl::builtins::{Collective, Direction, Function, Sharing};
+use crate::languages::wgsl::builtins::{Collective, Direction, Sharing};
 use crate::languages::wgsl::syntax::ast::{BinaryOperator, ExprId, ExprKind, UnaryOperator};
 use crate::languages::wgsl::types::{Access, AddressSpace, Type};
 
@@ -146,7 +145,7 @@ impl Walk<'_> {
                 let (base, index) = (self.expression(base), self.value(index));
                 self.part(base, index)
             }
-            ExprKind::Member { base, .. } => match (self.expression(base), self.roles[id.index()]) {
+            ExprKind::Member { base, .. } => match (self.expression(base), self.checked.roles[id.index()]) {
                 (Flow::Reference(place) | Flow::Pointer(place), Role::Permutation) => Flow::Reference(place),
                 (base, _) => self.part(base, Node::UNIFORM),
             },
@@ -167,7 +166,7 @@ impl Walk<'_> {
 
     fn name(&mut self, id: ExprId) -> Flow {
         let control = self.control;
-        let flow = match self.roles[id.index()] {
+        let flow = match self.checked.roles[id.index()] {
             Role::Local(number) => self.locals.get(number as usize).copied().unwrap_or(Flow::Value(control)),
             Role::Global { is_mutable } => {
                 let memory = if is_mutable { Memory::Mutable } else { Memory::ReadOnly };
@@ -195,11 +194,11 @@ impl Walk<'_> {
         };
         let arguments: SmallVec<[_; 4]> = ids.iter().map(argument).collect();
         let call = Call { id, ids, arguments: &arguments };
-        match self.roles[id.index()] {
-            Role::Call(callee) => Flow::Value(self.call_function(callee, &call)),
-            Role::Builtin { function, severity, reads_mutable_memory } => {
-                self.call_builtin(function, severity, reads_mutable_memory, &call)
+        match self.checked.roles[id.index()] {
+            Role::Call(index) => {
+                Flow::Value(self.call_function(self.checked.summary.calls[index as usize].callee, &call))
             }
+            Role::Builtin(index) => self.call_builtin(self.checked.builtins[index as usize], &call),
             Role::Unknown => {
                 // It may have written something uniform through each pointer.
                 arguments.iter().filter_map(|&(_, place)| place).for_each(|place| self.store(place, Node::UNIFORM));
@@ -218,13 +217,8 @@ impl Walk<'_> {
         self.requirements.push(Requirement { demand, node, place, is_argument, origin, is_certain });
     }
 
-    fn call_builtin(
-        &mut self,
-        function: &'static Function,
-        severity: Option<Severity>,
-        reads_mutable_memory: bool,
-        call: &Call<'_>,
-    ) -> Flow {
+    fn call_builtin(&mut self, builtin: BuiltinCall, call: &Call<'_>) -> Flow {
+        let BuiltinCall { function, severity, reads_mutable_memory } = builtin;
         let (marks, range) = (function.marks, self.tree[call.id].range);
         if let Some((collective, severity)) = marks.collective.zip(severity) {
             let (demand, origin) =

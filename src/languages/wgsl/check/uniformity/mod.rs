@@ -10,8 +10,7 @@ mod statements;
 use graph::{Graph, Node, Step};
 use rowan::TextRange;
 
-use super::body::checked;
-use super::effects::Role;
+use super::body::{Checked, checked};
 use super::meaning::signature;
 use super::name_of;
 use crate::base::db::{Db, Diagnostic, Piece, Span};
@@ -19,7 +18,7 @@ use crate::base::diagnostic::Severity;
 use crate::languages::wgsl::builtins::Collective;
 use crate::languages::wgsl::module::{Scope, condition_of};
 use crate::languages::wgsl::rules::*;
-use crate::languages::wgsl::syntax::ast::{Condition, NameId, Tree};
+use crate::languages::wgsl::syntax::ast::{Condition, Tree};
 use crate::languages::wgsl::syntax::{body, body_of};
 
 /// What a call of a function needs and gives. Each list holds sources: nodes that stand for something outside it.
@@ -69,8 +68,7 @@ struct Walk<'db> {
     db: &'db dyn Db,
     piece: Piece,
     tree: &'db Tree,
-    roles: &'db [Role],
-    numbers: &'db [(NameId, u32)],
+    checked: &'db Checked,
     scope: Scope<'db>,
     under: Condition,
     undecided: u32,
@@ -106,13 +104,13 @@ fn analysis(db: &dyn Db, function: Piece) -> Analysis {
     if source.is_broken || signature.is_broken {
         return Analysis::default();
     }
+    source.tree.prefetch();
     let mut graph = Graph::new(signature.parameters.len());
     let mut walk = Walk {
         db,
         piece,
         tree: &source.tree,
-        roles: &checked.roles,
-        numbers: &checked.numbers,
+        checked,
         scope: Scope::of(db, function.file(db)),
         under: condition_of(db, function).clone(),
         undecided: 0,

@@ -177,8 +177,8 @@ impl Walk<'_> {
                 }
             }
         };
-        if let Ok(at) = self.numbers.binary_search_by_key(&variable.name.index(), |(name, _)| name.index()) {
-            let number = self.numbers[at].1 as usize;
+        if let Ok(at) = self.checked.numbers.binary_search_by_key(&variable.name.index(), |(name, _)| name.index()) {
+            let number = self.checked.numbers[at].1 as usize;
             self.locals.resize(self.locals.len().max(number + 1), Flow::Value(Node::UNIFORM));
             self.locals[number] = flow;
         }

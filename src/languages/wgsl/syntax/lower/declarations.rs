@@ -104,7 +104,7 @@ impl Lowering {
                 // A word straight after a segment is `as`.
                 follows_segment = matches!(token.kind, Kind::Ident | Kind::Quoted) && !follows_segment;
                 if follows_segment {
-                    prefix.push(self.push_name(token.text(), token.range));
+                    prefix.push(self.push_name(token.range));
                 }
             }
             if prefix.len() > MAX_SEGMENTS {

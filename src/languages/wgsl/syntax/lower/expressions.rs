@@ -1,5 +1,7 @@
 //! Lowers expressions and types.
 
+use rowan::TextSize;
+
 use super::super::ast::{BinaryOperator, Expr, ExprId, ExprKind, FloatSuffix, Literal, Path, UnaryOperator};
 use super::super::literal::{BadNumber, read_number};
 use super::*;
@@ -26,7 +28,7 @@ impl Lowering {
 
     /// Keeps the names in `value` alive for the editor, and its type out of the checks around it.
     fn of_unknown_type(&mut self, value: ExprId) -> ExprId {
-        self.push(ExprKind::Conditional { condition: Condition::ALWAYS, value }, self.tree[value].range)
+        self.push(ExprKind::Conditional { condition: Condition::ALWAYS, value }, self.tree.exprs[value.index()].range)
     }
 
     pub(super) fn expressions(&mut self, list: Element<'_>) -> List<ExprId> {
@@ -61,8 +63,8 @@ impl Lowering {
     }
 
     fn expression_kind(&mut self, node: Element<'_>) -> Option<ExprKind> {
-        if let (Kind::Path, Some(word)) = (node.kind, node.only_token()) {
-            let name = self.push_name(word.text(), node.range);
+        if node.kind == Kind::Path && node.only_token().is_some() {
+            let name = self.push_name(node.range);
             return Some(ExprKind::Path(Path { qualifiers: List::EMPTY, name, template: List::EMPTY }));
         }
         let mut parts = node.children();
@@ -71,13 +73,15 @@ impl Lowering {
             Kind::Literal => ExprKind::Literal(self.literal(first)?),
             Kind::Path => ExprKind::Path(self.path(node)?),
             Kind::Host => {
-                let name = first.text().trim_start_matches(['#', '{']).split(['}', '#']).next()?;
-                ExprKind::HostValue(self.push_name(name, first.range))
+                let rest = first.text().trim_start_matches(['#', '{']);
+                let (start, name) = (first.range.end() - TextSize::of(rest), rest.split(['}', '#']).next()?);
+                ExprKind::HostValue(self.push_name(TextRange::at(start, TextSize::of(name))))
             }
             Kind::Call => {
                 let callee = self.unconditional(first);
                 let arguments = self.expressions(parts.next()?);
-                matches!(self.tree[callee].kind, ExprKind::Path(_)).then_some(ExprKind::Call { callee, arguments })?
+                matches!(self.tree.exprs[callee.index()].kind, ExprKind::Path(_))
+                    .then_some(ExprKind::Call { callee, arguments })?
             }
             Kind::Parenthesized => ExprKind::Parenthesized(self.required(node.expressions().next(), node)),
             Kind::Unary => {

@@ -8,9 +8,8 @@ use std::cell::Cell;
 
 use rowan::TextRange;
 use smallvec::SmallVec;
-use smol_str::SmolStr;
 
-use super::ast::{Attribute, Attributes, Body, Condition, Declaration, Id, List, Name, NameId, Tree};
+use super::ast::{Arenas, Attribute, Attributes, Body, Condition, Declaration, Id, Identifier, List, NameId, Tree};
 use super::condition::Test;
 use super::directive::{Directive, Guard, GuardChain, Region, RegionMap};
 use super::errors::{Scan, SyntaxError};
@@ -37,7 +36,7 @@ pub(crate) fn lower_declaration(tree: &FlatTree) -> Lowered<Declaration> {
     let attributes = lowering.attributes(node.leading_attributes());
     let kind = lowering.declaration(node);
     let is_broken = lowering.is_broken || !unmatched.is_empty() || node.child(Kind::Alternative).is_some();
-    let ast = Declaration { attributes, kind, range: own_range(node), is_broken, tree: lowering.take_tree() };
+    let ast = Declaration { attributes, kind, range: own_range(node), is_broken, tree: lowering.take_tree(tree) };
     Lowered { ast, errors: lowering.errors, unmatched, guard }
 }
 
@@ -45,7 +44,7 @@ pub(crate) fn lower_body(tree: &FlatTree) -> Lowered<Body> {
     let node = tree.root();
     let (mut lowering, unmatched) = Lowering::new(tree);
     let block = lowering.block(node);
-    let ast = Body { block, is_broken: lowering.is_broken, tree: lowering.take_tree() };
+    let ast = Body { block, is_broken: lowering.is_broken, tree: lowering.take_tree(tree) };
     Lowered { ast, errors: lowering.errors, unmatched, guard: None }
 }
 
@@ -66,11 +65,11 @@ fn is_guard(attribute: Element<'_>) -> bool {
 }
 
 thread_local! {
-    static SPARE: Cell<Tree> = Cell::default();
+    static SPARE: Cell<Arenas> = Cell::default();
 }
 
 struct Lowering {
-    tree: Tree,
+    tree: Arenas,
     errors: Vec<SyntaxError>,
     map: RegionMap,
     /// The region of the statement, field or operand being lowered.
@@ -86,8 +85,8 @@ impl Lowering {
     }
 
     /// The arenas keep their room for the next piece.
-    fn take_tree(&mut self) -> Tree {
-        let tree = self.tree.drain();
+    fn take_tree(&mut self, piece: &FlatTree) -> Tree {
+        let tree = self.tree.drain(piece.text());
         SPARE.set(std::mem::take(&mut self.tree));
         tree
     }
@@ -99,18 +98,18 @@ impl Lowering {
         }
     }
 
-    fn push_name(&mut self, text: &str, range: TextRange) -> NameId {
-        self.tree.names.push(Name { text: SmolStr::new(text), range });
-        Id::new(self.tree.names.len() - 1)
+    fn push_name(&mut self, range: TextRange) -> NameId {
+        self.tree.identifiers.push(Identifier { range });
+        Id::new(self.tree.identifiers.len() - 1)
     }
 
     /// An empty name at the end of `parent` stands in for a missing one.
     fn name(&mut self, token: Option<Element<'_>>, parent: Element<'_>) -> NameId {
-        self.push_name(token.map_or("", Element::text), token.map_or(parent.end(), |token| token.range))
+        self.push_name(token.map_or(parent.end(), |token| token.range))
     }
 
-    fn names<'a>(&mut self, tokens: impl Iterator<Item = Element<'a>>) -> List<Name> {
-        List::append(&mut self.tree.names, tokens.map(|token| Name { text: token.text().into(), range: token.range }))
+    fn names<'a>(&mut self, tokens: impl Iterator<Item = Element<'a>>) -> List<Identifier> {
+        List::append(&mut self.tree.identifiers, tokens.map(|token| Identifier { range: token.range }))
     }
 
     fn declared_name(&mut self, declaration: Element<'_>) -> NameId {
@@ -127,7 +126,7 @@ impl Lowering {
         let first = self.tree.attributes.len();
         for node in elements.filter(|&node| node.kind == Kind::Attribute && !is_guard(node)) {
             let Some(token) = attribute_name(node) else { continue };
-            let name = self.push_name(token.text(), token.range);
+            let name = self.push_name(token.range);
             let arguments = node.child(Kind::Arguments).map(|list| self.expressions(list));
             self.tree.attributes.push(Attribute { name, arguments, range: node.range });
         }

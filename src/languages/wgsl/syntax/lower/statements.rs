@@ -69,7 +69,7 @@ impl Lowering {
             Kind::Step => StmtKind::Decrement(self.first_expression(node)),
             Kind::CallStatement => {
                 let call = self.first_expression(node);
-                let is_call = matches!(self.tree[call].kind, super::super::ast::ExprKind::Call { .. });
+                let is_call = matches!(self.tree.exprs[call.index()].kind, super::super::ast::ExprKind::Call { .. });
                 if is_call { StmtKind::Call(call) } else { StmtKind::Error(Some(call)) }
             }
             Kind::If => self.if_statement(node),
