@@ -8,6 +8,9 @@ use crate::languages::c_family::source::Kind;
 /// The spelling of a token. Most lie inline and the rest are shared, so a clone is cheap and no table keeps them alive.
 pub(crate) type Symbol = SmolStr;
 
+/// The limit of [`SmolStr::new_inline`], which unlike `new` builds the symbol in its place.
+const MAX_INLINE_BYTES: usize = 23;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Name {
     /// Empty where the name is missing or the declaration has none.
@@ -53,10 +56,12 @@ impl Spacing {
 }
 
 impl Token {
+    #[inline(always)]
     pub(crate) fn new(kind: Kind, text: &str, loc: Loc, spacing: Spacing) -> Self {
         let text = match kind {
-            Kind::Word if text.contains('\\') => Symbol::new(text.replace(['\\', '\r', '\n'], "")),
+            Kind::Word if text.bytes().any(|byte| byte == b'\\') => Symbol::new(text.replace(['\\', '\r', '\n'], "")),
             _ if kind >= Kind::Root || text.is_empty() => Symbol::new_static(kind.spelling().unwrap_or("")),
+            _ if text.len() <= MAX_INLINE_BYTES => Symbol::new_inline(text),
             _ => Symbol::new(text),
         };
         Token { kind, text, loc, spacing, indent: 0, is_painted: false, revision: 0 }

@@ -121,7 +121,7 @@ fn fresh_unit(db: &dyn Db, file: File) -> Arc<Unit> {
     let (mut dialect, mut text, macros) = dialect::preprocess(db, file);
     open_members(db, &dialect, &macros, &mut text);
     dialect.is_template = pieces::fill_placeholders(&mut text, &dialect);
-    dialect.settle_phases();
+    dialect.settle();
     pieces::excuse_hosts_directives(&mut text, &dialect);
     let refusal = match pieces::has_sections(db, file, &text, &dialect) {
         true => Some("this holds several shaders, and is not checked"),
@@ -133,7 +133,7 @@ fn fresh_unit(db: &dyn Db, file: File) -> Arc<Unit> {
         text = Preprocessed { diagnostics: vec![hint], ..Preprocessed::default() };
     }
     let lacks_text = text.is_incomplete;
-    let mut parsed = syntax::parse_declarations(text.tokens, &dialect);
+    let mut parsed = syntax::parse_on_all_cores(db.system(), text.tokens, &dialect);
     let parses_in_parts = parsed.is_sound() && !dialect.is_template && !lacks_text;
     if lacks_text {
         drop_syntax_errors(&mut parsed.diagnostics);

@@ -121,8 +121,10 @@ impl Checker<'_> {
         call: &Call<'_>,
     ) -> Option<SmallVec<[Cost; 4]>> {
         let cost = |((ty, storage), argument): ((&Type, Storage), &Operand)| {
-            let (inward, outward) =
-                (|| self.conversions.cost(&argument.ty, ty), || self.conversions.cost(ty, &argument.ty));
+            let (inward, outward) = (
+                || self.dialect.conversions.cost(&argument.ty, ty),
+                || self.dialect.conversions.cost(ty, &argument.ty),
+            );
             match storage {
                 Storage::Out => outward(),
                 Storage::InOut => outward().and(inward()),
@@ -168,7 +170,7 @@ impl Checker<'_> {
         }
         let mut matches = Vec::new();
         let level = |(cost, argument): (Cost, &Operand)| match (cost, &argument.ty) {
-            (Cost::Conversion, Type::Numeric(Scalar::Int, _)) if !self.conversions.prefers_integers => {
+            (Cost::Conversion, Type::Numeric(Scalar::Int, _)) if !self.dialect.conversions.prefers_integers => {
                 Cost::IntegerToFloat
             }
             _ => cost,
@@ -197,7 +199,7 @@ impl Checker<'_> {
         let is_rival = |other: &&Match| {
             matches!(other.callee, Callee::Declared(_))
                 && !std::ptr::eq(*other, best)
-                && !(self.conversions.ranks_overloads && best.beats(other))
+                && !(self.dialect.conversions.ranks_overloads && best.beats(other))
         };
         // This extension ranks conversions in a way of its own.
         if !best.is_exact()

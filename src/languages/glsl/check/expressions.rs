@@ -199,7 +199,7 @@ impl Checker<'_> {
 
     /// The type of one that the other converts to.
     pub(super) fn common_type(&self, left: &Type, right: &Type) -> Option<Type> {
-        let converts = |from, to: &Type| self.conversions.cost(from, to).map(|_| to.clone());
+        let converts = |from, to: &Type| self.dialect.conversions.cost(from, to).map(|_| to.clone());
         converts(left, right).or_else(|| converts(right, left))
     }
 }

@@ -42,7 +42,7 @@ use super::dialect::{Dialect, Gate};
 use super::rules;
 use super::syntax::Parsed;
 use super::syntax::ast::{Declaration, Expr, Stmt};
-use super::types::{Conversions, Function, Type};
+use super::types::{Function, Type};
 use crate::base::diagnostic::Rule;
 use crate::languages::Census;
 use crate::languages::c_family::{Diagnostic, Loc, Symbol};
@@ -76,7 +76,6 @@ struct Flow {
 
 struct Checker<'a> {
     dialect: &'a Dialect,
-    conversions: Conversions,
     globals: Cow<'a, Globals>,
     /// Globals that were declared later than this are not seen.
     position: usize,
@@ -114,7 +113,6 @@ impl<'a> Checker<'a> {
     fn new(dialect: &'a Dialect, globals: Cow<'a, Globals>, position: usize, wants_facts: bool) -> Self {
         Self {
             dialect,
-            conversions: Conversions::of(dialect),
             globals,
             position,
             scopes: Vec::new(),

@@ -156,7 +156,7 @@ impl Checker<'_> {
 
     /// Reports a value that does not convert, and tells whether it does.
     pub(super) fn check_converts(&mut self, operand: &Operand, to: &Type, loc: Loc) -> bool {
-        if operand.ty.is_unjudged() || to.is_unjudged() || self.conversions.cost(&operand.ty, to).is_some() {
+        if operand.ty.is_unjudged() || to.is_unjudged() || self.dialect.conversions.cost(&operand.ty, to).is_some() {
             return true;
         }
         let message = format!("expected `{to}`, but this is `{}`", operand.ty);

@@ -100,7 +100,7 @@ impl Checker<'_> {
         }
         _ = self.check_operand(&left.ty, loc) && self.check_operand(&right.ty, loc);
         let common = match (&left.ty, &right.ty) {
-            (Type::Numeric(left, _), Type::Numeric(right, _)) => self.conversions.common(*left, *right),
+            (Type::Numeric(left, _), Type::Numeric(right, _)) => self.dialect.conversions.common(*left, *right),
             _ => None,
         };
         Operand::of_operation(ty.clone(), &[left, right], || fold::binary(operator, left, right, common, &ty))
@@ -126,7 +126,7 @@ impl Checker<'_> {
             };
         };
         let are_scalars = left_form == Form::Scalar && right_form == Form::Scalar;
-        let common = self.conversions.common(left, right).filter(|common| *common != Scalar::Bool);
+        let common = self.dialect.conversions.common(left, right).filter(|common| *common != Scalar::Bool);
         match operator {
             BinaryOp::And | BinaryOp::Or => {
                 (are_scalars && left == Scalar::Bool && right == left).then_some(Type::BOOL)

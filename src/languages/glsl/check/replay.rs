@@ -9,7 +9,6 @@ use crate::languages::c_family::changes::{Changes, Stretch};
 use crate::languages::c_family::source::Kind;
 use crate::languages::glsl::dialect::Dialect;
 use crate::languages::glsl::syntax::{self, Parsed, TopLevel};
-use crate::languages::glsl::types::Conversions;
 
 /// How long the lists were that declarations add to.
 #[derive(Clone, Copy, Debug, Default)]
@@ -91,10 +90,7 @@ impl<'a> Pass<'a> {
     fn check(&mut self, part: TopLevel) -> &Stretch {
         let start = self.marks();
         let checker = &mut self.checker;
-        let dialect = self.dialect.at(&part.tokens);
-        if !std::ptr::eq(dialect, checker.dialect) {
-            (checker.dialect, checker.conversions) = (dialect, Conversions::of(dialect));
-        }
+        checker.dialect = self.dialect.at(&part.tokens);
         let (errors, counted) = (checker.report.diagnostics.len(), std::mem::take(&mut checker.report.census));
         let (settings, claims) = (checker.globals.setting_count(), checker.globals.claim_count());
         checker.reads_unnamed.set(false);

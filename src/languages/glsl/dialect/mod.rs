@@ -14,6 +14,7 @@ use crate::base::config::Compiler;
 use crate::base::db::{Db, File, Span};
 use crate::compilation::{self, Compilation, Origin};
 use crate::languages::c_family::Token;
+use crate::languages::glsl::types::Conversions;
 use crate::reflect::Stage;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,6 +90,8 @@ pub(super) struct Dialect {
     pub has_partly_known_extension: bool,
     /// One that only drivers have is enabled, and may bring anything.
     pub has_unknown_extension: bool,
+    /// They follow from the rest, once that is settled.
+    pub conversions: Conversions,
     /// What follows `#version`, for quick fixes.
     version_operands: Option<Span>,
 }
@@ -158,6 +161,7 @@ impl Dialect {
             phases: Vec::new(),
             has_partly_known_extension: false,
             has_unknown_extension: false,
+            conversions: Conversions::default(),
             version_operands: None,
         }
     }
@@ -166,11 +170,13 @@ impl Dialect {
         Version::of_flag(compilation.flags.last_of(&["--glsl-version", "-std"])?.value())
     }
 
-    /// Once all else is settled, lets it hold between the `#extension` lines too.
-    pub(super) fn settle_phases(&mut self) {
+    /// Once all else is known, works out what follows from it, between the `#extension` lines too.
+    pub(super) fn settle(&mut self) {
+        self.conversions = Conversions::of(self);
         let mut phases = std::mem::take(&mut self.phases);
         for Phase { dialect, .. } in &mut phases {
             *dialect = Self { extensions: std::mem::take(&mut dialect.extensions), phases: Vec::new(), ..*self };
+            dialect.conversions = Conversions::of(dialect);
         }
         self.phases = phases;
     }

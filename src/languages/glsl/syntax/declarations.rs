@@ -32,7 +32,8 @@ impl Parser<'_> {
     }
 
     fn qualifiers(&mut self) -> Vec<Qualifier> {
-        let mut qualifiers = Vec::new();
+        // Items are large and mostly alone, and a first push would make room for four.
+        let mut qualifiers = Vec::with_capacity(self.at_qualifier().into());
         while self.at_qualifier() {
             let (word, mut items) = (self.bump().name(), Vec::new());
             if word.text == "layout" {
@@ -56,7 +57,7 @@ impl Parser<'_> {
     }
 
     fn dimensions(&mut self) -> Vec<Dimension> {
-        let mut dimensions = Vec::new();
+        let mut dimensions = Vec::with_capacity(self.at(Kind::OpenBracket).into());
         while self.at(Kind::OpenBracket) && self.nth(1).kind != Kind::OpenBracket {
             let start = self.bump().loc;
             let length = (!self.at(Kind::CloseBracket)).then(|| self.nested(|it| it.bracketed(Self::conditional)));
@@ -164,7 +165,7 @@ impl Parser<'_> {
         if self.at(Kind::Word) && self.nth(1).kind == Kind::OpenParen && !self.at_qualifier() {
             return Declaration::Function(self.function(start, qualifiers, ty, is_global));
         }
-        let mut declarators = Vec::new();
+        let mut declarators = Vec::with_capacity(1);
         // After a struct, a name on the next line that another follows starts the next declaration.
         let lacks_semicolon = ty.members.is_some() && self.at_next_declaration();
         if !self.at(Kind::Semicolon) && !lacks_semicolon {

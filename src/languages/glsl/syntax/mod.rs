@@ -4,6 +4,7 @@ pub(super) mod ast;
 mod declarations;
 mod expressions;
 pub(super) mod literal;
+mod parts;
 mod statements;
 mod unfinished;
 pub(super) mod words;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use self::ast::{Declaration, Expr, Stmt};
+pub(super) use self::parts::parse_on_all_cores;
 use super::dialect::Dialect;
 use crate::languages::c_family::cursor::{Cursor, Parse};
 use crate::languages::c_family::source::Kind;
@@ -126,15 +128,12 @@ impl Parser<'_> {
 
     /// Items between commas, up to and including the closer. No comma may trail.
     fn list<T>(&mut self, closer: Kind, mut item: impl FnMut(&mut Self) -> T) -> Vec<T> {
-        let mut items = Vec::new();
         if self.eat(closer) {
-            return items;
+            return Vec::new();
         }
-        loop {
+        let mut items = vec![item(self)];
+        while self.eat(Kind::Comma) {
             items.push(item(self));
-            if !self.eat(Kind::Comma) {
-                break;
-            }
         }
         if !self.eat(closer) {
             self.expected(&format!("`,` or `{}`", closer.spelling().unwrap_or_default()));

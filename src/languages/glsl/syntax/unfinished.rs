@@ -39,14 +39,21 @@ fn open_lines(tokens: &[Token]) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
+/// The parser puts in the braces that it misses.
+fn is_written(token: &Token) -> bool {
+    token.kind != Kind::CloseBrace || !token.is_painted
+}
+
+/// That is no error of the unit's: the body's own parser reports it.
+pub(super) fn has_open_body(unit: &Unit) -> bool {
+    unit.tree.iter().filter_map(|part| part.tokens.last()).any(|last| !is_written(last))
+}
+
 /// Parses a unit with `parse`, and again without a line that may have caused its first syntax error.
 pub(super) fn parse_while_typing(tokens: Vec<Token>, parse: impl Fn(Vec<Token>) -> Unit) -> Unit {
     let length = tokens.len();
     let whole = parse(tokens);
-    // The parser has put in the braces that it missed. A body's own parser reports the one that ends it.
-    let is_written = |token: &Token| token.kind != Kind::CloseBrace || !token.is_painted;
-    let has_open_body = whole.tree.iter().filter_map(|part| part.tokens.last()).any(|last| !is_written(last));
-    let errors = whole.diagnostics.len().max(has_open_body.into());
+    let errors = whole.diagnostics.len().max(has_open_body(&whole).into());
     if errors == 0 {
         return whole;
     }

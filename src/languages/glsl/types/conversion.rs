@@ -15,7 +15,7 @@ pub(crate) enum Cost {
     IntegerToDouble,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Conversions {
     has_any: bool,
     has_int_to_uint: bool,

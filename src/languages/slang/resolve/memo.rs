@@ -6,6 +6,7 @@ use std::hash::Hash;
 
 use dashmap::DashMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use thread_local::ThreadLocal;
 
 use super::Reach;
 use crate::base::system::MIN_STACK_BYTES;
@@ -31,6 +32,21 @@ pub(super) enum Query {
     Associated(Ty),
     Extensions,
     Crowd(Def),
+}
+
+impl Query {
+    fn is_about_library(&self) -> bool {
+        match self {
+            Self::Type(def)
+            | Self::Value(def)
+            | Self::Bases(def)
+            | Self::Bounds(def)
+            | Self::Default(def)
+            | Self::Signature(def) => def.is_library(),
+            Self::Hierarchy(ty, _) => ty.is_common(),
+            Self::Associated(_) | Self::Extensions | Self::Crowd(_) => false,
+        }
+    }
 }
 
 /// Why a query has no answer.
@@ -105,27 +121,34 @@ fn enter(query: &Query) -> Result<Entered, Stop> {
     })
 }
 
-pub(super) struct Memo<K, V>(DashMap<K, V, FxBuildHasher>);
+pub(super) struct Memo<K: Send, V: Send> {
+    shared: DashMap<K, V, FxBuildHasher>,
+    /// Every body asks about the library, and threads would contend for those few answers. So each works out its own.
+    of_library: ThreadLocal<RefCell<FxHashMap<K, V>>>,
+}
 
-impl<K: Hash + Eq, V> Default for Memo<K, V> {
+impl<K: Hash + Eq + Send, V: Send> Default for Memo<K, V> {
     fn default() -> Self {
-        Memo(DashMap::with_hasher_and_shard_amount(FxBuildHasher, 8))
+        Memo { shared: DashMap::with_hasher_and_shard_amount(FxBuildHasher, 8), of_library: ThreadLocal::new() }
     }
 }
 
-impl<K: Hash + Eq, V: Clone + 'static> Memo<K, V> {
+impl<K: Hash + Eq + Send, V: Clone + Send + 'static> Memo<K, V> {
     pub(super) fn get(&self, key: K, query: Query, compute: impl FnOnce() -> V) -> Result<V, Stop> {
-        if let Some(known) = self.0.get(&key) {
-            return Ok(known.clone());
-        }
-        if let Some(known) = provisional_answer(&query) {
+        let own = query.is_about_library().then(|| self.of_library.get_or_default());
+        let known = match own {
+            Some(own) => own.borrow().get(&key).cloned(),
+            None => self.shared.get(&key).as_deref().cloned(),
+        };
+        if let Some(known) = known.or_else(|| provisional_answer(&query)) {
             return Ok(known);
         }
         let _entered = enter(&query)?;
         let value = compute();
         ACTIVE.with_borrow_mut(|active| match active.last().and_then(|frame| frame.waits_on) {
             Some(head) => _ = active[head].provisional.insert(query, Box::new(value.clone())),
-            None => _ = self.0.insert(key, value.clone()),
+            None if let Some(own) = own => _ = own.borrow_mut().insert(key, value.clone()),
+            None => _ = self.shared.insert(key, value.clone()),
         });
         Ok(value)
     }

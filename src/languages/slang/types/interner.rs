@@ -1,13 +1,14 @@
 //! Keeps one copy of each type, for as long as something uses it.
 
 use std::borrow::Borrow;
+use std::cell::RefCell;
 use std::fmt;
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
 
 use dashmap::DashMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Gap, Kind, MAX_GENERIC_PARTS, MAX_TYPE_DEPTH, Scalar};
 
@@ -20,7 +21,8 @@ pub(crate) struct Ty(Handle);
 
 #[derive(Clone)]
 enum Handle {
-    /// One of the few that nearly every expression has. Threads would contend for their counts.
+    /// One of a bounded number that the language and its library make, and that most expressions have. They are never
+    /// freed, since threads would contend for their counts.
     Common(&'static Node),
     Counted(Arc<Node>),
 }
@@ -48,8 +50,36 @@ impl Node {
         }
     }
 
-    /// That of `void`, a scalar, a count up to four, or a vector of those.
     fn common(kind: &Kind) -> Option<&'static Node> {
+        if let Some(node) = Self::basic(kind) {
+            return Some(node);
+        }
+        let is_simple = |part: &Ty| part.is_common() && part.node().depth <= 2;
+        let is_common = match kind {
+            Kind::Param(def) | Kind::This(def) => def.is_library(),
+            Kind::Vector(element, count) => [element, count].into_iter().all(is_simple),
+            Kind::Matrix(element, rows, columns) => [element, rows, columns].into_iter().all(is_simple),
+            Kind::Named(def, arguments) => def.is_library() && arguments.iter().all(is_simple),
+            _ => false,
+        };
+        is_common.then(|| Self::lasting(kind))
+    }
+
+    /// Each thread remembers those that it has met, and so takes no lock for them.
+    fn lasting(kind: &Kind) -> &'static Node {
+        static ALL: LazyLock<DashMap<Kind, &'static Node, FxBuildHasher>> = LazyLock::new(DashMap::default);
+        thread_local! {
+            static MET: RefCell<FxHashMap<&'static Kind, &'static Node>> = RefCell::default();
+        }
+        MET.with_borrow(|met| met.get(kind).copied()).unwrap_or_else(|| {
+            let node: &Node = *ALL.entry(kind.clone()).or_insert_with(|| Box::leak(Node::new(kind.clone()).into()));
+            MET.with_borrow_mut(|met| met.insert(&node.kind, node));
+            node
+        })
+    }
+
+    /// That of `void`, a scalar, a count up to four, or a vector of those.
+    fn basic(kind: &Kind) -> Option<&'static Node> {
         const COUNTS: [i64; 5] = [0, 1, 2, 3, 4];
         static VOID: LazyLock<Node> = LazyLock::new(|| Node::new(Kind::Void));
         static INTS: LazyLock<[Node; 5]> = LazyLock::new(|| COUNTS.map(Kind::Int).map(Node::new));
@@ -149,6 +179,11 @@ impl Ty {
 
     pub(crate) fn kind(&self) -> &Kind {
         &self.node().kind
+    }
+
+    /// Whether it is one of the few that mention nothing of the program's.
+    pub(crate) fn is_common(&self) -> bool {
+        matches!(self.0, Handle::Common(_))
     }
 
     /// Whether it mentions a generic parameter or `This`.

@@ -60,9 +60,9 @@ impl<'db> Locals<'db> {
         std::iter::successors(self.innermost.get(name).copied(), |&index| self.all[index as usize].hidden)
     }
 
-    /// The locals that `name` may mean under some flags, and whether one of them exists under all.
-    pub(super) fn lookup(&mut self, name: &str, under: &Condition) -> (SmallVec<[u32; 2]>, bool) {
-        let (mut found, mut is_sure) = (SmallVec::new(), false);
+    /// Adds the locals that `name` may mean under some flags to `found`, and tells whether one of them exists under all.
+    pub(super) fn lookup(&mut self, name: &str, under: &Condition, found: &mut SmallVec<[u32; 2]>) -> bool {
+        let mut is_sure = false;
         let mut covered: Option<Condition> = None;
         for index in self.chain(name) {
             let condition = &self.all[index as usize].under;
@@ -82,7 +82,7 @@ impl<'db> Locals<'db> {
             }
         }
         found.iter().for_each(|&index| self.all[index as usize].is_used = true);
-        (found, is_sure)
+        is_sure
     }
 }
 

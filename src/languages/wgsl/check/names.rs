@@ -1,5 +1,7 @@
 //! What a name means: a local, else a module's declaration, else something predeclared.
 
+use smallvec::SmallVec;
+
 use super::checker::Checker;
 use super::effects::{Role, Root};
 use super::expressions::{Operand, Phase, View};
@@ -51,10 +53,10 @@ impl<'db> Checker<'db> {
             let operand = self.expression(id);
             return if operand.ty.is_unknown() { Named::Unknown } else { Named::Value(operand) };
         };
-        let named = self.resolve(id, path);
         if path.template.is_empty() {
-            return named;
+            return self.resolve(id, path);
         }
+        let named = self.resolve(id, path);
         match named {
             Named::Generator(generator) => Named::Type(self.instantiate(generator, id, path)),
             Named::Builtin(function) if function.marks.takes_template => named,
@@ -110,11 +112,8 @@ impl<'db> Checker<'db> {
 
     fn resolve(&mut self, id: ExprId, path: &Path) -> Named<'db> {
         let name = self.tree.name(path.name);
-        let (locals, is_local) = match path.qualifiers.is_empty() && self.is_in_body {
-            true => self.locals.lookup(name.text, &self.under),
-            false => Default::default(),
-        };
-        if is_local {
+        let mut locals = SmallVec::new();
+        if path.qualifiers.is_empty() && self.is_in_body && self.locals.lookup(name.text, &self.under, &mut locals) {
             return self.local(id, &locals);
         }
         let is_unhidden = path.qualifiers.is_empty() && locals.is_empty() && !self.scope.may_hide_predeclared;
@@ -143,19 +142,21 @@ impl<'db> Checker<'db> {
 
     /// `candidates` are the locals that the name may mean, under one setting of the flags or another.
     fn local(&mut self, id: ExprId, candidates: &[u32]) -> Named<'db> {
-        let mut operands = candidates.iter().map(|&index| &self.locals.all[index as usize].operand);
-        let first = operands.next().cloned().unwrap_or_default();
-        let operand = operands.fold(first, Operand::shared_with);
-        if let [index] = *candidates {
-            self.effects.set_role(id, Role::Local(index));
-            if let Some((_, jump)) = self.locals.bypassed.iter().find(|(skipped, _)| skipped.contains(&index)) {
-                let message =
-                    format!("this `continue` jumps over the declaration of `{}`", self.locals.all[index as usize].name);
-                let diagnostic = self.diagnostic(MISPLACED_JUMP, jump.range, message);
-                self.report(diagnostic.related(self.span_of(id), "the `continuing` block uses it here"));
-            }
+        let [index] = *candidates else {
+            let mut operands = candidates.iter().map(|&index| &self.locals.all[index as usize].operand);
+            let first = operands.next().cloned().unwrap_or_default();
+            let shared = operands.fold(first, Operand::shared_with);
+            return if shared.ty.is_unknown() { Named::Unknown } else { Named::Value(shared) };
+        };
+        self.effects.set_role(id, Role::Local(index));
+        if let Some((_, jump)) = self.locals.bypassed.iter().find(|(skipped, _)| skipped.contains(&index)) {
+            let message =
+                format!("this `continue` jumps over the declaration of `{}`", self.locals.all[index as usize].name);
+            let diagnostic = self.diagnostic(MISPLACED_JUMP, jump.range, message);
+            self.report(diagnostic.related(self.span_of(id), "the `continuing` block uses it here"));
         }
-        if operand.ty.is_unknown() { Named::Unknown } else { Named::Value(operand) }
+        let operand = &self.locals.all[index as usize].operand;
+        if operand.ty.is_unknown() { Named::Unknown } else { Named::Value(operand.clone()) }
     }
 
     /// `items` are the declarations that the name may mean, under one setting of the flags or another.

@@ -24,9 +24,20 @@ use crate::languages::wgsl::types::{Scalar, Type};
 
 impl Checker<'_> {
     /// A reference stays a reference.
+    #[inline]
     pub(super) fn expression(&mut self, id: ExprId) -> Operand {
+        // With no type to record, the operand is built where the caller wants it.
+        if self.facts.is_none() {
+            return self.operand(id);
+        }
+        let operand = self.operand(id);
+        self.record_type(id, &operand.ty);
+        operand
+    }
+
+    fn operand(&mut self, id: ExprId) -> Operand {
         let (tree, range) = (self.tree, self.range(id));
-        let operand = match tree[id].kind {
+        match tree[id].kind {
             ExprKind::Literal(literal) => self.literal(literal, range),
             ExprKind::Path(_) => match self.named(id) {
                 Named::Value(operand) => operand,
@@ -55,9 +66,7 @@ impl Checker<'_> {
                 None => Operand::default(),
             },
             ExprKind::Error => Operand::default(),
-        };
-        self.record_type(id, &operand.ty);
-        operand
+        }
     }
 
     pub(super) fn value(&mut self, id: ExprId) -> Operand {

@@ -7,6 +7,7 @@ use super::super::literal::{BadNumber, read_number};
 use super::*;
 
 impl Lowering {
+    #[inline(always)]
     fn push(&mut self, kind: ExprKind, range: TextRange) -> ExprId {
         self.tree.exprs.push(Expr { kind, range });
         Id::new(self.tree.exprs.len() - 1)
@@ -58,35 +59,46 @@ impl Lowering {
     }
 
     fn unconditional(&mut self, node: Element<'_>) -> ExprId {
-        let kind = self.expression_kind(node).unwrap_or(ExprKind::Error);
-        self.push(kind, node.range)
+        self.well_formed(node).unwrap_or_else(|| self.push(ExprKind::Error, node.range))
     }
 
-    fn expression_kind(&mut self, node: Element<'_>) -> Option<ExprKind> {
+    /// Each arm pushes its own node. A kind that was returned would be copied just after it was written, which stalls.
+    fn well_formed(&mut self, node: Element<'_>) -> Option<ExprId> {
+        let range = node.range;
         if node.kind == Kind::Path && node.only_token().is_some() {
-            let name = self.push_name(node.range);
-            return Some(ExprKind::Path(Path { qualifiers: List::EMPTY, name, template: List::EMPTY }));
+            let path = Path { qualifiers: List::EMPTY, name: self.push_name(range), template: List::EMPTY };
+            return Some(self.push(ExprKind::Path(path), range));
         }
         let mut parts = node.children();
         let first = parts.next()?;
         Some(match node.kind {
-            Kind::Literal => ExprKind::Literal(self.literal(first)?),
-            Kind::Path => ExprKind::Path(self.path(node)?),
+            Kind::Literal => {
+                let literal = self.literal(first)?;
+                self.push(ExprKind::Literal(literal), range)
+            }
+            Kind::Path => {
+                let path = self.path(node)?;
+                self.push(ExprKind::Path(path), range)
+            }
             Kind::Host => {
                 let rest = first.text().trim_start_matches(['#', '{']);
                 let (start, name) = (first.range.end() - TextSize::of(rest), rest.split(['}', '#']).next()?);
-                ExprKind::HostValue(self.push_name(TextRange::at(start, TextSize::of(name))))
+                let name = self.push_name(TextRange::at(start, TextSize::of(name)));
+                self.push(ExprKind::HostValue(name), range)
             }
             Kind::Call => {
                 let callee = self.unconditional(first);
                 let arguments = self.expressions(parts.next()?);
-                matches!(self.tree.exprs[callee.index()].kind, ExprKind::Path(_))
-                    .then_some(ExprKind::Call { callee, arguments })?
+                let is_named = matches!(self.tree.exprs[callee.index()].kind, ExprKind::Path(_));
+                is_named.then(|| self.push(ExprKind::Call { callee, arguments }, range))?
             }
-            Kind::Parenthesized => ExprKind::Parenthesized(self.required(node.expressions().next(), node)),
+            Kind::Parenthesized => {
+                let inner = self.required(node.expressions().next(), node);
+                self.push(ExprKind::Parenthesized(inner), range)
+            }
             Kind::Unary => {
                 let operand = self.required(parts.find(|part| part.kind.is_expression()), node);
-                ExprKind::Unary { operator: unary_operator(first.kind), operand }
+                self.push(ExprKind::Unary { operator: unary_operator(first.kind), operand }, range)
             }
             Kind::Binary => {
                 let token = parts.find(|part| part.is_token())?;
@@ -95,13 +107,17 @@ impl Lowering {
                     || right.is_some_and(|right| self.reports_mixture(right, token, false));
                 let (left, right) = (self.expression(first), self.required(right, node));
                 let left = if is_mixed { self.of_unknown_type(left) } else { left };
-                ExprKind::Binary { operator, left, right }
+                self.push(ExprKind::Binary { operator, left, right }, range)
             }
             Kind::Index => {
                 let base = self.expression(first);
-                ExprKind::Index { base, index: self.required(parts.find(|part| part.kind.is_expression()), node) }
+                let index = self.required(parts.find(|part| part.kind.is_expression()), node);
+                self.push(ExprKind::Index { base, index }, range)
             }
-            _ => ExprKind::Member { base: self.expression(first), name: self.name(node.child(Kind::Ident), node) },
+            _ => {
+                let (base, name) = (self.expression(first), self.name(node.child(Kind::Ident), node));
+                self.push(ExprKind::Member { base, name }, range)
+            }
         })
     }
 
