@@ -130,10 +130,13 @@ impl dyn System + '_ {
         work: impl Fn(&S, &T) -> R + Sync,
     ) -> Vec<R> {
         use std::sync::atomic::{AtomicUsize, Ordering};
+        // Neighbours mostly read the same memory, so a thread takes a run of them.
+        let run = (items.len() / 128).clamp(1, 32);
         let (next, done) = (AtomicUsize::new(0), std::sync::Mutex::new(Vec::with_capacity(items.len())));
         self.share(items.len().saturating_sub(1), &|| {
             let state = state();
-            let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+            let starts = std::iter::repeat_with(|| next.fetch_add(run, Ordering::Relaxed));
+            let indices = starts.flat_map(|start| start..start + run);
             let own: Vec<_> = indices.map_while(|index| Some((index, work(&state, items.get(index)?)))).collect();
             lock(&done).extend(own);
         });

@@ -127,13 +127,13 @@ pub(super) struct Memo<K: Send, V: Send> {
     of_library: ThreadLocal<RefCell<FxHashMap<K, V>>>,
 }
 
-impl<K: Hash + Eq + Send, V: Send> Default for Memo<K, V> {
-    fn default() -> Self {
-        Memo { shared: DashMap::with_hasher_and_shard_amount(FxBuildHasher, 8), of_library: ThreadLocal::new() }
-    }
-}
-
 impl<K: Hash + Eq + Send, V: Clone + Send + 'static> Memo<K, V> {
+    /// For about so many keys. More shards keep the threads apart, but each takes memory, and a project has many models.
+    pub(super) fn new(keys: usize) -> Self {
+        let shards = (keys / 64).next_power_of_two().clamp(2, 128);
+        Memo { shared: DashMap::with_hasher_and_shard_amount(FxBuildHasher, shards), of_library: ThreadLocal::new() }
+    }
+
     pub(super) fn get(&self, key: K, query: Query, compute: impl FnOnce() -> V) -> Result<V, Stop> {
         let own = query.is_about_library().then(|| self.of_library.get_or_default());
         let known = match own {

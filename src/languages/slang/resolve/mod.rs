@@ -198,6 +198,8 @@ impl Model {
         for (number, unit) in (0..).zip(&program.units) {
             index.add_unit(number, &unit.ast, program.are_enums_unscoped);
         }
+        let own_units = program.units.iter().filter(|unit| unit.module == 0);
+        let declarations = own_units.map(|unit| unit.ast.decls.len()).sum();
         let mut model = Model {
             modules: module_traits(&program),
             has_loose_associations: program.units.iter().any(|unit| has_loose_associations(&unit.ast)),
@@ -205,16 +207,16 @@ impl Model {
             evaluator,
             index,
             usings: Vec::new(),
-            types: Memo::default(),
-            values: Memo::default(),
-            defaults: Memo::default(),
-            bases: Memo::default(),
-            bounds: Memo::default(),
-            signatures: Memo::default(),
-            hierarchies: Memo::default(),
-            associated: Memo::default(),
-            extensions: Memo::default(),
-            crowds: Memo::default(),
+            types: Memo::new(declarations),
+            values: Memo::new(0),
+            defaults: Memo::new(0),
+            bases: Memo::new(0),
+            bounds: Memo::new(0),
+            signatures: Memo::new(declarations),
+            hierarchies: Memo::new(declarations),
+            associated: Memo::new(0),
+            extensions: Memo::new(0),
+            crowds: Memo::new(0),
             flaws: DashMap::with_hasher_and_shard_amount(FxBuildHasher, 2),
         };
         model.resolve_usings();

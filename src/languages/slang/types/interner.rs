@@ -100,11 +100,18 @@ impl Node {
 
 static TYPES: LazyLock<Interner> = LazyLock::new(Interner::default);
 
-#[derive(Default)]
 struct Interner {
     nodes: DashMap<Key, (), FxBuildHasher>,
     added_since_sweep: AtomicUsize,
     kept_by_sweep: AtomicUsize,
+}
+
+impl Default for Interner {
+    fn default() -> Self {
+        // With few shards, a thread would mostly find the lock in another core's cache.
+        let nodes = DashMap::with_hasher_and_shard_amount(FxBuildHasher, 128);
+        Self { nodes, added_since_sweep: AtomicUsize::new(0), kept_by_sweep: AtomicUsize::new(0) }
+    }
 }
 
 /// A node that is looked up by its kind.
