@@ -7,6 +7,8 @@ mod macros;
 mod profile;
 mod read;
 mod search;
+#[cfg(test)]
+mod tests;
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
@@ -22,7 +24,8 @@ pub(crate) use self::read::{body_piece, read};
 pub(crate) use self::search::Search;
 use super::source::{Kind, lex};
 use crate::base::db::{Db, File, Piece, Span};
-use crate::base::diagnostic::shared::LIMIT_EXCEEDED;
+use crate::base::diagnostic::shared::{LIMIT_EXCEEDED, SYNTAX};
+use crate::base::text::{TextRange, TextSize};
 use crate::compilation;
 use crate::languages::c_family::{Diagnostic, Spacing, Token};
 use crate::languages::c_family::{Loc, Symbol};
@@ -318,6 +321,19 @@ impl<'a> Preprocessor<'a> {
         let tokens = self.file_tokens.entry(file).or_insert_with(|| Rc::new(read(self.db, file.root(self.db)))).clone();
         let origin = Origin::File { file, conditionals: self.conditionals.len(), is_new };
         self.frames.push(Frame { tokens, position: 0, origin });
+        if is_new {
+            self.require_closed_comments(file);
+        }
+    }
+
+    fn require_closed_comments(&mut self, file: File) {
+        let comment = read::unclosed_comment(self.db, file.root(self.db));
+        let Some(mut span) = comment.filter(|_| !self.profile.allows_unclosed_comment) else { return };
+        // glslang blames the end of the file, so there the error reaches it.
+        if !self.profile.has_glslang_habits {
+            span.range = TextRange::at(span.range.start(), TextSize::of("/*"));
+        }
+        self.out.diagnostics.push(Diagnostic::new(SYNTAX, span.into(), "this comment has no `*/`"));
     }
 
     fn enter_prelude(&mut self) {

@@ -20,6 +20,8 @@ pub(crate) struct Profile {
     pub undefined_in_condition: Option<Severity>,
     /// Text may follow a directive's operands, and a `#pragma` may be empty.
     pub is_lenient: bool,
+    /// The end of a file may stand for a comment's `*/`.
+    pub allows_unclosed_comment: bool,
     /// `__has_include` and its kin, `true` in a condition, `_Pragma`, and line markers such as `# 1 "file"`.
     pub has_clang_extensions: bool,
     /// `F()` has no argument, every argument is expanded, and the spaces in a macro's definition count.
@@ -39,6 +41,7 @@ impl Profile {
         has_conditional_operator: true,
         undefined_in_condition: None,
         is_lenient: true,
+        allows_unclosed_comment: false,
         has_clang_extensions: true,
         has_glslang_habits: false,
         has_slangc_codes: false,

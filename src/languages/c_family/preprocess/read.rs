@@ -4,7 +4,7 @@ use rowan::{GreenNodeData, NodeOrToken};
 
 use crate::base::db::{Db, Piece, Span};
 use crate::base::text::{TextRange, TextSize};
-use crate::languages::c_family::source::Kind;
+use crate::languages::c_family::source::{Kind, is_closed_comment};
 use crate::languages::c_family::{Spacing, Token};
 
 /// The tokens of a piece and of the items in it. A directive lies between a `Directive` token, which stands for its
@@ -23,6 +23,26 @@ pub(crate) fn read(db: &dyn Db, piece: Piece) -> Vec<Token> {
 /// The piece that a `Body` token stands for.
 pub(crate) fn body_piece(token: &Token) -> Option<Piece> {
     token.loc.span.filter(|_| token.kind == Kind::Body).map(|span| span.piece)
+}
+
+/// The comment that ends a piece for want of its `*/`. A body has none, since its `}` comes last.
+pub(super) fn unclosed_comment(db: &dyn Db, piece: Piece) -> Option<Span> {
+    let green = piece.green(db);
+    let mut last = green.children().next_back()?;
+    let token = loop {
+        match last {
+            NodeOrToken::Node(node) => last = node.children().next_back()?,
+            NodeOrToken::Token(token) => break token,
+        }
+    };
+    match Kind::from(token.kind()) {
+        Kind::Item => unclosed_comment(db, *piece.children(db).last()?),
+        Kind::BlockComment if !is_closed_comment(token.text()) => {
+            let end = green.text_len();
+            Some(Span::new(piece, TextRange::new(end - token.text_len(), end)))
+        }
+        _ => None,
+    }
 }
 
 struct Reader<'a> {

@@ -170,7 +170,23 @@ fn line_comment(lexer: &mut Lexer<'_, Kind>) {
 
 fn block_comment(lexer: &mut Lexer<'_, Kind>) {
     let rest = lexer.remainder();
-    lexer.bump(rest.find("*/").map_or(rest.len(), |at| at + 2));
+    lexer.bump(comment_end(rest).unwrap_or(rest.len()));
+}
+
+/// The position after the first `*/`. Lines are joined before comments are read, so continuations may part the two.
+fn comment_end(text: &str) -> Option<usize> {
+    text.match_indices('*').find_map(|(star, _)| {
+        let mut next = star + 1;
+        while let length @ 1.. = continuation(&text.as_bytes()[next..]) {
+            next += length;
+        }
+        text[next..].starts_with('/').then_some(next + 1)
+    })
+}
+
+/// Whether the text of a `BlockComment` has its `*/`. If not, it runs to the end of the file.
+pub(crate) fn is_closed_comment(comment: &str) -> bool {
+    comment.strip_prefix("/*").and_then(comment_end).is_some()
 }
 
 /// A string that is not closed ends with its line.

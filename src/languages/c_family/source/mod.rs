@@ -10,7 +10,7 @@ mod tree;
 
 use std::path::Path;
 
-pub(crate) use lexer::{Kind, lex};
+pub(crate) use lexer::{Kind, is_closed_comment, lex};
 use rowan::{GreenNode, SyntaxKind};
 
 use crate::base::config::Family;
@@ -55,7 +55,7 @@ impl Grammar for SourceGrammar {
     fn keeps_kind(&self, kind: SyntaxKind, old: &str, new: &str) -> bool {
         let is_closed = |text: &str| match kind.into() {
             Kind::LineComment => !text.ends_with(['\\', '\r', '\n']),
-            Kind::BlockComment => text.len() >= 4 && text.ends_with("*/"),
+            Kind::BlockComment => is_closed_comment(text),
             _ => false,
         };
         is_closed(old) && is_closed(new) && lex(new).next() == Some((kind.into(), new))

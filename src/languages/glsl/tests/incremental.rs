@@ -89,6 +89,7 @@ const INSERTS: &[&str] = &[
     " FIELD(extra)",
     ")",
     "}",
+    " /*",
     "\n",
 ];
 

@@ -106,6 +106,7 @@ const INSERTS: &[&str] = &[
     " FIELD(extra)",
     " (",
     "}",
+    " /*",
     " discard;",
     "\n",
 ];

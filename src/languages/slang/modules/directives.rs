@@ -16,6 +16,7 @@ pub(crate) static SLANG: Profile = Profile {
     has_conditional_operator: false,
     undefined_in_condition: Some(Severity::Warning),
     is_lenient: false,
+    allows_unclosed_comment: true,
     has_clang_extensions: false,
     has_glslang_habits: false,
     has_slangc_codes: true,
