@@ -124,6 +124,11 @@ impl Preprocessor<'_> {
             }
             // A preprocessor's own output marks its lines so.
             _ if directive.name.kind == Kind::Number && self.profile.has_clang_extensions => Ok(()),
+            // An unknown directive may be a host's, even `#{name}`, but none starts with what only ends something.
+            "," | ";" | ")" | "]" | "}" => {
+                let message = format!("expected a directive's name, but found {}", directive.name.describe());
+                Err(malformed(directive.name, "E15101", message))
+            }
             name => {
                 let diagnostic = malformed(directive.name, "E15101", format!("`#{name}` is not a directive"));
                 let known = DIRECTIVES.iter().chain(self.profile.own_directives).copied();

@@ -1,4 +1,4 @@
-use crate::testing::Project;
+use crate::testing::{Project, check};
 
 /// The text under each error about a comment that `name` gets.
 fn unclosed_comments(project: &Project, name: &str) -> Vec<String> {
@@ -40,4 +40,14 @@ fn continuations_may_split_the_end_of_a_comment() {
         let messages: Vec<_> = project.diagnostics(name).into_iter().map(|it| it.message).collect();
         assert!(matches!(&messages[..], [only] if only.contains("`;`")), "{name}: {messages:?}");
     }
+}
+
+#[test]
+fn closing_punctuation_is_no_directive_of_a_host() {
+    let shader = |line: &str| format!("#version 450\n{line}\nfloat f() {{ return lost; }}\n");
+    for end in [",", ";", ")", "]", "}"] {
+        let line = format!("#{end}\n// error: invalid-directive expected a directive's name");
+        check("a.frag", &(shader(&line) + "// error: undefined-name"));
+    }
+    check("a.frag", &shader("#{chunk}\n// hint: invalid-directive"));
 }
