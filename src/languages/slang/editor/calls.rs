@@ -41,7 +41,7 @@ impl View<'_> {
             _ => false,
         };
         if let Some((_, call)) =
-            code.facts.calls.iter().find(|(expr, call)| !call.overloads.is_empty() && is_this_call(**expr))
+            code.facts().calls.iter().find(|(expr, call)| !call.overloads.is_empty() && is_this_call(**expr))
         {
             return Some((
                 call.overloads.iter().map(|(def, substitution)| self.signature(*def, substitution)).collect(),

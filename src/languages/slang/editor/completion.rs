@@ -160,7 +160,7 @@ impl View<'_> {
         for id in self.locals_at(code, offset) {
             let kind = kind_of(code.ast, id, true).unwrap_or(SymbolKind::Local);
             if let Some(item) = offers.add(&code.ast[id].name.text, kind, None) {
-                item.detail = code.facts.locals.get(&id).map(|(ty, _)| model.display(ty));
+                item.detail = code.facts().locals.get(&id).map(|(ty, _)| model.display(ty));
             }
         }
         self.offer_sorted(offers, |visit| match self.scope_at(code, offset) {

@@ -33,7 +33,7 @@ impl View<'_> {
 
     fn describe_mention(&self, code: Code<'_>, mention: &Mention) -> Option<Description> {
         let model = self.model;
-        let found_type = mention.expr.and_then(|(expr, _)| code.facts.types.get(expr.0 as usize)?.clone());
+        let found_type = mention.expr.and_then(|(expr, _)| code.facts().types.get(expr.0 as usize)?.clone());
         let plain = |signature, docs: Option<&str>| Description {
             signature,
             docs: docs.map(Into::into),
@@ -41,7 +41,7 @@ impl View<'_> {
         };
         Some(match mention.referent {
             Referent::Def(def) => {
-                let call = mention.expr.and_then(|(_, call)| code.facts.calls.get(&call?));
+                let call = mention.expr.and_then(|(_, call)| code.facts().calls.get(&call?));
                 let chosen = call.and_then(|call| call.overloads.iter().find(|(overload, _)| *overload == def));
                 let mut description =
                     self.describe_def(def, found_type, chosen.map(|(_, substitution)| substitution))?;
@@ -53,7 +53,7 @@ impl View<'_> {
                 description
             }
             Referent::Local(id) => {
-                let (decl, known) = (&code.ast[id], code.facts.locals.get(&id));
+                let (decl, known) = (&code.ast[id], code.facts().locals.get(&id));
                 let signature = match (&decl.kind, known) {
                     (DeclKind::Variable(_) | DeclKind::Parameter(_), Some((ty, value))) => {
                         self.variable(code.ast, decl, "", ty, value.clone())

@@ -117,12 +117,13 @@ impl View<'_> {
     /// What the checker found an expression to be.
     pub(super) fn owner(&self, code: Code<'_>, expr: ExprId) -> Option<Owner> {
         let at = expr.0 as usize;
-        if let Some(Target::Namespace(namespace)) = code.facts.targets.get(at)? {
+        if let Some(Target::Namespace(namespace)) = code.facts().targets.get(at)? {
             return Some(Owner::Namespace(namespace.clone()));
         }
-        let ty =
-            code.facts.types[at].as_ref().filter(|ty| !matches!(ty.kind(), TypeKind::Error | TypeKind::Unknown(_)))?;
-        Some(if code.facts.is_type[at] { Owner::Type(ty.clone()) } else { Owner::Value(ty.clone()) })
+        let ty = code.facts().types[at]
+            .as_ref()
+            .filter(|ty| !matches!(ty.kind(), TypeKind::Error | TypeKind::Unknown(_)))?;
+        Some(if code.facts().is_type[at] { Owner::Type(ty.clone()) } else { Owner::Value(ty.clone()) })
     }
 
     pub(super) fn owner_named(&self, code: Code<'_>, referent: &Referent) -> Option<Owner> {
@@ -134,7 +135,7 @@ impl View<'_> {
                 }
                 _ => Owner::Value(self.model.type_of(def)),
             },
-            Referent::Local(id) => Owner::Value(code.facts.locals.get(&id)?.0.clone()),
+            Referent::Local(id) => Owner::Value(code.facts().locals.get(&id)?.0.clone()),
             Referent::Builtin(ref name) if let Some(Builtin::Type(ty)) = Builtin::named(name) => Owner::Type(ty),
             Referent::Unparsed { ref ty, .. } => Owner::Value(ty.clone()?),
             _ => return None,

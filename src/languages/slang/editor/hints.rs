@@ -30,7 +30,7 @@ impl View<'_> {
     fn declaration_hint(&self, code: Code<'_>, id: DeclId) -> Option<Hint> {
         let decl = &code.ast[id];
         let known = || match code.body {
-            Some(_) => code.facts.locals.get(&id).cloned(),
+            Some(_) => code.facts().locals.get(&id).cloned(),
             None => Some((self.model.type_of(self.def(id)), self.model.value_of(self.def(id)))),
         };
         let value_at = |loc| match known()? {
@@ -57,7 +57,9 @@ impl View<'_> {
     /// Not for a name that tells nothing: one letter long, or the same as its argument's.
     fn parameter_hints(&self, code: Code<'_>, expr: ExprId, hints: &mut Vec<Hint>) {
         let ExprKind::Call { arguments, .. } = &code.ast[expr].kind else { return };
-        let Some(call) = code.facts.calls.get(&expr).filter(|_| code.ast[expr].loc.in_macro.is_none()) else { return };
+        let Some(call) = code.facts().calls.get(&expr).filter(|_| code.ast[expr].loc.in_macro.is_none()) else {
+            return;
+        };
         let Some(&(function, _)) = call.chosen.and_then(|chosen| call.overloads.get(chosen)) else { return };
         if function.is_library() && arguments.len() == 1 {
             return;

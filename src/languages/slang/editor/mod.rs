@@ -19,6 +19,7 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use self::names::Mention;
 pub(super) use self::outline::outline;
@@ -36,13 +37,12 @@ use crate::languages::c_family::Loc;
 use crate::languages::c_family::Token;
 use crate::languages::c_family::editing::{Lexeme, lexemes};
 use crate::languages::c_family::preprocess::body_piece;
-use crate::languages::c_family::source::Kind;
+use crate::languages::c_family::source::{Kind, is_body};
 use crate::languages::c_family::unfinished::Aside;
 
 /// A unit's declarations by piece, so that a question about one place is quick in a large file.
 #[derive(Default)]
 struct Index {
-    facts: Facts,
     pieces: FxHashMap<Piece, Contents>,
     /// The first declaration of each.
     namespaces: FxHashMap<Namespace, Def>,
@@ -50,17 +50,19 @@ struct Index {
 
 #[derive(Default)]
 struct Contents {
-    decls: Vec<DeclId>,
-    exprs: Vec<ExprId>,
+    decls: Few<DeclId>,
+    exprs: Few<ExprId>,
     /// The bodies that have a token in the piece.
-    bodies: Vec<usize>,
+    bodies: Few<usize>,
 }
+
+type Few<T> = SmallVec<[T; 2]>;
 
 #[salsa::tracked(no_eq)]
 fn index(db: &dyn Db, file: File) -> Index {
     let (assembly, model) = (assembly(db, file), model(db, file));
     let unit = &assembly.units[assembly.main];
-    let mut index = Index { facts: check::declaration_facts(model, assembly.main as u32), ..Index::default() };
+    let mut index = Index::default();
     let pieces = |loc: Loc| loc.span.into_iter().chain(loc.in_macro).map(|span| span.piece);
     for (id, decl) in unit.ast.all_decls() {
         for piece in [decl.name.loc, decl.loc, decl.end].into_iter().flat_map(pieces) {
@@ -83,7 +85,13 @@ fn index(db: &dyn Db, file: File) -> Index {
     index
 }
 
-fn push_once<T: PartialEq>(list: &mut Vec<T>, item: T) {
+/// This checks every declaration again, and a question about a body needs none of it.
+#[salsa::tracked(no_eq)]
+fn declaration_facts(db: &dyn Db, file: File) -> Facts {
+    check::declaration_facts(model(db, file), assembly(db, file).main as u32)
+}
+
+fn push_once<T: PartialEq>(list: &mut Few<T>, item: T) {
     if list.last() != Some(&item) {
         list.push(item);
     }
@@ -116,11 +124,7 @@ impl<'a> Places<'a> {
 
     /// With its members or its body.
     fn of_declaration(&self, decl: &Decl) -> Option<TextRange> {
-        let body = decl
-            .end
-            .span
-            .map(|end| end.piece)
-            .filter(|piece| crate::languages::c_family::source::is_body(piece.green(self.db)));
+        let body = decl.end.span.map(|end| end.piece).filter(|piece| is_body(piece.green(self.db)));
         let end = body.map_or_else(|| self.of(decl.end), |piece| self.of_piece(piece));
         self.of(decl.loc).map(|start| start.cover(end.unwrap_or(start)))
     }
@@ -156,14 +160,30 @@ fn recent_body(db: &dyn Db, file: File, number: usize) -> Arc<Checked> {
 #[derive(Clone, Copy)]
 struct Code<'a> {
     ast: &'a Ast,
-    facts: &'a Facts,
+    source: FactSource<'a>,
     /// Of a body: its function, and its outermost block.
     body: Option<(Def, StmtId)>,
 }
 
+#[derive(Clone, Copy)]
+enum FactSource<'a> {
+    Body(&'a Facts),
+    /// Those of this file's unit, which are worked out when first wanted.
+    Declarations(&'a dyn Db, File),
+}
+
+impl<'a> Code<'a> {
+    fn facts(self) -> &'a Facts {
+        match self.source {
+            FactSource::Body(facts) => facts,
+            FactSource::Declarations(db, root) => declaration_facts(db, root),
+        }
+    }
+}
+
 impl Checked {
     fn code(&self) -> Code<'_> {
-        Code { ast: &self.body.ast, facts: &self.facts, body: Some((self.function, self.body.root)) }
+        Code { ast: &self.body.ast, source: FactSource::Body(&self.facts), body: Some((self.function, self.body.root)) }
     }
 }
 
@@ -197,17 +217,26 @@ impl<'a> View<'a> {
     }
 
     fn declarations(&self) -> Code<'a> {
-        Code { ast: &self.unit.ast, facts: &self.index.facts, body: None }
+        Code { ast: &self.unit.ast, source: FactSource::Declarations(self.db, self.root), body: None }
     }
 
     /// One kind of content of the pieces that touch a range.
-    fn contents<T: Copy + Ord>(&self, within: TextRange, list: fn(&Contents) -> &Vec<T>) -> Vec<T> {
+    fn contents<T: Copy + Ord>(&self, within: TextRange, list: fn(&Contents) -> &Few<T>) -> Vec<T> {
         let pieces =
             self.file.spans_in(self.db, within).into_iter().filter_map(|span| self.index.pieces.get(&span.piece));
         let mut all: Vec<_> = pieces.flat_map(list).copied().collect();
         all.sort();
         all.dedup();
         all
+    }
+
+    /// Whether the range lies between a body's braces, and so touches no expression of the declarations.
+    fn is_inside_body(&self, within: TextRange) -> bool {
+        let Span { piece, range } = self.file.span_of(self.db, within);
+        let green = piece.green(self.db);
+        // What the source tree takes for a body may hold members.
+        let has_expressions = self.index.pieces.get(&piece).is_some_and(|contents| !contents.exprs.is_empty());
+        is_body(green) && range.start() > 0.into() && range.end() < green.text_len() && !has_expressions
     }
 
     fn bodies_in(&self, within: TextRange) -> impl Iterator<Item = Arc<Checked>> {

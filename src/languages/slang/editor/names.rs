@@ -141,7 +141,9 @@ impl View<'_> {
         self.contents(within, |contents| &contents.decls)
             .into_iter()
             .for_each(|id| self.in_declaration(code, id, &mut sure));
-        self.in_expressions(code, &self.contents(within, |contents| &contents.exprs), &mut sure);
+        if !self.is_inside_body(within) {
+            self.in_expressions(code, &self.contents(within, |contents| &contents.exprs), &mut sure);
+        }
         let mut guessed = |mention| visit_once(code, mention, true);
         self.guess_unparsed(code, &self.unit.notes, within, &mut guessed);
         self.guess_definitions(within, &mut guessed);
@@ -215,7 +217,7 @@ impl View<'_> {
 
     /// What the name or member `expr` means.
     pub(super) fn referent(&self, code: Code<'_>, expr: ExprId, name: &Name) -> Option<Referent> {
-        match code.facts.targets.get(expr.0 as usize).cloned().flatten() {
+        match code.facts().targets.get(expr.0 as usize).cloned().flatten() {
             // The callee of a constructor still names its type.
             Some(Target::Def(def)) if declared_name(self.model.decl(def)).text == name.text => Some(Referent::Def(def)),
             Some(Target::Local(id)) if code.body.is_none() => Some(Referent::Def(self.def(id))),
@@ -288,7 +290,7 @@ fn written_names(code: Code<'_>) -> FxHashSet<ExprId> {
         ExprKind::Member { base, .. } | ExprKind::Index { base, .. } | ExprKind::Paren(base) => Some(base),
         _ => None,
     };
-    code.facts.written.iter().flat_map(|&expr| std::iter::successors(Some(expr), whole)).collect()
+    code.facts().written.iter().flat_map(|&expr| std::iter::successors(Some(expr), whole)).collect()
 }
 
 fn last_bytes(loc: Loc, length: TextSize) -> Loc {

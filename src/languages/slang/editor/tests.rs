@@ -107,6 +107,17 @@ fn the_sample_is_valid() {
 }
 
 #[test]
+fn only_a_name_outside_the_bodies_has_the_declarations_checked_again() {
+    let project = project("struct Light { float radius; };\nfloat reach(Light light) { return light.radius; }");
+    let checks_again = |marked: &str| {
+        name_at(&project, marked);
+        project.executions().iter().any(|query| query == "declaration_facts")
+    };
+    assert!(!checks_again("light.|radius"));
+    assert!(checks_again("reach(|Light"));
+}
+
+#[test]
 fn names_lead_to_their_declarations() {
     let project = project(MAIN);
     assert_eq!(definition(&project, "= |Light(2"), "struct Light : IEmitter");
