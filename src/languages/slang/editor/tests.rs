@@ -118,6 +118,17 @@ fn only_a_name_outside_the_bodies_has_the_declarations_checked_again() {
 }
 
 #[test]
+fn describing_a_function_lays_nothing_out() {
+    let project = project("uniform float gain;\nfloat one() { return 1; }\nfloat level() { return one() * gain; }");
+    let lays_out = |marked: &str| {
+        describe(&project, "main.slang", marked);
+        project.executions().iter().any(|query| query == "parameters")
+    };
+    assert!(!lays_out("return |one"));
+    assert!(lays_out("* |gain"));
+}
+
+#[test]
 fn names_lead_to_their_declarations() {
     let project = project(MAIN);
     assert_eq!(definition(&project, "= |Light(2"), "struct Light : IEmitter");

@@ -182,5 +182,8 @@ pub(super) fn bindings(db: &dyn Db, file: File) -> Vec<Resource> {
 
 /// Adds the layouts, bindings and notes of a declaration outside any body.
 pub(super) fn describe(db: &dyn Db, file: File, def: Def, description: &mut Description) {
-    Lowering::new(db, file).describe(parameters(db, file), def, description);
+    // A function has none, so the whole file need not be laid out for it.
+    if !analysis::model(db, file).is_callable(def) {
+        Lowering::new(db, file).describe(parameters(db, file), def, description);
+    }
 }
